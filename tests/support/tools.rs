@@ -1,0 +1,100 @@
+//! Runs the `spvisel` command and the outside tools that check it.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+/// Runs a command to its end with `input` on its standard input.
+pub fn pipe(command: &mut Command, input: &[u8]) -> Output {
+    let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = spawned.unwrap_or_else(|error| panic!("this test needs {:?}: {error}", command.get_program()));
+    let mut stdin = child.stdin.take().unwrap();
+    std::thread::scope(|scope| {
+        // A child may exit without reading; its status tells.
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    })
+}
+
+/// The standard output of a command that succeeds, or else its status and standard error.
+pub fn filter(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
+    let Output { status, stdout, stderr } = pipe(command, input);
+    if status.success() { Ok(stdout) } else { Err(format!("{}({status})", String::from_utf8_lossy(&stderr))) }
+}
+
+/// The `spvisel` command.
+pub fn spvisel() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_spvisel"))
+}
+
+/// Compiles LLVM IR, bitcode or MIR text to words with the command.
+pub fn compile(source: impl AsRef<[u8]>, flags: &[&str]) -> Result<Vec<u32>, String> {
+    filter(spvisel().args(["-", "--filetype=obj", "-o", "-"]).args(flags), source.as_ref())
+        .map(|bytes| to_words(&bytes))
+}
+
+/// Compiles to SPIR-V assembly with the command, or to MIR text with `--stop-after`.
+pub fn compile_to_text(source: impl AsRef<[u8]>, flags: &[&str]) -> Result<String, String> {
+    filter(spvisel().args(["-", "-o", "-"]).args(flags), source.as_ref()).map(|bytes| String::from_utf8(bytes).unwrap())
+}
+
+/// A module's words, from its file.
+pub fn to_words(bytes: &[u8]) -> Vec<u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+}
+
+/// A module's file, from its words.
+pub fn to_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// Runs `spirv-val` for an environment such as `vulkan1.3`, or else for the version in the module's header.
+pub fn validate(module: &[u32], env: Option<&str>) -> Result<(), String> {
+    let [_, minor, major, _] = module[1].to_le_bytes();
+    let env = env.map_or_else(|| format!("spv{major}.{minor}"), str::to_owned);
+    let layout = env.starts_with("vulkan").then_some("--scalar-block-layout");
+    filter(Command::new("spirv-val").args(["--target-env", &env]).args(layout).arg("-"), &to_bytes(module)).map(drop)
+}
+
+/// The text of `spirv-dis --no-indent`.
+pub fn disassemble(module: &[u32]) -> Result<String, String> {
+    let text = filter(Command::new("spirv-dis").args(["--no-indent", "-"]), &to_bytes(module))?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+/// The words that `spirv-as` makes of a text, with its numeric ids kept, for an environment such as `spv1.4`.
+pub fn assemble(text: &str, env: &str) -> Result<Vec<u32>, String> {
+    let flags = ["--preserve-numeric-ids", "--target-env", env, "-o", "-", "-"];
+    filter(Command::new("spirv-as").args(flags), text.as_bytes()).map(|bytes| to_words(&bytes))
+}
+
+/// The LLVM IR that `clang-22` makes of HLSL, for a profile such as `cs_6_5` and a level such as `-O3`.
+pub fn hlsl_to_ir(source: &str, profile: &str, level: &str) -> Result<Vec<u8>, String> {
+    let stage = match &profile[..2] {
+        "vs" => "vertex",
+        "ps" => "pixel",
+        _ => "compute",
+    };
+    let mut clang = Command::new("clang-22");
+    clang.args(["-cc1", "-x", "hlsl", "-triple", &format!("spirv1.6-unknown-vulkan1.3-{stage}"), level]);
+    clang.args(["-finclude-default-header", "-fnative-half-type", "-fnative-int16-type", "-hlsl-entry", "main"]);
+    clang.args(["-isystem", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/hlsl"), "-emit-llvm", "-", "-o", "-"]);
+    filter(&mut clang, source.as_bytes())
+}
+
+/// Runs `check` on every item, on all cores, and fails with every failure that it reports.
+pub fn check_all<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<(), String> + Sync) {
+    let (next, failures) = (std::sync::Mutex::new(items.iter()), std::sync::Mutex::new(Vec::new()));
+    let take = || next.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                for failure in std::iter::from_fn(take).filter_map(|item| check(item).err()) {
+                    failures.lock().unwrap().push(failure);
+                }
+            });
+        }
+    });
+    let mut failures = failures.into_inner().unwrap();
+    failures.sort();
+    assert!(failures.is_empty(), "\n{}\n{} of {} failed", failures.join("\n"), failures.len(), items.len());
+}
