@@ -1,0 +1,85 @@
+// Written by tools/grammar.py; do not edit. From SPIRV-Headers, Copyright The Khronos Group Inc., MIT license.
+#ifndef GRAMMAR_KINDS_TD
+#define GRAMMAR_KINDS_TD
+include "grammar/classes.td"
+
+def Kind_ImageOperands : OperandKind<"ImageOperands", "BitEnum">;
+def Kind_FPFastMathMode : OperandKind<"FPFastMathMode", "BitEnum">;
+def Kind_SelectionControl : OperandKind<"SelectionControl", "BitEnum">;
+def Kind_LoopControl : OperandKind<"LoopControl", "BitEnum">;
+def Kind_FunctionControl : OperandKind<"FunctionControl", "BitEnum">;
+def Kind_MemorySemantics : OperandKind<"MemorySemantics", "BitEnum">;
+def Kind_MemoryAccess : OperandKind<"MemoryAccess", "BitEnum">;
+def Kind_KernelProfilingInfo : OperandKind<"KernelProfilingInfo", "BitEnum">;
+def Kind_RayFlags : OperandKind<"RayFlags", "BitEnum">;
+def Kind_FragmentShadingRate : OperandKind<"FragmentShadingRate", "BitEnum">;
+def Kind_RawAccessChainOperands : OperandKind<"RawAccessChainOperands", "BitEnum">;
+def Kind_SourceLanguage : OperandKind<"SourceLanguage", "ValueEnum">;
+def Kind_ExecutionModel : OperandKind<"ExecutionModel", "ValueEnum">;
+def Kind_AddressingModel : OperandKind<"AddressingModel", "ValueEnum">;
+def Kind_MemoryModel : OperandKind<"MemoryModel", "ValueEnum">;
+def Kind_ExecutionMode : OperandKind<"ExecutionMode", "ValueEnum">;
+def Kind_StorageClass : OperandKind<"StorageClass", "ValueEnum">;
+def Kind_Dim : OperandKind<"Dim", "ValueEnum">;
+def Kind_SamplerAddressingMode : OperandKind<"SamplerAddressingMode", "ValueEnum">;
+def Kind_SamplerFilterMode : OperandKind<"SamplerFilterMode", "ValueEnum">;
+def Kind_ImageFormat : OperandKind<"ImageFormat", "ValueEnum">;
+def Kind_ImageChannelOrder : OperandKind<"ImageChannelOrder", "ValueEnum">;
+def Kind_ImageChannelDataType : OperandKind<"ImageChannelDataType", "ValueEnum">;
+def Kind_FPRoundingMode : OperandKind<"FPRoundingMode", "ValueEnum">;
+def Kind_FPDenormMode : OperandKind<"FPDenormMode", "ValueEnum">;
+def Kind_QuantizationModes : OperandKind<"QuantizationModes", "ValueEnum">;
+def Kind_FPOperationMode : OperandKind<"FPOperationMode", "ValueEnum">;
+def Kind_OverflowModes : OperandKind<"OverflowModes", "ValueEnum">;
+def Kind_LinkageType : OperandKind<"LinkageType", "ValueEnum">;
+def Kind_AccessQualifier : OperandKind<"AccessQualifier", "ValueEnum">;
+def Kind_HostAccessQualifier : OperandKind<"HostAccessQualifier", "ValueEnum">;
+def Kind_FunctionParameterAttribute : OperandKind<"FunctionParameterAttribute", "ValueEnum">;
+def Kind_Decoration : OperandKind<"Decoration", "ValueEnum">;
+def Kind_BuiltIn : OperandKind<"BuiltIn", "ValueEnum">;
+def Kind_Scope : OperandKind<"Scope", "ValueEnum">;
+def Kind_GroupOperation : OperandKind<"GroupOperation", "ValueEnum">;
+def Kind_KernelEnqueueFlags : OperandKind<"KernelEnqueueFlags", "ValueEnum">;
+def Kind_Capability : OperandKind<"Capability", "ValueEnum">;
+def Kind_RayQueryIntersection : OperandKind<"RayQueryIntersection", "ValueEnum">;
+def Kind_RayQueryCommittedIntersectionType : OperandKind<"RayQueryCommittedIntersectionType", "ValueEnum">;
+def Kind_RayQueryCandidateIntersectionType : OperandKind<"RayQueryCandidateIntersectionType", "ValueEnum">;
+def Kind_PackedVectorFormat : OperandKind<"PackedVectorFormat", "ValueEnum">;
+def Kind_CooperativeMatrixOperands : OperandKind<"CooperativeMatrixOperands", "BitEnum">;
+def Kind_CooperativeMatrixLayout : OperandKind<"CooperativeMatrixLayout", "ValueEnum">;
+def Kind_CooperativeMatrixUse : OperandKind<"CooperativeMatrixUse", "ValueEnum">;
+def Kind_CooperativeMatrixReduce : OperandKind<"CooperativeMatrixReduce", "BitEnum">;
+def Kind_TensorClampMode : OperandKind<"TensorClampMode", "ValueEnum">;
+def Kind_TensorAddressingOperands : OperandKind<"TensorAddressingOperands", "BitEnum">;
+def Kind_InitializationModeQualifier : OperandKind<"InitializationModeQualifier", "ValueEnum">;
+def Kind_LoadCacheControl : OperandKind<"LoadCacheControl", "ValueEnum">;
+def Kind_StoreCacheControl : OperandKind<"StoreCacheControl", "ValueEnum">;
+def Kind_NamedMaximumNumberOfRegisters : OperandKind<"NamedMaximumNumberOfRegisters", "ValueEnum">;
+def Kind_MatrixMultiplyAccumulateOperands : OperandKind<"MatrixMultiplyAccumulateOperands", "BitEnum">;
+def Kind_FPEncoding : OperandKind<"FPEncoding", "ValueEnum">;
+def Kind_CooperativeVectorMatrixLayout : OperandKind<"CooperativeVectorMatrixLayout", "ValueEnum">;
+def Kind_ComponentType : OperandKind<"ComponentType", "ValueEnum">;
+def Kind_IdResultType : OperandKind<"IdResultType", "Id">;
+def Kind_IdResult : OperandKind<"IdResult", "Id">;
+def Kind_IdMemorySemantics : OperandKind<"IdMemorySemantics", "Id">;
+def Kind_IdScope : OperandKind<"IdScope", "Id">;
+def Kind_IdRef : OperandKind<"IdRef", "Id">;
+def Kind_LiteralInteger : OperandKind<"LiteralInteger", "Literal">;
+def Kind_LiteralString : OperandKind<"LiteralString", "Literal">;
+def Kind_LiteralFloat : OperandKind<"LiteralFloat", "Literal">;
+def Kind_LiteralContextDependentNumber : OperandKind<"LiteralContextDependentNumber", "Literal">;
+def Kind_LiteralExtInstInteger : OperandKind<"LiteralExtInstInteger", "Literal">;
+def Kind_LiteralSpecConstantOpInteger : OperandKind<"LiteralSpecConstantOpInteger", "Literal">;
+def Kind_PairLiteralIntegerIdRef : OperandKind<"PairLiteralIntegerIdRef", "Composite", [Kind_LiteralInteger, Kind_IdRef]>;
+def Kind_PairIdRefLiteralInteger : OperandKind<"PairIdRefLiteralInteger", "Composite", [Kind_IdRef, Kind_LiteralInteger]>;
+def Kind_PairIdRefIdRef : OperandKind<"PairIdRefIdRef", "Composite", [Kind_IdRef, Kind_IdRef]>;
+def Kind_TensorOperands : OperandKind<"TensorOperands", "BitEnum">;
+def Kind_DebugInfoFlags : OperandKind<"DebugInfoFlags", "BitEnum">;
+def Kind_BuildIdentifierFlags : OperandKind<"BuildIdentifierFlags", "BitEnum">;
+def Kind_DebugBaseTypeAttributeEncoding : OperandKind<"DebugBaseTypeAttributeEncoding", "ValueEnum">;
+def Kind_DebugCompositeType : OperandKind<"DebugCompositeType", "ValueEnum">;
+def Kind_DebugTypeQualifier : OperandKind<"DebugTypeQualifier", "ValueEnum">;
+def Kind_DebugOperation : OperandKind<"DebugOperation", "ValueEnum">;
+def Kind_DebugImportedEntity : OperandKind<"DebugImportedEntity", "ValueEnum">;
+
+#endif
