@@ -1,0 +1,296 @@
+//! Turns the records of `td/grammar` and `td/requirements` into the tables of `src/grammar`.
+//!
+//! Names and lists are spans of shared pools. Tables without pointers need no relocation, so start-up touches none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::reader::{Record, Records, TdError, Value};
+
+type Generated<T = String> = Result<T, TdError>;
+
+/// The Rust text that `src/grammar/mod.rs` includes.
+pub fn generate(records: &Records) -> Generated {
+    let mut generator = Generator::new(records)?;
+    let sections = [
+        generator.instructions()?,
+        generator.enumerations()?,
+        generator.capabilities()?,
+        generator.extensions(),
+        generator.environments()?,
+        generator.pools(),
+    ];
+    Ok(sections.concat())
+}
+
+fn table(name: &str, ty: &str, rows: &[String]) -> String {
+    format!("static {name}: [{ty}; {}] = [\n{}\n];\n", rows.len(), rows.join(",\n"))
+}
+
+/// A symbol as a Rust name: `2D` becomes `_2D`.
+fn identifier(symbol: &str) -> String {
+    if symbol.starts_with(|first: char| first.is_ascii_digit()) { format!("_{symbol}") } else { symbol.to_owned() }
+}
+
+fn spellings(record: &Record) -> Generated<Vec<&str>> {
+    Ok([vec![record.string("Symbol")?], record.names("Aliases")?].concat())
+}
+
+/// Appends `items` to `pool`, unless they are there already, and gives their span.
+fn pooled(pool: &mut Vec<String>, items: Vec<String>) -> String {
+    let found = if items.is_empty() { Some(0) } else { pool.windows(items.len()).position(|window| window == items) };
+    let span = format!("Span({}, {})", found.unwrap_or(pool.len()), items.len());
+    if found.is_none() {
+        pool.extend(items);
+    }
+    span
+}
+
+struct Generator<'a> {
+    records: &'a Records,
+    /// The enumerants of each kind, by value.
+    enumerants: BTreeMap<&'a str, Vec<&'a Record>>,
+    capability_numbers: BTreeMap<&'a str, usize>,
+    extensions: Vec<&'a str>,
+    text: String,
+    capability_pool: Vec<String>,
+    extension_pool: Vec<String>,
+    slot_pool: Vec<String>,
+}
+
+impl<'a> Generator<'a> {
+    fn new(records: &'a Records) -> Generated<Self> {
+        let mut enumerants: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for record in records.of_class("Enumerant") {
+            enumerants.entry(record.string("Kind")?).or_default().push(record);
+        }
+        enumerants.values_mut().for_each(|values| values.sort_by_key(|record| record.int("Value").ok()));
+        let mut capability_numbers = BTreeMap::new();
+        for (number, record) in enumerants["Capability"].iter().enumerate() {
+            capability_numbers.extend(spellings(record)?.into_iter().map(|name| (name, number)));
+        }
+        let mut extensions: BTreeSet<&str> =
+            records.of_class("UnlistedExtension").map(|record| &*record.name).collect();
+        for record in records.of_class("Availability") {
+            extensions.extend(record.names("Extensions")?);
+        }
+        Ok(Generator {
+            records,
+            enumerants,
+            capability_numbers,
+            extensions: extensions.into_iter().collect(),
+            text: String::new(),
+            capability_pool: Vec::new(),
+            extension_pool: Vec::new(),
+            slot_pool: Vec::new(),
+        })
+    }
+
+    fn name(&mut self, name: &str) -> String {
+        self.text += name;
+        format!("Name({}, {})", self.text.len() - name.len(), name.len())
+    }
+
+    fn capability_number(&self, record: &Record, name: &str) -> Generated<usize> {
+        let number = self.capability_numbers.get(name.trim_start_matches("Capability_"));
+        number.copied().ok_or_else(|| record.error(format!("`{name}` is no capability")))
+    }
+
+    fn availability(&mut self, record: &Record) -> Generated {
+        let capabilities = record.names("Capabilities")?.into_iter().map(|name| self.capability_number(record, name));
+        let capabilities =
+            capabilities.map(|number| Ok(format!("Capability({})", number?))).collect::<Generated<_>>()?;
+        let extensions = record.names("Extensions")?.iter().map(|name| format!("Extension::{name}")).collect();
+        let version = |field| {
+            record
+                .int(field)
+                .map(|version| if version == 0 { "None".into() } else { format!("Some(Version({version}))") })
+        };
+        Ok(format!(
+            "Availability {{ version: {}, last_version: {}, capabilities: {}, extensions: {} }}",
+            version("Version")?,
+            version("LastVersion")?,
+            pooled(&mut self.capability_pool, capabilities),
+            pooled(&mut self.extension_pool, extensions),
+        ))
+    }
+
+    fn shape(&mut self, record: &Record) -> Generated {
+        let mut slots = Vec::new();
+        for (kind, count) in &record.dag("Shape")?.args {
+            let count = match count.as_deref() {
+                None => "One",
+                Some("optional") => "Optional",
+                Some("repeated") => "Repeated",
+                Some(other) => return Err(record.error(format!("`${other}` is neither `$optional` nor `$repeated`"))),
+            };
+            let Value::Def(kind) = kind else { return Err(record.error(format!("`{kind}` is no operand kind"))) };
+            slots.push(format!(
+                "Slot {{ kind: OperandKind::{}, count: Count::{count} }}",
+                kind.trim_start_matches("Kind_")
+            ));
+        }
+        Ok(pooled(&mut self.slot_pool, slots))
+    }
+
+    fn instructions(&mut self) -> Generated {
+        let (mut rows, mut by_number, mut by_name, mut sets) = (Vec::new(), BTreeMap::new(), BTreeMap::new(), vec![""]);
+        let mut numbers = String::new();
+        for (index, record) in self.records.of_class("SpirvOp").enumerate() {
+            let (set_name, number) = (record.string("Set")?, record.int("Number")?);
+            if !sets.contains(&set_name) {
+                sets.push(set_name);
+            }
+            let set = sets.iter().take_while(|&&name| name != set_name).count();
+            if by_number.insert((set, number), index.to_string()).is_some() {
+                return Err(record.error(format!("another instruction has the number {number}")));
+            }
+            by_name.extend(spellings(record)?.into_iter().map(|name| ((set, name), index)));
+            if set == 0 {
+                numbers += &format!("pub const {}: u16 = {number};\n", record.name);
+            }
+            rows.push(format!(
+                "Instruction {{ name: {}, number: {number}, set: Set({set}), has_type: {}, has_result: {}, operands: {}, \
+                 availability: {} }}",
+                self.name(record.string("Symbol")?),
+                record.bit("HasType")?,
+                record.bit("HasResult")?,
+                self.shape(record)?,
+                self.availability(record)?,
+            ));
+        }
+        let by_name: Vec<_> = by_name
+            .into_iter()
+            .map(|((set, name), index)| format!("(Set({set}), {}, {index})", self.name(name)))
+            .collect();
+        let sets: Vec<_> = sets.into_iter().map(|name| self.name(name)).collect();
+        Ok([
+            table("INSTRUCTIONS", "Instruction", &rows),
+            table("INSTRUCTIONS_BY_NUMBER", "u16", &by_number.into_values().collect::<Vec<_>>()),
+            table("INSTRUCTIONS_BY_NAME", "(Set, Name, u16)", &by_name),
+            table("SETS", "Name", &sets),
+            format!("/// The numbers of the core instructions.\n{ANY_NAME}\npub mod core_op {{\n{numbers}}}\n"),
+        ]
+        .concat())
+    }
+
+    fn enumerations(&mut self) -> Generated {
+        let (mut variants, mut kinds, mut rows, mut aliases) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut modules = String::new();
+        for kind in self.records.of_class("OperandKind") {
+            let symbol = kind.string("Symbol")?;
+            let enumerants = self.enumerants.get(symbol).cloned().unwrap_or_default();
+            variants += &format!("{symbol},\n");
+            kinds.push(format!(
+                "KindEntry {{ kind: OperandKind::{symbol}, name: {}, category: Category::{}, enumerants: Span({}, {}) }}",
+                self.name(symbol),
+                kind.string("Category")?,
+                rows.len(),
+                enumerants.len(),
+            ));
+            let mut constants = String::new();
+            for record in enumerants {
+                let (value, names) = (record.int("Value")?, spellings(record)?);
+                constants.extend(names.iter().map(|name| format!("pub const {}: u32 = {value};\n", identifier(name))));
+                aliases.extend(
+                    names[1..].iter().map(|name| format!("(OperandKind::{symbol}, {}, {value})", self.name(name))),
+                );
+                let (name, parameters) = (self.name(names[0]), self.shape(record)?);
+                let availability = self.availability(record)?;
+                rows.push(format!(
+                    "Enumerant {{ name: {name}, value: {value}, parameters: {parameters}, availability: {availability} }}"
+                ));
+            }
+            if !constants.is_empty() {
+                modules += &format!("pub mod {symbol} {{\n{constants}}}\n");
+            }
+        }
+        Ok([
+            "/// The kind of an operand, as the grammar names it.\n".to_owned(),
+            format!("#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]\npub enum OperandKind {{\n{variants}}}\n"),
+            table("KINDS", "KindEntry", &kinds),
+            table("ENUMERANTS", "Enumerant", &rows),
+            table("ALIASES", "(OperandKind, Name, u32)", &aliases),
+            format!(
+                "/// The value of every enumerant, as `spv::Kind::Symbol`.\n{ANY_NAME}\npub mod spv {{\n{modules}}}\n"
+            ),
+        ]
+        .concat())
+    }
+
+    /// The capability `number` and all that it implies.
+    fn closure(&self, number: usize) -> Generated<BTreeSet<usize>> {
+        let (mut found, mut work) = (BTreeSet::from([number]), vec![number]);
+        while let Some(number) = work.pop() {
+            let record = self.enumerants["Capability"][number];
+            for name in record.names("Capabilities")? {
+                let implied = self.capability_number(record, name)?;
+                work.extend(found.insert(implied).then_some(implied));
+            }
+        }
+        Ok(found)
+    }
+
+    fn capability_set(&self, numbers: impl IntoIterator<Item = usize>) -> String {
+        let mut words = vec![0u64; self.enumerants["Capability"].len().div_ceil(64)];
+        numbers.into_iter().for_each(|number| words[number / 64] |= 1 << (number % 64));
+        format!("CapabilitySet({words:?})")
+    }
+
+    fn capabilities(&self) -> Generated {
+        let count = self.enumerants["Capability"].len();
+        let constant = |(name, number)| format!("pub const {name}: Capability = Capability({number});\n");
+        let constants: String = self.capability_numbers.iter().map(constant).collect();
+        let closures = (0..count).map(|number| Ok(self.capability_set(self.closure(number)?)));
+        Ok(format!(
+            "const CAPABILITY_COUNT: usize = {count};\n{ANY_NAME}\nimpl Capability {{\n{constants}}}\n{}",
+            table("IMPLIED", "CapabilitySet", &closures.collect::<Generated<Vec<_>>>()?)
+        ))
+    }
+
+    fn extensions(&mut self) -> String {
+        let constant = |(number, name)| format!("pub const {name}: Extension = Extension({number});\n");
+        let constants: String = self.extensions.iter().enumerate().map(constant).collect();
+        let names: Vec<_> = self.extensions.clone().into_iter().map(|name| self.name(name)).collect();
+        format!(
+            "const EXTENSION_COUNT: usize = {};\n{ANY_NAME}\nimpl Extension {{\n{constants}}}\n{}",
+            names.len(),
+            table("EXTENSIONS", "Name", &names)
+        )
+    }
+
+    fn environments(&mut self) -> Generated {
+        let mut rows = Vec::new();
+        for record in self.records.of_class("Environment") {
+            let numbers = |field| -> Generated<BTreeSet<usize>> {
+                record.names(field)?.into_iter().map(|name| self.capability_number(record, name)).collect()
+            };
+            let (only, without) = (numbers("Only")?, numbers("Without")?);
+            let mut capabilities = Vec::new();
+            for (number, capability) in self.enumerants["Capability"].iter().enumerate() {
+                let is_listed = only.is_empty() || only.contains(&number) || !capability.list("Extensions")?.is_empty();
+                capabilities.extend((is_listed && self.closure(number)?.is_disjoint(&without)).then_some(number));
+            }
+            rows.push(format!(
+                "Environment {{ name: {}, is_vulkan: {}, newest_version: Version({}), capabilities: {} }}",
+                self.name(record.string("Spelling")?),
+                record.bit("IsVulkan")?,
+                record.int("NewestVersion")?,
+                self.capability_set(capabilities),
+            ));
+        }
+        Ok(table("ENVIRONMENTS", "Environment", &rows))
+    }
+
+    fn pools(&self) -> String {
+        [
+            format!("const NAMES: &str = {:?};\n", self.text),
+            table("CAPABILITY_POOL", "Capability", &self.capability_pool),
+            table("EXTENSION_POOL", "Extension", &self.extension_pool),
+            table("SLOT_POOL", "Slot", &self.slot_pool),
+        ]
+        .concat()
+    }
+}
+
+/// Generated constants keep the grammar's spelling, and most go unused.
+const ANY_NAME: &str = "#[allow(dead_code, non_snake_case, non_upper_case_globals)]";

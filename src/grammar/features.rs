@@ -1,0 +1,215 @@
+//! Versions, capabilities and extensions: what a module may need of a device.
+
+use std::fmt;
+
+use super::{
+    CAPABILITY_COUNT, CAPABILITY_POOL, ENVIRONMENTS, EXTENSION_COUNT, EXTENSION_POOL, EXTENSIONS, Enumerant, IMPLIED,
+    Name, OperandKind, Span,
+};
+
+/// A version of SPIR-V.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Version(pub(super) u8);
+
+impl Version {
+    pub const V1_0: Version = Version(10);
+    pub const V1_1: Version = Version(11);
+    pub const V1_2: Version = Version(12);
+    pub const V1_3: Version = Version(13);
+    pub const V1_4: Version = Version(14);
+    pub const V1_5: Version = Version(15);
+    pub const V1_6: Version = Version(16);
+
+    /// SPIR-V 1.`minor`, if there is one.
+    pub fn from_minor(minor: u8) -> Option<Version> {
+        (minor <= Version::V1_6.minor()).then(|| Version(10 + minor))
+    }
+
+    /// The number after the dot.
+    pub fn minor(self) -> u8 {
+        self.0 - 10
+    }
+
+    /// As a module's header has it.
+    pub fn word(self) -> u32 {
+        1 << 16 | u32::from(self.minor()) << 8
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "1.{}", self.minor())
+    }
+}
+
+/// A capability, such as `Capability::Int64`. They are ordered as their values are.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Capability(pub(super) u16);
+
+impl Capability {
+    /// The capability with this value in `spv::Capability`.
+    pub fn from_value(value: u32) -> Option<Capability> {
+        let found = OperandKind::Capability.enumerants().binary_search_by_key(&value, |enumerant| enumerant.value);
+        found.ok().map(|index| Capability(index as u16))
+    }
+
+    /// The capability called `name`, which may be an alias.
+    pub fn from_name(name: &str) -> Option<Capability> {
+        Capability::from_value(OperandKind::Capability.value_of(name)?)
+    }
+
+    /// Its value, and the version or the extensions that bring it.
+    pub fn enumerant(self) -> &'static Enumerant {
+        &OperandKind::Capability.enumerants()[usize::from(self.0)]
+    }
+
+    /// Its name in assembly.
+    pub fn name(self) -> &'static str {
+        self.enumerant().name()
+    }
+
+    /// Itself, and all that declaring it declares too.
+    pub fn implied(self) -> &'static CapabilitySet {
+        &IMPLIED[usize::from(self.0)]
+    }
+}
+
+/// An extension, such as `Extension::SPV_KHR_float_controls2`. They are ordered by name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct Extension(pub(super) u16);
+
+impl Extension {
+    /// The extension called `name`.
+    pub fn from_name(name: &str) -> Option<Extension> {
+        EXTENSIONS.binary_search_by_key(&name, |name| name.get()).ok().map(|index| Extension(index as u16))
+    }
+
+    /// Its name, which starts with `SPV_`.
+    pub fn name(self) -> &'static str {
+        EXTENSIONS[usize::from(self.0)].get()
+    }
+
+    /// `KHR`, `EXT`, `INTEL` or the like.
+    pub fn vendor(self) -> &'static str {
+        self.name().split('_').nth(1).unwrap_or_default()
+    }
+}
+
+macro_rules! bit_set {
+    ($(#[$doc:meta])* $set:ident of $item:ident, $count:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+        pub struct $set(pub(super) [u64; $count.div_ceil(64)]);
+
+        impl $item {
+            /// Every one, in order.
+            pub fn all() -> impl Iterator<Item = $item> {
+                (0..$count as u16).map($item)
+            }
+        }
+
+        impl $set {
+            /// Whether `item` is in the set.
+            #[inline]
+            pub fn contains(&self, item: $item) -> bool {
+                self.0[usize::from(item.0 / 64)] >> (item.0 % 64) & 1 != 0
+            }
+
+            /// Adds `item`, and says whether it is new.
+            #[inline]
+            pub fn insert(&mut self, item: $item) -> bool {
+                let is_new = !self.contains(item);
+                self.0[usize::from(item.0 / 64)] |= 1 << (item.0 % 64);
+                is_new
+            }
+
+            /// Those in either set.
+            pub fn union(&self, other: &$set) -> $set {
+                $set(std::array::from_fn(|index| self.0[index] | other.0[index]))
+            }
+
+            /// Those that are not in `other`.
+            pub fn without(&self, other: &$set) -> $set {
+                $set(std::array::from_fn(|index| self.0[index] & !other.0[index]))
+            }
+
+            /// The members, in order.
+            pub fn iter(self) -> impl Iterator<Item = $item> {
+                $item::all().filter(move |&item| self.contains(item))
+            }
+        }
+
+        impl FromIterator<$item> for $set {
+            fn from_iter<I: IntoIterator<Item = $item>>(items: I) -> $set {
+                let mut set = $set::default();
+                for item in items {
+                    set.insert(item);
+                }
+                set
+            }
+        }
+    };
+}
+
+bit_set! {
+    /// A set of capabilities.
+    CapabilitySet of Capability, CAPABILITY_COUNT
+}
+
+bit_set! {
+    /// A set of extensions.
+    ExtensionSet of Extension, EXTENSION_COUNT
+}
+
+/// What an instruction or an enumerant needs: one of its capabilities, and its version or one of its extensions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Availability {
+    /// The first version that has it, if any does.
+    pub version: Option<Version>,
+    /// The last version that has it, if it was removed.
+    pub last_version: Option<Version>,
+    pub(super) capabilities: Span,
+    pub(super) extensions: Span,
+}
+
+impl Availability {
+    /// Whether every module may use it.
+    #[inline]
+    pub fn is_free(&self) -> bool {
+        self.version == Some(Version::V1_0) && self.last_version.is_none() && self.capabilities.1 == 0
+    }
+
+    /// Any one of these enables it. For a capability, these are the ones that it implies.
+    pub fn capabilities(&self) -> &'static [Capability] {
+        self.capabilities.of(&CAPABILITY_POOL)
+    }
+
+    /// Any one of these stands in for the version.
+    pub fn extensions(&self) -> &'static [Extension] {
+        self.extensions.of(&EXTENSION_POOL)
+    }
+}
+
+/// A version of OpenCL or of Vulkan.
+#[derive(PartialEq, Eq, Debug)]
+pub struct Environment {
+    pub(super) name: Name,
+    /// Whether it is Vulkan.
+    pub is_vulkan: bool,
+    /// The newest SPIR-V that it reads.
+    pub newest_version: Version,
+    /// The capabilities that it can have, given their versions or extensions.
+    pub capabilities: CapabilitySet,
+}
+
+impl Environment {
+    /// Every environment, the oldest of each API first.
+    pub fn all() -> &'static [Environment] {
+        &ENVIRONMENTS
+    }
+
+    /// As `--target-env` spells it.
+    pub fn name(&self) -> &'static str {
+        self.name.get()
+    }
+}

@@ -1,0 +1,224 @@
+//! SPIR-V's grammar as static tables, generated from `td/grammar` and `td/requirements`.
+
+mod features;
+
+pub use self::features::{Availability, Capability, CapabilitySet, Environment, Extension, ExtensionSet, Version};
+
+include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
+
+/// The start and the length of a name in `NAMES`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+struct Name(u32, u8);
+
+impl Name {
+    fn get(self) -> &'static str {
+        &NAMES[self.0 as usize..][..self.1 as usize]
+    }
+}
+
+/// The start and the length of a list in a pool.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+struct Span(u16, u16);
+
+impl Span {
+    fn of<T>(self, pool: &[T]) -> &[T] {
+        &pool[self.0 as usize..][..self.1 as usize]
+    }
+}
+
+/// The core instructions, or a set of extended ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Set(u8);
+
+impl Set {
+    /// The instructions that need no import.
+    pub const CORE: Set = Set(0);
+
+    /// The set that is imported as `name`.
+    pub fn from_name(name: &str) -> Option<Set> {
+        SETS.iter().position(|set| set.get() == name).map(|index| Set(index as u8))
+    }
+
+    /// The name to import.
+    pub fn name(self) -> &'static str {
+        SETS[self.index()].get()
+    }
+
+    /// Whether a driver may ignore its instructions.
+    pub fn is_non_semantic(self) -> bool {
+        self.name().starts_with("NonSemantic.")
+    }
+
+    /// A dense number, for side tables.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// A core or an extended instruction.
+#[derive(Debug)]
+pub struct Instruction {
+    name: Name,
+    operands: Span,
+    /// The opcode, or the number within the set.
+    pub number: u16,
+    /// The set that it belongs to.
+    pub set: Set,
+    /// Whether its result has a type.
+    pub has_type: bool,
+    /// Whether it defines an id.
+    pub has_result: bool,
+    /// What a module needs in order to use it.
+    pub availability: Availability,
+}
+
+/// The instruction of the opcode with this index; `None` for a generic opcode.
+#[inline]
+pub fn instruction(index: usize) -> Option<&'static Instruction> {
+    INSTRUCTIONS.get(index)
+}
+
+impl Instruction {
+    /// The opcode index of the instruction `name` (`OpIAdd`, `sin`), which may be an alias.
+    pub fn index_by_name(set: Set, name: &str) -> Option<usize> {
+        let found = INSTRUCTIONS_BY_NAME.binary_search_by_key(&(set, name), |&(set, name, _)| (set, name.get()));
+        found.ok().map(|position| INSTRUCTIONS_BY_NAME[position].2.into())
+    }
+
+    /// The opcode index of the instruction with this number.
+    pub fn index_by_number(set: Set, number: u32) -> Option<usize> {
+        let key = |&index: &u16| (INSTRUCTIONS[index as usize].set, u32::from(INSTRUCTIONS[index as usize].number));
+        INSTRUCTIONS_BY_NUMBER
+            .binary_search_by_key(&(set, number), key)
+            .ok()
+            .map(|at| INSTRUCTIONS_BY_NUMBER[at].into())
+    }
+
+    /// The instruction with this number.
+    pub fn by_number(set: Set, number: u32) -> Option<&'static Instruction> {
+        instruction(Instruction::index_by_number(set, number)?)
+    }
+
+    /// Its name in assembly.
+    pub fn name(&self) -> &'static str {
+        self.name.get()
+    }
+
+    /// Its operands, without the result, its type, and an extended instruction's set and number.
+    #[inline]
+    pub fn operands(&self) -> &'static [Slot] {
+        self.operands.of(&SLOT_POOL)
+    }
+}
+
+/// One place in a list of operands.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Slot {
+    /// What goes there.
+    pub kind: OperandKind,
+    /// How many of it.
+    pub count: Count,
+}
+
+/// How often an operand occurs.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Count {
+    /// Once.
+    One,
+    /// At most once.
+    Optional,
+    /// Any number of times, to the end of the instruction.
+    Repeated,
+}
+
+/// How an operand is encoded.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Category {
+    /// An id.
+    Id,
+    /// A number or a string.
+    Literal,
+    /// A pair of operands.
+    Composite,
+    /// One enumerant, then its parameters.
+    ValueEnum,
+    /// A mask of enumerants, then the parameters of each from the lowest bit up.
+    BitEnum,
+}
+
+struct KindEntry {
+    kind: OperandKind,
+    name: Name,
+    category: Category,
+    enumerants: Span,
+}
+
+impl OperandKind {
+    /// The kind called `name`.
+    pub fn from_name(name: &str) -> Option<OperandKind> {
+        KINDS.iter().find(|entry| entry.name.get() == name).map(|entry| entry.kind)
+    }
+
+    /// Its name in the grammar.
+    pub fn name(self) -> &'static str {
+        KINDS[self as usize].name.get()
+    }
+
+    /// How it is encoded.
+    #[inline]
+    pub fn category(self) -> Category {
+        KINDS[self as usize].category
+    }
+
+    /// Its enumerants, by value.
+    pub fn enumerants(self) -> &'static [Enumerant] {
+        KINDS[self as usize].enumerants.of(&ENUMERANTS)
+    }
+
+    /// The enumerant with this value, which for a mask is one bit or none.
+    pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
+        let enumerants = self.enumerants();
+        enumerants.binary_search_by_key(&value, |enumerant| enumerant.value).ok().map(|index| &enumerants[index])
+    }
+
+    /// The value of the enumerant called `name`, which may be an alias.
+    pub fn value_of(self, name: &str) -> Option<u32> {
+        let by_alias = || ALIASES.iter().find(|alias| alias.0 == self && alias.1.get() == name).map(|alias| alias.2);
+        self.enumerants().iter().find(|enumerant| enumerant.name() == name).map(|found| found.value).or_else(by_alias)
+    }
+
+    /// The values that the word `word` stands for: itself, or each bit of a mask from the lowest up.
+    pub fn values_in(self, word: u32) -> impl Iterator<Item = u32> {
+        let is_mask = self.category() == Category::BitEnum;
+        let mut rest = (!is_mask || word != 0).then_some(word);
+        std::iter::from_fn(move || {
+            let word = rest?;
+            let value = if is_mask { word & word.wrapping_neg() } else { word };
+            rest = (value != word).then_some(word - value);
+            Some(value)
+        })
+    }
+}
+
+/// A value of an enumeration.
+#[derive(Debug)]
+pub struct Enumerant {
+    name: Name,
+    parameters: Span,
+    /// The value, or the bit.
+    pub value: u32,
+    /// What a module needs in order to use it.
+    pub availability: Availability,
+}
+
+impl Enumerant {
+    /// Its name in assembly.
+    pub fn name(&self) -> &'static str {
+        self.name.get()
+    }
+
+    /// The operands that follow it.
+    pub fn parameters(&self) -> &'static [Slot] {
+        self.parameters.of(&SLOT_POOL)
+    }
+}

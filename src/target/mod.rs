@@ -1,0 +1,199 @@
+//! What the output may use: the environment, the version of SPIR-V, capabilities and extensions.
+//!
+//! Questions come in two strengths. `has_version`, `allows`, `has_capability` and `supports` say what may be chosen
+//! where there is another way. The `can_` ones say what may be used when there is none.
+
+mod env;
+mod extensions;
+mod triple;
+
+pub use self::env::Env;
+pub use self::extensions::Extensions;
+use self::triple::Triple;
+use crate::error::Result;
+use crate::grammar::{self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, Set, Version};
+use crate::tables::Opcode;
+
+/// Kernel drivers commonly stop here, so only input that has no other way goes past it unasked.
+const NEWEST_COMMON_VERSION: Version = Version::V1_4;
+
+/// All that is within reach at one strength of need.
+#[derive(Clone, Debug)]
+pub struct Reach {
+    /// The newest version.
+    pub version: Version,
+    /// The extensions.
+    pub extensions: ExtensionSet,
+    /// The capabilities that the environment has with that version and those extensions.
+    pub capabilities: CapabilitySet,
+}
+
+impl Reach {
+    fn new(env: Env, version: Version, extensions: ExtensionSet) -> Reach {
+        let mut reach = Reach { version, extensions, capabilities: CapabilitySet::default() };
+        let in_env = env.data().capabilities.iter();
+        reach.capabilities = in_env.filter(|capability| reach.brings(&capability.enumerant().availability)).collect();
+        reach
+    }
+
+    fn brings(&self, needs: &Availability) -> bool {
+        needs.version.is_some_and(|version| version <= self.version)
+            || needs.extensions().iter().any(|&extension| self.extensions.contains(extension))
+    }
+
+    /// Whether an instruction or an enumerant with these needs is within reach.
+    pub fn covers(&self, needs: &Availability) -> bool {
+        if needs.capabilities().is_empty() {
+            return self.brings(needs);
+        }
+        let is_brought = self.brings(needs);
+        needs
+            .capabilities()
+            .iter()
+            .any(|&capability| self.capabilities.contains(capability) && (is_brought || comes_with(needs, capability)))
+    }
+}
+
+/// Whether what `needs` describes arrives together with `capability`, so that it needs no version or extension itself.
+pub fn comes_with(needs: &Availability, capability: Capability) -> bool {
+    let first_version = capability.enumerant().availability.version;
+    needs.extensions().is_empty()
+        && (needs.version.is_none() || first_version.is_none() || needs.version <= first_version)
+}
+
+/// The device that a module is compiled for.
+#[derive(Clone, Debug)]
+pub struct Target {
+    env: Env,
+    pointer_bits: u32,
+    /// The model of the entry points, if the triple names a shader stage.
+    stage: Option<u32>,
+    free: Reach,
+    preferred: Reach,
+    utmost: Reach,
+}
+
+impl Target {
+    /// The target of `triple`, which may be empty. `env` overrides the triple's environment.
+    pub fn new(triple: &str, env: Option<Env>, extensions: &Extensions) -> Result<Target> {
+        let triple = Triple::parse(triple)?;
+        let env = env.unwrap_or(triple.env);
+        let newest = env.data().newest_version;
+        // A version that was stated for the other API says nothing about this one.
+        let stated = triple.version.filter(|_| env.is_vulkan() == triple.env.is_vulkan());
+        let fixed = stated.map(|version| version.min(newest)).or(env.is_vulkan().then_some(newest));
+        let named = extensions.allowed();
+        let unnamed = if env.is_vulkan() { extensions.multi_vendor() } else { ExtensionSet::default() };
+        Ok(Target {
+            env,
+            pointer_bits: triple.pointer_bits,
+            stage: triple.stage,
+            free: Reach::new(env, fixed.unwrap_or(Version::V1_0), named),
+            preferred: Reach::new(env, fixed.unwrap_or(newest.min(NEWEST_COMMON_VERSION)), named),
+            utmost: Reach::new(env, fixed.unwrap_or(newest), named.union(&unnamed)),
+        })
+    }
+
+    /// The width of a pointer under `triple`.
+    pub fn pointer_bits_of(triple: &str) -> Result<u32> {
+        Ok(Triple::parse(triple)?.pointer_bits)
+    }
+
+    /// The environment.
+    pub fn env(&self) -> Env {
+        self.env
+    }
+
+    /// Whether the output is a shader module.
+    pub fn is_vulkan(&self) -> bool {
+        self.env.is_vulkan()
+    }
+
+    /// Whether the output is a kernel module.
+    pub fn is_opencl(&self) -> bool {
+        !self.is_vulkan()
+    }
+
+    /// 32 or 64.
+    pub fn pointer_bits(&self) -> u32 {
+        self.pointer_bits
+    }
+
+    /// The `spv::ExecutionModel` that the triple names, as `compute` or `pixel` do.
+    pub fn stage(&self) -> Option<u32> {
+        self.stage
+    }
+
+    /// What raises no version: the stated or the oldest one, and the named extensions.
+    pub fn free(&self) -> &Reach {
+        &self.free
+    }
+
+    /// What may be chosen although there is another way.
+    pub fn preferred(&self) -> &Reach {
+        &self.preferred
+    }
+
+    /// What may be used when there is no other way.
+    pub fn utmost(&self) -> &Reach {
+        &self.utmost
+    }
+
+    /// Whether the output has at least this version in any case.
+    pub fn has_version(&self, version: Version) -> bool {
+        version <= self.free.version
+    }
+
+    /// Whether the output may be raised to this version.
+    pub fn can_reach(&self, version: Version) -> bool {
+        version <= self.utmost.version
+    }
+
+    /// Whether the user named `extension`.
+    pub fn allows(&self, extension: Extension) -> bool {
+        self.preferred.extensions.contains(extension)
+    }
+
+    /// Whether `extension` may be used by input that cannot do without it.
+    pub fn can_use(&self, extension: Extension) -> bool {
+        self.utmost.extensions.contains(extension)
+    }
+
+    /// Whether `capability` needs no unnamed extension and no uncommon version.
+    pub fn has_capability(&self, capability: Capability) -> bool {
+        self.preferred.capabilities.contains(capability)
+    }
+
+    /// Whether `capability` may be declared by input that cannot do without it.
+    pub fn can_declare(&self, capability: Capability) -> bool {
+        self.utmost.capabilities.contains(capability)
+    }
+
+    /// Whether `op` is a SPIR-V instruction that needs no unnamed extension and no uncommon version.
+    pub fn supports(&self, op: Opcode) -> bool {
+        self.has_instruction(&self.preferred, op)
+    }
+
+    /// Whether `op` may be used by input that cannot do without it.
+    pub fn can_emit(&self, op: Opcode) -> bool {
+        self.has_instruction(&self.utmost, op)
+    }
+
+    fn has_instruction(&self, reach: &Reach, op: Opcode) -> bool {
+        grammar::instruction(op.index()).is_some_and(|instruction| {
+            self.has_set(reach, instruction.set)
+                && (instruction.availability.is_free() || reach.covers(&instruction.availability))
+        })
+    }
+
+    /// Whether the instructions of `set` can be imported.
+    pub fn has_set(&self, reach: &Reach, set: Set) -> bool {
+        if set == Set::CORE {
+            true
+        } else if set.is_non_semantic() {
+            self.has_version(Version::V1_6) || reach.extensions.contains(Extension::SPV_KHR_non_semantic_info)
+        } else {
+            set.name().starts_with("OpenCL.") == self.is_opencl()
+        }
+    }
+}
