@@ -1,1 +1,78 @@
-fn main() {}
+//! Turns `td/` into static tables, so that start-up parses nothing. A mistake there fails the build.
+
+#![allow(dead_code, unused_imports, reason = "the modules shared with the library hold more than the build needs")]
+
+mod grammar;
+mod opcodes;
+mod rules;
+#[path = "../src/tablegen/mod.rs"]
+mod tablegen;
+#[path = "../src/tables"]
+mod tables {
+    pub mod schema;
+}
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::{env, fs, io};
+
+use tablegen::reader::{self, Records, TdError};
+
+fn main() -> ExitCode {
+    println!("cargo::rerun-if-changed=td");
+    generate().map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn generate() -> Result<(), Box<dyn Error>> {
+    let mut files = Vec::new();
+    find_files("", &mut files)?;
+    files.sort();
+    let root: String = ["spvisel.td".to_owned()].iter().chain(&files).map(|f| format!("include \"{f}\"\n")).collect();
+    let include = |name: &str| fs::read_to_string(Path::new("td").join(name)).ok();
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for (name, text) in reader::read("td", &root, &include).and_then(|records| tables(&records)).map_err(in_td)? {
+        fs::write(out.join(name), text)?;
+    }
+    Ok(fs::write(out.join("sources.rs"), sources(&files))?)
+}
+
+fn tables(records: &Records) -> Result<Vec<(&'static str, String)>, TdError> {
+    let names = opcodes::Names::new(records)?;
+    Ok(vec![
+        ("grammar.rs", grammar::generate(records)?),
+        ("opcodes.rs", opcodes::generate(records, &names)?),
+        ("rules.rs", rules::generate(records, &names)?),
+    ])
+}
+
+fn in_td(error: TdError) -> String {
+    format!("td/{error}")
+}
+
+/// Every table below `td/`, by the name that `include` knows it by.
+fn find_files(folder: &str, found: &mut Vec<String>) -> io::Result<()> {
+    for entry in fs::read_dir(Path::new("td").join(folder))? {
+        let entry = entry?;
+        let name = format!("{folder}{}", entry.file_name().to_string_lossy());
+        if entry.file_type()?.is_dir() {
+            find_files(&format!("{name}/"), found)?;
+        } else if name.ends_with(".td") {
+            found.push(name);
+        }
+    }
+    Ok(())
+}
+
+/// The tables' text, for rule files to include at run time.
+fn sources(files: &[String]) -> String {
+    let entry =
+        |name| format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/td/\", {name:?}))),\n");
+    format!("&[{}]", files.iter().map(entry).collect::<String>())
+}

@@ -1,0 +1,13 @@
+//! Rewrites and dead code.
+
+use crate::context::Settings;
+use crate::error::Result;
+use crate::mir::Module;
+
+pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
+    Ok(())
+}
+
+pub fn clean(_module: &mut Module, _settings: &Settings) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! The machine IR: one container for generic and selected instructions alike.
+
+mod body;
+mod cursor;
+mod fold;
+mod history;
+mod module;
+mod order;
+mod stage;
+pub mod text;
+pub mod verify;
+
+pub use self::body::{Body, InstData};
+pub use self::cursor::{Cursor, result_type};
+pub use self::fold::fold;
+pub use self::history::{Cause, History, Step};
+pub use self::module::{
+    ArgumentPlace, EntryPoint, ExecutionMode, Function, KernelArgument, Module, NodeData, Param, SourceInfo,
+};
+pub use self::order::Walk;
+pub use self::stage::Stage;
+pub use crate::tables::Flags;

@@ -1,0 +1,46 @@
+//! The stages, in order.
+
+use crate::context::Settings;
+use crate::entity::Loc;
+use crate::error::{Error, Result};
+use crate::mir::{History, Module, Stage, verify};
+use crate::{combine, legalize, logical, pointees, prepare, select, structure, transform};
+
+type Pass = fn(&mut Module, &Settings) -> Result<()>;
+
+/// The passes of a stage. `docs/architecture.md` gives the reasons for their order.
+fn passes(stage: Stage, is_vulkan: bool) -> &'static [Pass] {
+    match (stage, is_vulkan) {
+        (Stage::Read, _) => &[],
+        (Stage::Prepare, false) => &[transform::order_all_blocks, prepare::builtins::run],
+        (Stage::Prepare, true) => &[transform::order_all_blocks, prepare::builtins::run, prepare::vulkan::run],
+        (Stage::Combine, _) => &[combine::run],
+        (Stage::Legalize, false) => &[legalize::run, combine::clean, pointees::run, structure::keep_hints],
+        (Stage::Legalize, true) => {
+            &[legalize::run, combine::clean, logical::run, legalize::run, combine::clean, structure::run]
+        }
+        (Stage::Select, _) => &[select::run],
+    }
+}
+
+/// Runs one stage. For [`Stage::Read`] that is the check of the input, which every later pass relies on.
+pub fn run_stage(module: &mut Module, settings: &Settings, stage: Stage) -> Result<()> {
+    if stage == Stage::Read {
+        return verify::run(module, settings);
+    }
+    if settings.explain {
+        for body in module.bodies.values_mut() {
+            body.history.get_or_insert_with(|| Box::new(History { stage, steps: Vec::new() })).stage = stage;
+        }
+    }
+    passes(stage, settings.target.is_vulkan()).iter().try_for_each(|pass| pass(module, settings))?;
+    if module.registry.has_too_many_types() {
+        return Err(Error::limit(Loc::UNKNOWN, "the module has more types than SPIR-V has ids"));
+    }
+    module.stage = stage;
+    if settings.verify {
+        let blame = |error: Error| Error::internal(error.loc(), format!("after {stage}: {}", error.message()));
+        verify::run(module, settings).map_err(blame)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+//! What must happen to generic MIR before any rule looks at it.
+
+pub mod builtins;
+pub mod vulkan;

@@ -1,0 +1,56 @@
+//! An append-only set that many threads can add to through a shared reference.
+
+use std::hash::{BuildHasher, Hash};
+use std::sync::{Mutex, PoisonError};
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// Gives equal values the same number. Reading a value by its number takes no lock.
+pub struct Interner<T> {
+    values: boxcar::Vec<T>,
+    /// Each number with its value's hash, so that growing the table visits no value.
+    numbers: Mutex<HashTable<(u32, u32)>>,
+    hasher: DefaultHashBuilder,
+}
+
+/// Spreads a stored hash over the 64 bits that the table looks at.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl<T> Interner<T> {
+    /// The number of the value that `is_match`es `key`; `make` is called only if there is none yet.
+    #[inline]
+    pub fn intern<K: Hash>(&self, key: K, is_match: impl Fn(&K, &T) -> bool, make: impl FnOnce(K) -> T) -> u32 {
+        let hash = self.hasher.hash_one(&key) as u32;
+        let mut numbers = self.numbers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(number, _)) = numbers.find(spread(hash), |&(n, h)| h == hash && is_match(&key, self.get(n))) {
+            return number;
+        }
+        let number = self.values.push(make(key)) as u32;
+        numbers.insert_unique(spread(hash), (number, hash), |&(_, hash)| spread(hash));
+        number
+    }
+
+    #[inline]
+    pub fn get(&self, number: u32) -> &T {
+        &self.values[number as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.count()
+    }
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Interner { values: boxcar::Vec::new(), numbers: Mutex::default(), hasher: DefaultHashBuilder::default() }
+    }
+}
+
+impl<T: Clone> Clone for Interner<T> {
+    fn clone(&self) -> Self {
+        let numbers = self.numbers.lock().unwrap_or_else(PoisonError::into_inner);
+        Interner { values: self.values.clone(), numbers: Mutex::new(numbers.clone()), hasher: self.hasher.clone() }
+    }
+}

@@ -1,0 +1,232 @@
+//! Builds the result of a rule that has matched.
+
+use super::matcher::Bindings;
+use super::rewrite::Hooked;
+use crate::context::Context;
+use crate::entity::Inst;
+use crate::error::{Error, Result};
+use crate::grammar::{self, Capability, Extension, Version};
+use crate::mir::{Cursor, Flags, fold, result_type};
+use crate::registry::{Operand, Operands, Type};
+use crate::tables::schema::{Expr, Function, Rule, Term, Test};
+use crate::tables::{Opcode, OperandRule, ResultRule, Traits, op};
+
+/// Why evaluation gave no value.
+pub enum Stop {
+    /// A hook has dealt with the root.
+    Done,
+    Declined,
+    Failed(Error),
+}
+
+pub type Evaluated<T = Operand> = std::result::Result<T, Stop>;
+type RunHook<'a> = dyn FnMut(u16, &mut Cursor, &[Operand]) -> Result<Hooked> + 'a;
+
+pub struct Evaluator<'a> {
+    pub(super) cursor: Cursor<'a>,
+    pub(super) rule: &'a Rule,
+    pub(super) root: Inst,
+    bindings: &'a mut Bindings,
+    run_hook: &'a mut RunHook<'a>,
+    /// While a condition is tested, what does not fold is not built.
+    folds_only: bool,
+}
+
+/// An instruction whose operands are ready.
+struct Planned {
+    op: Opcode,
+    ty: Type,
+    flags: Flags,
+    operands: Operands,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(
+        cursor: Cursor<'a>,
+        rule: &'a Rule,
+        root: Inst,
+        bindings: &'a mut Bindings,
+        run_hook: &'a mut RunHook<'a>,
+    ) -> Evaluator<'a> {
+        Evaluator { cursor, rule, root, bindings, run_hook, folds_only: false }
+    }
+
+    pub fn passes_guards(&mut self, cx: Context) -> bool {
+        let (rule, target) = (self.rule, cx.target);
+        let extension = |index: u8| Extension::from_name(&rule.strings[usize::from(index)]);
+        rule.guards.iter().all(|guard| {
+            let holds = match guard.test {
+                Test::Optimizing => cx.settings.optimize,
+                Test::Version(major, minor) => {
+                    Version::from_minor(minor).is_some_and(|version| major == 1 && target.has_version(version))
+                }
+                Test::Allowed(name) => extension(name).is_some_and(|extension| target.allows(extension)),
+                Test::Supports(op) => target.supports(Opcode(op)),
+                Test::CanEmit(op) => target.can_emit(Opcode(op)),
+                Test::Offers(value) => Capability::from_value(value).is_some_and(|it| target.has_capability(it)),
+                Test::Holds(test) => self.holds(test.into()),
+            };
+            holds == guard.expected
+        })
+    }
+
+    fn holds(&mut self, test: usize) -> bool {
+        self.folds_only = true;
+        let value = self.value(&self.rule.result[test], Type::BOOL);
+        self.folds_only = false;
+        value.is_ok_and(|value| self.cursor.registry.as_bits(value).is_some_and(|bits| bits != 0))
+    }
+
+    /// The root itself becomes the result's last instruction, which keeps its register and its decorations.
+    pub fn replace_root(&mut self) -> Evaluated<()> {
+        let (root, ty) = (self.root, self.cursor.body[self.root].ty);
+        let mut last = &self.rule.result[0];
+        while let (Expr::Call(Function::Let), [steps @ .., end]) = (last.kind, &self.rule.result[last.children()]) {
+            steps.iter().try_for_each(|step| self.value(step, ty).map(drop))?;
+            last = end;
+        }
+        let value = if matches!(last.kind, Expr::Inst { .. }) {
+            let Planned { op, ty: made, flags, operands } = self.plan(last, ty)?;
+            let Some(folded) = fold(self.cursor.registry, self.cursor.body, op, made, &operands, flags) else {
+                self.check_type(made)?;
+                self.cursor.body.mutate(root, op, &operands);
+                let data = &mut self.cursor.body[root];
+                (data.ty, data.flags) = (made, flags | (data.flags & Flags::NONUNIFORM));
+                return Ok(());
+            };
+            folded
+        } else {
+            self.value(last, ty)?
+        };
+        if ty.is_void() {
+            self.cursor.body.remove(root);
+        } else {
+            self.check_type(self.cursor.type_of(value))?;
+            self.cursor.body.replace(root, value);
+        }
+        Ok(())
+    }
+
+    fn check_type(&self, made: Type) -> Evaluated<()> {
+        let wanted = self.cursor.body[self.root].ty;
+        if made == wanted || wanted.is_void() || (made.is_pointer() && made.space() == wanted.space()) {
+            return Ok(());
+        }
+        Err(self.mistake(&format!("gives {made:?} where {wanted:?} is wanted")))
+    }
+
+    pub(super) fn mistake(&self, what: &str) -> Stop {
+        let Rule { name, file, line, .. } = self.rule;
+        Stop::Failed(Error::malformed(self.cursor.loc, format!("rule `{name}` ({file}:{line}) {what}")))
+    }
+
+    /// `hint` is the type of a number that stands here.
+    pub(super) fn value(&mut self, term: &Term<Expr>, hint: Type) -> Evaluated {
+        let registry = self.cursor.registry;
+        let string = |index: u8| &self.rule.strings[usize::from(index)];
+        let value = match term.kind {
+            Expr::Slot(slot) => self.bindings.slots[usize::from(slot)],
+            Expr::Int(value) => self.number(hint, value),
+            Expr::Real(bits) => {
+                registry.float(if hint.is_float() { hint } else { Type::F32 }, f64::from_bits(bits)).into()
+            }
+            Expr::Lit(word) => Operand::Lit(word),
+            Expr::Enumerant(value) => self.cursor.u32(value),
+            Expr::Text(index) => registry.intern_str(string(index)).into(),
+            Expr::Scalar(element) => Type::first_in(element).into(),
+            Expr::Refuse(why) => return Err(Stop::Failed(Error::unsupported(self.cursor.loc, &**string(why)))),
+            Expr::Rest => return Err(self.mistake("uses the Rest as one value")),
+            Expr::Call(function) => self.call(function, &self.rule.result[term.children()], hint)?,
+            Expr::Hook(hook) => {
+                let arguments = self.list(&self.rule.result[term.children()], Type::I32)?;
+                match (self.run_hook)(hook, &mut self.cursor, &arguments).map_err(Stop::Failed)? {
+                    Hooked::Value(value) => value,
+                    Hooked::Done => return Err(Stop::Done),
+                    Hooked::Declined => return Err(Stop::Declined),
+                }
+            }
+            Expr::Inst { .. } => {
+                let Planned { op, ty, flags, operands } = self.plan(term, hint)?;
+                match self.folds_only {
+                    true => fold(registry, self.cursor.body, op, ty, &operands, flags).ok_or(Stop::Declined)?,
+                    false => self.cursor.build_with(op, ty, &operands, flags),
+                }
+            }
+        };
+        self.bindings.slots[usize::from(term.slot)] = value;
+        Ok(value)
+    }
+
+    pub(super) fn number(&self, hint: Type, value: i64) -> Operand {
+        match hint {
+            _ if hint.is_float() => self.cursor.registry.float(hint, value as f64).into(),
+            _ => self.cursor.int(if hint.is_numeric() { hint } else { Type::I32 }, value),
+        }
+    }
+
+    fn list(&mut self, terms: &[Term<Expr>], hint: Type) -> Evaluated<Operands> {
+        let mut values = Operands::new();
+        for term in terms {
+            match term.kind {
+                Expr::Rest => values.extend_from_slice(&self.bindings.rest),
+                _ => values.push(self.value(term, hint)?),
+            }
+        }
+        Ok(values)
+    }
+
+    fn plan(&mut self, term: &Term<Expr>, hint: Type) -> Evaluated<Planned> {
+        let Expr::Inst { op, flags, inherits, typed, .. } = term.kind else { return Err(Stop::Declined) };
+        let (op, mut terms, mut ty) = (Opcode(op), &self.rule.result[term.children()], hint);
+        if let (true, [given, operands @ ..]) = (typed, terms) {
+            let given = self.value(given, hint)?;
+            (ty, terms) = (self.cursor.type_of(given), operands);
+        }
+        let operands = match op.is_generic() && terms.iter().all(|term| term.kind != Expr::Rest) {
+            true => self.generic_operands(op, terms, ty)?,
+            false => self.list(terms, ty)?,
+        };
+        if operands.len() < op.info().operands.len() {
+            return Err(self.mistake(&format!("gives {op} too few operands")));
+        }
+        if grammar::instruction(op.index()).is_some_and(|instruction| !instruction.has_type) {
+            ty = Type::VOID;
+        }
+        let ty = result_type(self.cursor.registry, op, |index| self.cursor.type_of(operands[index])).unwrap_or(ty);
+        let flags = if inherits { flags | self.cursor.body[self.root].flags } else { flags };
+        Ok(Planned { op, ty, flags, operands })
+    }
+
+    /// Operands that must have one type are evaluated together, those with a type of their own first.
+    fn generic_operands(&mut self, op: Opcode, terms: &[Term<Expr>], result: Type) -> Evaluated<Operands> {
+        let info = op.info();
+        let mut values = Operands::from_elem(Operand::Lit(0), terms.len());
+        let mut start = 0;
+        while start < terms.len() {
+            let followers = info.operands.iter().skip(start + 1).take_while(|&&rule| rule == OperandRule::Same);
+            let group = start..(start + 1 + followers.count()).min(terms.len());
+            let shape = if start == 0 { result } else { self.cursor.type_of(values[0]) };
+            let mut hint = match (info.result, info.operands.get(start)) {
+                (ResultRule::OfOperand(leader), _) if usize::from(leader) == start => result,
+                (_, Some(&OperandRule::Value(types))) => {
+                    let scalar = Type::first_in(types);
+                    if scalar.like(shape).is_in(types) && op.has(Traits::Elementwise) {
+                        scalar.like(shape)
+                    } else {
+                        scalar
+                    }
+                }
+                _ if op == op::G_CONSTRUCT => self.cursor.registry.member(result, start as u64).unwrap_or(Type::I32),
+                _ => Type::I32,
+            };
+            for adapts in [false, true] {
+                for index in group.clone().filter(|&index| terms[index].kind.adapts() == adapts) {
+                    values[index] = self.value(&terms[index], hint)?;
+                    hint = self.cursor.type_of(values[index]);
+                }
+            }
+            start = group.end;
+        }
+        Ok(values)
+    }
+}

@@ -1,0 +1,78 @@
+//! The functions that a rule's result may call. `td/classes/rules.td` says what each gives.
+
+use super::evaluate::{Evaluated, Evaluator};
+use crate::registry::{Operand, Space, Type};
+use crate::tables::op;
+use crate::tables::schema::{Expr, Function, Term};
+
+impl Evaluator<'_> {
+    pub(super) fn call(&mut self, function: Function, terms: &[Term<Expr>], hint: Type) -> Evaluated {
+        let registry = self.cursor.registry;
+        let mut values = [Operand::Lit(0); 2];
+        for (index, term) in terms.iter().enumerate() {
+            let hint = match (function, index) {
+                (Function::Let, _) => hint,
+                (Function::Splat, 0) => hint.scalar(),
+                (Function::Typed, 1) => self.cursor.type_of(values[0]),
+                _ => Type::I32,
+            };
+            values[if function == Function::Let { 0 } else { index }] = self.value(term, hint)?;
+        }
+        let ([x, y], [a, b]) = (values, values.map(|value| self.cursor.type_of(value)));
+        let constant = |value| registry.as_bits(value).ok_or_else(|| self.mistake("needs a constant integer"));
+        let space = || b.space().unwrap_or(Space::Function);
+        Ok(match function {
+            Function::ResultType => self.cursor.body[self.root].ty.into(),
+            Function::SizeType => registry.size_type().into(),
+            Function::TypeOf => a.into(),
+            Function::ElementOf => a.scalar().into(),
+            Function::IntLike => Type::int(registry.scalar_bits(a)).like(a).into(),
+            Function::FloatLike => Type::float(a.bits()).like(a).into(),
+            Function::Wider => resized(a, a.bits() * 2).into(),
+            Function::Widened => resized(a, a.bits().next_power_of_two().max(32)).into(),
+            Function::Narrower => resized(a, a.bits() / 2).into(),
+            Function::Like => a.like(b).into(),
+            Function::VectorOf => a.with_lanes(constant(y)? as u32).into(),
+            Function::Pair => registry.tuple(&[a, b]).into(),
+            Function::MemberOf => {
+                registry.member(a, constant(y)?).ok_or_else(|| self.mistake("has no such member"))?.into()
+            }
+            Function::PointerTo => registry.pointer_to(a, space()).into(),
+
+            Function::Width => self.number(hint, hint.bits().into()),
+            Function::SignBit => self.bit_pattern(hint, |bit| bit + 1 == hint.bits()),
+            Function::SignedMax => self.bit_pattern(hint, |bit| bit + 1 < hint.bits()),
+            Function::Null => registry.null(hint).into(),
+            Function::Undef => registry.undef(hint).into(),
+            Function::EachByte => {
+                let byte = constant(x)?;
+                self.bit_pattern(hint, |bit| byte >> (bit % 8) & 1 != 0)
+            }
+            Function::WidthOf => self.number(hint, registry.scalar_bits(a).into()),
+            Function::LanesOf => self.number(hint, a.lanes().into()),
+            Function::MantissaOf => self.number(hint, a.mantissa_bits().into()),
+            Function::SizeOf => self.number(hint, registry.size_of(a) as i64),
+            Function::AlignOf => self.number(hint, registry.align_of(a) as i64),
+
+            Function::Let => x,
+            Function::Typed => y,
+            Function::Splat => self.cursor.splat(x, b),
+            Function::ZExtOrTrunc => self.cursor.zext_or_trunc(a, y),
+            Function::SExtOrTrunc => self.cursor.sext_or_trunc(a, y),
+            Function::Pointing => self.cursor.build(op::G_BITCAST, registry.pointer_to(a, space()), &[y]),
+            Function::ToLit => Operand::Lit(x.as_lit().map_or_else(|| constant(x).map(|bits| bits as u32), Ok)?),
+            Function::SameType => registry.bool(a == b).into(),
+        })
+    }
+
+    /// The number of type `ty`, of any width, whose bits `is_set` gives.
+    fn bit_pattern(&self, ty: Type, is_set: impl Fn(u32) -> bool) -> Operand {
+        let ty = if ty.is_numeric() { ty } else { Type::I32 };
+        let word = |start: u32| (0..64).fold(0, |word, bit| word | u64::from(is_set(start + bit)) << bit);
+        self.cursor.registry.wide(ty, (0..ty.bits()).step_by(64).map(word).collect()).into()
+    }
+}
+
+fn resized(ty: Type, bits: u32) -> Type {
+    if ty.is_float() { Type::float(bits) } else { Type::int(bits) }.like(ty)
+}

@@ -1,0 +1,182 @@
+//! Finds the rule for an instruction and applies it.
+
+use super::evaluate::{Evaluator, Stop};
+use super::matcher::{Bindings, Matcher};
+use crate::context::Context;
+use crate::entity::Inst;
+use crate::error::{Error, Result};
+use crate::mir::{Body, Cause, Cursor};
+use crate::registry::Operand;
+use crate::tables::schema::{Rule, RuleTable};
+use crate::tables::{Opcode, RuleSet, TypeSet, hooks};
+
+/// What a hook did.
+pub enum Hooked {
+    /// The value of the hook's dag. At the top of a result, it replaces the root.
+    Value(Operand),
+    /// It has changed or removed the root itself.
+    Done,
+    /// The rule does not apply after all.
+    Declined,
+}
+
+/// The Rust side of a pass's rules.
+pub trait Hooks {
+    /// One of the enums in [`hooks`].
+    type Hook: TryFrom<u16>;
+
+    /// `cursor` stands before `root`. An opcode among the `arguments` is a literal of its number.
+    fn run(&mut self, hook: Self::Hook, cursor: &mut Cursor, root: Inst, arguments: &[Operand]) -> Result<Hooked>;
+}
+
+/// For rules that have no hooks: any that does is declined.
+pub struct NoHooks;
+
+impl Hooks for NoHooks {
+    type Hook = u16;
+
+    fn run(&mut self, _: u16, _: &mut Cursor, _: Inst, _: &[Operand]) -> Result<Hooked> {
+        Ok(Hooked::Declined)
+    }
+}
+
+/// The arguments of a call, for rules that are found by name.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub arguments: &'a [Operand],
+    /// `Signed`, `Unsigned` or nothing, for each of the first arguments.
+    pub signs: &'a [TypeSet],
+}
+
+/// How many rewrites one instruction may lead to. Only rules that undo one another get there.
+const FUEL: usize = 100_000;
+
+pub struct Rewriter<'a> {
+    cx: Context<'a>,
+    table: &'a RuleTable,
+    is_vulkan: bool,
+    bindings: Bindings,
+    /// Whether some rule matched several instructions, which may have left the inner ones dead.
+    pub left_dead_code: bool,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(cx: Context<'a>, set: RuleSet) -> Rewriter<'a> {
+        let (table, is_vulkan) = (cx.settings.rules.table(set), cx.target.is_vulkan());
+        Rewriter { cx, table, is_vulkan, bindings: Bindings::default(), left_dead_code: false }
+    }
+
+    pub fn table(&self) -> &'a RuleTable {
+        self.table
+    }
+
+    /// Applies the first rule that fits `inst`, if any does. New instructions go before it.
+    #[inline]
+    pub fn rewrite(&mut self, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<bool> {
+        match self.table.for_opcode(body[inst].op) {
+            [] => Ok(false),
+            rules => self.rewrite_by(rules, body, inst, None, hooks),
+        }
+    }
+
+    /// Like [`Rewriter::rewrite`], with these rules. With `call`, patterns see its arguments and not the operands.
+    pub fn rewrite_by(
+        &mut self,
+        rules: &[Rule],
+        body: &mut Body,
+        inst: Inst,
+        call: Option<Call>,
+        hooks: &mut impl Hooks,
+    ) -> Result<bool> {
+        for rule in rules {
+            if self.matches(rule, body, inst, call) && self.apply(rule, body, inst, hooks)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The first rule whose pattern and conditions fit `inst`. Nothing changes.
+    pub fn find(&mut self, body: &mut Body, inst: Inst) -> Option<&'a Rule> {
+        self.table.for_opcode(body[inst].op).iter().find(|rule| {
+            self.matches(rule, body, inst, None)
+                && (rule.guards.is_empty() || {
+                    let cursor = Cursor::before(body, self.cx.registry, inst);
+                    Evaluator::new(cursor, rule, inst, &mut self.bindings, &mut |_, _, _| Ok(Hooked::Declined))
+                        .passes_guards(self.cx)
+                })
+        })
+    }
+
+    #[inline]
+    fn matches(&mut self, rule: &Rule, body: &Body, inst: Inst, call: Option<Call>) -> bool {
+        let (flags, on_target) = (body[inst].flags, if self.is_vulkan { rule.on_vulkan } else { rule.on_opencl });
+        on_target && flags.contains(rule.needs) && !flags.intersects(rule.forbids) && {
+            let Call { arguments, signs } = call.unwrap_or(Call { arguments: body.operands(inst), signs: &[] });
+            Matcher { registry: self.cx.registry, body, rule, bindings: &mut self.bindings }
+                .root(inst, arguments, signs)
+        }
+    }
+
+    #[inline]
+    fn apply(&mut self, rule: &Rule, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<bool> {
+        let since = body.inst_count();
+        match rule.renames {
+            Some(op) if rule.guards.is_empty() => body[inst].op = Opcode(op),
+            _ if self.evaluate(rule, body, inst, hooks)? => {}
+            _ => return Ok(false),
+        }
+        self.left_dead_code |= rule.pattern.len() > usize::from(rule.pattern[0].count) + 1;
+        let defined_at = || Some((rule.file.clone(), rule.line));
+        body.record(inst, since, || Cause { name: rule.name.clone(), defined_at: defined_at() });
+        Ok(true)
+    }
+
+    fn evaluate<H: Hooks>(&mut self, rule: &Rule, body: &mut Body, root: Inst, hooks: &mut H) -> Result<bool> {
+        let (cx, loc) = (self.cx, body[root].loc);
+        let mut run_hook = |number: u16, cursor: &mut Cursor, arguments: &[Operand]| match H::Hook::try_from(number) {
+            Ok(hook) => hooks.run(hook, cursor, root, arguments),
+            Err(_) => {
+                let hook = hooks::NAMES[usize::from(number)];
+                Err(Error::malformed(loc, format!("rule `{}` calls {hook}, which belongs to another pass", rule.name)))
+            }
+        };
+        let cursor = Cursor::before(body, cx.registry, root);
+        let mut evaluator = Evaluator::new(cursor, rule, root, &mut self.bindings, &mut run_hook);
+        if !evaluator.passes_guards(cx) {
+            return Ok(false);
+        }
+        match evaluator.replace_root() {
+            Ok(()) | Err(Stop::Done) => Ok(true),
+            Err(Stop::Declined) => Ok(false),
+            Err(Stop::Failed(error)) => Err(error.or_at(loc)),
+        }
+    }
+
+    /// Rewrites `inst`, and then what that made, until no rule fits. Hooks must not split blocks.
+    #[inline]
+    pub fn rewrite_fully(&mut self, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<()> {
+        settle(body, inst, |body, inst| self.rewrite(body, inst, hooks))
+    }
+}
+
+/// Calls `step` on `inst` and on all that it puts in its place, until it reports no more changes.
+#[inline]
+pub fn settle(body: &mut Body, inst: Inst, mut step: impl FnMut(&mut Body, Inst) -> Result<bool>) -> Result<()> {
+    let Some(block) = body.block_of(inst) else { return Ok(()) };
+    let (end, mut next, mut fuel) = (body.next_inst(inst), Some(inst), FUEL);
+    while let Some(inst) = next.filter(|_| next != end) {
+        let before = body.prev_inst(inst);
+        if !step(body, inst)? {
+            next = body.next_inst(inst);
+            continue;
+        }
+        next = before.map_or_else(|| body.first_inst(block), |before| body.next_inst(before));
+        fuel -= 1;
+        if fuel == 0 {
+            let message = format!("the rules rewrite {} without end; do two of them undo each other?", body[inst].op);
+            return Err(Error::limit(body[inst].loc, message));
+        }
+    }
+    Ok(())
+}

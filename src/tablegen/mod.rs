@@ -1,0 +1,14 @@
+//! From TableGen text to tables. The build script includes this folder, so that built-in rules and those loaded at
+//! run time go through the same code.
+
+mod conditions;
+pub mod opcodes;
+mod order;
+mod pattern;
+pub mod reader;
+mod result;
+pub mod rules;
+mod scope;
+mod types;
+
+use super::tables::schema;

@@ -1,0 +1,87 @@
+//! The tables that the build script makes from `td/`: opcodes, rules, and the names of their hooks.
+
+pub mod schema;
+
+use std::fmt;
+
+pub use self::schema::{Flags, OpcodeInfo, OperandRule, ResultRule, Traits, TypeSet};
+
+/// A generic, SPIR-V or extended instruction. SPIR-V's come first, in the order of `td/grammar`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Opcode(pub u16);
+
+/// The rules that one pass applies.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct RuleSet(pub u8);
+
+include!(concat!(env!("OUT_DIR"), "/opcodes.rs"));
+
+/// The built-in rules.
+pub mod rules {
+    include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+}
+
+impl Opcode {
+    pub fn all() -> impl Iterator<Item = Opcode> {
+        (0..NAMES.len() as u16).map(Opcode)
+    }
+
+    pub fn from_name(name: &str) -> Option<Opcode> {
+        let position = BY_NAME.binary_search_by_key(&name, |&op| Opcode(op).name()).ok()?;
+        Some(Opcode(BY_NAME[position]))
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// As in `td/`: `G_ADD`, `OpIAdd`, `CL_sin`, `GL_Sin`.
+    pub fn name(self) -> &'static str {
+        NAMES[self.index()]
+    }
+
+    #[inline]
+    pub fn is_generic(self) -> bool {
+        self.0 >= FIRST_GENERIC
+    }
+
+    #[inline]
+    pub fn info(self) -> &'static OpcodeInfo<'static> {
+        const SPIRV: OpcodeInfo = OpcodeInfo { result: ResultRule::Given(TypeSet::all()), operands: &[] };
+        self.0.checked_sub(FIRST_GENERIC).map_or(&SPIRV, |generic| &GENERIC[usize::from(generic)])
+    }
+
+    /// Whether it has any of `traits`.
+    #[inline]
+    pub fn has(self, traits: Traits) -> bool {
+        TRAITS[self.index()] & traits.bits() != 0
+    }
+
+    #[inline]
+    pub fn is_terminator(self) -> bool {
+        self.has(Traits::Terminator)
+    }
+
+    #[inline]
+    pub fn is_phi(self) -> bool {
+        self.has(Traits::Phi)
+    }
+
+    /// Whether it can go if nothing uses its result, the `volatile` flag aside.
+    #[inline]
+    pub fn is_removable(self) -> bool {
+        self.has(Traits::Pure | Traits::ReadsOnly)
+    }
+}
+
+impl fmt::Debug for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Display for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,11 @@
+//! The shape of the tables. The build script includes this folder too, so it imports nothing from the crate.
+
+mod flags;
+mod opcode;
+mod rule;
+mod types;
+
+pub use self::flags::Flags;
+pub use self::opcode::{OpcodeInfo, OperandRule, ResultRule, Traits};
+pub use self::rule::{Expr, Function, Guard, Pattern, Rule, RuleTable, Term, Test};
+pub use self::types::TypeSet;

@@ -1,0 +1,180 @@
+//! A compiled rule: a pattern, conditions and a result, each a flat tree.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Flags, TypeSet};
+
+/// A node of a tree whose children lie side by side in the same slice. The root is at 0.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Term<K> {
+    pub kind: K,
+    pub first: u16,
+    pub count: u8,
+    /// Where the node's value is kept for later use. Slot 0 is for values that nothing names.
+    pub slot: u8,
+}
+
+impl<K> Term<K> {
+    pub fn children(&self) -> Range<usize> {
+        usize::from(self.first)..usize::from(self.first) + usize::from(self.count)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Pattern {
+    /// An instruction whose result is one of `types`. The root of a named rule has no opcode to match.
+    Inst {
+        op: u16,
+        types: TypeSet,
+    },
+    Operand(TypeSet),
+    Constant(TypeSet),
+    /// The operand that this slot already holds.
+    Again(u8),
+    /// A constant with this value in each lane, or a literal.
+    Int(i64),
+    /// By the bits of an `f64`.
+    Real(u64),
+    /// One of the rule's strings.
+    Text(u8),
+    /// All further operands.
+    Rest,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Expr {
+    /// With `typed`, the first child is the result type. With `adapts`, the place that it stands in gives the type.
+    Inst {
+        op: u16,
+        flags: Flags,
+        inherits: bool,
+        typed: bool,
+        adapts: bool,
+    },
+    Hook(u16),
+    Call(Function),
+    Slot(u8),
+    /// The operands that [`Pattern::Rest`] matched.
+    Rest,
+    Int(i64),
+    Real(u64),
+    Lit(u32),
+    /// An `i32` constant.
+    Enumerant(u32),
+    Text(u8),
+    /// A scalar type, by its element.
+    Scalar(TypeSet),
+    /// An error, with one of the rule's strings.
+    Refuse(u8),
+}
+
+macro_rules! functions {
+    ($($name:ident)* ; $($number:ident)*) => {
+        /// See `td/classes/rules.td`.
+        #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+        pub enum Function { $($name,)* $($number,)* }
+
+        impl Function {
+            pub fn from_name(name: &str) -> Option<Function> {
+                [$((stringify!($name), Function::$name),)* $((stringify!($number), Function::$number),)*]
+                    .into_iter()
+                    .find_map(|(known, function)| (known == name).then_some(function))
+            }
+
+            pub fn is_number(self) -> bool {
+                matches!(self, $(Function::$number)|*)
+            }
+        }
+    };
+}
+
+functions! {
+    ResultType SizeType TypeOf ElementOf IntLike FloatLike Wider Widened Narrower Like VectorOf Pair MemberOf PointerTo
+    Let Typed Splat ZExtOrTrunc SExtOrTrunc Pointing ToLit SameType;
+    Width SignBit SignedMax Null Undef EachByte WidthOf LanesOf MantissaOf SizeOf AlignOf
+}
+
+impl Expr {
+    /// Whether it takes its type from its place.
+    pub fn adapts(self) -> bool {
+        match self {
+            Expr::Int(_) | Expr::Real(_) => true,
+            Expr::Call(function) => function.is_number(),
+            Expr::Inst { adapts, .. } => adapts,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Test {
+    Optimizing,
+    Version(u8, u8),
+    /// The extension is one of the rule's strings.
+    Allowed(u8),
+    Supports(u16),
+    CanEmit(u16),
+    Offers(u32),
+    /// The expression at this index of the rule's `result` folds to true.
+    Holds(u16),
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Guard {
+    pub test: Test,
+    pub expected: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub name: Cow<'static, str>,
+    pub file: Cow<'static, str>,
+    pub line: u32,
+    pub set: u8,
+    /// The name that finds it, in a named set.
+    pub key: Cow<'static, str>,
+    pub on_opencl: bool,
+    pub on_vulkan: bool,
+    /// Flags that every matched instruction must have.
+    pub needs: Flags,
+    /// Flags that the root must not have.
+    pub forbids: Flags,
+    /// The result is the root with this opcode in place of its own.
+    pub renames: Option<u16>,
+    pub pattern: Cow<'static, [Term<Pattern>]>,
+    pub guards: Cow<'static, [Guard]>,
+    pub result: Cow<'static, [Term<Expr>]>,
+    pub strings: Cow<'static, [Cow<'static, str>]>,
+}
+
+impl Rule {
+    /// How many names one rule may have.
+    pub const SLOTS: usize = 48;
+
+    /// The opcode of the pattern's root; 0 in a named set.
+    pub fn root(&self) -> u16 {
+        match self.pattern[0].kind {
+            Pattern::Inst { op, .. } => op,
+            _ => 0,
+        }
+    }
+}
+
+/// The rules of one set, by key and root, and for each in the order in which they are tried.
+#[derive(Clone, Debug)]
+pub struct RuleTable {
+    pub rules: Cow<'static, [Rule]>,
+    /// For each opcode, where its rules start; then where the last end.
+    pub starts: Cow<'static, [u32]>,
+}
+
+impl RuleTable {
+    /// Rules with the same key and root keep their order.
+    pub fn new(mut rules: Vec<Rule>) -> RuleTable {
+        rules.sort_by(|a, b| (&a.key, a.root()).cmp(&(&b.key, b.root())));
+        let opcodes = rules.last().map_or(0, |last| last.root() + 1);
+        let starts = (0..=opcodes).map(|op| rules.partition_point(|rule| rule.root() < op) as u32).collect();
+        RuleTable { rules: rules.into(), starts }
+    }
+}

@@ -1,0 +1,130 @@
+// The rule language. docs/rules.md explains it.
+#ifndef CLASSES_RULES_TD
+#define CLASSES_RULES_TD
+
+include "grammar/all.td"
+include "classes/types.td"
+
+//===-- Conditions --===//
+
+class Condition;
+class Not<Condition condition> : Condition { Condition Negated = condition; }
+
+class Api : Condition;
+def OpenCL : Api;
+def Vulkan : Api;
+def Optimizing : Condition;  // not -O0
+class Version<int major, int minor> : Condition { int Major = major; int Minor = minor; }  // may be used
+class Allowed<string extension> : Condition { string Extension = extension; }
+class Supports<SpirvOp op> : Condition { SpirvOp Op = op; }  // at no further cost to the device
+class CanEmit<SpirvOp op> : Condition { SpirvOp Op = op; }   // at all, as a last resort
+class Offers<Enumerant capability> : Condition { Enumerant Capability = capability; }
+class Holds<dag test> : Condition { dag Test = test; }  // folds to true
+
+// As a condition, a flag must be on every instruction of the pattern. Negated, it must not be on the root.
+class Flag : Condition;
+foreach name = ["nsw", "nuw", "exact", "disjoint", "nneg", "inbounds", "nnan", "ninf", "nsz", "arcp", "contract",
+                "afn", "reassoc", "volatile", "nontemporal", "rte", "rtz", "rtp", "rtn", "saturate", "nonuniform"] in
+  def name : Flag;
+
+//===-- Patterns --===//
+
+def args;      // the root of a rule that is found by name: its operands are the call's arguments
+def Is;        // (Is Types), first in an instruction: constrains its result
+def Constant;  // Constant:$c, or (Constant Types:$c): any constant
+def Rest;      // Rest:$operands, last in an instruction: all further operands
+
+//===-- Results --===//
+
+def As;         // (As type), first in an instruction: its result type
+def Flags;      // (Flags nsw, Inherited), first in an instruction
+def Inherited;  // the flags of the root of the pattern
+def Lit;        // (Lit 3), (Lit Enumerant): a literal word. A bare enumerant is an i32 constant.
+def Real;       // (Real "0.5"), (Real "-inf"). Also in patterns.
+def Refuse;     // (Refuse "why"): the input is unsupported
+
+// Wherever one of these takes a type, a value stands for its type.
+class Function<int arity> { int Arity = arity; }
+
+// Types.
+def ResultType : Function<0>;  // of the root of the pattern
+def SizeType : Function<0>;    // the integer as wide as a pointer
+def TypeOf : Function<1>;
+def ElementOf : Function<1>;
+def IntLike : Function<1>;     // the same width and lanes
+def FloatLike : Function<1>;
+def Wider : Function<1>;       // twice the width
+def Widened : Function<1>;     // the next power of two, and at least 32 bits
+def Narrower : Function<1>;    // half the width
+def Like : Function<2>;        // (Like i1, $x): the first's elements in the second's shape
+def VectorOf : Function<2>;    // (VectorOf f32, 4); one lane is a scalar
+def Pair : Function<2>;        // a struct of two
+def MemberOf : Function<2>;    // (MemberOf type, 0)
+def PointerTo : Function<2>;   // (PointerTo type, pointer): in the same address space
+
+// Numbers. Like a plain integer, each takes the type that its place asks for, in every lane.
+class NumberFunction<int arity> : Function<arity>;
+def Width : NumberFunction<0>;  // of its own type
+def SignBit : NumberFunction<0>;
+def SignedMax : NumberFunction<0>;
+def Null : NumberFunction<0>;
+def Undef : NumberFunction<0>;
+def EachByte : NumberFunction<1>;  // (EachByte 0x55)
+def WidthOf : NumberFunction<1>;
+def LanesOf : NumberFunction<1>;
+def MantissaOf : NumberFunction<1>;  // the bits of a float's fraction
+def SizeOf : NumberFunction<1>;      // in bytes
+def AlignOf : NumberFunction<1>;
+
+// Values.
+def Let : Function<-1>;         // (Let (G_ADD:$sum ...), ..., result): in order; the value of the last
+def Typed : Function<2>;        // (Typed i64, 5)
+def Splat : Function<2>;        // (Splat $scalar, shape); a vector stays as it is
+def ZExtOrTrunc : Function<2>;  // (ZExtOrTrunc type, $x)
+def SExtOrTrunc : Function<2>;
+def Pointing : Function<2>;     // (Pointing type, $pointer): as SPIR-V instructions want their pointers
+def ToLit : Function<1>;        // a constant integer as a literal word
+def SameType : Function<2>;     // a boolean, for Holds
+
+// Rust code that a result calls like an operator. Each enum is generated into `tables::hooks`.
+class Hook<string enum> { string Enum = enum; }
+
+//===-- Rules --===//
+
+// Rules that one pass applies. Each becomes a constant of `tables::RuleSet`.
+class RuleSet {
+  bit Named = 0;       // found by name and not by opcode
+  bit KeepsFlags = 0;  // the result's last instruction gets the flags of the pattern's root
+}
+
+// Where two rules match, the higher priority wins, and then the more specific. Any other overlap is an error.
+class Rule<RuleSet set, dag from, dag to, list<Condition> when> {
+  RuleSet Set = set;
+  string Key = "";
+  dag From = from;
+  dag To = to;
+  list<Condition> When = when;
+  int Priority = 0;
+}
+
+def Intrinsics : RuleSet { let Named = 1; let KeepsFlags = 1; }
+def Builtins : RuleSet { let Named = 1; let KeepsFlags = 1; }
+def Combines : RuleSet;
+def Lowerings : RuleSet;
+def Selections : RuleSet { let KeepsFlags = 1; }
+
+class Intrinsic<string name, dag from, dag to, list<Condition> when = []> : Rule<Intrinsics, from, to, when> {
+  let Key = name;
+}
+class Builtin<string name, dag from, dag to, list<Condition> when = []> : Rule<Builtins, from, to, when> {
+  let Key = name;
+}
+class Combine<dag from, dag to, list<Condition> when = []> : Rule<Combines, from, to, when>;
+class Lower<dag from, dag to, list<Condition> when = []> : Rule<Lowerings, from, to, when>;
+// One that selects an instruction of OpenCL.std or GLSL.std.450 applies only where the target has that set.
+class Select<dag from, dag to, list<Condition> when = []> : Rule<Selections, from, to, when>;
+
+// In a file given to --rules: switches a built-in rule off.
+class Disable<string name> { string RuleName = name; }
+
+#endif
