@@ -1,9 +1,9 @@
-//! Rewrites of control flow that several stages need.
+//! Rewrites of generic MIR that more than one stage needs.
 
-use crate::context::Settings;
-use crate::error::Result;
-use crate::mir::Module;
+mod blocks;
+mod inline;
+mod ssa;
 
-pub fn order_all_blocks(_module: &mut Module, _settings: &Settings) -> Result<()> {
-    Ok(())
-}
+pub(crate) use self::blocks::{order_all_blocks, order_blocks};
+pub(crate) use self::inline::{Positions, inline_call, inline_functions};
+pub(crate) use self::ssa::{Access, Promotion, promote_variables};

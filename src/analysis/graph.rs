@@ -1,0 +1,189 @@
+//! A directed graph over dense node numbers, stored as two compressed adjacency tables.
+
+use std::iter::Copied;
+use std::ops::Range;
+use std::slice;
+
+use petgraph::Direction;
+use petgraph::visit::{
+    GraphBase, IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, NodeIndexable, VisitMap, Visitable,
+};
+
+/// A node of a [`Graph`]: a number below its length.
+pub(crate) type Node = usize;
+
+/// For each of a range of keys, a list of values. Two allocations in all.
+#[derive(Clone, Debug)]
+pub(crate) struct Lists<T> {
+    starts: Vec<u32>,
+    values: Vec<T>,
+}
+
+impl<T: Copy> Lists<T> {
+    /// Groups `pairs` by their key, which is below `keys`. Each list keeps the order of its pairs.
+    pub(crate) fn group(keys: usize, pairs: impl DoubleEndedIterator<Item = (usize, T)> + Clone) -> Self {
+        let mut starts = vec![0u32; keys + 1];
+        let mut values = Vec::new();
+        for (key, value) in pairs.clone() {
+            starts[key] += 1;
+            values.push(value);
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        for (key, value) in pairs.rev() {
+            starts[key] -= 1;
+            values[starts[key] as usize] = value;
+        }
+        Self { starts, values }
+    }
+
+    /// The list of `key`.
+    pub(crate) fn of(&self, key: usize) -> &[T] {
+        &self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
+    }
+}
+
+/// An immutable directed graph. Control-flow graphs start at node 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    successors: Lists<Node>,
+    predecessors: Lists<Node>,
+}
+
+impl Graph {
+    /// The graph of `nodes` nodes with these edges, each from its first node to its second.
+    pub(crate) fn new(nodes: usize, edges: &[(Node, Node)]) -> Self {
+        Self {
+            successors: Lists::group(nodes, edges.iter().copied()),
+            predecessors: Lists::group(nodes, edges.iter().map(|&(from, to)| (to, from))),
+        }
+    }
+
+    /// The number of nodes.
+    pub(crate) fn len(&self) -> usize {
+        self.successors.starts.len() - 1
+    }
+
+    /// Every node, in rising order.
+    pub(crate) fn nodes(&self) -> Range<Node> {
+        0..self.len()
+    }
+
+    /// Every edge, ordered by its source.
+    pub(crate) fn edges(&self) -> impl DoubleEndedIterator<Item = (Node, Node)> + Clone {
+        self.nodes().flat_map(|from| self.successors(from).iter().map(move |&to| (from, to)))
+    }
+
+    /// The targets of the edges from `node`, in the order given.
+    pub(crate) fn successors(&self, node: Node) -> &[Node] {
+        self.successors.of(node)
+    }
+
+    /// The sources of the edges to `node`, in the order given.
+    pub(crate) fn predecessors(&self, node: Node) -> &[Node] {
+        self.predecessors.of(node)
+    }
+}
+
+/// The nodes that node 0 reaches, each after all that a depth-first search finds from it.
+///
+/// The last successor is searched first, so that the reverse of this order lists successors as they are written.
+pub(crate) fn post_order(nodes: usize, successors: &Lists<Node>) -> Vec<Node> {
+    let mut order = Vec::with_capacity(nodes);
+    if nodes == 0 {
+        return order;
+    }
+    let mut seen = Seen(vec![false; nodes]);
+    seen.visit(0);
+    let mut path = vec![(0, successors.of(0).iter())];
+    while let Some((node, pending)) = path.last_mut() {
+        match pending.rfind(|&&next| seen.visit(next)) {
+            Some(&next) => path.push((next, successors.of(next).iter())),
+            None => {
+                order.push(*node);
+                path.pop();
+            }
+        }
+    }
+    order
+}
+
+/// The nodes that a search has been to.
+#[derive(Debug, Default)]
+pub(crate) struct Seen(Vec<bool>);
+
+impl VisitMap<Node> for Seen {
+    fn visit(&mut self, node: Node) -> bool {
+        !std::mem::replace(&mut self.0[node], true)
+    }
+
+    fn is_visited(&self, node: &Node) -> bool {
+        self.0[*node]
+    }
+
+    fn unvisit(&mut self, node: Node) -> bool {
+        std::mem::take(&mut self.0[node])
+    }
+}
+
+impl GraphBase for Graph {
+    type EdgeId = (Node, Node);
+    type NodeId = Node;
+}
+
+impl Visitable for Graph {
+    type Map = Seen;
+
+    fn visit_map(&self) -> Seen {
+        Seen(vec![false; self.len()])
+    }
+
+    fn reset_map(&self, map: &mut Seen) {
+        map.0.clear();
+        map.0.resize(self.len(), false);
+    }
+}
+
+impl NodeIndexable for Graph {
+    fn node_bound(&self) -> usize {
+        self.len()
+    }
+
+    fn to_index(&self, node: Node) -> usize {
+        node
+    }
+
+    fn from_index(&self, index: usize) -> Node {
+        index
+    }
+}
+
+impl IntoNodeIdentifiers for &Graph {
+    type NodeIdentifiers = Range<Node>;
+
+    fn node_identifiers(self) -> Range<Node> {
+        self.nodes()
+    }
+}
+
+impl<'a> IntoNeighbors for &'a Graph {
+    type Neighbors = Copied<slice::Iter<'a, Node>>;
+
+    fn neighbors(self, node: Node) -> Self::Neighbors {
+        self.successors(node).iter().copied()
+    }
+}
+
+impl<'a> IntoNeighborsDirected for &'a Graph {
+    type NeighborsDirected = Copied<slice::Iter<'a, Node>>;
+
+    fn neighbors_directed(self, node: Node, direction: Direction) -> Self::NeighborsDirected {
+        match direction {
+            Direction::Outgoing => self.successors(node).iter().copied(),
+            Direction::Incoming => self.predecessors(node).iter().copied(),
+        }
+    }
+}
