@@ -12,10 +12,12 @@ type Pass = fn(&mut Module, &Settings) -> Result<()>;
 fn passes(stage: Stage, is_vulkan: bool) -> &'static [Pass] {
     match (stage, is_vulkan) {
         (Stage::Read, _) => &[],
-        (Stage::Prepare, false) => &[transform::order_all_blocks, prepare::builtins::run],
-        (Stage::Prepare, true) => &[transform::order_all_blocks, prepare::builtins::run, prepare::vulkan::run],
+        (Stage::Prepare, false) => &[prepare::called_kernels::run, transform::order_all_blocks, prepare::builtins::run],
+        (Stage::Prepare, true) => {
+            &[prepare::called_kernels::run, transform::order_all_blocks, prepare::builtins::run, prepare::vulkan::run]
+        }
         (Stage::Combine, _) => &[combine::run],
-        (Stage::Legalize, false) => &[legalize::run, combine::clean, pointees::run, structure::keep_hints],
+        (Stage::Legalize, false) => &[legalize::run, pointees::run, combine::clean, structure::keep_hints],
         (Stage::Legalize, true) => {
             &[legalize::run, combine::clean, logical::run, legalize::run, combine::clean, structure::run]
         }

@@ -1,13 +1,55 @@
-//! Rewrites and dead code.
+//! Rewrites that keep the meaning: constant folding, the rules in `td/combines`, and dead code.
 
-use crate::context::Settings;
+use crate::context::{Context, Settings};
+use crate::entity::Inst;
 use crate::error::Result;
-use crate::mir::Module;
+use crate::mir::{Body, DeadCode, Module, Walk, fold};
+use crate::registry::Operand;
+use crate::rules::{NoHooks, Rewriter, settle};
+use crate::tables::RuleSet;
 
-pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| {
+        if settings.optimize {
+            simplify(cx, body)?;
+        }
+        dead_code.remove(body);
+        Ok(())
+    })
+}
+
+/// Removes what other passes left unused.
+pub fn clean(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |dead_code: &mut DeadCode, _, _, body| {
+        dead_code.remove(body);
+        Ok(())
+    })
+}
+
+/// One walk in order, so that each instruction sees its operands already simplified.
+fn simplify(cx: Context, body: &mut Body) -> Result<()> {
+    let mut rewriter = Rewriter::new(cx, RuleSet::Combines);
+    let mut walk = Walk::new(body);
+    while let Some(inst) = walk.next(body) {
+        settle(body, inst, |body, inst| {
+            body.refresh(inst);
+            let data = &body[inst];
+            let value = match data.op.is_phi() {
+                true => only_input(body, inst),
+                false => fold(cx.registry, body, data.op, data.ty, body.operands(inst), data.flags),
+            };
+            let Some(value) = value else { return rewriter.rewrite(body, inst, &mut NoHooks) };
+            body.record_pass(inst, body.inst_count(), "fold");
+            body.replace(inst, value);
+            Ok(true)
+        })?;
+    }
     Ok(())
 }
 
-pub fn clean(_module: &mut Module, _settings: &Settings) -> Result<()> {
-    Ok(())
+/// The one value, other than itself, that a phi can take.
+fn only_input(body: &Body, phi: Inst) -> Option<Operand> {
+    let mut inputs = body.incoming(phi).map(|(value, _)| value).filter(|&value| value != phi.into());
+    let first = inputs.next()?;
+    inputs.all(|value| value == first).then_some(first)
 }

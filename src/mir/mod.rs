@@ -2,6 +2,7 @@
 
 mod body;
 mod cursor;
+mod dead_code;
 mod fold;
 mod history;
 mod module;
@@ -12,6 +13,7 @@ pub mod verify;
 
 pub use self::body::{Body, InstData};
 pub use self::cursor::{Cursor, result_type};
+pub use self::dead_code::DeadCode;
 pub use self::fold::fold;
 pub use self::history::{Cause, History, Step};
 pub use self::module::{

@@ -1,9 +1,55 @@
-//! Pointee types.
+//! Gives pointers their pointees, for OpenCL's physical addressing, and casts where a use wants another.
+//!
+//! An `alloca`, a global and an address computation have a pointee of their own. A parameter or a loaded pointer takes
+//! the one that its uses ask for, which saves most casts.
 
+mod constants;
+mod demand;
+mod offsets;
+mod retype;
+
+use cranelift_entity::SecondaryMap;
+
+use self::demand::Demand;
 use crate::context::Settings;
+use crate::entity::Func;
 use crate::error::Result;
 use crate::mir::Module;
+use crate::parallel;
+use crate::registry::{Registry, Space, Type};
 
-pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
-    Ok(())
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    let threads = module.is_worth_threads(settings);
+    let (registry, functions) = (&module.registry, &module.functions);
+    // Callers need every signature, so each is settled first, from its own body alone.
+    let demands = parallel::try_map(threads, module.bodies.values_mut().into_slice(), |(), _, body| {
+        Ok(Demand::of(registry, functions, body))
+    })?;
+    let mut by_function = SecondaryMap::<Func, Demand>::new();
+    for ((func, function), demand) in module.functions.iter_mut().zip(demands) {
+        let body = &mut module.bodies[func];
+        for (index, param) in function.params.iter_mut().enumerate() {
+            let register = body.params.get(index).copied();
+            let pointee = param.pointee.or_else(|| demand.pointee_of(register?));
+            param.ty = pointing(registry, param.ty, pointee);
+            if let Some(register) = register {
+                body[register].ty = param.ty;
+            }
+        }
+        by_function[func] = demand;
+    }
+    constants::retype_initializers(module);
+    module.for_each_body(settings, |casts, cx, func, body| retype::run(cx, func, body, &by_function[func], casts))
+}
+
+/// `pointer` with this pointee, unless it has one already or is no pointer.
+fn pointing(registry: &Registry, pointer: Type, pointee: Option<Type>) -> Type {
+    match (pointer.space(), pointee) {
+        (Some(space), Some(pointee)) if pointer == Type::pointer(space) => registry.pointer_to(pointee, space),
+        _ => pointer,
+    }
+}
+
+fn space_of(pointer: Type) -> Space {
+    pointer.space().unwrap_or(Space::Function)
 }

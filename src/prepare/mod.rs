@@ -1,4 +1,5 @@
 //! What must happen to generic MIR before any rule looks at it.
 
 pub mod builtins;
+pub mod called_kernels;
 pub mod vulkan;

@@ -1,9 +1,65 @@
-//! Selection.
+//! Selection: every generic instruction becomes SPIR-V's, by the patterns in `td/select`.
 
-use crate::context::Settings;
-use crate::error::Result;
-use crate::mir::Module;
+mod constants;
+mod hooks;
 
-pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
-    Ok(())
+use self::hooks::SelectHooks;
+use crate::context::{Context, Settings};
+use crate::entity::Inst;
+use crate::error::{Error, Result};
+use crate::mir::{Body, DeadCode, Module};
+use crate::rules::{Rewriter, settle};
+use crate::tables::RuleSet;
+
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    constants::select_initializers(module, settings)?;
+    module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| {
+        let mut selector = Selector::new(cx);
+        selector.body(body)?;
+        if selector.rewriter.left_dead_code {
+            dead_code.remove(body);
+        }
+        Ok(())
+    })
+}
+
+struct Selector<'a> {
+    cx: Context<'a>,
+    rewriter: Rewriter<'a>,
+}
+
+impl<'a> Selector<'a> {
+    fn new(cx: Context<'a>) -> Selector<'a> {
+        Selector { cx, rewriter: Rewriter::new(cx, RuleSet::Selections) }
+    }
+
+    /// From the last instruction to the first, so that a pattern finds the operands' definitions still generic.
+    fn body(&mut self, body: &mut Body) -> Result<()> {
+        let mut block = body.last_block();
+        while let Some(current) = block {
+            let mut next = body.last_inst(current);
+            while let Some(inst) = next {
+                next = body.prev_inst(inst);
+                settle(body, inst, |body, inst| self.inst(body, inst))?;
+            }
+            block = body.prev_block(current);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn inst(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
+        match body[inst].op.is_generic() {
+            true if self.rewriter.rewrite(body, inst, &mut SelectHooks { cx: self.cx })? => Ok(true),
+            true => Err(self.no_rule(body, inst)),
+            false => Ok(false),
+        }
+    }
+
+    fn no_rule(&self, body: &Body, inst: Inst) -> Error {
+        let values = body.operands(inst).iter().filter(|operand| operand.is_value()).take(4);
+        let types: Vec<_> = values.map(|&value| format!("{:?}", body.type_of(self.cx.registry, value))).collect();
+        let (data, env) = (&body[inst], self.cx.target.env());
+        Error::unsupported(data.loc, format!("{env} has no {} from ({}) to {:?}", data.op, types.join(", "), data.ty))
+    }
 }

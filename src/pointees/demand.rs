@@ -1,0 +1,92 @@
+//! What each pointer's uses want it to point to.
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+
+use super::pointing;
+use crate::entity::{Func, Inst};
+use crate::mir::{Body, Function};
+use crate::registry::{Operand, Registry, Type};
+use crate::tables::{Opcode, op};
+
+/// Following a linked list would otherwise ask for pointers to pointers without end.
+const MAX_POINTER_DEPTH: u32 = 3;
+
+#[derive(Clone, Default)]
+pub struct Demand {
+    wanted: SecondaryMap<Inst, Option<Type>>,
+}
+
+/// The type that a generic instruction reads or writes through its first operand.
+pub fn accessed_type(registry: &Registry, body: &Body, inst: Inst) -> Option<Type> {
+    match body[inst].op {
+        op::G_LOAD => Some(body[inst].ty),
+        op::G_STORE => Some(body.type_of(registry, body.operand(inst, 1))),
+        op::G_ATOMIC_STORE => Some(body.type_of(registry, body.operand(inst, 3))),
+        other if is_atomic(other) => Some(body[inst].ty),
+        _ => None,
+    }
+}
+
+fn is_atomic(op: Opcode) -> bool {
+    (op::G_ATOMIC_LOAD..=op::G_ATOMIC_FMAXIMUM).contains(&op)
+}
+
+impl Demand {
+    /// Walks backwards, so that demand flows from uses to definitions and the earliest use has the last word.
+    pub fn of(registry: &Registry, functions: &PrimaryMap<Func, Function>, body: &Body) -> Demand {
+        let mut demand = Demand::default();
+        for block in std::iter::successors(body.last_block(), |&block| body.prev_block(block)) {
+            for inst in std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst)) {
+                demand.visit(registry, functions, body, inst);
+            }
+        }
+        demand
+    }
+
+    pub fn pointee_of(&self, pointer: Inst) -> Option<Type> {
+        self.wanted[pointer]
+    }
+
+    fn want(&mut self, pointer: Operand, pointee: Option<Type>) {
+        if let (Operand::Reg(pointer), Some(_)) = (pointer, pointee) {
+            self.wanted[pointer] = pointee;
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, registry: &Registry, functions: &PrimaryMap<Func, Function>, body: &Body, inst: Inst) {
+        let (ty, operands) = (body[inst].ty, body.operands(inst));
+        match (body[inst].op, operands) {
+            // A byte offset says nothing of what is there.
+            (op::G_GEP, &[base, Operand::Type(Type::I8), ..]) if self.wanted_of(base).is_some() => {}
+            (op::G_GEP, &[base, Operand::Type(element), ..]) => self.want(base, Some(element)),
+            (op::G_LOAD, &[address, _]) if ty.is_pointer() => {
+                let pointee = self.wanted[inst].filter(|&pointee| registry.depth(pointee) < MAX_POINTER_DEPTH);
+                if pointee.is_some() || self.wanted_of(address).is_none() {
+                    self.want(address, Some(pointing(registry, ty, pointee)));
+                }
+            }
+            (op::G_STORE, &[address, value, _]) if body.type_of(registry, value).is_pointer() => {
+                match self.wanted_of(address).filter(|slot| slot.is_pointer()) {
+                    Some(slot) => self.want(value, Some(registry.pointee(slot))),
+                    None => self.want(address, Some(body.type_of(registry, value))),
+                }
+            }
+            (op::G_BITCAST, &[source]) if ty.is_pointer() => self.want(source, Some(registry.pointee(ty))),
+            (op::G_PHI | op::G_SELECT | op::G_ADDRSPACE_CAST | op::G_FREEZE | op::G_COPY, _) if ty.is_pointer() => {
+                operands.iter().for_each(|&operand| self.want(operand, self.wanted[inst]));
+            }
+            (op::G_CALL, [Operand::Func(callee), arguments @ ..]) => {
+                for (&argument, param) in arguments.iter().zip(&functions[*callee].params) {
+                    self.want(argument, param.pointee);
+                }
+            }
+            (_, &[address, ..]) => self.want(address, accessed_type(registry, body, inst)),
+            _ => {}
+        }
+    }
+
+    fn wanted_of(&self, pointer: Operand) -> Option<Type> {
+        self.wanted[pointer.as_reg()?]
+    }
+}

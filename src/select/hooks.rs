@@ -1,0 +1,64 @@
+//! What the selection patterns cannot say. `td/select/classes.td` describes each hook.
+
+use crate::context::Context;
+use crate::entity::{Const, Inst};
+use crate::error::Result;
+use crate::grammar::spv;
+use crate::mir::{Body, Cursor};
+use crate::registry::{ConstData, Decoration, Operand, Registry, Space};
+use crate::rules::{Hooked, Hooks};
+use crate::tables::hooks::SelectHook;
+use crate::tables::op;
+
+pub struct SelectHooks<'a> {
+    pub cx: Context<'a>,
+}
+
+impl Hooks for SelectHooks<'_> {
+    type Hook = SelectHook;
+
+    fn run(&mut self, hook: SelectHook, cursor: &mut Cursor, root: Inst, arguments: &[Operand]) -> Result<Hooked> {
+        let registry = cursor.registry;
+        Ok(match (hook, arguments) {
+            (SelectHook::Erase, _) => {
+                cursor.body.remove(root);
+                Hooked::Done
+            }
+            (SelectHook::HoistVariable, &[align]) => {
+                if self.cx.target.is_opencl() {
+                    cursor.body.decorate(root, Decoration::new(spv::Decoration::Alignment, &[align]));
+                }
+                hoist_variable(cursor.body, root);
+                Hooked::Done
+            }
+            (SelectHook::BuiltInAddress, &[Operand::Lit(builtin)]) => {
+                let pointer = registry.pointer_to(cursor.body[root].ty, Space::Input);
+                Hooked::Value(registry.intern_const(pointer, ConstData::BuiltIn(builtin)).into())
+            }
+            (SelectHook::WithoutUndef, &[Operand::Const(value)]) => Hooked::Value(defined(registry, value).into()),
+            (SelectHook::WithoutUndef, &[value]) => Hooked::Value(value),
+            (SelectHook::LesserLit, &[Operand::Lit(a), Operand::Lit(b)]) => Hooked::Value(Operand::Lit(a.min(b))),
+            _ => Hooked::Declined,
+        })
+    }
+}
+
+/// Selection runs backwards, so putting each variable first keeps their order.
+fn hoist_variable(body: &mut Body, alloca: Inst) {
+    body.mutate(alloca, op::OpVariable, &[Operand::Lit(spv::StorageClass::Function)]);
+    if let Some(entry) = body.entry() {
+        body.remove(alloca);
+        body.insert(alloca, entry, body.first_inst(entry));
+    }
+}
+
+fn defined(registry: &Registry, constant: Const) -> Const {
+    let ty = registry.const_type(constant);
+    match registry.const_data(constant) {
+        ConstData::Undef if !ty.is_handle() => registry.null(ty),
+        ConstData::Composite(members) => {
+            registry.composite(ty, &members.iter().map(|&member| defined(registry, member)).collect::<Vec<_>>())
+        }
+        _ => constant,
+    }
+}
