@@ -1,1 +1,19 @@
-//! Limits.
+//! The stated limits on input. `docs/limits.md` lists them, and `tests/limits.rs` tries each.
+
+/// The size of an input file. Places in it are 32-bit offsets.
+pub const INPUT_BYTES: usize = 1 << 31;
+
+/// How deeply types, constants or metadata may nest. A walk over any of them may therefore recurse.
+pub const NESTING: u32 = 128;
+
+/// The width of an integer.
+pub const INTEGER_BITS: u32 = 4096;
+
+/// The length of a vector.
+pub const VECTOR_LANES: u32 = 4096;
+
+/// The size of a type in memory.
+pub const TYPE_BYTES: u64 = 1 << 60;
+
+/// The fields of one abbreviation in bitcode.
+pub const BITCODE_ABBREVIATION_FIELDS: u64 = 64;

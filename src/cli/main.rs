@@ -1,1 +1,63 @@
-fn main() {}
+//! The `spvisel` command.
+
+mod batch;
+mod compile;
+mod failure;
+mod files;
+mod llc_flags;
+mod options;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  spvisel kernel.ll -o kernel.spv                      Compile for OpenCL
+  spvisel kernel.ll                                    Show the assembly
+  spvisel kernel.bc --target-env vulkan1.3 -o kernel.spv --reflect kernel.json
+                                                       The same kernel for Vulkan, and how to launch it
+  spvisel kernels/*.ll --out-dir build                 Compile many files at once
+  spvisel kernel.ll --stop-after=legalize -o half.mir  Stop half way...
+  spvisel half.mir -o kernel.spv                       ...and resume
+  clang --target=spirv64 -O2 -emit-llvm -c kernel.cl -o - | spvisel - -o kernel.spv
+
+Long flags work with one dash too, as in llc.
+Exit status: 0 on success, 1 for an input that cannot be compiled, 2 for wrong usage.";
+
+/// Compiles LLVM IR, LLVM bitcode or MIR text to SPIR-V, for OpenCL and Vulkan.
+#[derive(Parser)]
+#[command(name = "spvisel", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    compile: compile::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a script that completes this command's flags in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::command();
+    let words = llc_flags::with_two_dashes(&command, std::env::args_os());
+    let arguments = Arguments::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit());
+    let outcome = match arguments.command {
+        None => compile::run(arguments.compile),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "spvisel", &mut script);
+    files::write(Path::new(files::STANDARD), &script)
+}

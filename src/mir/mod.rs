@@ -7,6 +7,7 @@ mod fold;
 mod history;
 mod module;
 mod order;
+mod slots;
 mod stage;
 pub mod text;
 pub mod verify;

@@ -6,6 +6,7 @@ use super::{Body, Stage};
 use crate::entity::{Func, Node, Str};
 use crate::registry::{Decoration, Operand, Registry, Symbol, Type};
 use crate::tables::Opcode;
+use crate::target::Env;
 
 #[derive(Clone, Debug)]
 pub struct Param {
@@ -105,6 +106,8 @@ pub struct Module {
     pub stage: Stage,
     /// As the input gave it; options may override it.
     pub triple: String,
+    /// The environment that the stages so far have compiled for.
+    pub compiled_for: Option<Env>,
     pub registry: Registry,
     pub functions: PrimaryMap<Func, Function>,
     /// Apart from `functions`, so that each can change on its own thread.
@@ -123,6 +126,7 @@ impl Module {
         Module {
             stage: Stage::Read,
             triple,
+            compiled_for: None,
             registry: Registry::new(pointer_bits),
             functions: PrimaryMap::new(),
             bodies: PrimaryMap::new(),

@@ -1,9 +1,103 @@
-//! The verifier.
+//! The verifier: what must hold of any MIR, and what must hold after each stage.
+//!
+//! It checks all input, so passes rely on it. Of a SPIR-V instruction it checks only the shape that the grammar gives.
 
+mod flow;
+mod generic;
+mod spirv;
+mod symbols;
+mod types;
+
+use cranelift_entity::PrimaryMap;
+
+use self::flow::Flow;
+pub use self::spirv::{enumerant, node};
+pub use self::types::{Constants, int_type, intern_type, is_like, is_storable, vector_type};
+use super::text::type_name;
+use super::{Body, Function, Module, Stage};
 use crate::context::Settings;
-use crate::error::Result;
-use crate::mir::Module;
+use crate::entity::Func;
+use crate::error::{Error, Result};
+use crate::registry::{Operand, Registry, Type};
+use crate::tables::Opcode;
 
-pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
-    Ok(())
+/// What is wrong, for the caller to give a place.
+pub type Verdict = Result<(), String>;
+
+/// Returns the message unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::mir::verify::complain(format_args!($($message)*)));
+        }
+    };
+}
+use require;
+
+#[cold]
+#[inline(never)]
+fn complain(message: std::fmt::Arguments) -> String {
+    message.to_string()
+}
+
+/// Checks `module` as of the stage that it says has run.
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    symbols::check(module)?;
+    let stage = module.stage;
+    module.for_each_body(settings, |flow: &mut Flow, cx, func, body| {
+        let (registry, functions, body) = (cx.registry, cx.functions, &*body);
+        flow.check(&Checker { registry, functions, body, result: functions[func].result, stage })
+    })
+}
+
+/// What it takes to check one instruction.
+pub struct Checker<'a> {
+    pub registry: &'a Registry,
+    pub functions: &'a PrimaryMap<Func, Function>,
+    pub body: &'a Body,
+    /// What the function returns.
+    pub result: Type,
+    pub stage: Stage,
+}
+
+impl Checker<'_> {
+    /// Checks the operands and the type of an instruction, which need not exist yet.
+    #[inline]
+    pub fn inst(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
+        if op.is_generic() { self.generic(op, ty, operands) } else { self.spirv(op, ty, operands) }
+    }
+
+    #[inline]
+    fn type_of(&self, operand: Operand) -> Type {
+        if operand.is_value() { self.body.type_of(self.registry, operand) } else { Type::VOID }
+    }
+
+    fn name(&self, ty: Type) -> String {
+        type_name(self.registry, ty)
+    }
+
+    fn describe(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Reg(_) | Operand::Const(_) => format!("`{}`", self.name(self.type_of(operand))),
+            Operand::Block(_) => "a block".into(),
+            Operand::Lit(_) => "a literal".into(),
+            Operand::Type(_) => "a type".into(),
+            Operand::Func(_) => "a function".into(),
+            Operand::Str(_) => "a string".into(),
+            Operand::Node(_) => "a node".into(),
+        }
+    }
+}
+
+/// The message for a name that is no opcode's.
+pub fn unknown_opcode(name: &str) -> String {
+    let name: String = name.chars().take(80).collect();
+    let distance = |op: &Opcode| strsim::levenshtein(&op.name().to_lowercase(), &name.to_lowercase());
+    let nearest = Opcode::all().min_by_key(distance).filter(|op| distance(op) <= 3);
+    format!("there is no opcode `{name}`{}", nearest.map(|op| format!("; did you mean `{op}`?")).unwrap_or_default())
+}
+
+fn at(loc: crate::entity::Loc) -> impl FnOnce(String) -> Error {
+    move |why| Error::malformed(loc, why)
 }

@@ -1,0 +1,142 @@
+//! Drives a module through the stages.
+
+use std::fmt;
+
+use super::{Module, Options, Output, input};
+use crate::context::Settings;
+use crate::entity::Loc;
+use crate::error::{Error, Result};
+use crate::mir::Stage;
+use crate::pipeline;
+use crate::rules::Rules;
+use crate::target::{Env, Extensions, Target};
+
+/// Compiles modules to SPIR-V.
+///
+/// It holds only its options and rules, and spvisel has no global state, so one compiler can serve any number of
+/// modules and threads.
+#[derive(Clone)]
+pub struct Compiler {
+    options: Options,
+    env: Option<Env>,
+    extensions: Extensions,
+    pub(crate) rules: Rules,
+}
+
+impl Compiler {
+    /// A compiler with the built-in rules.
+    ///
+    /// # Errors
+    /// If the options name an environment, a triple or an extension that does not exist.
+    pub fn new(options: Options) -> Result<Compiler> {
+        let as_usage = |error: Error| Error::usage(error.message());
+        let env = options.target_env.as_deref().map(str::parse).transpose().map_err(as_usage)?;
+        let mut extensions = Extensions::default();
+        options.extensions.iter().try_for_each(|list| extensions.apply(list)).map_err(as_usage)?;
+        options.triple.as_deref().map(Target::pointer_bits_of).transpose().map_err(as_usage)?;
+        Ok(Compiler { options, env, extensions, rules: Rules::default() })
+    }
+
+    /// Adds the rules of a TableGen file. They are tried first, and replace any of the same name.
+    ///
+    /// `include` gives the text of each file that it includes, other than the built-in tables.
+    ///
+    /// # Errors
+    /// With the line and column of a mistake in the file; the rules are then as before.
+    pub fn add_rules(&mut self, name: &str, text: &str, include: impl Fn(&str) -> Option<String>) -> Result<()> {
+        self.rules = self.rules.with_file(name, text, &include)?;
+        Ok(())
+    }
+
+    /// Reads and verifies LLVM IR, LLVM bitcode or MIR text, whichever `input` holds. Errors call it `name`.
+    ///
+    /// # Errors
+    /// If the input is malformed, is past a limit, or holds what SPIR-V cannot express.
+    pub fn read(&self, name: &str, input: impl Into<Vec<u8>>) -> Result<Module> {
+        let triple = self.options.triple.as_deref();
+        let settings = self.settings_with(Target::new(triple.unwrap_or_default(), self.env, &self.extensions)?);
+        let mut module = input::read(name, input.into(), triple, &settings)?;
+        let stage = module.stage();
+        self.skip_to(&mut module, stage)?;
+        Ok(module)
+    }
+
+    /// Runs the remaining stages, and prints the module.
+    ///
+    /// # Errors
+    /// If the target cannot express the module. Success means a valid module.
+    pub fn compile(&self, mut module: Module) -> Result<Output> {
+        let settings = self.settings(&module)?;
+        self.run_stages(&mut module, &settings, Stage::Select)?;
+        Output::new(module, settings)
+    }
+
+    /// Runs the stages that `module` has not been through, up to and including `last`.
+    ///
+    /// # Errors
+    /// As [`Compiler::compile`]. The module is then left with no functions.
+    pub fn run_until(&self, module: &mut Module, last: Stage) -> Result<()> {
+        self.run_stages(module, &self.settings(module)?, last)
+    }
+
+    /// Declares that `stage` is the last that has run, to skip stages or to repeat them.
+    ///
+    /// # Errors
+    /// If the verifier finds that the module is not as that stage would have left it. It is then unchanged.
+    pub fn skip_to(&self, module: &mut Module, stage: Stage) -> Result<()> {
+        let settings = self.settings(module)?;
+        let before = std::mem::replace(&mut module.mir.stage, stage);
+        pipeline::run_stage(&mut module.mir, &settings, Stage::Read).map_err(|error| {
+            module.mir.stage = before;
+            module.locate(error)
+        })
+    }
+
+    fn run_stages(&self, module: &mut Module, settings: &Settings, last: Stage) -> Result<()> {
+        let done = module.stage();
+        for &stage in Stage::ALL.iter().filter(|&&stage| done < stage && stage <= last) {
+            module.mir.compiled_for = Some(settings.target.env());
+            if let Err(error) = pipeline::run_stage(&mut module.mir, settings, stage) {
+                let error = module.locate(error);
+                // A pass that gave up leaves MIR that no other could trust.
+                module.mir = crate::mir::Module::new(module.mir.triple.clone(), module.mir.registry.pointer_bits());
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn settings(&self, module: &Module) -> Result<Settings> {
+        let target = self.target(&module.mir).map_err(|error| module.locate(error))?;
+        Ok(self.settings_with(target))
+    }
+
+    fn target(&self, module: &crate::mir::Module) -> Result<Target> {
+        let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
+        let target = Target::new(triple, self.env.or(module.compiled_for), &self.extensions)?;
+        let (bits, env) = (module.registry.pointer_bits(), target.env());
+        let conflict = match module.compiled_for {
+            Some(earlier) if earlier != env => {
+                format!("the module is partly compiled for {earlier}, so it cannot go on for {env}")
+            }
+            _ if target.pointer_bits() != bits => {
+                format!("the module has {bits}-bit pointers, and `{triple}` does not")
+            }
+            _ => return Ok(target),
+        };
+        Err(Error::unsupported(Loc::UNKNOWN, conflict))
+    }
+
+    fn settings_with(&self, target: Target) -> Settings {
+        let Options { optimize, auxdata, debug_info, explain, parallel, .. } = self.options;
+        let defaults = Settings::new(target);
+        let verify = defaults.verify || self.options.verify;
+        Settings { rules: self.rules.clone(), optimize, auxdata, debug_info, explain, verify, parallel, ..defaults }
+    }
+}
+
+impl fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiler").field("options", &self.options).finish_non_exhaustive()
+    }
+}

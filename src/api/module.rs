@@ -1,0 +1,95 @@
+//! A module on its way through the stages.
+
+use std::fmt;
+use std::panic::Location;
+
+use cranelift_entity::packed_option::PackedOption;
+
+use crate::entity::{Line, Loc};
+use crate::error::{Error, Place};
+use crate::mir::{self, Stage};
+
+/// A program in spvisel's machine IR, from a [`Builder`](crate::builder::Builder) or
+/// [`Compiler::read`](crate::Compiler::read).
+///
+/// It prints as MIR text, which `Compiler::read` takes back at any stage.
+#[derive(Clone)]
+pub struct Module {
+    pub(crate) mir: mir::Module,
+    pub(crate) origin: Origin,
+}
+
+/// What a [`Loc`] points into.
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Text { name: String, text: Vec<u8> },
+    Binary { name: String },
+    Builder(Vec<Call>),
+}
+
+/// One call of the Builder, and the source location that was set then.
+#[derive(Clone, Copy)]
+pub(crate) struct Call {
+    pub caller: &'static Location<'static>,
+    pub line: PackedOption<Line>,
+}
+
+impl Module {
+    /// The last stage that has run.
+    pub fn stage(&self) -> Stage {
+        self.mir.stage
+    }
+
+    /// How many instructions its functions hold.
+    pub fn instruction_count(&self) -> usize {
+        self.mir.bodies.values().map(|body| body.all_insts().count()).sum()
+    }
+
+    /// The place in the input that `loc` stands for. In a front end's own source, if it told the Builder of one.
+    pub(crate) fn place(&self, loc: Loc) -> Option<Place> {
+        let Origin::Builder(calls) = &self.origin else { return self.origin.place_in_file(loc) };
+        let Call { caller, line } = calls.get(loc.0 as usize)?;
+        let (file, line, column) = match line.expand().map(|line| self.mir.registry.line(line)) {
+            Some(source) => (self.mir.registry.str(source.file), source.line, source.column),
+            None => (caller.file(), caller.line(), caller.column()),
+        };
+        Some(Place { file: file.to_owned(), line, column, source_line: None })
+    }
+
+    pub(crate) fn locate(&self, error: Error) -> Error {
+        let place = self.place(error.loc());
+        placed(error, place)
+    }
+}
+
+/// An error in a rule file comes with its place.
+pub(super) fn placed(error: Error, place: Option<Place>) -> Error {
+    match place {
+        Some(place) if error.place().is_none() => error.with_place(place),
+        _ => error,
+    }
+}
+
+impl Origin {
+    pub(super) fn place_in_file(&self, loc: Loc) -> Option<Place> {
+        match self {
+            Origin::Text { name, text } if loc != Loc::UNKNOWN => Some(Place::in_text(name, text, loc.0 as usize)),
+            Origin::Text { name, .. } | Origin::Binary { name } => {
+                Some(Place { file: name.clone(), line: 0, column: 0, source_line: None })
+            }
+            Origin::Builder(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&mir::text::print(&self.mir))
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,94 @@
+//! What a compiler is asked to do.
+
+/// The target, and the other choices that hold for every module that a [`Compiler`](crate::Compiler) compiles.
+///
+/// Nothing is checked until [`Compiler::new`](crate::Compiler::new).
+///
+/// ```
+/// let options = spvisel::Options::new().target_env("vulkan1.3").extensions("+SPV_KHR_float_controls2");
+/// let compiler = spvisel::Compiler::new(options)?;
+/// # Ok::<(), spvisel::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(super) target_env: Option<String>,
+    pub(super) triple: Option<String>,
+    pub(super) extensions: Vec<String>,
+    pub(super) optimize: bool,
+    pub(super) auxdata: bool,
+    pub(super) debug_info: bool,
+    pub(super) explain: bool,
+    pub(super) verify: bool,
+    pub(super) parallel: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options::new()
+    }
+}
+
+impl Options {
+    /// Optimizes, on one thread, for the target that each module names, and asks as little of the device as it can.
+    pub fn new() -> Options {
+        Options {
+            target_env: None,
+            triple: None,
+            extensions: Vec::new(),
+            optimize: true,
+            auxdata: false,
+            debug_info: false,
+            explain: false,
+            verify: false,
+            parallel: false,
+        }
+    }
+
+    /// Compiles for `opencl1.2` to `opencl3.0` or `vulkan1.1` to `vulkan1.4`, whatever the module's triple says.
+    pub fn target_env(self, name: &str) -> Options {
+        Options { target_env: Some(name.to_owned()), ..self }
+    }
+
+    /// Overrides each module's target triple, as `spirv64v1.4` or `spirv32` would.
+    pub fn triple(self, triple: &str) -> Options {
+        Options { triple: Some(triple.to_owned()), ..self }
+    }
+
+    /// Allows or forbids extensions: `+NAME`, `-NAME`, `khr` and `all`, with commas between them. Calls add up.
+    pub fn extensions(mut self, list: &str) -> Options {
+        self.extensions.push(list.to_owned());
+        self
+    }
+
+    /// Whether to run the combines that are optional.
+    pub fn optimize(self, optimize: bool) -> Options {
+        Options { optimize, ..self }
+    }
+
+    /// Whether to carry attributes and metadata in `NonSemantic.AuxData`.
+    pub fn auxdata(self, auxdata: bool) -> Options {
+        Options { auxdata, ..self }
+    }
+
+    /// Whether to write `NonSemantic.Shader.DebugInfo.100`. Source locations become `OpLine` either way.
+    pub fn debug_info(self, debug_info: bool) -> Options {
+        Options { debug_info, ..self }
+    }
+
+    /// Whether to log each rewrite, for [`explain`](crate::explain).
+    pub fn explain(self, explain: bool) -> Options {
+        Options { explain, ..self }
+    }
+
+    /// Whether to run the verifier after every stage. It always checks the input.
+    pub fn verify(self, verify: bool) -> Options {
+        Options { verify, ..self }
+    }
+
+    /// Whether the functions of a large module may compile side by side, on the current `rayon` pool. The output is
+    /// the same. Without the `parallel` feature it has no effect.
+    pub fn parallel(self, parallel: bool) -> Options {
+        Options { parallel, ..self }
+    }
+}

@@ -1,0 +1,58 @@
+//! A compiled module, in each form that a host may want.
+
+use std::fmt;
+
+use super::Module;
+use crate::context::Settings;
+use crate::entity::Loc;
+use crate::error::{Error, Result};
+
+/// A valid SPIR-V module.
+pub struct Output {
+    words: Vec<u32>,
+    /// Kept, so that reflection and explanations cost nothing until they are asked for.
+    pub(crate) module: Module,
+    pub(crate) settings: Settings,
+}
+
+impl Output {
+    pub(super) fn new(module: Module, _settings: Settings) -> Result<Output> {
+        Err(module.locate(Error::unsupported(Loc::UNKNOWN, "there is no printer")))
+    }
+
+    /// The module as Vulkan's `vkCreateShaderModule` takes it.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The words alone, which frees all else.
+    pub fn into_words(self) -> Vec<u32> {
+        self.words
+    }
+
+    /// The contents of a `.spv` file, which is also what OpenCL's `clCreateProgramWithIL` takes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// Assembly, which `spirv-as` turns back into the same module.
+    pub fn to_text(&self) -> String {
+        format!("{:?}", self.words)
+    }
+
+    /// The module in `rspirv`'s representation, to inspect or to change.
+    ///
+    /// # Errors
+    /// If it uses something that is newer than `rspirv`'s grammar, or that its parser rejects.
+    #[cfg(feature = "rspirv")]
+    pub fn to_rspirv(&self) -> Result<rspirv::dr::Module> {
+        rspirv::dr::load_words(&self.words)
+            .map_err(|error| Error::unsupported(Loc::UNKNOWN, format!("rspirv cannot read the module: {error}")))
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_text())
+    }
+}

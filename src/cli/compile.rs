@@ -1,0 +1,187 @@
+//! The command's main work: one input to one output.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use spvisel::{Compiler, Module, Stage};
+
+use super::failure::say;
+use super::options::CompileOptions;
+use super::{Failure, batch, files};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// .ll, .bc or .mir files, or - for standard input
+    #[arg(value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// Where to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Compile all inputs side by side, each to a file of its name in this folder
+    #[arg(long, value_name = "FOLDER", conflicts_with = "output")]
+    out_dir: Option<PathBuf>,
+    /// What to write [default: obj for a .spv file or with --out-dir, else asm]
+    #[arg(long, value_name = "TYPE")]
+    filetype: Option<FileType>,
+    /// Also write each entry point's bindings, push constants and needs as JSON; a folder, with --out-dir
+    #[arg(long, value_name = "FILE")]
+    pub reflect: Option<PathBuf>,
+    #[command(flatten)]
+    options: CompileOptions,
+    #[command(flatten)]
+    stages: Stages,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Stages")]
+struct Stages {
+    /// Stop after this stage, and write MIR text
+    #[arg(long, value_name = "STAGE", value_parser = stage())]
+    stop_after: Option<Stage>,
+    /// Skip the stages up to this one [default: the one that MIR text names]
+    #[arg(long, value_name = "STAGE", value_parser = stage())]
+    start_after: Option<Stage>,
+    /// Run only this stage, and write MIR text
+    #[arg(long, value_name = "STAGE", value_parser = stage(), conflicts_with_all = ["stop_after", "start_after"])]
+    run_pass: Option<Stage>,
+    /// Print the MIR after every stage to standard error
+    #[arg(long)]
+    print_after_all: bool,
+    /// Print the time that each stage took to standard error
+    #[arg(long)]
+    time_passes: bool,
+}
+
+fn stage() -> impl TypedValueParser<Value = Stage> {
+    PossibleValuesParser::new(Stage::ALL.iter().map(|stage| stage.name())).try_map(|name| name.parse())
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FileType {
+    /// A binary module
+    Obj,
+    /// Text that spirv-as takes
+    Asm,
+    /// Nothing
+    Null,
+}
+
+/// One input, and where its results go.
+pub struct Job<'a> {
+    pub input: &'a Path,
+    pub output: PathBuf,
+    pub reflection: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    if let (Some(start), Some(stop)) = (args.stages.start_after, args.stages.stop_after)
+        && stop < start
+    {
+        return Err(Failure::usage(format!("cannot start after {start} and stop after {stop}, which comes first")));
+    }
+    if args.reflect.is_some() && args.stages.last().is_some() {
+        return Err(Failure::usage(
+            "--reflect describes a finished module, so it cannot go with --stop-after or --run-pass",
+        ));
+    }
+    let compiler = args.options.compiler()?;
+    match (&args.out_dir, &args.inputs[..]) {
+        (Some(folder), _) => batch::run(&args, folder, |job| args.compile(&compiler, job)),
+        (None, [input]) => {
+            let output = args.output.clone().unwrap_or(files::STANDARD.into());
+            let job = Job { input, output, reflection: args.reflect.clone() };
+            batch::refuse_overwriting(std::slice::from_ref(&job))?;
+            args.compile(&compiler, &job)
+        }
+        (None, _) => Err(Failure::usage("several inputs need --out-dir")),
+    }
+}
+
+impl Args {
+    fn filetype(&self) -> FileType {
+        let is_spv = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
+        let is_binary = self.out_dir.is_some() || self.output.as_ref().is_some_and(is_spv);
+        self.filetype.unwrap_or(if is_binary { FileType::Obj } else { FileType::Asm })
+    }
+
+    /// How the names of files in `--out-dir` end.
+    pub fn extension(&self) -> &'static str {
+        match self.filetype() {
+            _ if self.stages.last().is_some() => "mir",
+            FileType::Asm => "spvasm",
+            FileType::Obj | FileType::Null => "spv",
+        }
+    }
+
+    fn compile(&self, compiler: &Compiler, job: &Job) -> Result<(), Failure> {
+        let (filetype, stops_early) = (self.filetype(), self.stages.last().is_some());
+        if filetype == FileType::Obj && !stops_early && files::is_standard(&job.output) && io::stdout().is_terminal() {
+            return Err(Failure::usage("a binary module would garble the terminal; name a file with -o"));
+        }
+        let (mut times, mut results) = (Times::default(), Vec::new());
+        let module = self.stages.run(compiler, job.input, &mut times)?;
+        let contents = if stops_early {
+            module.to_string().into_bytes()
+        } else {
+            let output = times.measure("print", || compiler.compile(module))?;
+            if filetype == FileType::Asm { output.to_text().into_bytes() } else { output.to_bytes() }
+        };
+        results.extend((filetype != FileType::Null).then_some((job.output.as_path(), contents)));
+        if self.stages.time_passes {
+            say(&times.table(&files::name(job.input)));
+        }
+        files::write_all(&results)
+    }
+}
+
+impl Stages {
+    fn last(&self) -> Option<Stage> {
+        self.stop_after.or(self.run_pass)
+    }
+
+    /// Reads the input and takes it through the stages that were asked for.
+    fn run(&self, compiler: &Compiler, input: &Path, times: &mut Times) -> Result<Module, Failure> {
+        let (name, bytes) = (files::name(input), files::read(input)?);
+        let mut module = times.measure(Stage::Read.name(), || compiler.read(&name, bytes))?;
+        let before_pass = self.run_pass.and_then(|pass| Stage::ALL.iter().copied().rfind(|&stage| stage < pass));
+        if let Some(start) = self.start_after.or(before_pass).filter(|&start| start != module.stage()) {
+            compiler.skip_to(&mut module, start)?;
+        }
+        let (first, last) = (module.stage(), self.last().unwrap_or(Stage::Select));
+        if last < first {
+            return Err(Failure::input(format!(
+                "{name} has been through {first} already, so it cannot stop after {last}"
+            )));
+        }
+        for &stage in Stage::ALL.iter().filter(|stage| (first..=last).contains(stage)) {
+            if stage > first {
+                times.measure(stage.name(), || compiler.run_until(&mut module, stage))?;
+            }
+            if self.print_after_all {
+                say(&format!("; *** after {stage} ***\n{module}\n"));
+            }
+        }
+        Ok(module)
+    }
+}
+
+#[derive(Default)]
+struct Times(Vec<(&'static str, Duration)>);
+
+impl Times {
+    fn measure<T>(&mut self, step: &'static str, work: impl FnOnce() -> T) -> T {
+        let (start, result) = (Instant::now(), work());
+        self.0.push((step, start.elapsed()));
+        result
+    }
+
+    fn table(&self, title: &str) -> String {
+        let total: Duration = self.0.iter().map(|&(_, time)| time).sum();
+        let row = |&(step, time): &(&str, Duration)| {
+            format!("  {step:10}{:10.3} ms {:5.1}%\n", 1e3 * time.as_secs_f64(), 100.0 * time.div_duration_f64(total))
+        };
+        format!("{title}\n{}", self.0.iter().chain([&("total", total)]).map(row).collect::<String>())
+    }
+}

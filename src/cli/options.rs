@@ -1,0 +1,72 @@
+//! The flags that set up a compiler.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValuesParser;
+use spvisel::{Compiler, Env, Options};
+
+use super::{Failure, files};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Target and code")]
+pub struct CompileOptions {
+    /// The API to compile for; overrides the triple's
+    #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(Env::all().map(Env::name)))]
+    target_env: Option<String>,
+    /// Overrides the module's triple: spirv64, spirv32, spirv, spir64 or spir, perhaps with a version as in spirv64v1.4
+    #[arg(long, value_name = "TRIPLE")]
+    mtriple: Option<String>,
+    /// The extensions to allow or forbid: +NAME, -NAME, khr or all, with commas between them
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    spirv_ext: Vec<String>,
+    /// Carry attributes and metadata in NonSemantic.AuxData
+    #[arg(long)]
+    spirv_preserve_auxdata: bool,
+    /// Write NonSemantic.Shader.DebugInfo.100
+    #[arg(long)]
+    spv_emit_nonsemantic_debug_info: bool,
+    /// -O0 skips the optional combines; -O1 to -O3 are alike
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=3))]
+    level: u8,
+    /// Add, override or disable rules; may be repeated
+    #[arg(long, value_name = "FILE.td")]
+    rules: Vec<PathBuf>,
+    /// Run the verifier after every stage, and not only on the input
+    #[arg(long, alias = "verify-machineinstrs")]
+    verify: bool,
+    /// The most threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl CompileOptions {
+    pub fn compiler(&self) -> Result<Compiler, Failure> {
+        self.compiler_from(Options::new())
+    }
+
+    /// A compiler with these flags on top of `base`. It also sizes the thread pool, so call it once.
+    pub fn compiler_from(&self, base: Options) -> Result<Compiler, Failure> {
+        let options = (base.optimize(self.level > 0).verify(self.verify).parallel(self.jobs != Some(1)))
+            .auxdata(self.spirv_preserve_auxdata)
+            .debug_info(self.spv_emit_nonsemantic_debug_info);
+        let options = self.target_env.iter().fold(options, |options, env| options.target_env(env));
+        let options = self.mtriple.iter().fold(options, |options, triple| options.triple(triple));
+        let mut compiler =
+            Compiler::new(self.spirv_ext.iter().fold(options, |options, list| options.extensions(list)))?;
+        self.rules.iter().try_for_each(|path| add_rules(&mut compiler, path))?;
+        // Left alone, the pool starts only when a module is large enough to need it.
+        if let Some(jobs) = self.jobs {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).use_current_thread().build_global();
+            pool.map_err(|error| Failure::input(format!("cannot start {jobs} threads: {error}")))?;
+        }
+        Ok(compiler)
+    }
+}
+
+/// What the file includes is looked for beside it.
+pub fn add_rules(compiler: &mut Compiler, path: &Path) -> Result<(), Failure> {
+    let name = files::name(path);
+    let text = String::from_utf8(files::read(path)?)
+        .map_err(|_| Failure::input(format!("{name} is not UTF-8 text; if it is UTF-16, save it as UTF-8")))?;
+    Ok(compiler.add_rules(&name, &text, |included| std::fs::read_to_string(path.with_file_name(included)).ok())?)
+}

@@ -1,0 +1,93 @@
+//! Checks all of a module but its bodies.
+
+use cranelift_entity::EntityRef;
+use hashbrown::HashSet;
+
+use super::{Verdict, at, enumerant, is_like, is_storable, require};
+use crate::entity::{Func, Loc};
+use crate::error::Result;
+use crate::grammar::OperandKind;
+use crate::mir::text::type_name;
+use crate::mir::{Function, Module};
+use crate::registry::{Decoration, GlobalData, Kind, Linkage, Registry, Space, Symbol};
+
+pub(super) fn check(module: &Module) -> Result<()> {
+    let (registry, mut linked_names) = (&module.registry, HashSet::new());
+    let mut symbol = |symbol: &Symbol| {
+        let name = registry.str(symbol.name);
+        let is_unique = symbol.linkage == Linkage::Internal || name.is_empty() || linked_names.insert(symbol.name);
+        require!(is_unique, "two symbols that other modules can see are called `{name}`");
+        decorations(&symbol.decorations)
+    };
+    for (_, data) in registry.live_globals() {
+        symbol(&data.symbol).and_then(|()| global(registry, data)).map_err(at(data.symbol.loc))?;
+    }
+    for (func, data) in module.live_functions() {
+        symbol(&data.symbol).and_then(|()| function(module, func, data)).map_err(at(data.symbol.loc))?;
+    }
+    nodes_are_acyclic(module).map_err(at(Loc::UNKNOWN))
+}
+
+fn decorations(decorations: &[Decoration]) -> Verdict {
+    decorations
+        .iter()
+        .try_for_each(|decoration| enumerant(OperandKind::Decoration, decoration.kind, &decoration.operands))
+}
+
+fn global(registry: &Registry, data: &GlobalData) -> Verdict {
+    let name = |ty| type_name(registry, ty);
+    let is_import = data.init.is_none() && data.ty.kind() == Kind::Opaque;
+    require!(
+        data.ty.is_aggregate() || is_import || is_storable(registry, data.ty),
+        "memory cannot hold `{}`",
+        name(data.ty)
+    );
+    require!(data.align.is_none_or(u32::is_power_of_two), "an alignment is a power of two");
+    require!(data.space != Space::Image, "a variable cannot be in `Image`");
+    if let Some(init) = data.init.map(|init| registry.const_type(init)) {
+        require!(is_like(init, data.ty), "a variable of type `{}` cannot start as `{}`", name(data.ty), name(init));
+    }
+    let is_nested = data.member_of.is_some_and(|(parent, _)| registry.globals[parent].member_of.is_some());
+    require!(!is_nested, "a variable cannot be a member of a member");
+    Ok(())
+}
+
+fn function(module: &Module, func: Func, function: &Function) -> Verdict {
+    let (registry, body) = (&module.registry, &module.bodies[func]);
+    let name = || registry.str(function.symbol.name);
+    for param in &function.params {
+        require!(
+            !matches!(param.ty.kind(), Kind::Void | Kind::Function),
+            "a parameter cannot be `{}`",
+            type_name(registry, param.ty)
+        );
+        require!(param.pointee.is_none() || param.ty.is_pointer(), "only a pointer has a pointee");
+        decorations(&param.decorations)?;
+    }
+    require!(function.result.kind() != Kind::Function, "a function cannot return a function");
+    super::spirv::literal(OperandKind::FunctionControl, function.control.into())?;
+    let agrees = body.params.iter().map(|&param| body[param].ty).eq(function.params.iter().map(|param| param.ty));
+    require!(agrees || body.is_declaration(), "the body of `{}` has other parameters than its signature", name());
+    if let Some(entry) = &function.entry {
+        require!(function.result.is_void(), "`{}` is an entry point, so it cannot return a value", name());
+        super::spirv::literal(OperandKind::ExecutionModel, entry.model.into())?;
+        entry.modes.iter().try_for_each(|mode| enumerant(OperandKind::ExecutionMode, mode.mode, &mode.operands))?;
+    }
+    Ok(())
+}
+
+/// Kahn's algorithm: what is left after taking away, again and again, the nodes that nothing refers to is a cycle.
+fn nodes_are_acyclic(module: &Module) -> Verdict {
+    let targets = |node| module.nodes[node].operands.iter().filter_map(|operand| operand.as_node());
+    let mut references = vec![0usize; module.nodes.len()];
+    module.nodes.keys().flat_map(targets).for_each(|target| references[target.index()] += 1);
+    let mut free: Vec<_> = module.nodes.keys().filter(|node| references[node.index()] == 0).collect();
+    while let Some(node) = free.pop() {
+        for target in targets(node) {
+            references[target.index()] -= 1;
+            free.extend((references[target.index()] == 0).then_some(target));
+        }
+    }
+    require!(references.iter().all(|&count| count == 0), "nodes refer to one another in a cycle");
+    Ok(())
+}
