@@ -1,0 +1,252 @@
+//! A function's body: its blocks, and what its local names stand for.
+
+use super::declarations::Definition;
+use super::keywords::{Keyword, keyword};
+use super::scanner::{Name, Scanner};
+use super::symbols::Symbols;
+use super::{Parser, Source};
+use crate::entity::Block;
+use crate::error::{Error, Result};
+use crate::llvm::malformed;
+use crate::llvm::translate::body::{BodyBuilder, Surroundings};
+use crate::llvm::translate::hints::Hint;
+use crate::llvm::translate::operation::Value;
+use crate::mir::Body;
+use crate::registry::Type;
+
+/// A low estimate of the text that an instruction takes, to reserve memory by.
+const BYTES_PER_INSTRUCTION: usize = 48;
+
+#[derive(Clone, Copy)]
+pub(super) enum Local {
+    Value(Value),
+    Block(Block),
+    /// Used, but not defined yet.
+    ExpectedValue(Value),
+    ExpectedBlock(Block),
+}
+
+pub(super) struct BodyParser<'a, 'm> {
+    pub parser: Parser<'a, 'm>,
+    pub builder: BodyBuilder<'m>,
+    pub locals: Symbols<'a, Local>,
+    /// The number that the next unnamed value or block gets.
+    next_number: u32,
+    /// The offset of the first use of each name that was used before its definition.
+    early_uses: Vec<usize>,
+    expected_count: usize,
+}
+
+pub(super) fn read<'a, 'm>(
+    source: &'m Source<'a>,
+    around: Surroundings<'m>,
+    definition: &Definition<'a>,
+) -> Result<Body> {
+    let length = definition.body.len();
+    let mut this = BodyParser {
+        parser: Parser::new(source, around.registry, Scanner::new(source.text, definition.body.start + 1)),
+        builder: BodyBuilder::new(around, definition.func, length / BYTES_PER_INSTRUCTION),
+        locals: Symbols::new(length),
+        next_number: 0,
+        early_uses: Vec::new(),
+        expected_count: 0,
+    };
+    for (position, (name, ty)) in definition.params.iter().enumerate() {
+        this.define_value(name.as_ref(), Value { ty: *ty, ..this.builder.param(position) })?;
+    }
+    loop {
+        this.builder.begin_instruction(this.parser.scanner.at());
+        if this.parser.scanner.peek() == b'}' {
+            return this.finish();
+        }
+        this.statement()?;
+    }
+}
+
+impl<'a> BodyParser<'a, '_> {
+    /// Reads a label, an instruction or a debug record.
+    fn statement(&mut self) -> Result<()> {
+        let scanner = &mut self.parser.scanner;
+        let name = match scanner.peek() {
+            b'%' => {
+                let name = scanner.name()?;
+                scanner.expect(b'=')?;
+                Some(name)
+            }
+            b'#' => return self.enter_block().and_then(|()| self.debug_record()),
+            b'"' => return self.label(),
+            _ => None,
+        };
+        let start = *scanner;
+        let word = scanner.word();
+        if name.is_none() && scanner.peek() == b':' {
+            *scanner = start;
+            return self.label();
+        }
+        let keyword = keyword(word).ok_or_else(|| start.expected("an instruction"))?;
+        if let Keyword::UseListOrder = keyword {
+            return self.use_list_order();
+        }
+        self.enter_block()?;
+        let value = self.instruction(keyword)?;
+        if self.parser.scanner.peek() == b',' {
+            self.attachments()?;
+        }
+        match (&name, value.ty) {
+            (None, Type::VOID) => Ok(()),
+            (Some(name), Type::VOID) => {
+                Err(self.builder.site.error(format!("`%{name}` names an instruction that has no result")))
+            }
+            _ => self.define_value(name.as_ref(), value),
+        }
+    }
+
+    fn label(&mut self) -> Result<()> {
+        let name = self.parser.scanner.bare_name()?;
+        self.parser.scanner.expect(b':')?;
+        self.define_block(&name)
+    }
+
+    /// Starts a block with no label, if the last one has ended.
+    #[inline]
+    fn enter_block(&mut self) -> Result<()> {
+        if self.builder.is_in_block() { Ok(()) } else { self.define_block(&Name::Number(self.next_number)) }
+    }
+
+    /// Passes over a directive that only LLVM's own tests care for.
+    fn use_list_order(&mut self) -> Result<()> {
+        while !self.parser.scanner.eat(b',') {
+            self.parser.scanner.skip_token()?;
+        }
+        self.parser.scanner.skip_token()
+    }
+
+    fn attachments(&mut self) -> Result<()> {
+        let inst = self.builder.current();
+        while self.parser.scanner.eat(b',') {
+            if self.parser.scanner.peek() != b'!' {
+                return Err(self.parser.scanner.expected("metadata, such as `!dbg !7`"));
+            }
+            let hint = Hint::named(&self.parser.scanner.metadata_name(), &self.builder.around.settings.target);
+            match hint.zip(inst) {
+                Some((hint, inst)) => self.builder.attach(inst, hint, self.parser.node_reference()?)?,
+                None => self.parser.skip_node_reference()?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn define(&mut self, name: &Name<'a>, local: Local) -> Option<Local> {
+        if let Name::Number(number) = *name {
+            self.next_number = number.wrapping_add(1);
+        }
+        self.locals.insert(name, local)
+    }
+
+    #[inline]
+    fn define_value(&mut self, name: Option<&Name<'a>>, value: Value) -> Result<()> {
+        let unnamed = Name::Number(self.next_number);
+        let name = name.unwrap_or(&unnamed);
+        match self.define(name, Local::Value(value)) {
+            None => Ok(()),
+            Some(Local::ExpectedValue(placeholder)) => {
+                self.expected_count -= 1;
+                self.builder.resolve_placeholder(placeholder, value)
+            }
+            Some(earlier) => Err(self.clash(name, earlier)),
+        }
+    }
+
+    fn define_block(&mut self, name: &Name<'a>) -> Result<()> {
+        let block = match self.locals.get(name) {
+            None => self.builder.create_block(),
+            Some(Local::ExpectedBlock(block)) => {
+                self.expected_count -= 1;
+                block
+            }
+            Some(earlier) => return Err(self.clash(name, earlier)),
+        };
+        self.define(name, Local::Block(block));
+        self.builder.begin_block(block)
+    }
+
+    #[cold]
+    fn clash(&self, name: &Name<'_>, earlier: Local) -> Error {
+        self.builder.site.error(match earlier {
+            Local::Value(_) | Local::Block(_) => format!("`%{name}` is defined twice"),
+            _ => format!("`%{name}` is used both as a value and as a label"),
+        })
+    }
+
+    fn expect(&mut self, name: &Name<'a>, at: usize, local: Local) {
+        self.locals.insert(name, local);
+        self.early_uses.push(at);
+        self.expected_count += 1;
+    }
+
+    #[inline]
+    pub fn typed_value(&mut self) -> Result<Value> {
+        let ty = self.parser.ty()?;
+        self.value(ty)
+    }
+
+    /// Reads a value, which must have the type that was written before it.
+    #[inline]
+    pub fn value(&mut self, ty: Type) -> Result<Value> {
+        if self.parser.scanner.peek() != b'%' {
+            return self.parser.constant(ty).map(|constant| Value { operand: constant.into(), ty });
+        }
+        let at = self.parser.scanner.at();
+        let name = self.parser.scanner.name()?;
+        match self.locals.get(&name) {
+            Some(Local::Value(value) | Local::ExpectedValue(value)) if value.ty == ty => Ok(value),
+            known => self.unknown_value(&name, known, ty, at),
+        }
+    }
+
+    fn unknown_value(&mut self, name: &Name<'a>, known: Option<Local>, ty: Type, at: usize) -> Result<Value> {
+        let site = self.parser.site(at);
+        match known {
+            None => {
+                let placeholder = self.builder.placeholder(ty);
+                self.expect(name, at, Local::ExpectedValue(placeholder));
+                Ok(placeholder)
+            }
+            Some(Local::Value(value) | Local::ExpectedValue(value)) => {
+                let (found, expected) = (site.name(value.ty), site.name(ty));
+                Err(site.error(format!("type mismatch: `%{name}` is {found}, but {expected} is expected")))
+            }
+            Some(_) => Err(site.error(format!("`%{name}` is a label, not a value"))),
+        }
+    }
+
+    pub fn block(&mut self) -> Result<Block> {
+        let at = self.parser.scanner.at();
+        if self.parser.scanner.peek() != b'%' {
+            return Err(self.parser.scanner.expected("the name of a block"));
+        }
+        let name = self.parser.scanner.name()?;
+        match self.locals.get(&name) {
+            Some(Local::Block(block) | Local::ExpectedBlock(block)) => Ok(block),
+            Some(_) => Err(malformed(at, format!("`%{name}` is a value, not a label"))),
+            None => {
+                let block = self.builder.create_block();
+                self.expect(&name, at, Local::ExpectedBlock(block));
+                Ok(block)
+            }
+        }
+    }
+
+    fn finish(self) -> Result<Body> {
+        if self.expected_count > 0 {
+            for &at in &self.early_uses {
+                let name = Scanner::new(self.parser.source.text, at).name()?;
+                if let Some(Local::ExpectedValue(_) | Local::ExpectedBlock(_)) = self.locals.get(&name) {
+                    return Err(malformed(at, format!("`%{name}` is not defined")));
+                }
+            }
+        }
+        self.builder.finish()
+    }
+}

@@ -1,0 +1,241 @@
+//! Builds one function's body, in the order in which LLVM lists its instructions.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use cranelift_entity::{PrimaryMap, SecondaryMap};
+
+use super::Site;
+use super::lines::LineCache;
+use super::metadata::{MetadataNode, MetadataSource, NodeId};
+use super::module::Nodes;
+use super::operation::{Operation, Value, fast_math};
+use crate::context::{Context, Settings};
+use crate::entity::{Block, Func, Inst};
+use crate::error::Result;
+use crate::mir::{Body, Flags, Function};
+use crate::registry::{Operand, Operands, Registry, Type};
+use crate::rules::Rewriter;
+use crate::tables::{Opcode, RuleSet, op};
+
+/// All that bodies share. Any number of them can be built from it at once.
+#[derive(Clone, Copy)]
+pub(in crate::llvm) struct Surroundings<'m> {
+    pub settings: &'m Settings,
+    pub triple: &'m str,
+    pub registry: &'m Registry,
+    pub functions: &'m PrimaryMap<Func, Function>,
+    pub metadata: &'m dyn MetadataSource,
+    pub(super) nodes: &'m Mutex<Nodes>,
+}
+
+impl<'m> Surroundings<'m> {
+    pub(super) fn node(&self, id: NodeId) -> Result<MetadataNode<'m>> {
+        self.metadata.node(self.registry, id)
+    }
+
+    pub(super) fn children(&self, id: NodeId) -> Result<Vec<MetadataNode<'m>>> {
+        self.metadata.children(self.registry, id)
+    }
+
+    pub(super) fn nodes(&self) -> MutexGuard<'m, Nodes> {
+        self.nodes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(in crate::llvm) struct BodyBuilder<'m> {
+    pub around: Surroundings<'m>,
+    /// Where the current LLVM instruction is.
+    pub site: Site<'m>,
+    pub(super) body: Body,
+    /// The block that has no terminator yet.
+    pub(super) block: Option<Block>,
+    /// The index of the first MIR instruction that the current LLVM one gave.
+    pub(super) first_new: usize,
+    pub(super) lines: LineCache,
+    pub(super) rewriter: Rewriter<'m>,
+    result: Type,
+    /// For each block, the number of the last phi that had a value from it.
+    last_phi: SecondaryMap<Block, u32>,
+    phi_count: u32,
+}
+
+impl<'m> BodyBuilder<'m> {
+    /// Starts the body of `func`, with room for about `size` instructions.
+    pub fn new(around: Surroundings<'m>, func: Func, size: usize) -> Self {
+        let function = &around.functions[func];
+        let mut body = Body::default();
+        body.reserve(size + function.params.len());
+        for param in &function.params {
+            body.add_param(param.ty, function.symbol.loc);
+        }
+        BodyBuilder {
+            around,
+            site: Site { registry: around.registry, at: function.symbol.loc.0 as usize },
+            body,
+            block: None,
+            first_new: 0,
+            lines: LineCache::default(),
+            rewriter: Rewriter::new(
+                Context::new(around.registry, around.functions, around.settings),
+                RuleSet::Intrinsics,
+            ),
+            result: function.result,
+            last_phi: SecondaryMap::new(),
+            phi_count: 0,
+        }
+    }
+
+    pub fn param(&self, position: usize) -> Value {
+        let param = self.body.params[position];
+        Value { operand: param.into(), ty: self.body[param].ty }
+    }
+
+    /// Makes the LLVM instruction at offset `at` the current one.
+    #[inline]
+    pub fn begin_instruction(&mut self, at: usize) {
+        self.site.at = at;
+        self.first_new = self.body.inst_count();
+    }
+
+    /// The last MIR instruction that the current LLVM one gave, which is the one that its metadata is about.
+    #[inline]
+    pub fn current(&self) -> Option<Inst> {
+        let last = self.body.last_inst(self.body.last_block()?)?;
+        (last.as_u32() as usize >= self.first_new).then_some(last)
+    }
+
+    pub fn create_block(&mut self) -> Block {
+        self.body.create_block()
+    }
+
+    pub fn is_in_block(&self) -> bool {
+        self.block.is_some()
+    }
+
+    pub fn begin_block(&mut self, block: Block) -> Result<()> {
+        self.require_terminator()?;
+        self.body.append_block(block);
+        self.block = Some(block);
+        Ok(())
+    }
+
+    fn require_terminator(&self) -> Result<()> {
+        match self.block {
+            Some(_) => Err(self.site.error("the block that ends here has no terminator, such as `br` or `ret`")),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn open_block(&self) -> Result<Block> {
+        self.block.ok_or_else(|| self.site.error("this instruction is in no block"))
+    }
+
+    /// A stand-in for a value that is used before its definition.
+    pub fn placeholder(&mut self, ty: Type) -> Value {
+        Value { operand: self.body.create(op::G_PARAM, ty, &[], self.site.loc()).into(), ty }
+    }
+
+    pub fn resolve_placeholder(&mut self, placeholder: Value, value: Value) -> Result<()> {
+        if value.ty != placeholder.ty {
+            let (defined, used) = (self.site.name(value.ty), self.site.name(placeholder.ty));
+            return Err(self
+                .site
+                .error(format!("type mismatch: this gives {defined}, but an earlier use expects {used}")));
+        }
+        if let Operand::Reg(placeholder) = placeholder.operand {
+            // Only unreachable code can define a value as itself.
+            let is_circular = self.body.resolve(value.operand) == Operand::Reg(placeholder);
+            let value = if is_circular { self.site.registry.undef(value.ty).into() } else { value.operand };
+            self.body.replace(placeholder, value);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn emit(&mut self, op: Opcode, flags: Flags, ty: Type, operands: &[Operand]) -> Result<Value> {
+        let block = self.open_block()?;
+        let inst = self.body.create(op, ty, operands, self.site.loc());
+        self.body[inst].flags = flags;
+        self.body.append(inst, block);
+        Ok(Value { operand: inst.into(), ty })
+    }
+
+    /// The result of an instruction that gives no value.
+    pub(super) fn nothing(&self) -> Value {
+        Value { operand: Type::VOID.into(), ty: Type::VOID }
+    }
+
+    #[inline]
+    pub fn add(&mut self, operation: Operation) -> Result<Value> {
+        match (operation.op, &operation.operands[..]) {
+            (op::G_COPY, &[operand]) => Ok(Value { operand, ty: operation.ty }),
+            (op, operands) => self.emit(op, operation.flags, operation.ty, operands),
+        }
+    }
+
+    /// LLVM lists a block once for each edge from it; MIR lists it once.
+    pub fn phi(&mut self, flags: Flags, ty: Type, incoming: &[(Value, Block)]) -> Result<Value> {
+        self.site.require_sized(ty)?;
+        self.phi_count += 1;
+        let mut operands = Operands::new();
+        for &(value, block) in incoming {
+            self.site.expect_type(value.ty, ty)?;
+            if std::mem::replace(&mut self.last_phi[block], self.phi_count) != self.phi_count {
+                operands.extend_from_slice(&[value.operand, block.into()]);
+            }
+        }
+        self.emit(op::G_PHI, fast_math(flags, ty), ty, &operands)
+    }
+
+    fn terminate(&mut self, op: Opcode, operands: &[Operand]) -> Result<Value> {
+        let terminator = self.emit(op, Flags::empty(), Type::VOID, operands)?;
+        self.block = None;
+        Ok(terminator)
+    }
+
+    pub fn ret(&mut self, value: Option<Value>) -> Result<Value> {
+        self.site.expect_type(value.map_or(Type::VOID, |value| value.ty), self.result)?;
+        self.terminate(op::G_RET, value.map(|value| value.operand).as_slice())
+    }
+
+    pub fn jump(&mut self, target: Block) -> Result<Value> {
+        self.terminate(op::G_BR, &[target.into()])
+    }
+
+    pub fn branch(&mut self, test: Value, if_true: Block, if_false: Block) -> Result<Value> {
+        self.site.expect_type(test.ty, Type::BOOL)?;
+        self.terminate(op::G_BRCOND, &[test.operand, if_true.into(), if_false.into()])
+    }
+
+    pub fn switch(&mut self, selector: Value, default: Block, cases: &[(Value, Block)]) -> Result<Value> {
+        let site = self.site;
+        site.require(selector.ty.is_int() && !selector.ty.is_vector(), selector.ty, "an integer")?;
+        let mut operands = Operands::from_slice(&[selector.operand, default.into()]);
+        for &(case, target) in cases {
+            site.expect_type(case.ty, selector.ty)?;
+            if !case.operand.as_const().is_some_and(|case| super::constants::is_number(site.registry, case)) {
+                return Err(site.error("a case of a `switch` must be a number"));
+            }
+            operands.extend_from_slice(&[case.operand, target.into()]);
+        }
+        let distinct: hashbrown::HashSet<_> = cases.iter().map(|(case, _)| case.operand).collect();
+        if distinct.len() != cases.len() {
+            return Err(site.error("this `switch` has the same case twice"));
+        }
+        self.terminate(op::G_SWITCH, &operands)
+    }
+
+    pub fn unreachable(&mut self) -> Result<Value> {
+        self.terminate(op::G_UNREACHABLE, &[])
+    }
+
+    /// Ends the body. Every placeholder must have been resolved, and every block begun.
+    pub fn finish(mut self) -> Result<Body> {
+        self.require_terminator()?;
+        if self.body.is_declaration() {
+            return Err(self.site.error("a function's body needs at least one block"));
+        }
+        self.body.commit();
+        Ok(self.body)
+    }
+}

@@ -1,0 +1,185 @@
+//! Images, samplers, pipes and the other builtin types, in their three spellings.
+
+use smallvec::SmallVec;
+
+use super::types::within_limits;
+use crate::error::Result;
+use crate::grammar::spv::{AccessQualifier, Dim, StorageClass};
+use crate::grammar::{self, Category, Count, OperandKind};
+use crate::llvm::{malformed, shown, unsupported};
+use crate::registry::{Kind, Operand, Operands, Registry, Type, TypeData};
+use crate::tables::{Opcode, op};
+
+/// The type `target(name, types…, numbers…)`.
+pub(in crate::llvm) fn target(
+    registry: &Registry,
+    name: &[u8],
+    types: &[Type],
+    numbers: &[u64],
+    at: usize,
+) -> Result<Type> {
+    let name = shown(name);
+    let numbers: Option<SmallVec<[u32; 8]>> = numbers.iter().map(|&number| number.try_into().ok()).collect();
+    match name.strip_prefix("spirv.").filter(|kind| is_spirv_type(kind)) {
+        Some(kind) => match numbers.and_then(|numbers| spirv_type(registry, kind, types, &numbers)) {
+            Some(ty) => within_limits(registry, ty, at),
+            None => Err(malformed(at, format!("these are not the parameters of the type `{name}`"))),
+        },
+        None => Err(unsupported(at, &format!("the target type `{name}`"))),
+    }
+}
+
+/// The builtin type that a pointer to the struct `name` stands for, if any.
+pub(in crate::llvm) fn of_struct_name(registry: &Registry, name: &[u8], at: usize) -> Result<Option<Type>> {
+    let full_name = shown(name);
+    if let Some(name) = full_name.strip_prefix("opencl.") {
+        return Ok(opencl_type(registry, without_number(name)));
+    }
+    let Some(name) = full_name.strip_prefix("spirv.").map(without_number) else { return Ok(None) };
+    let (kind, parameters) = name.split_once("._").unwrap_or((name, ""));
+    if !is_spirv_type(kind) {
+        return Ok(None);
+    }
+    let mut parameters = parameters.split_terminator('_').peekable();
+    let element = parameters.peek().and_then(|&word| scalar_named(word)).inspect(|_| drop(parameters.next()));
+    let numbers: Option<Vec<u32>> = parameters.map(|word| word.parse().ok()).collect();
+    match numbers.and_then(|numbers| spirv_type(registry, kind, element.as_slice(), &numbers)) {
+        None => Err(malformed(at, format!("the type name `{full_name}` does not have the parameters of its kind"))),
+        ty => Ok(ty),
+    }
+}
+
+/// Whether `name` is an image's that leaves its access to the kernel's metadata.
+pub(in crate::llvm) fn leaves_access_open(name: &[u8]) -> bool {
+    let name = shown(name);
+    name.strip_prefix("opencl.image").is_some_and(|name| split_access(without_number(name)).1.is_none())
+}
+
+/// `image` with another access qualifier.
+pub(super) fn with_access(registry: &Registry, image: Type, access: u32) -> Type {
+    match registry.type_data(image) {
+        Some(TypeData::Builtin { op: op::OpTypeImage, operands }) => {
+            let operands: Operands = operands.iter().copied().take(7).chain([Operand::Lit(access)]).collect();
+            registry.builtin_type(op::OpTypeImage, &operands)
+        }
+        _ => image,
+    }
+}
+
+/// Drops the `.1` that LLVM's linker appends to keep names apart.
+fn without_number(name: &str) -> &str {
+    name.rsplit_once('.').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |(name, _)| name)
+}
+
+fn scalar_named(word: &str) -> Option<Type> {
+    Some(match word {
+        "void" => Type::VOID,
+        "half" => Type::F16,
+        "bfloat16" => Type::BF16,
+        "float" => Type::F32,
+        "double" => Type::F64,
+        "char" | "uchar" => Type::I8,
+        "short" | "ushort" => Type::I16,
+        "int" | "uint" => Type::I32,
+        "long" | "ulong" => Type::I64,
+        _ => return None,
+    })
+}
+
+/// Takes `_t` and any access off the end of an OpenCL type's name.
+fn split_access(name: &str) -> (&str, Option<u32>) {
+    let name = name.strip_suffix("_t").unwrap_or(name);
+    match name.rsplit_once('_') {
+        Some((name, "ro")) => (name, Some(AccessQualifier::ReadOnly)),
+        Some((name, "wo")) => (name, Some(AccessQualifier::WriteOnly)),
+        Some((name, "rw")) => (name, Some(AccessQualifier::ReadWrite)),
+        _ => (name, None),
+    }
+}
+
+fn opencl_type(registry: &Registry, name: &str) -> Option<Type> {
+    let (name, access) = split_access(name);
+    let access = access.unwrap_or(AccessQualifier::ReadOnly);
+    let kind = match name {
+        "sampler" => "Sampler",
+        "event" => "Event",
+        "clk_event" => "DeviceEvent",
+        "queue" => "Queue",
+        "reserve_id" => "ReserveId",
+        "pipe" => return spirv_type(registry, "Pipe", &[], &[access]),
+        _ => {
+            let (shape, traits) = name.split_once('_').unwrap_or((name, ""));
+            let has = |word: &str| u32::from(traits.contains(word));
+            let dimension = match shape {
+                "image1d" if has("buffer") == 1 => Dim::Buffer,
+                "image1d" => Dim::_1D,
+                "image2d" => Dim::_2D,
+                "image3d" => Dim::_3D,
+                _ => return None,
+            };
+            let numbers = [dimension, has("depth"), has("array"), has("msaa"), 0, 0, access];
+            return spirv_type(registry, "Image", &[Type::VOID], &numbers);
+        }
+    };
+    spirv_type(registry, kind, &[], &[])
+}
+
+fn is_spirv_type(kind: &str) -> bool {
+    matches!(kind, "SignedImage" | "VulkanBuffer" | "Padding") || handle_opcode(kind).is_some()
+}
+
+/// The `OpType…` of this name, unless it is one that LLVM has a type of its own for.
+fn handle_opcode(kind: &str) -> Option<Opcode> {
+    let is_plain = matches!(kind, "Void" | "Bool" | "Int" | "Float" | "Vector" | "Matrix" | "Function" | "Opaque")
+        || ["Array", "Pointer", "Struct"].iter().any(|word| kind.contains(word) && kind != "AccelerationStructureKHR");
+    Opcode::from_name(&format!("OpType{kind}")).filter(|_| !is_plain)
+}
+
+fn spirv_type(registry: &Registry, kind: &str, types: &[Type], numbers: &[u32]) -> Option<Type> {
+    match (kind, types, numbers) {
+        ("SignedImage", &[texel], _) if texel.is_int() && !texel.is_vector() => {
+            spirv_type(registry, "Image", &[Type::signed(texel.bits())], numbers)
+        }
+        ("SampledImage" | "VmeImageINTEL", _, _) => {
+            let image = spirv_type(registry, "Image", types, numbers)?;
+            Some(registry.builtin_type(handle_opcode(kind)?, &[image.into()]))
+        }
+        ("VulkanBuffer", &[contents], &[class @ (StorageClass::StorageBuffer | StorageClass::Uniform), writable]) => {
+            let operands = [contents.into(), Operand::Lit(class), Operand::Lit(writable)];
+            super::types::is_sized(contents).then(|| registry.builtin_type(op::G_TYPE_BUFFER, &operands))
+        }
+        ("Padding", [], &[bytes]) => Some(registry.builtin_type(op::G_TYPE_PADDING, &[Operand::Lit(bytes)])),
+        ("Image", _, &[_, depth, arrayed, multisampled, sampled, ..])
+            if depth > 2 || arrayed > 1 || multisampled > 1 || sampled > 2 =>
+        {
+            None
+        }
+        _ => by_grammar(registry, handle_opcode(kind)?, types, numbers),
+    }
+}
+
+/// Fills the operands of `op` in order. A number becomes a constant where the grammar wants an id.
+fn by_grammar(registry: &Registry, op: Opcode, types: &[Type], numbers: &[u32]) -> Option<Type> {
+    let (mut types, mut numbers) = (types.iter(), numbers.iter());
+    let mut operands = Operands::new();
+    for slot in grammar::instruction(op.index())?.operands() {
+        let is_id = slot.kind.category() == Category::Id;
+        operands.push(match types.next() {
+            Some(&ty) if is_id && !ty.is_vector() && (ty.is_numeric() || ty.kind() == Kind::Void) => ty.into(),
+            Some(_) => return None,
+            None => match numbers.next() {
+                // Where the first operand is an id, it is the type of the elements.
+                Some(_) if is_id && operands.is_empty() => return None,
+                Some(&number) if is_id => registry.u32(number).into(),
+                Some(&number) if is_in_range(slot.kind, number) => Operand::Lit(number),
+                None if slot.count != Count::One => break,
+                _ => return None,
+            },
+        });
+    }
+    (types.next().is_none() && numbers.next().is_none()).then(|| registry.builtin_type(op, &operands))
+}
+
+fn is_in_range(kind: OperandKind, number: u32) -> bool {
+    kind.enumerants().is_empty() || kind.enumerant(number).is_some()
+}
