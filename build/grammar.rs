@@ -17,6 +17,8 @@ pub fn generate(records: &Records) -> Generated {
         generator.capabilities()?,
         generator.extensions(),
         generator.environments()?,
+        generator.roles(),
+        generator.situations()?,
         generator.pools(),
     ];
     Ok(sections.concat())
@@ -29,6 +31,10 @@ fn table(name: &str, ty: &str, rows: &[String]) -> String {
 /// A symbol as a Rust name: `2D` becomes `_2D`.
 fn identifier(symbol: &str) -> String {
     if symbol.starts_with(|first: char| first.is_ascii_digit()) { format!("_{symbol}") } else { symbol.to_owned() }
+}
+
+fn slot(kind: &str, count: &str) -> String {
+    format!("Slot {{ kind: OperandKind::{}, count: Count::{count} }}", kind.trim_start_matches("Kind_"))
 }
 
 fn spellings(record: &Record) -> Generated<Vec<&str>> {
@@ -55,6 +61,7 @@ struct Generator<'a> {
     capability_pool: Vec<String>,
     extension_pool: Vec<String>,
     slot_pool: Vec<String>,
+    key_pool: Vec<String>,
 }
 
 impl<'a> Generator<'a> {
@@ -82,6 +89,7 @@ impl<'a> Generator<'a> {
             capability_pool: Vec::new(),
             extension_pool: Vec::new(),
             slot_pool: Vec::new(),
+            key_pool: Vec::new(),
         })
     }
 
@@ -124,17 +132,20 @@ impl<'a> Generator<'a> {
                 Some(other) => return Err(record.error(format!("`${other}` is neither `$optional` nor `$repeated`"))),
             };
             let Value::Def(kind) = kind else { return Err(record.error(format!("`{kind}` is no operand kind"))) };
-            slots.push(format!(
-                "Slot {{ kind: OperandKind::{}, count: Count::{count} }}",
-                kind.trim_start_matches("Kind_")
-            ));
+            slots.push(slot(kind, count));
         }
         Ok(pooled(&mut self.slot_pool, slots))
     }
 
+    /// Each record of `class`, with the names in two of its lists.
+    fn members(&self, class: &str, first: &str, second: &str) -> Generated<Vec<(&'a str, BTreeSet<&'a str>)>> {
+        let members = |record: &'a Record| Ok((&*record.name, record.names(first)?.into_iter().chain(record.names(second)?).collect()));
+        self.records.of_class(class).map(members).collect()
+    }
+
     fn instructions(&mut self) -> Generated {
         let (mut rows, mut by_number, mut by_name, mut sets) = (Vec::new(), BTreeMap::new(), BTreeMap::new(), vec![""]);
-        let mut numbers = String::new();
+        let roles = self.members("Role", "Ops", "Sets")?;
         for (index, record) in self.records.of_class("SpirvOp").enumerate() {
             let (set_name, number) = (record.string("Set")?, record.int("Number")?);
             if !sets.contains(&set_name) {
@@ -145,12 +156,13 @@ impl<'a> Generator<'a> {
                 return Err(record.error(format!("another instruction has the number {number}")));
             }
             by_name.extend(spellings(record)?.into_iter().map(|name| ((set, name), index)));
-            if set == 0 {
-                numbers += &format!("pub const {}: u16 = {number};\n", record.name);
-            }
+            let has_role = |members: &BTreeSet<&str>| members.contains(&*record.name) || members.contains(set_name);
+            let roles: u32 = roles.iter().enumerate().map(|(bit, (_, members))| u32::from(has_role(members)) << bit).sum();
+            let is_id = |(kind, count): &(Value, Option<_>)| count.is_none() && kind.to_string().starts_with("Kind_Id");
+            let takes_only_ids = record.dag("Shape")?.args.iter().all(is_id);
             rows.push(format!(
                 "Instruction {{ name: {}, number: {number}, set: Set({set}), has_type: {}, has_result: {}, operands: {}, \
-                 availability: {} }}",
+                 availability: {}, roles: Roles({roles}), takes_only_ids: {takes_only_ids} }}",
                 self.name(record.string("Symbol")?),
                 record.bit("HasType")?,
                 record.bit("HasResult")?,
@@ -168,7 +180,6 @@ impl<'a> Generator<'a> {
             table("INSTRUCTIONS_BY_NUMBER", "u16", &by_number.into_values().collect::<Vec<_>>()),
             table("INSTRUCTIONS_BY_NAME", "(Set, Name, u16)", &by_name),
             table("SETS", "Name", &sets),
-            format!("/// The numbers of the core instructions.\n{ANY_NAME}\npub mod core_op {{\n{numbers}}}\n"),
         ]
         .concat())
     }
@@ -176,12 +187,17 @@ impl<'a> Generator<'a> {
     fn enumerations(&mut self) -> Generated {
         let (mut variants, mut kinds, mut rows, mut aliases) = (String::new(), Vec::new(), Vec::new(), Vec::new());
         let mut modules = String::new();
+        let dispensable = self.members("Dispensable", "Enumerants", "Kinds")?;
+        let per_type = self.records.get("PerTypeModes").map_or(Ok(Vec::new()), |modes| modes.names("Enumerants"))?;
         for kind in self.records.of_class("OperandKind") {
             let symbol = kind.string("Symbol")?;
             let enumerants = self.enumerants.get(symbol).cloned().unwrap_or_default();
             variants += &format!("{symbol},\n");
+            let parts = kind.names("Parts")?.into_iter().map(|part| slot(part, "One")).collect();
+            let parts = pooled(&mut self.slot_pool, parts);
             kinds.push(format!(
-                "KindEntry {{ kind: OperandKind::{symbol}, name: {}, category: Category::{}, enumerants: Span({}, {}) }}",
+                "KindEntry {{ kind: OperandKind::{symbol}, name: {}, category: Category::{}, enumerants: Span({}, {}), \
+                 parts: {parts} }}",
                 self.name(symbol),
                 kind.string("Category")?,
                 rows.len(),
@@ -196,8 +212,11 @@ impl<'a> Generator<'a> {
                 );
                 let (name, parameters) = (self.name(names[0]), self.shape(record)?);
                 let availability = self.availability(record)?;
+                let group = dispensable.iter().find(|(_, members)| members.contains(&*record.name) || members.contains(symbol));
+                let importance = group.map_or("Required", |group| group.0);
                 rows.push(format!(
-                    "Enumerant {{ name: {name}, value: {value}, parameters: {parameters}, availability: {availability} }}"
+                    "Enumerant {{ name: {name}, value: {value}, parameters: {parameters}, availability: {availability}, \
+                     importance: Importance::{importance}, is_per_type: {} }}", per_type.contains(&&*record.name)
                 ));
             }
             if !constants.is_empty() {
@@ -281,12 +300,39 @@ impl<'a> Generator<'a> {
         Ok(table("ENVIRONMENTS", "Environment", &rows))
     }
 
+    fn roles(&self) -> String {
+        let constant = |(bit, role): (usize, &Record)| format!("pub const {}: Roles = Roles(1 << {bit});\n", role.name);
+        let constants: String = self.records.of_class("Role").enumerate().map(constant).collect();
+        format!("{ANY_NAME}\nimpl Roles {{\n{constants}}}\n")
+    }
+
+    fn situations(&mut self) -> Generated {
+        let (mut variants, mut spans, mut rows) = (String::new(), Vec::new(), Vec::new());
+        for situation in self.records.of_class("Situation") {
+            let start = rows.len();
+            for need in self.records.of_class("Need").filter(|need| need.def("When") == Ok(&situation.name)) {
+                let key: Vec<_> = need.list("Key")?.iter().map(Value::to_string).collect();
+                let (key, what) = (pooled(&mut self.key_pool, key), self.name(need.string("What")?));
+                rows.push(format!("Need {{ key: {key}, what: {what}, availability: {} }}", self.availability(need)?));
+            }
+            variants += &format!("{},\n", situation.name);
+            spans.push(format!("Span({start}, {})", rows.len() - start));
+        }
+        Ok(format!(
+            "/// Something whose needs depend on types. `td/requirements/situations.td` gives the key of each.\n\
+             #[derive(Clone, Copy, Debug)]\npub enum Situation {{\n{variants}}}\n{}{}",
+            table("SITUATIONS", "Span", &spans),
+            table("NEEDS", "Need", &rows)
+        ))
+    }
+
     fn pools(&self) -> String {
         [
             format!("const NAMES: &str = {:?};\n", self.text),
             table("CAPABILITY_POOL", "Capability", &self.capability_pool),
             table("EXTENSION_POOL", "Extension", &self.extension_pool),
             table("SLOT_POOL", "Slot", &self.slot_pool),
+            table("KEY_POOL", "i32", &self.key_pool),
         ]
         .concat()
     }

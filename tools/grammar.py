@@ -52,7 +52,11 @@ def availability(entry: Json) -> list[str]:
 
 def kind_record(kind: Json) -> str:
     """The record of an operand kind."""
-    parts = ", ".join(f"Kind_{base}" for base in kind.get("bases", []))
+    bases = kind.get("bases", [])
+    if kind["kind"] == "PairLiteralIntegerIdRef":
+        # A case of a switch is as wide as the selector, which the grammar says only in prose.
+        bases = ["LiteralContextDependentNumber", "IdRef"]
+    parts = ", ".join(f"Kind_{base}" for base in bases)
     required = [json.dumps(kind["kind"]), json.dumps(kind["category"])]
     return record(f"Kind_{kind['kind']}", "OperandKind", required, [f"[{parts}]"], kind)
 

@@ -1,1 +1,164 @@
-//! The printer.
+//! Prints a selected module as SPIR-V, and works out what it needs of the target on the way.
+//!
+//! One walk over the reachable functions does it all. A type, a constant or a variable is declared when something
+//! first refers to it, so nothing unused is printed. Ids are provisional until the sections are joined, which numbers
+//! them by first appearance: no handle shows in the output, and `spirv-as` gives the text the same ids.
+
+mod auxdata;
+mod constants;
+mod debug;
+mod declarations;
+mod decorations;
+mod entry_points;
+mod float_controls;
+mod functions;
+mod header;
+mod instructions;
+mod limits;
+mod needs;
+mod requirements;
+mod text;
+mod types;
+mod words;
+
+use hashbrown::HashMap;
+
+use self::debug::Lines;
+use self::declarations::Declarations;
+use self::functions::Functions;
+use self::needs::Contents;
+use self::requirements::Requirements;
+pub use self::requirements::{Feature, Requirement};
+pub use self::text::{to_text, to_text_with};
+use self::words::{Id, Section, Sections, Words};
+use crate::entity::{Func, Global, Inst, Loc};
+use crate::error::Result;
+use crate::grammar::{Capability, Extension, Version};
+use crate::mir::Module;
+use crate::registry::{Operand, Registry};
+use crate::target::Target;
+
+/// What to print besides the code.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Settings {
+    /// NonSemantic.Shader.DebugInfo.100.
+    pub debug_info: bool,
+    /// NonSemantic.AuxData.
+    pub auxdata: bool,
+    /// Fills [`Binary::origins`].
+    pub origins: bool,
+}
+
+/// A printed module.
+#[derive(Clone, Debug)]
+pub struct Binary {
+    /// The module.
+    pub words: Vec<u32>,
+    /// The version in its header.
+    pub version: Version,
+    /// The capabilities that it declares.
+    pub capabilities: Vec<Capability>,
+    /// The extensions that it declares.
+    pub extensions: Vec<Extension>,
+    /// The version if it had to be raised, the capabilities and the extensions, each with its cause.
+    pub requirements: Vec<Requirement>,
+    /// For each entry point, the globals that its call tree uses.
+    pub interfaces: Vec<(Func, Vec<Global>)>,
+    /// For each instruction of a body, in order: the index of its first word, and what it was printed from.
+    pub origins: Vec<(usize, Func, Inst)>,
+}
+
+/// Prints `module`, whose instructions have been selected for `target`.
+pub fn emit(module: &Module, target: &Target, settings: &Settings) -> Result<Binary> {
+    let mut printer = Printer::new(module, target, *settings);
+    printer.roots()?;
+    printer.root_nodes()?;
+    printer.auxdata()?;
+    printer.source()?;
+    let interfaces = printer.entry_points()?;
+    printer.finish(interfaces)
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    registry: &'a Registry,
+    target: &'a Target,
+    settings: Settings,
+    /// The code of the functions. Every other instruction is put together at its end too, then moved to its section.
+    out: Words,
+    sections: Sections,
+    next_id: u32,
+    /// What is being printed, for causes and errors.
+    loc: Loc,
+    requirements: Requirements<'a>,
+    declarations: Declarations,
+    functions: Functions,
+    lines: Lines,
+    /// The functions and the variables, or constants that lead to them, met since the current item began.
+    uses: Vec<Operand>,
+    /// The same for each finished function and constant.
+    used_by: HashMap<Operand, Vec<Operand>>,
+    /// The narrow numbers that are declared, but so far only kept in memory.
+    only_stored: Contents,
+    /// The narrow numbers whose capability for arithmetic is required already.
+    computed: Contents,
+    /// Whether floats are controlled through SPV_KHR_float_controls2.
+    float_controls2: bool,
+}
+
+impl<'a> Printer<'a> {
+    fn new(module: &'a Module, target: &'a Target, settings: Settings) -> Printer<'a> {
+        Printer {
+            module,
+            registry: &module.registry,
+            target,
+            settings,
+            out: Words::default(),
+            sections: Sections::default(),
+            // The functions take the first ids.
+            next_id: module.functions.len() as u32,
+            loc: Loc::UNKNOWN,
+            requirements: Requirements::new(target),
+            declarations: Declarations::default(),
+            functions: Functions::new(module),
+            lines: Lines::new(module, settings.debug_info),
+            uses: Vec::new(),
+            used_by: HashMap::new(),
+            only_stored: Contents::empty(),
+            computed: Contents::empty(),
+            float_controls2: float_controls::uses_float_controls2(module, target),
+        }
+    }
+
+    /// The first of `count` new ids.
+    fn new_ids(&mut self, count: usize) -> Id {
+        let first = Id(self.next_id);
+        self.next_id += count as u32;
+        first
+    }
+
+    fn text(&self, text: &str) -> Operand {
+        self.registry.intern_str(text).into()
+    }
+
+    fn finish(mut self, interfaces: Vec<(Func, Vec<Global>)>) -> Result<Binary> {
+        let resolved = self.header()?;
+        let mut joined = words::Joiner::new(self.next_id, resolved.version, self.sections.len() + self.out.len());
+        let mut origins = Vec::new();
+        for (section, words) in self.sections.iter() {
+            joined.append(words, 0..words.len());
+            if section == Section::FunctionDeclarations {
+                self.functions.append_definitions(&self.out, &mut joined, &mut origins);
+            }
+        }
+        Ok(Binary {
+            words: joined.finish()?,
+            version: resolved.version,
+            capabilities: resolved.capabilities().collect(),
+            extensions: resolved.extensions().collect(),
+            requirements: resolved.requirements,
+            interfaces,
+            origins,
+        })
+    }
+}

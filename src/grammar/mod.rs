@@ -1,8 +1,12 @@
 //! SPIR-V's grammar as static tables, generated from `td/grammar` and `td/requirements`.
 
 mod features;
+mod needs;
+
+use std::fmt;
 
 pub use self::features::{Availability, Capability, CapabilitySet, Environment, Extension, ExtensionSet, Version};
+pub use self::needs::{Importance, Need, Roles};
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
 
@@ -68,6 +72,10 @@ pub struct Instruction {
     pub has_type: bool,
     /// Whether it defines an id.
     pub has_result: bool,
+    /// Whether its operands are a fixed number of ids.
+    pub takes_only_ids: bool,
+    /// The groups that it is in.
+    pub roles: Roles,
     /// What a module needs in order to use it.
     pub availability: Availability,
 }
@@ -120,6 +128,17 @@ pub struct Slot {
     pub count: Count,
 }
 
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = match self.count {
+            Count::One => "",
+            Count::Optional => "?",
+            Count::Repeated => "*",
+        };
+        write!(f, "{}{mark}", self.kind.name())
+    }
+}
+
 /// How often an operand occurs.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Count {
@@ -151,6 +170,7 @@ struct KindEntry {
     name: Name,
     category: Category,
     enumerants: Span,
+    parts: Span,
 }
 
 impl OperandKind {
@@ -168,6 +188,11 @@ impl OperandKind {
     #[inline]
     pub fn category(self) -> Category {
         KINDS[self as usize].category
+    }
+
+    /// The two operands of a pair.
+    pub fn parts(self) -> &'static [Slot] {
+        KINDS[self as usize].parts.of(&SLOT_POOL)
     }
 
     /// Its enumerants, by value.
@@ -207,6 +232,10 @@ pub struct Enumerant {
     parameters: Span,
     /// The value, or the bit.
     pub value: u32,
+    /// Whether it may be left out.
+    pub importance: Importance,
+    /// For an execution mode: whether it is stated once for each width or type.
+    pub is_per_type: bool,
     /// What a module needs in order to use it.
     pub availability: Availability,
 }
@@ -215,6 +244,11 @@ impl Enumerant {
     /// Its name in assembly.
     pub fn name(&self) -> &'static str {
         self.name.get()
+    }
+
+    /// Whether any of its parameters is an id.
+    pub fn takes_ids(&self) -> bool {
+        self.parameters().iter().any(|slot| slot.kind.category() == Category::Id)
     }
 
     /// The operands that follow it.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::grammar::Environment;
+use crate::grammar::{Capability, Environment};
 
 /// The API that will load the module, and its version: `"opencl2.0".parse()`, `"vulkan1.3".parse()`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,11 @@ impl Env {
     /// Whether the API is Vulkan, and not OpenCL.
     pub fn is_vulkan(self) -> bool {
         self.0.is_vulkan
+    }
+
+    /// The oldest environment of the same API that has `capability`.
+    pub(crate) fn first_with(self, capability: Capability) -> Option<Env> {
+        Env::all().find(|env| env.is_vulkan() == self.is_vulkan() && env.0.capabilities.contains(capability))
     }
 
     pub(crate) fn data(self) -> &'static Environment {

@@ -57,8 +57,11 @@ impl Reach {
 /// Whether what `needs` describes arrives together with `capability`, so that it needs no version or extension itself.
 pub fn comes_with(needs: &Availability, capability: Capability) -> bool {
     let first_version = capability.enumerant().availability.version;
-    needs.extensions().is_empty()
-        && (needs.version.is_none() || first_version.is_none() || needs.version <= first_version)
+    match (needs.version, first_version) {
+        (None, None) => true,
+        (None, Some(_)) | (Some(_), None) => needs.extensions().is_empty(),
+        (Some(needed), Some(first)) => needs.extensions().is_empty() && needed <= first,
+    }
 }
 
 /// The device that a module is compiled for.

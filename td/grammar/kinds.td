@@ -70,7 +70,7 @@ def Kind_LiteralFloat : OperandKind<"LiteralFloat", "Literal">;
 def Kind_LiteralContextDependentNumber : OperandKind<"LiteralContextDependentNumber", "Literal">;
 def Kind_LiteralExtInstInteger : OperandKind<"LiteralExtInstInteger", "Literal">;
 def Kind_LiteralSpecConstantOpInteger : OperandKind<"LiteralSpecConstantOpInteger", "Literal">;
-def Kind_PairLiteralIntegerIdRef : OperandKind<"PairLiteralIntegerIdRef", "Composite", [Kind_LiteralInteger, Kind_IdRef]>;
+def Kind_PairLiteralIntegerIdRef : OperandKind<"PairLiteralIntegerIdRef", "Composite", [Kind_LiteralContextDependentNumber, Kind_IdRef]>;
 def Kind_PairIdRefLiteralInteger : OperandKind<"PairIdRefLiteralInteger", "Composite", [Kind_IdRef, Kind_LiteralInteger]>;
 def Kind_PairIdRefIdRef : OperandKind<"PairIdRefIdRef", "Composite", [Kind_IdRef, Kind_IdRef]>;
 def Kind_TensorOperands : OperandKind<"TensorOperands", "BitEnum">;

@@ -1,0 +1,208 @@
+//! Declares constants and global variables.
+
+use super::declarations::{Declaration, DeclaredConstant};
+use super::words::{Id, Section};
+use super::{Printer, limits};
+use crate::entity::{Const, Global};
+use crate::error::{Error, Result};
+use crate::grammar::spv::{Decoration, LinkageType};
+use crate::grammar::{Capability, OperandKind, Set, Situation};
+use crate::registry::{ConstData, GlobalData, Kind, Operand, Space, Type};
+use crate::tables::{Opcode, op};
+
+/// What is left of an instruction after its opcode, type and result.
+const MOST_CONSTITUENTS: usize = limits::INSTRUCTION_WORDS.most - 3;
+
+/// In a [`Declaration`]: the constant has the id of its operand.
+const ALIAS: Opcode = op::G_COPY;
+
+impl Printer<'_> {
+    /// The constant that is the variable `global` itself.
+    pub fn variable(&self, global: Global) -> Const {
+        let GlobalData { ty, space, .. } = self.registry.globals[global];
+        self.registry.intern_const(self.registry.pointer_to(ty, space), ConstData::Global(global))
+    }
+
+    pub fn describe_constant(&mut self, constant: Const) -> Result<Declaration> {
+        let ty = self.registry.const_type(constant);
+        let declare = |op, operands: &[Operand]| Ok(Declaration::new(op, Some(ty), operands));
+        match *self.registry.const_data(constant) {
+            ConstData::Bits(0) if ty.is_bool() => declare(op::OpConstantFalse, &[]),
+            ConstData::Bits(_) if ty.is_bool() => declare(op::OpConstantTrue, &[]),
+            ConstData::Bits(_) | ConstData::Wide(_) => declare(op::OpConstant, &[]),
+            // There is no null image or sampler, and nothing could be done with one.
+            ConstData::Null if matches!(ty.kind(), Kind::Image | Kind::Sampler | Kind::SampledImage) => declare(op::OpUndef, &[]),
+            ConstData::Null => declare(op::OpConstantNull, &[]),
+            ConstData::Undef => declare(op::OpUndef, &[]),
+            ConstData::Composite(ref members) => {
+                let operands = members.iter().map(|&member| self.constituent(member).into()).collect();
+                Ok(Declaration { op: op::OpConstantComposite, ty: Some(ty), operands })
+            }
+            ConstData::Spec { default, .. } if ty.is_bool() && self.registry.is_null(default) => declare(op::OpSpecConstantFalse, &[]),
+            ConstData::Spec { .. } if ty.is_bool() => declare(op::OpSpecConstantTrue, &[]),
+            ConstData::Spec { .. } => declare(op::OpSpecConstant, &[]),
+            ConstData::Op { op, ref operands } => declare(op, operands),
+            ConstData::BuiltIn(builtin) => Ok(self.describe_variable(constant, Some(builtin), None)),
+            ConstData::Global(global) if constant == self.variable(global) => self.describe_global(constant, global),
+            ConstData::Global(global) => declare(op::OpBitcast, &[self.variable(global).into()]),
+            ConstData::Function(func) => {
+                let pointer = self.registry.pointer_to(self.function_type(func), Space::CodeSectionINTEL);
+                let exact = self.registry.intern_const(pointer, ConstData::Function(func));
+                match ty.space() {
+                    _ if constant == exact => declare(op::OpConstantFunctionPointerINTEL, &[func.into()]),
+                    Some(Space::Generic) => {
+                        let generic = self.registry.in_space(pointer, Space::Generic);
+                        let cast = ConstData::Op { op: op::OpPtrCastToGeneric, operands: [exact.into()].into() };
+                        let cast = self.registry.intern_const(generic, cast);
+                        declare(if generic == ty { ALIAS } else { op::OpBitcast }, &[cast.into()])
+                    }
+                    _ => declare(op::OpBitcast, &[exact.into()]),
+                }
+            }
+        }
+    }
+
+    /// A variable is no constant instruction, so a composite holds it through an access chain that goes nowhere.
+    fn constituent(&self, member: Const) -> Const {
+        match *self.registry.const_data(member) {
+            ConstData::Global(global) if member == self.variable(global) => {
+                let operands = [member.into(), self.registry.u32(0).into()].into();
+                let chain = ConstData::Op { op: op::OpInBoundsPtrAccessChain, operands };
+                self.registry.intern_const(self.registry.const_type(member), chain)
+            }
+            _ => member,
+        }
+    }
+
+    fn describe_global(&mut self, constant: Const, global: Global) -> Result<Declaration> {
+        let data = &self.registry.globals[global];
+        self.loc = data.symbol.loc;
+        let name = self.registry.str(data.symbol.name);
+        if data.symbol.removed {
+            return Err(Error::internal(self.loc, format!("the global `{name}` is used, but was removed")));
+        }
+        if matches!(data.space, Space::Function | Space::Generic) {
+            return Err(Error::unsupported(self.loc, format!("the global `{name}` cannot live in {:?} memory", data.space)));
+        }
+        let builtin = data.symbol.decoration(Decoration::BuiltIn).and_then(|it| self.word_of(*it.operands.first()?));
+        let initializer = data.init.filter(|&init| !self.registry.is_undef(init.into()) && data.space != Space::Input);
+        Ok(self.describe_variable(constant, builtin, initializer))
+    }
+
+    /// An entry point may list each built-in only once, so all its spellings are one variable.
+    fn describe_variable(&mut self, constant: Const, builtin: Option<u32>, initializer: Option<Const>) -> Declaration {
+        let ty = self.registry.const_type(constant);
+        let first = builtin.map_or(constant, |builtin| *self.declarations.builtins.entry((builtin, ty)).or_insert(constant));
+        if first != constant {
+            return Declaration::new(ALIAS, Some(ty), &[first.into()]);
+        }
+        let class = ty.space().unwrap_or(Space::Input).storage_class();
+        let operands = [class.into()].into_iter().chain(initializer.map(Operand::Const)).collect();
+        Declaration { op: op::OpVariable, ty: Some(ty), operands }
+    }
+
+    pub fn define_constant(&mut self, constant: Const, declaration: Declaration) -> Result<()> {
+        let (ty, first_use) = (self.registry.const_type(constant), self.uses.len());
+        let Declaration { op, ref operands, .. } = declaration;
+        let declared = |operand: &Operand| self.declarations.constants[operand.as_const()?];
+        let mut is_specialized = operands.iter().filter_map(declared).any(|operand| operand.is_specialized);
+        self.require_constant(op, ty)?;
+
+        let id = match (op, self.registry.const_data(constant)) {
+            (ALIAS, _) => self.id_of(operands[0])?,
+            (op::OpConstant, _) => self.write(Section::Globals, op, ty, &[constant.into()])?,
+            (op::OpConstantComposite, _) => self.define_composite(ty, operands, is_specialized)?,
+            (op::OpVariable, _) => self.define_variable(constant, operands)?,
+            (_, &ConstData::Spec { id: spec_id, default }) => {
+                let default = [default.into()];
+                let id = self.write(Section::Globals, op, ty, if ty.is_bool() { &[] } else { &default })?;
+                is_specialized = true;
+                self.decorate(id, Decoration::SpecId, &[spec_id.into()]).map(|()| id)?
+            }
+            _ if op == op::OpUndef || op.name().starts_with("OpConstant") => self.write(Section::Globals, op, ty, operands)?,
+            _ => {
+                is_specialized = true;
+                self.define_expression(op, ty, operands)?
+            }
+        };
+        let is_variable = op == op::OpVariable;
+        let has_uses = self.take_uses(constant.into(), first_use) || is_variable;
+        self.declarations.constants[constant] = Some(DeclaredConstant { id, is_specialized, is_variable, has_uses });
+        Ok(())
+    }
+
+    fn define_composite(&mut self, ty: Type, members: &[Operand], is_specialized: bool) -> Result<Id> {
+        let (first, rest) = members.split_at(members.len().min(MOST_CONSTITUENTS));
+        if !rest.is_empty() && !self.target.can_declare(Capability::LongCompositesINTEL) {
+            let message = format!(
+                "a constant of {} elements needs `--spirv-ext=+SPV_INTEL_long_composites`; without it SPIR-V allows \
+                 {MOST_CONSTITUENTS}",
+                members.len()
+            );
+            return Err(Error::limit(self.loc, message));
+        }
+        let (head, tail) = match is_specialized {
+            true => (op::OpSpecConstantComposite, op::OpSpecConstantCompositeContinuedINTEL),
+            false => (op::OpConstantComposite, op::OpConstantCompositeContinuedINTEL),
+        };
+        let id = self.write(Section::Globals, head, ty, first)?;
+        for part in rest.chunks(MOST_CONSTITUENTS) {
+            self.write(Section::Globals, tail, ty, part)?;
+        }
+        Ok(id)
+    }
+
+    fn define_expression(&mut self, op: Opcode, ty: Type, operands: &[Operand]) -> Result<Id> {
+        let instruction = self.instruction_of(op)?;
+        let key = [instruction.number.into(), self.target.is_vulkan().into()];
+        if instruction.set != Set::CORE || !self.require(Situation::Specializes, &key, instruction.name()) {
+            let message = format!("{} has no {} in a constant expression", self.target.env(), instruction.name());
+            return Err(Error::unsupported(self.loc, message));
+        }
+        self.require_op(op, instruction);
+        let id = self.new_ids(1);
+        let open = self.open(op::OpSpecConstantOp, ty, id)?;
+        self.out.literal(instruction.number.into());
+        self.push_operands(instruction.name(), instruction.operands(), operands)?;
+        self.close_into(Section::Globals, open).map(|()| id)
+    }
+
+    fn define_variable(&mut self, constant: Const, operands: &[Operand]) -> Result<Id> {
+        self.declarations.variable_count += 1;
+        limits::GLOBAL_VARIABLES.check(self.declarations.variable_count, self.loc)?;
+        let id = self.write(Section::Globals, op::OpVariable, self.registry.const_type(constant), operands)?;
+        match *self.registry.const_data(constant) {
+            ConstData::Global(global) => self.annotate_global(id, global)?,
+            ConstData::BuiltIn(builtin) => self.annotate_builtin(id, builtin)?,
+            _ => {}
+        }
+        Ok(id)
+    }
+
+    fn annotate_global(&mut self, id: Id, global: Global) -> Result<()> {
+        let data = &self.registry.globals[global];
+        self.declarations.globals.push((global, id));
+        self.require_global(data);
+        self.annotate_symbol(id, &data.symbol)?;
+        let lacks = |kind| data.symbol.decoration(kind).is_none();
+        if data.constant && lacks(Decoration::Constant) {
+            self.decorate(id, Decoration::Constant, &[])?;
+        }
+        if let Some(align) = data.align.filter(|_| lacks(Decoration::Alignment)) {
+            self.decorate(id, Decoration::Alignment, &[align.into()])?;
+        }
+        self.link(id, &data.symbol, data.init.is_some())
+    }
+
+    fn annotate_builtin(&mut self, id: Id, builtin: u32) -> Result<()> {
+        let name = self.registry.intern_str(&format!("__spirv_BuiltIn{}", self.enumerant(OperandKind::BuiltIn, builtin)?.name()));
+        self.name(id, name)?;
+        self.decorate(id, Decoration::BuiltIn, &[builtin.into()])?;
+        if self.target.is_opencl() {
+            // Drivers that go back to LLVM IR take a built-in for an imported constant of this name.
+            self.decorate(id, Decoration::Constant, &[])?;
+            self.decorate(id, Decoration::LinkageAttributes, &[name.into(), LinkageType::Import.into()])?;
+        }
+        Ok(())
+    }
+}

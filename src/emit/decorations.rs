@@ -1,0 +1,120 @@
+//! Names, linkage, and decorations, among them those that an instruction's flags stand for.
+
+use hashbrown::HashSet;
+
+use super::words::{Id, Section};
+use super::{Printer, limits};
+use crate::entity::Str;
+use crate::error::{Error, Result};
+use crate::grammar::spv::{Decoration, FPRoundingMode, LinkageType};
+use crate::grammar::{Capability, OperandKind, Roles};
+use crate::mir::Flags;
+use crate::registry::{self, Linkage, Operand, Operands, Symbol};
+use crate::tables::{Opcode, op};
+
+const ROUNDING_MODES: [(Flags, u32); 4] = [
+    (Flags::RTE, FPRoundingMode::RTE),
+    (Flags::RTZ, FPRoundingMode::RTZ),
+    (Flags::RTP, FPRoundingMode::RTP),
+    (Flags::RTN, FPRoundingMode::RTN),
+];
+
+impl Printer<'_> {
+    /// A name that SPIR-V cannot hold is left out, since nothing depends on it.
+    pub fn name(&mut self, id: Id, name: Str) -> Result<()> {
+        let text = self.registry.str(name);
+        if text.is_empty() || text.len() > limits::STRING_CHARACTERS.most || text.contains('\0') {
+            return Ok(());
+        }
+        self.annotate(Section::Names, op::OpName, id, &[name.into()])
+    }
+
+    pub fn decorate(&mut self, id: Id, kind: u32, operands: &[Operand]) -> Result<()> {
+        let enumerant = self.enumerant(OperandKind::Decoration, kind)?;
+        if self.leaves_out(enumerant) {
+            return Ok(());
+        }
+        let op = if enumerant.takes_ids() { op::OpDecorateId } else { op::OpDecorate };
+        self.annotate(Section::Annotations, op, id, &[kind.into()].into_iter().chain(operands.iter().copied()).collect::<Operands>())
+    }
+
+    /// For a decoration that several instructions may each ask for.
+    pub fn decorate_once(&mut self, id: Id, kind: u32, operands: &[Operand]) -> Result<()> {
+        if self.declarations.shared_decorations.insert((id, kind)) { self.decorate(id, kind, operands) } else { Ok(()) }
+    }
+
+    pub fn decorate_member(&mut self, id: Id, member: u32, kind: u32, operands: &[Operand]) -> Result<()> {
+        if self.leaves_out(self.enumerant(OperandKind::Decoration, kind)?) {
+            return Ok(());
+        }
+        let operands: Operands = [member.into(), kind.into()].into_iter().chain(operands.iter().copied()).collect();
+        self.annotate(Section::Annotations, op::OpMemberDecorate, id, &operands)
+    }
+
+    /// Prints each distinct one of `decorations`.
+    #[inline]
+    pub fn decorate_all(&mut self, id: Id, decorations: &[registry::Decoration]) -> Result<()> {
+        let mut seen = HashSet::new();
+        for decoration in decorations.iter().filter(|&decoration| decorations.len() == 1 || seen.insert(decoration)) {
+            self.decorate(id, decoration.kind, &decoration.operands)?;
+        }
+        Ok(())
+    }
+
+    pub fn annotate_symbol(&mut self, id: Id, symbol: &Symbol) -> Result<()> {
+        self.name(id, symbol.name)?;
+        self.decorate_all(id, &symbol.decorations)
+    }
+
+    /// Vulkan links nothing: a variable with no initializer is a resource, and every definition is internal.
+    pub fn link(&mut self, id: Id, symbol: &Symbol, is_defined: bool) -> Result<()> {
+        if self.target.is_vulkan() || symbol.decoration(Decoration::LinkageAttributes).is_some() {
+            return Ok(());
+        }
+        let linkage = match symbol.linkage {
+            Linkage::Internal => return Ok(()),
+            _ if !is_defined => LinkageType::Import,
+            Linkage::LinkOnce if self.has_link_once() => LinkageType::LinkOnceODR,
+            _ => LinkageType::Export,
+        };
+        self.decorate(id, Decoration::LinkageAttributes, &[symbol.name.into(), linkage.into()])
+    }
+
+    fn has_link_once(&self) -> bool {
+        let link_once = OperandKind::LinkageType.enumerant(LinkageType::LinkOnceODR);
+        link_once.is_some_and(|linkage| self.target.preferred().covers(&linkage.availability))
+    }
+
+    /// Turns the flags of an instruction into decorations, but for those in `stated`. Float controls are not done here.
+    pub fn decorate_flags(&mut self, id: Id, op: Opcode, flags: Flags, stated: &[registry::Decoration]) -> Result<()> {
+        let instruction = self.instruction_of(op)?;
+        let roles = instruction.roles;
+        let wanted = [
+            (Decoration::NoSignedWrap, flags.contains(Flags::NSW) && roles.has(Roles::TakesNoSignedWrap)),
+            (Decoration::NoUnsignedWrap, flags.contains(Flags::NUW) && roles.has(Roles::TakesNoUnsignedWrap)),
+            (Decoration::SaturatedConversion, flags.contains(Flags::SATURATE) && roles.has(Roles::TakesSaturation)),
+            (Decoration::NonUniform, flags.contains(Flags::NONUNIFORM) && instruction.has_result && self.target.is_vulkan()),
+        ];
+        let is_new = |kind| stated.iter().all(|decoration| decoration.kind != kind);
+        for (kind, _) in wanted.into_iter().filter(|&(kind, is_wanted)| is_wanted && is_new(kind)) {
+            self.decorate(id, kind, &[])?;
+        }
+        match ROUNDING_MODES.iter().find(|(flag, _)| flags.contains(*flag)) {
+            Some(&(_, mode)) if roles.has(Roles::TakesRoundingMode) && is_new(Decoration::FPRoundingMode) => self.round(id, op, mode),
+            _ => Ok(()),
+        }
+    }
+
+    /// Only kernels can choose how a conversion rounds.
+    fn round(&mut self, id: Id, op: Opcode, mode: u32) -> Result<()> {
+        if self.target.has_capability(Capability::Kernel) {
+            return self.decorate(id, Decoration::FPRoundingMode, &[mode.into()]);
+        }
+        let to_integer = matches!(op, op::OpConvertFToS | op::OpConvertFToU);
+        if mode == if to_integer { FPRoundingMode::RTZ } else { FPRoundingMode::RTE } {
+            return Ok(());
+        }
+        let mode = self.enumerant(OperandKind::FPRoundingMode, mode)?.name();
+        Err(Error::unsupported(self.loc, format!("Vulkan has no {op} with the rounding mode {mode}")))
+    }
+}

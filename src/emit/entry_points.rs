@@ -1,0 +1,165 @@
+//! Entry points, with their interfaces and execution modes.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::Printer;
+use super::float_controls::Widths;
+use super::functions::Functions;
+use super::needs::Contents;
+use super::words::{Id, Section};
+use crate::entity::{Const, Func, Global};
+use crate::error::{Error, Result};
+use crate::grammar::spv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel};
+use crate::grammar::{Capability, OperandKind, Version};
+use crate::mir::{EntryPoint, ExecutionMode};
+use crate::registry::{ConstData, Operand, Operands, Space, Symbol, Type};
+use crate::tables::op;
+
+/// What an entry point's call tree holds.
+#[derive(Default)]
+struct Reached {
+    variables: Vec<(Const, Id)>,
+    strict_floats: Widths,
+}
+
+impl Printer<'_> {
+    /// Prints every entry point, and gives the globals that each uses.
+    pub fn entry_points(&mut self) -> Result<Vec<(Func, Vec<Global>)>> {
+        let module = self.module;
+        let mut entries = Vec::new();
+        for (func, function) in module.live_functions().filter(|&(func, _)| !module.bodies[func].is_declaration()) {
+            let Some(entry) = &function.entry else { continue };
+            self.loc = function.symbol.loc;
+            if !function.result.is_void() || entry.model != ExecutionModel::Kernel && !function.params.is_empty() {
+                let also = if entry.model == ExecutionModel::Kernel { "" } else { " and take no parameters" };
+                return Err(Error::malformed(self.loc, format!("the entry point `{}` must return void{also}", module.name_of(func))));
+            }
+            let id = if self.functions.printed[func].is_referred_to { self.wrapper(func)? } else { Functions::id(func) };
+            let reached = self.reached_from(func);
+            self.execution_modes(id, entry, &reached)?;
+            let model = self.enumerant(OperandKind::ExecutionModel, entry.model)?;
+            let cause = self.cause(model.name(), "ExecutionModel");
+            self.requirements.add(&model.availability, || cause);
+            entries.push((func, id, entry.model, reached.variables));
+        }
+        if entries.is_empty() && self.target.is_vulkan() {
+            return Err(Error::unsupported(self.loc, "a module for Vulkan needs an entry point, and this one has none"));
+        } else if entries.is_empty() {
+            self.require_capability(Capability::Linkage, "a module with no entry point");
+        }
+
+        self.require_stated()?;
+        let lists_all = self.requirements.version()? >= Version::V1_4;
+        entries.into_iter().map(|(func, id, model, variables)| self.entry_point(func, id, model, &variables, lists_all)).collect()
+    }
+
+    fn reached_from(&self, entry: Func) -> Reached {
+        let (mut reached, mut work) = (Reached::default(), vec![Operand::Func(entry)]);
+        let mut seen: HashSet<Operand> = work.iter().copied().collect();
+        while let Some(item) = work.pop() {
+            match item {
+                Operand::Func(func) => reached.strict_floats |= self.functions.printed[func].strict_floats,
+                Operand::Const(constant) => {
+                    let variable = self.declarations.constants[constant].filter(|declared| declared.is_variable);
+                    reached.variables.extend(variable.map(|declared| (constant, declared.id)));
+                }
+                _ => {}
+            }
+            work.extend(self.used_by.get(&item).into_iter().flatten().rev().filter(|&&used| seen.insert(used)));
+        }
+        reached
+    }
+
+    fn global_of(&self, variable: Const) -> Option<Global> {
+        if let ConstData::Global(global) = *self.registry.const_data(variable) { Some(global) } else { None }
+    }
+
+    fn symbol_of(&self, variable: Const) -> Option<&Symbol> {
+        self.global_of(variable).map(|global| &self.registry.globals[global].symbol)
+    }
+
+    fn entry_point(&mut self, func: Func, id: Id, model: u32, variables: &[(Const, Id)], lists_all: bool) -> Result<(Func, Vec<Global>)> {
+        self.loc = self.module.functions[func].symbol.loc;
+        let open = self.open_plain(op::OpEntryPoint)?;
+        self.out.literal(model);
+        self.out.id(id);
+        self.push_string(self.module.name_of(func))?;
+        for &(variable, id) in variables {
+            let ty = self.registry.const_type(variable);
+            if lists_all || matches!(ty.space(), Some(Space::Input | Space::Output)) {
+                self.out.id(id);
+            }
+            if model == ExecutionModel::Fragment
+                && ty.space() == Some(Space::Input)
+                && self.contents(self.registry.pointee(ty)).contains(Contents::FLAT)
+                && self.symbol_of(variable).is_none_or(|symbol| symbol.decoration(Decoration::Flat).is_none())
+            {
+                self.decorate_once(id, Decoration::Flat, &[])?;
+            }
+        }
+        self.close_into(Section::EntryPoints, open)?;
+        Ok((func, variables.iter().filter_map(|&(variable, _)| self.global_of(variable)).collect()))
+    }
+
+    fn execution_modes(&mut self, id: Id, entry: &EntryPoint, reached: &Reached) -> Result<()> {
+        let mut modes = entry.modes.clone();
+        self.add_implied_modes(entry.model, &mut modes, reached)?;
+        self.merge_float_modes(&mut modes, reached.strict_floats)?;
+
+        let mut printed = HashMap::new();
+        for ExecutionMode { mode, operands } in modes {
+            let (mode, operands) = self.without_local_size_id(mode, operands)?;
+            let enumerant = self.enumerant(OperandKind::ExecutionMode, mode)?;
+            let operands: Operands = operands.iter().map(|&operand| self.word_of(operand).map_or(operand, Operand::Lit)).collect();
+            // A mode about floats is stated once for each width or type, and any other once.
+            let subject = operands.first().copied().filter(|_| enumerant.is_per_type);
+            match printed.insert((mode, subject), operands.clone()) {
+                Some(earlier) if earlier != operands => {
+                    let message = format!("the execution mode {} is given twice, with different values", enumerant.name());
+                    return Err(Error::malformed(self.loc, message));
+                }
+                None if !self.leaves_out(enumerant) => {
+                    let op = if enumerant.takes_ids() { op::OpExecutionModeId } else { op::OpExecutionMode };
+                    self.annotate(Section::ExecutionModes, op, id, &[&[mode.into()], &operands[..]].concat())?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn add_implied_modes(&self, model: u32, modes: &mut Vec<ExecutionMode>, reached: &Reached) -> Result<()> {
+        let size = modes.iter().find(|mode| matches!(mode.mode, Mode::LocalSize | Mode::LocalSizeId));
+        if size.is_some_and(|size| size.operands.iter().any(|&length| self.word_of(length) == Some(0))) {
+            return Err(Error::malformed(self.loc, "a work-group size cannot be zero"));
+        }
+        if model == ExecutionModel::GLCompute && size.is_none() {
+            return Err(Error::malformed(self.loc, "a compute shader needs a work-group size, such as `hlsl.numthreads` gives"));
+        }
+        if model == ExecutionModel::Fragment {
+            let is_depth = |&(variable, _): &(Const, Id)| {
+                let builtin = self.symbol_of(variable).and_then(|symbol| symbol.decoration(Decoration::BuiltIn));
+                builtin.is_some_and(|builtin| builtin.operands[..] == [BuiltIn::FragDepth.into()])
+            };
+            let depth = reached.variables.iter().any(is_depth).then_some(Mode::DepthReplacing);
+            modes.extend([Mode::OriginUpperLeft].into_iter().chain(depth).map(|mode| ExecutionMode { mode, operands: Vec::new() }));
+        }
+        Ok(())
+    }
+
+    /// Before Vulkan 1.3 a size that can be specialized is a constant for the whole module, which overrides `LocalSize`.
+    fn without_local_size_id(&mut self, mode: u32, operands: Vec<Operand>) -> Result<(u32, Vec<Operand>)> {
+        if mode != Mode::LocalSizeId || self.target.is_opencl() || self.target.env().data().newest_version >= Version::V1_6 {
+            return Ok((mode, operands));
+        }
+        let as_constant = |&operand: &Operand| operand.as_const().or(operand.as_lit().map(|it| self.registry.u32(it)));
+        let lengths: Vec<Const> = operands.iter().filter_map(as_constant).collect();
+        let size = self.id_of(self.registry.composite(Type::I32.vector(3), &lengths).into())?;
+        self.decorate_once(size, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize.into()])?;
+        let default = |length| match *self.registry.const_data(length) {
+            ConstData::Spec { default, .. } => Operand::Const(default),
+            _ => Operand::Const(length),
+        };
+        Ok((Mode::LocalSize, lengths.into_iter().map(default).collect()))
+    }
+}

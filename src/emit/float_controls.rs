@@ -1,0 +1,147 @@
+//! Tells the driver which liberties it may take with floats.
+//!
+//! A kernel is exact unless a decoration says otherwise. A shader is the reverse, so an operation without fast-math
+//! flags needs `NoContraction` and `SignedZeroInfNanPreserve`. SPV_KHR_float_controls2 replaces those two, and
+//! `ContractionOff`, with one `FPFastMathDefault` for each type.
+
+use hashbrown::HashMap;
+
+use super::Printer;
+use crate::entity::{Func, Inst};
+use crate::error::{Error, Result};
+use crate::grammar::spv::{Decoration, ExecutionMode as Mode, FPFastMathMode};
+use crate::grammar::{Capability, OperandKind, Roles, Version};
+use crate::mir::{ExecutionMode, Flags, Module};
+use crate::registry::{Kind, Operand, Type};
+use crate::target::Target;
+
+/// A set of widths of floats: 16, 32 and 64 are each a bit already.
+pub type Widths = u32;
+
+const WIDTHS: [u32; 3] = [16, 32, 64];
+const IGNORES_SPECIAL_VALUES: Flags = Flags::NNAN.union(Flags::NINF).union(Flags::NSZ);
+
+/// The bits that every version has.
+const CORE_MODES: [(Flags, u32); 4] = [
+    (Flags::NNAN, FPFastMathMode::NotNaN),
+    (Flags::NINF, FPFastMathMode::NotInf),
+    (Flags::NSZ, FPFastMathMode::NSZ),
+    (Flags::ARCP, FPFastMathMode::AllowRecip),
+];
+const FLOAT_CONTROLS2_MODES: [(Flags, u32); 3] = [
+    (Flags::CONTRACT, FPFastMathMode::AllowContract),
+    (Flags::REASSOC, FPFastMathMode::AllowReassoc),
+    (Flags::CONTRACT.union(Flags::REASSOC), FPFastMathMode::AllowTransform),
+];
+
+pub fn uses_float_controls2(module: &Module, target: &Target) -> bool {
+    let states_default = || {
+        let entries = module.live_functions().filter_map(|(_, function)| function.entry.as_ref());
+        entries.flat_map(|entry| &entry.modes).any(|mode| mode.mode == Mode::FPFastMathDefault)
+    };
+    // Its execution mode takes ids, which SPIR-V 1.2 brought.
+    target.can_reach(Version::V1_2)
+        && (target.has_capability(Capability::FloatControls2) || target.can_declare(Capability::FloatControls2) && states_default())
+}
+
+fn mask_of(flags: Flags, modes: &[(Flags, u32)]) -> u32 {
+    modes.iter().filter(|(needed, _)| flags.contains(*needed)).map(|(_, bit)| bit).sum()
+}
+
+impl Printer<'_> {
+    /// Decorates an instruction that may work on floats.
+    pub fn control_floats(&mut self, func: Func, inst: Inst, roles: Roles) -> Result<()> {
+        let body = &self.module.bodies[func];
+        let (flags, id) = (body[inst].flags, self.functions.register(inst));
+        let first = body.operands(inst).first().map_or(Type::VOID, |&first| body.type_of(self.registry, first));
+        let width = |ty: Type| if ty.kind() == Kind::Float { ty.bits() } else { 0 };
+        let widths = width(body[inst].ty) | width(first);
+        let is_stated = |kind| body.decorations(inst).iter().any(|decoration| decoration.kind == kind);
+        if widths == 0 || is_stated(Decoration::FPFastMathMode) || is_stated(Decoration::NoContraction) {
+            return Ok(());
+        }
+        let is_exact = !flags.contains(Flags::REASSOC) && roles.has(Roles::TakesNoContraction);
+        if self.target.is_vulkan() && (!flags.contains(IGNORES_SPECIAL_VALUES) || is_exact && self.float_controls2) {
+            self.functions.printed[func].strict_floats |= widths;
+        }
+        let mask = if self.float_controls2 {
+            mask_of(flags, &CORE_MODES) | mask_of(flags, &FLOAT_CONTROLS2_MODES)
+        } else if self.target.is_vulkan() {
+            return if is_exact { self.decorate(id, Decoration::NoContraction, &[]) } else { Ok(()) };
+        } else if roles.has(Roles::TakesFastMathMode) {
+            mask_of(flags, &CORE_MODES) | mask_of(flags, &[(Flags::FAST_MATH, FPFastMathMode::Fast)])
+        } else {
+            0
+        };
+        if mask == 0 {
+            return Ok(());
+        }
+        if self.float_controls2 && !roles.has(Roles::TakesFastMathMode) {
+            self.require_capability(Capability::FloatControls2, "fast-math flags");
+        }
+        self.decorate(id, Decoration::FPFastMathMode, &[mask.into()])
+    }
+
+    /// Adds to an entry point's `modes` what keeps the `strict` floats exact, and merges the float modes.
+    pub fn merge_float_modes(&mut self, modes: &mut Vec<ExecutionMode>, strict: Widths) -> Result<()> {
+        if !self.float_controls2 {
+            let preserve = |width: u32| ExecutionMode { mode: Mode::SignedZeroInfNanPreserve, operands: vec![width.into()] };
+            modes.extend(WIDTHS.into_iter().filter(|width| strict & width != 0).map(preserve));
+            return Ok(());
+        }
+        let is_float_mode = |mode: &mut ExecutionMode| {
+            matches!(mode.mode, Mode::ContractionOff | Mode::SignedZeroInfNanPreserve | Mode::FPFastMathDefault)
+        };
+        let merged: Vec<_> = modes.extract_if(.., is_float_mode).collect();
+        if merged.is_empty() && strict == 0 {
+            return Ok(());
+        }
+        let mut defaults = HashMap::new();
+        for mode in merged.iter().filter(|mode| mode.mode == Mode::FPFastMathDefault) {
+            let (ty, mask) = self.stated_default(&mode.operands)?;
+            self.type_id(ty)?;
+            *defaults.entry(ty).or_insert(0) |= mask;
+        }
+        for &ty in &self.declarations.floats {
+            let mask = defaults.get(&ty).copied().unwrap_or(0);
+            merged.iter().try_for_each(|mode| self.check_conflict(mode, ty, mask))?;
+            modes.push(ExecutionMode { mode: Mode::FPFastMathDefault, operands: vec![ty.into(), mask.into()] });
+        }
+        Ok(())
+    }
+
+    /// The type may be given by a constant of it, as LLVM's metadata must.
+    fn stated_default(&self, operands: &[Operand]) -> Result<(Type, u32)> {
+        let type_of = |operand: Operand| operand.as_type().or(operand.as_const().map(|it| self.registry.const_type(it)));
+        if let &[ty, mask] = operands
+            && let (Some(ty), Some(mask)) = (type_of(ty), self.word_of(mask))
+            && ty.is_float()
+        {
+            let implied = FPFastMathMode::AllowContract | FPFastMathMode::AllowReassoc;
+            let everything = mask_of(Flags::all(), &CORE_MODES) | mask_of(Flags::all(), &FLOAT_CONTROLS2_MODES);
+            // `Fast` is not allowed here, so it is spelled out.
+            let mask = if mask & FPFastMathMode::Fast == 0 { mask } else { mask & !FPFastMathMode::Fast | everything };
+            if mask & !everything == 0 {
+                return Ok((ty.scalar(), if mask & FPFastMathMode::AllowTransform == 0 { mask } else { mask | implied }));
+            }
+        }
+        Err(Error::malformed(self.loc, "FPFastMathDefault takes a float type and a mask of FPFastMathMode"))
+    }
+
+    fn check_conflict(&self, mode: &ExecutionMode, ty: Type, mask: u32) -> Result<()> {
+        let is_for_type = || mode.operands.first().and_then(|&width| self.word_of(width)) == Some(ty.bits());
+        let forbidden = match mode.mode {
+            Mode::ContractionOff => FPFastMathMode::AllowContract,
+            Mode::SignedZeroInfNanPreserve if is_for_type() => mask_of(IGNORES_SPECIAL_VALUES, &CORE_MODES),
+            _ => 0,
+        };
+        let kind = OperandKind::FPFastMathMode;
+        let names: Vec<_> = kind.values_in(mask & forbidden).filter_map(|bit| Some(kind.enumerant(bit)?.name())).collect();
+        if names.is_empty() {
+            return Ok(());
+        }
+        let mode = self.enumerant(OperandKind::ExecutionMode, mode.mode)?.name();
+        let message = format!("the execution mode {mode} contradicts {} in the FPFastMathDefault of {ty:?}", names.join(" and "));
+        Err(Error::malformed(self.loc, message))
+    }
+}

@@ -1,0 +1,256 @@
+//! Encodes one instruction, with its operands as the grammar shapes them.
+
+use super::requirements::Cause;
+use super::words::{Id, Section};
+use super::{Printer, limits};
+use crate::error::{Error, Result};
+use crate::grammar::{self, Category, Count, Enumerant, Importance, Instruction, OperandKind, Set, Slot};
+use crate::registry::{ConstData, Kind, Operand, Type};
+use crate::tables::{Opcode, op};
+
+/// An instruction that is being written at the end of the code.
+pub struct Open {
+    pub start: usize,
+    pub instruction: &'static Instruction,
+}
+
+impl Printer<'_> {
+    pub fn cause(&self, what: &'static str, within: &'static str) -> Cause {
+        Cause { what, within, loc: self.loc }
+    }
+
+    #[inline]
+    pub fn instruction_of(&self, op: Opcode) -> Result<&'static Instruction> {
+        grammar::instruction(op.index()).ok_or_else(|| Error::internal(self.loc, format!("{op} was not selected")))
+    }
+
+    /// Notes what `op` needs, the first time that it is used.
+    #[inline]
+    pub fn require_op(&mut self, op: Opcode, instruction: &'static Instruction) {
+        if !instruction.availability.is_free() && self.declarations.is_first_use(op) {
+            let cause = self.cause(instruction.name(), "");
+            self.requirements.add(&instruction.availability, || cause);
+        }
+    }
+
+    /// Writes all of an instruction that comes before its operands. `ty` and `result` are ignored if it has none.
+    #[inline]
+    pub fn open(&mut self, op: Opcode, ty: Type, result: Id) -> Result<Open> {
+        let instruction = self.instruction_of(op)?;
+        self.require_op(op, instruction);
+        if instruction.set != Set::CORE {
+            return self.open_extended(op::OpExtInst, instruction, ty, result);
+        }
+        let start = self.out.len();
+        self.out.literal(instruction.number.into());
+        if instruction.has_type {
+            let ty = self.type_id(ty)?;
+            self.out.id(ty);
+        }
+        if instruction.has_result {
+            self.out.id(result);
+        }
+        Ok(Open { start, instruction })
+    }
+
+    /// Like [`Printer::open`], for an extended instruction that the core instruction `carrier` holds.
+    pub fn open_extended(&mut self, carrier: Opcode, instruction: &'static Instruction, ty: Type, result: Id) -> Result<Open> {
+        let set = self.import(instruction)?;
+        let open = self.open(carrier, ty, result)?;
+        self.out.id(set);
+        self.out.literal(instruction.number.into());
+        Ok(Open { instruction, ..open })
+    }
+
+    /// Opens an instruction that has no type and no result.
+    pub fn open_plain(&mut self, op: Opcode) -> Result<Open> {
+        self.open(op, Type::VOID, Id(0))
+    }
+
+    /// Ends an instruction that stays in the code.
+    #[inline]
+    pub fn close(&mut self, open: Open) -> Result<()> {
+        let length = self.out.len() - open.start;
+        limits::INSTRUCTION_WORDS.check(length, self.loc)?;
+        self.out.set_bits(open.start, (length as u32) << 16);
+        Ok(())
+    }
+
+    /// Ends an instruction, and moves it to `section`.
+    pub fn close_into(&mut self, section: Section, open: Open) -> Result<()> {
+        let start = open.start;
+        self.close(open)?;
+        self.out.move_tail(start, self.sections.get(section));
+        Ok(())
+    }
+
+    /// Writes a whole instruction to the code.
+    #[inline]
+    pub fn code(&mut self, op: Opcode, ty: Type, result: Id, operands: &[Operand]) -> Result<()> {
+        let open = self.open(op, ty, result)?;
+        if open.instruction.takes_only_ids && operands.len() == open.instruction.operands().len() {
+            for &operand in operands {
+                self.push_id(operand)?;
+            }
+        } else {
+            self.push_operands(open.instruction.name(), open.instruction.operands(), operands)?;
+        }
+        self.close(open)
+    }
+
+    /// Writes a whole instruction to `section`, and gives its result.
+    pub fn write(&mut self, section: Section, op: Opcode, ty: Type, operands: &[Operand]) -> Result<Id> {
+        let (start, result) = (self.out.len(), self.new_ids(1));
+        self.code(op, ty, result, operands)?;
+        self.out.move_tail(start, self.sections.get(section));
+        Ok(result)
+    }
+
+    /// Writes an instruction without a result whose first operand is `target`.
+    pub fn annotate(&mut self, section: Section, op: Opcode, target: Id, operands: &[Operand]) -> Result<()> {
+        let open = self.open_plain(op)?;
+        self.out.id(target);
+        self.push_operands(open.instruction.name(), &open.instruction.operands()[1..], operands)?;
+        self.close_into(section, open)
+    }
+
+    #[inline]
+    pub fn push_id(&mut self, operand: Operand) -> Result<()> {
+        let id = match operand {
+            Operand::Reg(inst) => self.functions.register(inst),
+            _ => self.id_of(operand)?,
+        };
+        self.out.id(id);
+        Ok(())
+    }
+
+    /// Writes `operands`, which must fill `slots` exactly. `owner` names them in an error.
+    pub fn push_operands(&mut self, owner: &str, slots: &[Slot], operands: &[Operand]) -> Result<()> {
+        let mut rest = operands;
+        match self.push_slots(slots, &mut rest)? {
+            Some(()) if rest.is_empty() => Ok(()),
+            _ => Err(self.misshapen(owner, slots, operands)),
+        }
+    }
+
+    #[cold]
+    fn misshapen(&self, owner: &str, slots: &[Slot], operands: &[Operand]) -> Error {
+        let parameters = match (slots, operands) {
+            ([slot], [Operand::Lit(value), ..]) => slot.kind.enumerant(*value),
+            _ => None,
+        };
+        let (owner, slots) = parameters.map_or((owner, slots), |enumerant| (enumerant.name(), enumerant.parameters()));
+        let names: Vec<_> = slots.iter().map(Slot::to_string).collect();
+        Error::malformed(self.loc, format!("the operands of {owner} do not have the form ({})", names.join(", ")))
+    }
+
+    /// Takes operands for `slots` from the front of `rest`. `None` if they do not fit.
+    fn push_slots(&mut self, slots: &[Slot], rest: &mut &[Operand]) -> Result<Option<()>> {
+        for slot in slots {
+            let mut wanted = slot.count == Count::One || !rest.is_empty();
+            while wanted {
+                if self.push_slot(slot.kind, rest)?.is_none() {
+                    return Ok(None);
+                }
+                wanted = slot.count == Count::Repeated && !rest.is_empty();
+            }
+        }
+        Ok(Some(()))
+    }
+
+    #[inline]
+    fn push_slot(&mut self, kind: OperandKind, rest: &mut &[Operand]) -> Result<Option<()>> {
+        let category = kind.category();
+        if category == Category::Composite {
+            return self.push_slots(kind.parts(), rest);
+        }
+        let Some(&operand) = rest.split_off_first() else { return Ok(None) };
+        match (category, operand) {
+            (Category::Id, _) => self.push_id(operand).map(Some),
+            (Category::Literal, Operand::Str(text)) if kind == OperandKind::LiteralString => {
+                self.push_string(self.registry.str(text)).map(Some)
+            }
+            (Category::Literal, _) => Ok(self.push_number(kind, operand)),
+            _ => match self.word_of(operand) {
+                Some(word) => self.push_enumerants(kind, word, rest),
+                None => Ok(None),
+            },
+        }
+    }
+
+    /// A literal, or a constant that fits in a word.
+    pub fn word_of(&self, operand: Operand) -> Option<u32> {
+        operand.as_lit().or_else(|| self.registry.as_bits(operand)?.try_into().ok())
+    }
+
+    fn push_number(&mut self, kind: OperandKind, operand: Operand) -> Option<()> {
+        match (kind, operand) {
+            (OperandKind::LiteralString, _) => None,
+            (OperandKind::LiteralContextDependentNumber, Operand::Const(constant)) => {
+                let ty = self.registry.const_type(constant);
+                match self.registry.const_data(constant) {
+                    ConstData::Bits(bits) => self.push_bits(ty, &[*bits]),
+                    ConstData::Wide(words) => self.push_bits(ty, words),
+                    _ => return None,
+                }
+                Some(())
+            }
+            _ => self.word_of(operand).map(|word| self.out.literal(word)),
+        }
+    }
+
+    fn push_bits(&mut self, ty: Type, chunks: &[u64]) {
+        for index in 0..ty.bits().div_ceil(32) as usize {
+            let word = (chunks.get(index / 2).copied().unwrap_or(0) >> (index % 2 * 32)) as u32;
+            // A narrow signed number fills its word with its sign.
+            let spare = if ty.kind() == Kind::Signed { 32u32.saturating_sub(ty.bits()) } else { 0 };
+            self.out.literal(((word << spare) as i32 >> spare) as u32);
+        }
+    }
+
+    pub fn push_string(&mut self, text: &str) -> Result<()> {
+        if text.contains('\0') {
+            return Err(Error::unsupported(self.loc, format!("a string in SPIR-V cannot hold a zero byte, as {text:?} does")));
+        }
+        if text.len() > limits::STRING_CHARACTERS.most {
+            limits::STRING_CHARACTERS.check(text.chars().count(), self.loc)?;
+        }
+        self.out.string(text);
+        Ok(())
+    }
+
+    /// Writes an enumerant or a mask, then the parameters. A mask loses the dispensable bits that the target lacks.
+    fn push_enumerants(&mut self, kind: OperandKind, word: u32, rest: &mut &[Operand]) -> Result<Option<()>> {
+        let position = self.out.len();
+        self.out.literal(0);
+        for value in kind.values_in(word) {
+            let enumerant = self.enumerant(kind, value)?;
+            if kind.category() == Category::BitEnum && self.leaves_out(enumerant) {
+                *rest = rest.get(enumerant.parameters().len()..).unwrap_or_default();
+                continue;
+            }
+            self.out.set_bits(position, value);
+            let loc = self.loc;
+            self.requirements.add(&enumerant.availability, || Cause { what: enumerant.name(), within: kind.name(), loc });
+            if self.push_slots(enumerant.parameters(), rest)?.is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(()))
+    }
+
+    pub fn enumerant(&self, kind: OperandKind, value: u32) -> Result<&'static Enumerant> {
+        kind.enumerant(value).ok_or_else(|| Error::malformed(self.loc, format!("SPIR-V has no {} {value}", kind.name())))
+    }
+
+    /// Whether `enumerant` is dispensable, and out of the target's reach.
+    #[inline]
+    pub fn leaves_out(&self, enumerant: &Enumerant) -> bool {
+        match enumerant.importance {
+            Importance::Required => false,
+            Importance::Hint => !self.target.free().covers(&enumerant.availability),
+            Importance::Wish => !self.target.preferred().covers(&enumerant.availability),
+            Importance::OpenCLOnly => self.target.is_vulkan(),
+        }
+    }
+}

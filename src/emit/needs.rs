@@ -1,0 +1,255 @@
+//! Describes types and their uses to `td/requirements/situations.td`, which says what they need.
+
+use super::Printer;
+use super::declarations::Declaration;
+use super::requirements::Feature;
+use crate::entity::Inst;
+use crate::error::{Error, Result};
+use crate::grammar::spv::{Decoration, GroupOperation, ImageOperands};
+use crate::grammar::{Capability, Instruction, OperandKind, Roles, Situation};
+use crate::mir::{Body, Flags};
+use crate::registry::{ConstData, GlobalData, Kind, Operand, Space, Type, TypeData};
+use crate::tables::{Opcode, op};
+
+bitflags::bitflags! {
+    /// The numbers that a type holds, not counting those behind pointers.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Contents: u8 {
+        const I8 = 1;
+        const I16 = 1 << 1;
+        const F16 = 1 << 2;
+        const BF16 = 1 << 3;
+        /// An integer or a double, which cannot be interpolated.
+        const FLAT = 1 << 4;
+    }
+}
+
+const NARROW: [(Contents, Type); 4] =
+    [(Contents::I8, Type::I8), (Contents::I16, Type::I16), (Contents::F16, Type::F16), (Contents::BF16, Type::BF16)];
+
+/// The operands of `OpTypeImage`, with the width of the texel in place of its type.
+type ImageKey = [u32; 8];
+const DIM: usize = 1;
+const SAMPLED: usize = 5;
+const FORMAT: usize = 6;
+
+/// In a key: no such operand.
+const ABSENT: u32 = u32::MAX;
+
+/// `IntKind` and the others of the tables.
+fn kind_key(ty: Type) -> u32 {
+    match ty.kind() {
+        Kind::Int | Kind::Signed => 0,
+        Kind::Float => 1,
+        Kind::BFloat => 2,
+        Kind::Pointer | Kind::TypedPointer => 3,
+        _ => ABSENT,
+    }
+}
+
+impl Printer<'_> {
+    /// Notes what a situation needs. False if the tables have no case for it.
+    pub fn require(&mut self, situation: Situation, key: &[u32], within: &'static str) -> bool {
+        let Some(need) = situation.need(key) else { return false };
+        let cause = self.cause(need.what(), within);
+        self.requirements.add(&need.availability, || cause);
+        true
+    }
+
+    pub fn require_capability(&mut self, capability: Capability, what: &'static str) {
+        self.requirements.add_feature(Feature::Capability(capability), self.cause(what, ""));
+    }
+
+    /// Of a type that has been declared.
+    pub fn contents(&self, ty: Type) -> Contents {
+        self.declarations.types.get(&ty).map_or(Contents::empty(), |declared| declared.contents)
+    }
+
+    /// Notes what declaring `ty` needs, and gives its contents.
+    pub fn require_type(&mut self, ty: Type, declaration: &Declaration) -> Result<Contents> {
+        let inner = declaration.operands.iter().filter_map(|operand| Some(self.contents(operand.as_type()?)));
+        let inner = inner.fold(Contents::empty(), Contents::union);
+        match declaration.op {
+            op::OpTypeInt | op::OpTypeFloat => return self.require_number(ty),
+            op::OpTypeVector => {
+                self.require(Situation::DeclaresVector, &[kind_key(ty), ty.lanes()], "");
+                // OpenCL's Float16Buffer covers only pointers to scalars.
+                if self.target.is_opencl() {
+                    self.compute_with(inner, "OpTypeVector");
+                }
+            }
+            op::OpTypePointer => self.require_pointer(ty, inner),
+            op::OpTypeImage => self.require_image(ty),
+            op::OpTypeSampler => _ = self.require(Situation::DeclaresSampler, &[self.target.is_vulkan().into()], ""),
+            op::OpTypeFunction => self.require_signature(declaration, inner)?,
+            op => {
+                if let (instruction, Some(&Operand::Type(first))) = (self.instruction_of(op)?, declaration.operands.first()) {
+                    self.require_operand(instruction, first);
+                }
+            }
+        }
+        Ok(if ty.is_aggregate() || ty.is_vector() { inner } else { Contents::empty() })
+    }
+
+    fn require_number(&mut self, ty: Type) -> Result<Contents> {
+        if !self.require(Situation::DeclaresNumber, &[kind_key(ty), ty.bits()], "") {
+            return Err(Error::unsupported(self.loc, format!("SPIR-V has no type {ty:?}")));
+        }
+        let is_same = |narrow: Type| (kind_key(narrow), narrow.bits()) == (kind_key(ty), ty.bits());
+        let narrow = NARROW.iter().find(|(_, narrow)| is_same(*narrow)).map_or(Contents::empty(), |found| found.0);
+        // On OpenCL only a half can be declared without the capability to compute with it.
+        let watched = if self.target.is_vulkan() { Contents::all() } else { Contents::F16 };
+        self.only_stored |= (narrow & watched) - self.computed;
+        Ok(if ty.is_float() && ty.bits() < 64 { narrow } else { narrow | Contents::FLAT })
+    }
+
+    fn compute_with(&mut self, contents: Contents, within: &'static str) {
+        let new = contents & self.only_stored;
+        (self.only_stored, self.computed) = (self.only_stored - new, self.computed | new);
+        for (_, ty) in NARROW.iter().filter(|(narrow, _)| new.contains(*narrow)) {
+            self.require(Situation::ComputesWithNumber, &[kind_key(*ty), ty.bits()], within);
+        }
+    }
+
+    fn require_pointer(&mut self, ty: Type, pointee: Contents) {
+        let Some(space) = ty.space().filter(|_| self.target.is_vulkan()) else { return };
+        self.declarations.has_device_addresses |= space == Space::PhysicalStorageBuffer;
+        for &(narrow, number) in NARROW.iter().filter(|(narrow, _)| pointee.contains(*narrow)) {
+            if !self.require(Situation::StoresNumber, &[space.storage_class(), number.bits()], "") {
+                self.compute_with(narrow, "OpTypePointer");
+            }
+        }
+    }
+
+    fn require_signature(&mut self, declaration: &Declaration, contents: Contents) -> Result<()> {
+        self.compute_with(contents, "OpTypeFunction");
+        let in_buffer = |ty: &Type| ty.space() == Some(Space::StorageBuffer);
+        let buffer = declaration.operands.iter().filter_map(|operand| operand.as_type()).find(in_buffer);
+        buffer.map_or(Ok(()), |pointer| self.require_variable_pointer(pointer, "OpFunctionParameter"))
+    }
+
+    fn image_key(&self, mut ty: Type) -> Option<ImageKey> {
+        loop {
+            match self.registry.type_data(ty)? {
+                TypeData::Builtin { op: op::OpTypeSampledImage, operands } => ty = operands.first()?.as_type()?,
+                TypeData::Builtin { op: op::OpTypeImage, operands } => {
+                    let number = |operand: &Operand| operand.as_type().map(Type::bits).or(self.word_of(*operand));
+                    return Some(std::array::from_fn(|index| operands.get(index).and_then(number).unwrap_or(ABSENT)));
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    fn require_image(&mut self, ty: Type) {
+        let key = [&[self.target.is_vulkan().into()], &self.image_key(ty).unwrap_or_default()[..]].concat();
+        for situation in [Situation::DeclaresImageShape, Situation::DeclaresImageAccess, Situation::DeclaresImageTexel] {
+            self.require(situation, &key, "");
+        }
+    }
+
+    pub fn require_constant(&mut self, op: Opcode, ty: Type) -> Result<()> {
+        self.compute_with(self.contents(ty), "a constant");
+        if op == op::OpConstantNull { self.require_variable_pointer(ty, "OpConstantNull") } else { Ok(()) }
+    }
+
+    pub fn require_global(&mut self, global: &GlobalData) {
+        if let Some(TypeData::Array { length: None, .. }) = self.registry.type_data(global.ty) {
+            self.require_capability(Capability::RuntimeDescriptorArray, "an array of descriptors with no length");
+        }
+    }
+
+    fn require_variable_pointer(&mut self, ty: Type, within: &'static str) -> Result<()> {
+        match ty.space().filter(|_| self.target.is_vulkan()) {
+            Some(space) if !self.require(Situation::ChoosesPointer, &[space.storage_class()], within) => {
+                Err(Error::unsupported(self.loc, format!("Vulkan has no {within} of a pointer to {space:?} memory")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn require_operand(&mut self, instruction: &'static Instruction, ty: Type) {
+        if instruction.roles.has(Roles::DependsOnType) {
+            let ty = if ty.is_pointer() { self.registry.pointee(ty) } else { ty };
+            let key = [instruction.number.into(), kind_key(ty), ty.bits(), ty.lanes()];
+            self.require(Situation::OperatesOn, &key, instruction.name());
+        }
+    }
+
+    /// Notes what `inst`, which has just been printed, needs because of its types.
+    #[inline]
+    pub fn require_inst(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<()> {
+        let (ty, roles) = (body[inst].ty, instruction.roles);
+        if !self.only_stored.is_empty() && !(self.target.is_vulkan() && self.only_moves(body, inst, roles)) {
+            let types = body.operands(inst).iter().map(|&operand| body.type_of(self.registry, operand)).chain([ty]);
+            let contents = types.fold(Contents::empty(), |contents, ty| contents | self.contents(ty));
+            self.compute_with(contents, instruction.name());
+        }
+        if roles.has(Roles::DependsOnType | Roles::AccessesImage | Roles::ReducesGroup) {
+            self.require_for_operands(body, inst, instruction);
+        }
+        if self.target.is_vulkan() && (ty.is_pointer() || roles.has(Roles::TakesVariablePointers)) {
+            self.require_logical_pointer(body, inst, instruction)?;
+        }
+        Ok(())
+    }
+
+    fn only_moves(&self, body: &Body, inst: Inst, roles: Roles) -> bool {
+        let is_aggregate = |&operand: &Operand| body.type_of(self.registry, operand).is_aggregate();
+        roles.has(Roles::OnlyMovesNumbers) && !body[inst].ty.is_aggregate() && !body.operands(inst).iter().any(is_aggregate)
+    }
+
+    fn require_for_operands(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) {
+        let operands = body.operands(inst);
+        let first = operands.first().map_or(Type::VOID, |&first| body.type_of(self.registry, first));
+        self.require_operand(instruction, first);
+        if let Some(image) = self.image_key(first) {
+            let levels = self.may_mean_levels(instruction, operands);
+            let key = [instruction.number.into(), self.target.is_vulkan().into(), image[DIM], image[FORMAT], levels.into()];
+            self.require(Situation::UsesImage, &key, instruction.name());
+        }
+        // The grammar lets the capability for clusters stand in, which a device need not accept.
+        let operation = operands.get(1).and_then(|&operation| self.word_of(operation));
+        if instruction.roles.has(Roles::ReducesGroup) && operation.is_some_and(|it| it < GroupOperation::ClusteredReduce) {
+            self.require_capability(Capability::GroupNonUniformArithmetic, instruction.name());
+        }
+    }
+
+    /// Whether an image instruction may refer to another level than the first.
+    fn may_mean_levels(&self, instruction: &Instruction, operands: &[Operand]) -> bool {
+        let is_zero = |level: &Operand| self.word_of(*level) == Some(0);
+        let mask = instruction.operands().iter().position(|slot| slot.kind == OperandKind::ImageOperands);
+        match mask.map_or(operands.get(1..), |mask| operands.get(mask..)).unwrap_or_default() {
+            [level] if mask.is_none() => !is_zero(level),
+            [mask, first, ..] => self.word_of(*mask).is_some_and(|mask| {
+                mask & ImageOperands::Grad != 0 || mask & ImageOperands::Lod != 0 && !is_zero(first)
+            }),
+            _ => false,
+        }
+    }
+
+    fn require_logical_pointer(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<()> {
+        let (data, operands) = (&body[inst], body.operands(inst));
+        let base = operands.first().map_or(Type::VOID, |&base| body.type_of(self.registry, base));
+        if instruction.roles.has(Roles::GivesVariablePointer) {
+            self.require_variable_pointer(data.ty, instruction.name())?;
+        } else if instruction.roles.has(Roles::TakesVariablePointers) {
+            self.require_variable_pointer(base, instruction.name())?;
+        }
+        if data.op == op::OpPtrAccessChain && base.space() != Some(Space::Workgroup) {
+            let stride = u32::try_from(self.registry.size_of(self.registry.pointee(base))).unwrap_or(u32::MAX);
+            let id = self.type_id(base)?;
+            self.decorate_once(id, Decoration::ArrayStride, &[stride.into()])?;
+        }
+        if let (true, &[Operand::Const(base), index, ..]) = (instruction.roles.has(Roles::WalksIntoPointer), operands)
+            && let &ConstData::Global(global) = self.registry.const_data(base)
+            && let global @ GlobalData { descriptor_array: true, .. } = &self.registry.globals[global]
+            && index.as_reg().is_some()
+        {
+            let image = self.registry.member(global.ty, 0).and_then(|element| self.image_key(element)).unwrap_or([ABSENT; 8]);
+            let key = [global.space.storage_class(), image[DIM], image[SAMPLED], data.flags.contains(Flags::NONUNIFORM).into()];
+            self.require(Situation::IndexesDescriptors, &key, "");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,271 @@
+//! Collects what a module needs, and settles on the lowest version and the fewest capabilities and extensions.
+
+use std::fmt;
+
+use hashbrown::HashSet;
+
+use crate::entity::Loc;
+use crate::error::{Error, Result};
+use crate::grammar::{Availability, Capability, CapabilitySet, Extension, Version};
+use crate::target::{Target, comes_with};
+
+/// Something that a device must have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Feature {
+    /// At least this version.
+    Version(Version),
+    /// A capability.
+    Capability(Capability),
+    /// An extension.
+    Extension(Extension),
+}
+
+impl fmt::Display for Feature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Feature::Version(version) => write!(f, "SPIR-V {version}"),
+            Feature::Capability(capability) => f.write_str(capability.name()),
+            Feature::Extension(extension) => f.write_str(extension.name()),
+        }
+    }
+}
+
+/// The first thing in a module that has a need. It prints as "a 64-bit atomic (OpAtomicIAdd)".
+#[derive(Clone, Copy, Debug)]
+pub struct Cause {
+    /// An instruction, an enumerant, or a description.
+    pub what: &'static str,
+    /// The instruction or the kind of enumerant that `what` belongs to; may be empty.
+    pub within: &'static str,
+    /// Where it is in the input.
+    pub loc: Loc,
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.within.is_empty() { f.write_str(self.what) } else { write!(f, "{} ({})", self.what, self.within) }
+    }
+}
+
+/// A feature, and why the module has it. It prints as "Int64Atomics, for a 64-bit atomic (OpAtomicIAdd)".
+#[derive(Clone, Copy, Debug)]
+pub struct Requirement {
+    /// What the device must have.
+    pub feature: Feature,
+    /// What first needed it.
+    pub cause: Cause,
+}
+
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, for {}", self.feature, self.cause)
+    }
+}
+
+/// A version, or in its place one of some extensions.
+struct Either {
+    version: Option<Version>,
+    extensions: &'static [Extension],
+    /// The capability that it is needed for, if any.
+    capability: Option<Capability>,
+    cause: Cause,
+}
+
+pub struct Requirements<'a> {
+    target: &'a Target,
+    seen: HashSet<Availability>,
+    needs: Vec<(Availability, Cause)>,
+    /// What is needed outright.
+    features: Vec<Requirement>,
+}
+
+/// What a module declares.
+pub struct Resolved {
+    pub version: Version,
+    /// Sorted by feature.
+    pub requirements: Vec<Requirement>,
+}
+
+impl Resolved {
+    pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
+        self.requirements.iter().filter_map(|found| if let Feature::Capability(it) = found.feature { Some(it) } else { None })
+    }
+
+    pub fn extensions(&self) -> impl Iterator<Item = Extension> {
+        self.requirements.iter().filter_map(|found| if let Feature::Extension(it) = found.feature { Some(it) } else { None })
+    }
+
+    pub fn has(&self, feature: Feature) -> bool {
+        self.requirements.iter().any(|found| found.feature == feature)
+    }
+}
+
+impl<'a> Requirements<'a> {
+    pub fn new(target: &'a Target) -> Requirements<'a> {
+        Requirements { target, seen: HashSet::new(), needs: Vec::new(), features: Vec::new() }
+    }
+
+    /// Notes the use of an instruction or an enumerant.
+    #[inline]
+    pub fn add(&mut self, needs: &Availability, cause: impl FnOnce() -> Cause) {
+        if !needs.is_free() && self.seen.insert(*needs) {
+            self.needs.push((*needs, cause()));
+        }
+    }
+
+    /// Notes a need that has no alternative. An extension is taken without asking the target.
+    pub fn add_feature(&mut self, feature: Feature, cause: Cause) {
+        if !self.features.iter().any(|found| found.feature == feature) {
+            self.features.push(Requirement { feature, cause });
+        }
+    }
+
+    /// The version that the module will have, if nothing more is needed.
+    pub fn version(&self) -> Result<Version> {
+        Ok(self.resolve()?.version)
+    }
+
+    pub fn resolve(&self) -> Result<Resolved> {
+        let capabilities = self.choose_capabilities()?;
+        let eithers = self.versions_or_extensions(&capabilities);
+        let mut resolved = Resolved { version: self.target.free().version, requirements: Vec::new() };
+        self.choose_version(&eithers, &mut resolved)?;
+
+        let mut requirements = self.features.clone();
+        requirements.retain(|found| matches!(found.feature, Feature::Extension(_)));
+        for Either { version, extensions, cause, .. } in eithers {
+            let is_declared = |&extension| requirements.iter().any(|found| found.feature == Feature::Extension(extension));
+            if version.is_none_or(|version| version > resolved.version) && !extensions.iter().any(is_declared) {
+                let extension = self.usable_extension(extensions).map(Feature::Extension);
+                requirements.extend(extension.map(|feature| Requirement { feature, cause }));
+            }
+        }
+        let implied_by_another = |capability| {
+            capabilities.iter().any(|&(other, _)| other != capability && other.implied().contains(capability))
+        };
+        for &(capability, cause) in capabilities.iter().filter(|chosen| !implied_by_another(chosen.0)) {
+            requirements.push(Requirement { feature: Feature::Capability(capability), cause });
+        }
+        resolved.requirements.extend(requirements);
+        resolved.requirements.sort_by_key(|found| found.feature);
+        self.check_removed(resolved.version).map(|()| resolved)
+    }
+
+    /// Needs with one way to meet them go first, since what they declare may meet the others.
+    fn choose_capabilities(&self) -> Result<Vec<(Capability, Cause)>> {
+        let outright = self.features.iter().filter_map(|found| match &found.feature {
+            Feature::Capability(capability) => Some((std::slice::from_ref(capability), found.cause)),
+            _ => None,
+        });
+        let mut choices: Vec<_> = outright.chain(self.needs.iter().map(|(needs, cause)| (needs.capabilities(), *cause))).collect();
+        choices.retain(|(any_of, _)| !any_of.is_empty());
+        choices.sort_by_key(|(any_of, _)| any_of.iter().filter(|&&capability| self.target.can_declare(capability)).count());
+
+        let (mut chosen, mut present) = (Vec::new(), CapabilitySet::default());
+        for (any_of, cause) in choices {
+            if !any_of.iter().any(|&capability| present.contains(capability)) {
+                let possible = any_of.iter().copied().filter(|&capability| self.target.can_declare(capability));
+                let cheapest = possible.min_by_key(|&capability| self.cost(capability));
+                let capability = cheapest.ok_or_else(|| self.lacks_capability(any_of, cause))?;
+                present = present.union(capability.implied());
+                chosen.push((capability, cause));
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn cost(&self, capability: Capability) -> u8 {
+        let is_core = capability.enumerant().availability.version.is_some_and(|version| self.target.has_version(version));
+        let within = [is_core, self.target.free().capabilities.contains(capability), self.target.has_capability(capability)];
+        within.into_iter().map(|is_within| u8::from(!is_within)).sum()
+    }
+
+    fn versions_or_extensions(&self, capabilities: &[(Capability, Cause)]) -> Vec<Either> {
+        let either = |needs: &Availability, capability, cause| Either {
+            version: needs.version,
+            extensions: needs.extensions(),
+            capability,
+            cause,
+        };
+        let (mut eithers, mut present) = (Vec::new(), CapabilitySet::default());
+        for &(capability, cause) in capabilities {
+            eithers.push(either(&capability.enumerant().availability, Some(capability), cause));
+            present = present.union(capability.implied());
+        }
+        for (needs, cause) in &self.needs {
+            let is_brought = |&capability| present.contains(capability) && comes_with(needs, capability);
+            if self.usable_extension(needs.extensions()).is_some() || !needs.capabilities().iter().any(is_brought) {
+                eithers.push(either(needs, None, *cause));
+            }
+        }
+        for &Requirement { feature, cause } in &self.features {
+            if let Feature::Version(version) = feature {
+                eithers.push(Either { version: Some(version), extensions: &[], capability: None, cause });
+            }
+        }
+        eithers
+    }
+
+    /// A named one if there is one, and of those one that is no single vendor's.
+    fn usable_extension(&self, extensions: &[Extension]) -> Option<Extension> {
+        let usable = extensions.iter().copied().filter(|&extension| self.target.can_use(extension));
+        usable.min_by_key(|&extension| (!self.target.allows(extension), extension.vendor() != "KHR"))
+    }
+
+    /// Raises the version for each need that no extension can meet.
+    fn choose_version(&self, eithers: &[Either], resolved: &mut Resolved) -> Result<()> {
+        for either in eithers.iter().filter(|either| self.usable_extension(either.extensions).is_none()) {
+            // The version never goes past the common ones in place of an extension.
+            let reach = if either.extensions.is_empty() { self.target.utmost() } else { self.target.preferred() };
+            let version = either.version.filter(|&version| version <= reach.version).ok_or_else(|| self.lacks(either))?;
+            if version > resolved.version {
+                resolved.version = version;
+                resolved.requirements = vec![Requirement { feature: Feature::Version(version), cause: either.cause }];
+            }
+        }
+        Ok(())
+    }
+
+    fn check_removed(&self, version: Version) -> Result<()> {
+        match self.needs.iter().find(|(needs, _)| needs.last_version.is_some_and(|last| last < version)) {
+            Some((_, cause)) => Err(Error::unsupported(cause.loc, format!("SPIR-V {version} no longer has {cause}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn lacks_capability(&self, any_of: &[Capability], cause: Cause) -> Error {
+        let env = self.target.env();
+        match any_of.iter().find(|&&capability| env.data().capabilities.contains(capability)) {
+            Some(&capability) => {
+                let needs = &capability.enumerant().availability;
+                self.lacks(&Either { version: needs.version, extensions: needs.extensions(), capability: Some(capability), cause })
+            }
+            None => {
+                let names: Vec<_> = any_of.iter().map(|capability| capability.name()).collect();
+                let way_out = match any_of.iter().find_map(|&capability| env.first_with(capability)) {
+                    Some(other) => format!("; `--target-env {other}` has it"),
+                    None => String::new(),
+                };
+                let names = names.join(" or ");
+                Error::unsupported(cause.loc, format!("{cause} needs the capability {names}, which {env} lacks{way_out}"))
+            }
+        }
+    }
+
+    fn lacks(&self, either: &Either) -> Error {
+        let flags = either.extensions.iter().map(|extension| format!("`--spirv-ext=+{}`", extension.name()));
+        let ways: Vec<_> = flags.chain(either.version.map(|version| self.way_to(version))).collect();
+        let through = either.capability.map(|capability| format!("the capability {}, and so ", capability.name()));
+        let Either { cause, .. } = either;
+        Error::unsupported(cause.loc, format!("{cause} needs {}{}", through.unwrap_or_default(), ways.join(" or ")))
+    }
+
+    fn way_to(&self, version: Version) -> String {
+        let env = self.target.env();
+        match env.data().newest_version {
+            newest if newest < version => format!("SPIR-V {version}, but {env} reads only up to {newest}"),
+            _ if env.is_vulkan() => format!("SPIR-V {version} (`--mtriple=spirv{version}-unknown-{env}`)"),
+            _ => format!("SPIR-V {version} (`--mtriple=spirv{}v{version}`)", self.target.pointer_bits()),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Declares types.
+
+use super::declarations::{Declaration, DeclaredType};
+use super::words::{Id, Section};
+use super::{Printer, limits};
+use crate::error::{Error, Result};
+use crate::grammar::spv::{Decoration, FPEncoding};
+use crate::registry::{Kind, Operand, Operands, StructType, Type, TypeData};
+use crate::tables::op;
+
+impl Printer<'_> {
+    pub fn describe_type(&mut self, ty: Type) -> Result<Declaration> {
+        let declare = |op, operands: &[Operand]| Ok(Declaration::new(op, None, operands));
+        if ty.is_vector() {
+            return declare(op::OpTypeVector, &[ty.scalar().into(), ty.lanes().into()]);
+        }
+        if let Some(space) = ty.space() {
+            return declare(op::OpTypePointer, &[space.storage_class().into(), self.registry.pointee(ty).into()]);
+        }
+        let types = |types: &[Type]| types.iter().map(|&ty| Operand::Type(ty)).collect::<Operands>();
+        match (ty.kind(), self.registry.type_data(ty)) {
+            (Kind::Void, _) => declare(op::OpTypeVoid, &[]),
+            (Kind::Int, _) if ty.is_bool() => declare(op::OpTypeBool, &[]),
+            (Kind::Int, _) => declare(op::OpTypeInt, &[ty.bits().into(), 0.into()]),
+            (Kind::Signed, _) if self.target.is_vulkan() => declare(op::OpTypeInt, &[ty.bits().into(), 1.into()]),
+            (Kind::Float, _) => declare(op::OpTypeFloat, &[ty.bits().into()]),
+            (Kind::BFloat, _) => declare(op::OpTypeFloat, &[ty.bits().into(), FPEncoding::BFloat16KHR.into()]),
+            (_, Some(&TypeData::Array { element, length: None, .. })) => declare(op::OpTypeRuntimeArray, &[element.into()]),
+            (_, Some(&TypeData::Array { element, length: Some(length @ 1..), .. })) => {
+                let length = self.registry.bits(if length <= u32::MAX.into() { Type::I32 } else { Type::I64 }, length);
+                declare(op::OpTypeArray, &[element.into(), length.into()])
+            }
+            (_, Some(&TypeData::SpecArray { element, length })) => declare(op::OpTypeArray, &[element.into(), length.into()]),
+            (_, Some(TypeData::Struct(fields))) => {
+                limits::STRUCT_MEMBERS.check(fields.members.len(), self.loc)?;
+                limits::STRUCT_DEPTH.check(self.registry.depth(ty) as usize, self.loc)?;
+                declare(op::OpTypeStruct, &types(&fields.members))
+            }
+            (_, Some(TypeData::Function { result, params })) => {
+                limits::PARAMETERS.check(params.len(), self.loc)?;
+                declare(op::OpTypeFunction, &[&[Operand::Type(*result)], &types(params)[..]].concat())
+            }
+            (_, Some(&TypeData::Opaque(name))) => declare(op::OpTypeOpaque, &[name.into()]),
+            (_, Some(TypeData::Builtin { op, operands })) if !op.is_generic() => declare(*op, operands),
+            (Kind::Array, _) => Err(Error::unsupported(self.loc, "SPIR-V has no array of length zero")),
+            (_, Some(TypeData::Builtin { op, .. })) => {
+                Err(Error::unsupported(self.loc, format!("{} has no type for {op} here", self.target.env())))
+            }
+            _ => Err(Error::unsupported(self.loc, format!("{} has no type {ty:?}", self.target.env()))),
+        }
+    }
+
+    pub fn define_type(&mut self, ty: Type, declaration: Declaration) -> Result<()> {
+        let contents = self.require_type(ty, &declaration)?;
+        let id = self.write(Section::Globals, declaration.op, Type::VOID, &declaration.operands)?;
+        self.declarations.types.insert(ty, DeclaredType { id, contents });
+        match self.registry.type_data(ty) {
+            Some(&TypeData::Array { stride: Some(stride), .. }) => self.decorate(id, Decoration::ArrayStride, &[stride.into()]),
+            Some(TypeData::Struct(fields)) => self.annotate_struct(id, fields),
+            Some(TypeData::Builtin { .. }) => {
+                let first_names = || self.registry.type_names.iter().rev().copied().collect();
+                let name = self.declarations.type_names.get_or_insert_with(first_names).get(&ty).copied();
+                name.map_or(Ok(()), |name| self.name(id, name))
+            }
+            _ => {
+                if declaration.op == op::OpTypeFloat {
+                    self.declarations.floats.push(ty);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn annotate_struct(&mut self, id: Id, fields: &StructType) -> Result<()> {
+        if let Some(name) = fields.name {
+            self.name(id, name)?;
+        }
+        if fields.packed {
+            self.decorate(id, Decoration::CPacked, &[])?;
+        }
+        if fields.block {
+            self.decorate(id, Decoration::Block, &[])?;
+        }
+        for (member, &offset) in fields.offsets.iter().enumerate() {
+            self.decorate_member(id, member as u32, Decoration::Offset, &[offset.into()])?;
+        }
+        for (member, decoration) in &fields.member_decorations {
+            self.decorate_member(id, *member, decoration.kind, &decoration.operands)?;
+        }
+        Ok(())
+    }
+}

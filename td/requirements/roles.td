@@ -1,0 +1,91 @@
+// Groups of instructions that the printer treats alike, and the enumerants that it may leave out.
+#ifndef REQUIREMENTS_ROLES_TD
+#define REQUIREMENTS_ROLES_TD
+include "requirements/situations.td"
+
+// The instructions listed, and all of the Sets.
+class Role<list<SpirvOp> ops, list<string> sets = []> {
+  list<SpirvOp> Ops = ops;
+  list<string> Sets = sets;
+}
+
+defvar FloatArithmetic = [OpFAdd, OpFSub, OpFMul, OpFDiv, OpFRem, OpFMod];
+defvar FloatProducts = [OpDot, OpVectorTimesScalar, OpMatrixTimesScalar, OpVectorTimesMatrix, OpMatrixTimesVector,
+                        OpMatrixTimesMatrix, OpOuterProduct];
+defvar FloatTests = [
+  OpFOrdEqual, OpFUnordEqual, OpFOrdNotEqual, OpFUnordNotEqual, OpFOrdLessThan, OpFUnordLessThan, OpFOrdGreaterThan,
+  OpFUnordGreaterThan, OpFOrdLessThanEqual, OpFUnordLessThanEqual, OpFOrdGreaterThanEqual, OpFUnordGreaterThanEqual,
+  OpOrdered, OpUnordered, OpIsNan, OpIsInf
+];
+
+def TakesNoSignedWrap : Role<[OpIAdd, OpISub, OpIMul, OpShiftLeftLogical, OpSNegate]>;
+def TakesNoUnsignedWrap : Role<[OpIAdd, OpISub, OpIMul, OpShiftLeftLogical]>;
+def TakesRoundingMode : Role<[OpFConvert, OpConvertFToU, OpConvertFToS, OpConvertSToF, OpConvertUToF]>;
+def TakesSaturation : Role<[OpConvertFToU, OpConvertFToS, OpUConvert, OpSConvert]>;
+def TakesNoContraction : Role<FloatArithmetic # FloatProducts>;
+// Under SPV_KHR_float_controls2, all that SeesSpecialFloats takes it too.
+def TakesFastMathMode : Role<FloatArithmetic>;
+// Its result depends on whether NaNs, infinities and signed zeros are kept.
+def SeesSpecialFloats : Role<FloatArithmetic # FloatProducts # FloatTests # [OpFNegate, OpFConvert, OpFmaKHR],
+                             ["GLSL.std.450", "OpenCL.std"]>;
+
+// All that Vulkan's 8-bit and 16-bit storage capabilities allow on their own.
+def OnlyMovesNumbers : Role<[OpLoad, OpStore, OpCopyObject, OpFConvert, OpUConvert, OpSConvert]>;
+// If it gives a pointer, that is a variable pointer.
+def GivesVariablePointer : Role<[OpSelect, OpPhi, OpFunctionCall, OpPtrAccessChain, OpLoad]>;
+def TakesVariablePointers : Role<[OpPtrEqual, OpPtrNotEqual, OpPtrDiff]>;
+def WalksIntoPointer : Role<[OpAccessChain, OpInBoundsAccessChain]>;
+def AccessesImage : Role<[OpImageRead, OpImageWrite, OpImageSampleExplicitLod, OpImageQuerySizeLod]>;
+def DependsOnType : Role<[
+  OpAtomicLoad, OpAtomicStore, OpAtomicExchange, OpAtomicCompareExchange, OpAtomicCompareExchangeWeak,
+  OpAtomicIIncrement, OpAtomicIDecrement, OpAtomicIAdd, OpAtomicISub, OpAtomicSMin, OpAtomicUMin, OpAtomicSMax,
+  OpAtomicUMax, OpAtomicAnd, OpAtomicOr, OpAtomicXor, OpAtomicFAddEXT, OpAtomicFMinEXT, OpAtomicFMaxEXT, OpDot,
+  OpTypeCooperativeMatrixKHR
+] # IntegerDotProducts>;
+def ReducesGroup : Role<[
+  OpGroupNonUniformIAdd, OpGroupNonUniformFAdd, OpGroupNonUniformIMul, OpGroupNonUniformFMul, OpGroupNonUniformSMin,
+  OpGroupNonUniformUMin, OpGroupNonUniformFMin, OpGroupNonUniformSMax, OpGroupNonUniformUMax, OpGroupNonUniformFMax,
+  OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalAnd,
+  OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor
+]>;
+// The branch must follow with nothing between.
+def PrecedesBranch : Role<[OpSelectionMerge, OpLoopMerge, OpLoopControlINTEL]>;
+def DeclaresAliasing : Role<[OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL]>;
+
+// An entry point may have one of each of these for every width or type, which is their first operand.
+def PerTypeModes {
+  list<Enumerant> Enumerants = [
+    ExecutionMode_DenormPreserve, ExecutionMode_DenormFlushToZero, ExecutionMode_SignedZeroInfNanPreserve,
+    ExecutionMode_RoundingModeRTE, ExecutionMode_RoundingModeRTZ, ExecutionMode_RoundingModeRTPINTEL,
+    ExecutionMode_RoundingModeRTNINTEL, ExecutionMode_FloatingPointModeALTINTEL,
+    ExecutionMode_FloatingPointModeIEEEINTEL, ExecutionMode_FPFastMathDefault
+  ];
+}
+
+// An enumerant that is not listed here is required: if the target lacks it, that is an error.
+class Dispensable<list<Enumerant> enumerants, list<string> kinds = []> {
+  list<Enumerant> Enumerants = enumerants;
+  list<string> Kinds = kinds;
+}
+
+// Found by the compiler: printed only if that raises no version.
+def Hint : Dispensable<[
+  Decoration_NoSignedWrap, Decoration_NoUnsignedWrap, Decoration_Alignment, Decoration_MaxByteOffset,
+  Decoration_Constant, Decoration_FuncParamAttr, Decoration_FPFastMathMode, Decoration_CPacked,
+  Decoration_RelaxedPrecision, Decoration_ReferencedIndirectlyINTEL, MemoryAccess_AliasScopeINTELMask,
+  MemoryAccess_NoAliasINTELMask
+]>;
+
+// Asked for by the programmer: printed if the target has it, which for a kernel may raise the version to 1.4.
+def Wish : Dispensable<[
+  Decoration_UserSemantic, Decoration_AliasScopeINTEL, Decoration_NoAliasINTEL, Decoration_FPMaxErrorDecorationINTEL,
+  Decoration_CacheControlLoadINTEL, Decoration_CacheControlStoreINTEL, ExecutionMode_LocalSizeHint,
+  ExecutionMode_LocalSizeHintId, ExecutionMode_VecTypeHint, ExecutionMode_ContractionOff,
+  ExecutionMode_MaxWorkgroupSizeINTEL, ExecutionMode_MaxWorkDimINTEL, ExecutionMode_NoGlobalOffsetINTEL,
+  ExecutionMode_NumSIMDWorkitemsINTEL, ExecutionMode_SchedulerTargetFmaxMhzINTEL
+], ["FunctionControl", "LoopControl"]>;
+
+// Required on OpenCL, and left out on Vulkan.
+def OpenCLOnly : Dispensable<[ExecutionMode_SubgroupSize]>;
+
+#endif
