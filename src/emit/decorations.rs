@@ -6,9 +6,9 @@ use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::entity::Str;
 use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, FPRoundingMode, LinkageType};
+use crate::grammar::spv::{Decoration, FPRoundingMode, LinkageType, MemoryAccess};
 use crate::grammar::{Capability, OperandKind, Roles};
-use crate::mir::Flags;
+use crate::mir::{Flags, InstData};
 use crate::registry::{self, Linkage, Operand, Operands, Symbol};
 use crate::tables::{Opcode, op};
 
@@ -17,6 +17,11 @@ const ROUNDING_MODES: [(Flags, u32); 4] = [
     (Flags::RTZ, FPRoundingMode::RTZ),
     (Flags::RTP, FPRoundingMode::RTP),
     (Flags::RTN, FPRoundingMode::RTN),
+];
+
+const ALIAS_OPERANDS: [(u32, u32); 2] = [
+    (Decoration::AliasScopeINTEL, MemoryAccess::AliasScopeINTELMask),
+    (Decoration::NoAliasINTEL, MemoryAccess::NoAliasINTELMask),
 ];
 
 impl Printer<'_> {
@@ -35,7 +40,12 @@ impl Printer<'_> {
             return Ok(());
         }
         let op = if enumerant.takes_ids() { op::OpDecorateId } else { op::OpDecorate };
-        self.annotate(Section::Annotations, op, id, &[kind.into()].into_iter().chain(operands.iter().copied()).collect::<Operands>())
+        self.annotate(
+            Section::Annotations,
+            op,
+            id,
+            &[kind.into()].into_iter().chain(operands.iter().copied()).collect::<Operands>(),
+        )
     }
 
     /// For a decoration that several instructions may each ask for.
@@ -59,6 +69,30 @@ impl Printer<'_> {
             self.decorate(id, decoration.kind, &decoration.operands)?;
         }
         Ok(())
+    }
+
+    /// Prints an instruction with its decorations. A load or a store takes its alias scopes as memory operands.
+    pub fn decorated_code(
+        &mut self,
+        id: Id,
+        data: &InstData,
+        operands: &[Operand],
+        stated: &[registry::Decoration],
+    ) -> Result<()> {
+        let instruction = self.instruction_of(data.op)?;
+        let (mut operands, mut stated) = (Operands::from(operands), stated.to_vec());
+        if matches!(data.op, op::OpLoad | op::OpStore) {
+            let position = instruction.operands().len() - 1;
+            for (kind, bit) in ALIAS_OPERANDS {
+                if let Some(scopes) = stated.extract_if(.., |decoration| decoration.kind == kind).last() {
+                    operands.resize(operands.len().max(position + 1), 0.into());
+                    operands[position] = (operands[position].as_lit().unwrap_or(0) | bit).into();
+                    operands.extend(scopes.operands);
+                }
+            }
+        }
+        self.code(data.op, data.ty, id, &operands)?;
+        if instruction.has_result { self.decorate_all(id, &stated) } else { Ok(()) }
     }
 
     pub fn annotate_symbol(&mut self, id: Id, symbol: &Symbol) -> Result<()> {
@@ -93,14 +127,19 @@ impl Printer<'_> {
             (Decoration::NoSignedWrap, flags.contains(Flags::NSW) && roles.has(Roles::TakesNoSignedWrap)),
             (Decoration::NoUnsignedWrap, flags.contains(Flags::NUW) && roles.has(Roles::TakesNoUnsignedWrap)),
             (Decoration::SaturatedConversion, flags.contains(Flags::SATURATE) && roles.has(Roles::TakesSaturation)),
-            (Decoration::NonUniform, flags.contains(Flags::NONUNIFORM) && instruction.has_result && self.target.is_vulkan()),
+            (
+                Decoration::NonUniform,
+                flags.contains(Flags::NONUNIFORM) && instruction.has_result && self.target.is_vulkan(),
+            ),
         ];
         let is_new = |kind| stated.iter().all(|decoration| decoration.kind != kind);
         for (kind, _) in wanted.into_iter().filter(|&(kind, is_wanted)| is_wanted && is_new(kind)) {
             self.decorate(id, kind, &[])?;
         }
         match ROUNDING_MODES.iter().find(|(flag, _)| flags.contains(*flag)) {
-            Some(&(_, mode)) if roles.has(Roles::TakesRoundingMode) && is_new(Decoration::FPRoundingMode) => self.round(id, op, mode),
+            Some(&(_, mode)) if roles.has(Roles::TakesRoundingMode) && is_new(Decoration::FPRoundingMode) => {
+                self.round(id, op, mode)
+            }
             _ => Ok(()),
         }
     }

@@ -32,9 +32,12 @@ impl Printer<'_> {
             self.loc = function.symbol.loc;
             if !function.result.is_void() || entry.model != ExecutionModel::Kernel && !function.params.is_empty() {
                 let also = if entry.model == ExecutionModel::Kernel { "" } else { " and take no parameters" };
-                return Err(Error::malformed(self.loc, format!("the entry point `{}` must return void{also}", module.name_of(func))));
+                return Err(Error::malformed(
+                    self.loc,
+                    format!("the entry point `{}` must return void{also}", module.name_of(func)),
+                ));
             }
-            let id = if self.functions.printed[func].is_referred_to { self.wrapper(func)? } else { Functions::id(func) };
+            let id = Functions::id(func);
             let reached = self.reached_from(func);
             self.execution_modes(id, entry, &reached)?;
             let model = self.enumerant(OperandKind::ExecutionModel, entry.model)?;
@@ -43,14 +46,20 @@ impl Printer<'_> {
             entries.push((func, id, entry.model, reached.variables));
         }
         if entries.is_empty() && self.target.is_vulkan() {
-            return Err(Error::unsupported(self.loc, "a module for Vulkan needs an entry point, and this one has none"));
+            return Err(Error::unsupported(
+                self.loc,
+                "a module for Vulkan needs an entry point, and this one has none",
+            ));
         } else if entries.is_empty() {
             self.require_capability(Capability::Linkage, "a module with no entry point");
         }
 
         self.require_stated()?;
         let lists_all = self.requirements.version()? >= Version::V1_4;
-        entries.into_iter().map(|(func, id, model, variables)| self.entry_point(func, id, model, &variables, lists_all)).collect()
+        entries
+            .into_iter()
+            .map(|(func, id, model, variables)| self.entry_point(func, id, model, &variables, lists_all))
+            .collect()
     }
 
     fn reached_from(&self, entry: Func) -> Reached {
@@ -78,7 +87,14 @@ impl Printer<'_> {
         self.global_of(variable).map(|global| &self.registry.globals[global].symbol)
     }
 
-    fn entry_point(&mut self, func: Func, id: Id, model: u32, variables: &[(Const, Id)], lists_all: bool) -> Result<(Func, Vec<Global>)> {
+    fn entry_point(
+        &mut self,
+        func: Func,
+        id: Id,
+        model: u32,
+        variables: &[(Const, Id)],
+        lists_all: bool,
+    ) -> Result<(Func, Vec<Global>)> {
         self.loc = self.module.functions[func].symbol.loc;
         let open = self.open_plain(op::OpEntryPoint)?;
         self.out.literal(model);
@@ -110,12 +126,14 @@ impl Printer<'_> {
         for ExecutionMode { mode, operands } in modes {
             let (mode, operands) = self.without_local_size_id(mode, operands)?;
             let enumerant = self.enumerant(OperandKind::ExecutionMode, mode)?;
-            let operands: Operands = operands.iter().map(|&operand| self.word_of(operand).map_or(operand, Operand::Lit)).collect();
+            let operands: Operands =
+                operands.iter().map(|&operand| self.word_of(operand).map_or(operand, Operand::Lit)).collect();
             // A mode about floats is stated once for each width or type, and any other once.
             let subject = operands.first().copied().filter(|_| enumerant.is_per_type);
             match printed.insert((mode, subject), operands.clone()) {
                 Some(earlier) if earlier != operands => {
-                    let message = format!("the execution mode {} is given twice, with different values", enumerant.name());
+                    let message =
+                        format!("the execution mode {} is given twice, with different values", enumerant.name());
                     return Err(Error::malformed(self.loc, message));
                 }
                 None if !self.leaves_out(enumerant) => {
@@ -134,7 +152,10 @@ impl Printer<'_> {
             return Err(Error::malformed(self.loc, "a work-group size cannot be zero"));
         }
         if model == ExecutionModel::GLCompute && size.is_none() {
-            return Err(Error::malformed(self.loc, "a compute shader needs a work-group size, such as `hlsl.numthreads` gives"));
+            return Err(Error::malformed(
+                self.loc,
+                "a compute shader needs a work-group size, such as `hlsl.numthreads` gives",
+            ));
         }
         if model == ExecutionModel::Fragment {
             let is_depth = |&(variable, _): &(Const, Id)| {
@@ -142,14 +163,22 @@ impl Printer<'_> {
                 builtin.is_some_and(|builtin| builtin.operands[..] == [BuiltIn::FragDepth.into()])
             };
             let depth = reached.variables.iter().any(is_depth).then_some(Mode::DepthReplacing);
-            modes.extend([Mode::OriginUpperLeft].into_iter().chain(depth).map(|mode| ExecutionMode { mode, operands: Vec::new() }));
+            modes.extend(
+                [Mode::OriginUpperLeft]
+                    .into_iter()
+                    .chain(depth)
+                    .map(|mode| ExecutionMode { mode, operands: Vec::new() }),
+            );
         }
         Ok(())
     }
 
     /// Before Vulkan 1.3 a size that can be specialized is a constant for the whole module, which overrides `LocalSize`.
     fn without_local_size_id(&mut self, mode: u32, operands: Vec<Operand>) -> Result<(u32, Vec<Operand>)> {
-        if mode != Mode::LocalSizeId || self.target.is_opencl() || self.target.env().data().newest_version >= Version::V1_6 {
+        if mode != Mode::LocalSizeId
+            || self.target.is_opencl()
+            || self.target.env().data().newest_version >= Version::V1_6
+        {
             return Ok((mode, operands));
         }
         let as_constant = |&operand: &Operand| operand.as_const().or(operand.as_lit().map(|it| self.registry.u32(it)));

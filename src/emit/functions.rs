@@ -21,8 +21,6 @@ const WORDS_PER_INSTRUCTION: usize = 5;
 #[derive(Clone, Default)]
 pub struct Printed {
     pub is_reached: bool,
-    /// An instruction or a constant names it, which it may not do to an entry point.
-    pub is_referred_to: bool,
     /// The floats whose NaNs, infinities and signed zeros matter to its own instructions.
     pub strict_floats: Widths,
     code: Range<usize>,
@@ -36,14 +34,12 @@ pub struct Functions {
     origins: Vec<(usize, Func, Inst)>,
     first_register: u32,
     first_label: u32,
-    /// Where in the code the functions that only call an entry point are.
-    wrappers: Vec<Range<usize>>,
 }
 
 impl Functions {
     pub fn new(module: &Module) -> Functions {
         let printed = SecondaryMap::with_capacity(module.functions.len());
-        Functions { printed, queue: Vec::new(), origins: Vec::new(), first_register: 0, first_label: 0, wrappers: Vec::new() }
+        Functions { printed, queue: Vec::new(), origins: Vec::new(), first_register: 0, first_label: 0 }
     }
 
     pub fn id(func: Func) -> Id {
@@ -68,18 +64,17 @@ impl Functions {
 
     pub fn refer_to(&mut self, func: Func) -> Id {
         self.reach(func);
-        self.printed[func].is_referred_to = true;
         Functions::id(func)
     }
 
     /// Appends the definitions in the order of the module, whatever the order in which they were reached.
     pub fn append_definitions(&self, code: &Words, joined: &mut Joiner, origins: &mut Vec<(usize, Func, Inst)>) {
         for printed in self.printed.values() {
-            let moved = |&(word, func, inst): &(usize, Func, Inst)| (word - printed.code.start + joined.len(), func, inst);
+            let moved =
+                |&(word, func, inst): &(usize, Func, Inst)| (word - printed.code.start + joined.len(), func, inst);
             origins.extend(self.origins[printed.origins.clone()].iter().map(moved));
             joined.append(code, printed.code.clone());
         }
-        self.wrappers.iter().for_each(|wrapper| joined.append(code, wrapper.clone()));
     }
 }
 
@@ -109,7 +104,8 @@ impl Printer<'_> {
 
     pub fn function_type(&self, func: Func) -> Type {
         let Function { result, params, .. } = &self.module.functions[func];
-        self.registry.intern_type(TypeData::Function { result: *result, params: params.iter().map(|param| param.ty).collect() })
+        self.registry
+            .intern_type(TypeData::Function { result: *result, params: params.iter().map(|param| param.ty).collect() })
     }
 
     fn function(&mut self, func: Func) -> Result<()> {
@@ -147,25 +143,29 @@ impl Printer<'_> {
             return Err(Error::internal(self.loc, format!("the function `{name}` is used, but was removed")));
         }
         if self.target.is_vulkan() {
-            return Err(Error::unsupported(self.loc, format!("`{name}` has no definition, and Vulkan cannot import it")));
+            return Err(Error::unsupported(
+                self.loc,
+                format!("`{name}` has no definition, and Vulkan cannot import it"),
+            ));
         }
         if function.symbol.decoration(Decoration::LinkageAttributes).is_none() {
-            self.decorate(id, Decoration::LinkageAttributes, &[function.symbol.name.into(), LinkageType::Import.into()])?;
+            self.decorate(
+                id,
+                Decoration::LinkageAttributes,
+                &[function.symbol.name.into(), LinkageType::Import.into()],
+            )?;
         }
-        let params = self.new_parameters(function);
+        let params: Vec<Id> = function.params.iter().map(|_| self.new_ids(1)).collect();
         self.open_function(func, id, &params)?;
         self.code(op::OpFunctionEnd, Type::VOID, id, &[])?;
         self.out.move_tail(start, self.sections.get(Section::FunctionDeclarations));
         Ok(())
     }
 
-    fn new_parameters(&mut self, function: &Function) -> Vec<Id> {
-        function.params.iter().map(|_| self.new_ids(1)).collect()
-    }
-
     fn open_function(&mut self, func: Func, id: Id, params: &[Id]) -> Result<()> {
         let function = &self.module.functions[func];
-        let contradicted = if function.control & FunctionControl::DontInline == 0 { 0 } else { FunctionControl::Inline };
+        let contradicted =
+            if function.control & FunctionControl::DontInline == 0 { 0 } else { FunctionControl::Inline };
         let control = function.control & !contradicted;
         self.code(op::OpFunction, function.result, id, &[control.into(), self.function_type(func).into()])?;
         for (param, &id) in function.params.iter().zip(params) {
@@ -174,23 +174,6 @@ impl Printer<'_> {
             self.decorate_all(id, &param.decorations)?;
         }
         Ok(())
-    }
-
-    /// A function that does nothing but call `func`. It stands in as the entry point, since those cannot be called.
-    pub fn wrapper(&mut self, func: Func) -> Result<Id> {
-        let (function, start) = (&self.module.functions[func], self.out.len());
-        let [id, label, result] = [(); 3].map(|()| self.new_ids(1));
-        let params = self.new_parameters(function);
-        self.open_function(func, id, &params)?;
-        self.code(op::OpLabel, Type::VOID, label, &[])?;
-        let call = self.open(op::OpFunctionCall, function.result, result)?;
-        self.out.id(Functions::id(func));
-        params.iter().for_each(|&param| self.out.id(param));
-        self.close(call)?;
-        self.code(op::OpReturn, Type::VOID, id, &[])?;
-        self.code(op::OpFunctionEnd, Type::VOID, id, &[])?;
-        self.functions.wrappers.push(start..self.out.len());
-        Ok(id)
     }
 
     fn block(&mut self, func: Func, block: Block) -> Result<()> {
@@ -214,7 +197,9 @@ impl Printer<'_> {
                 self.line(body[inst].line.expand())?;
             }
             match body[inst].op {
-                op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE | op::DebugValue | op::DebugDeclare => self.debug_variable(body, inst)?,
+                op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE | op::DebugValue | op::DebugDeclare => {
+                    self.debug_variable(body, inst)?
+                }
                 _ => precedes_branch = self.inst(func, body, inst)?.has(Roles::PrecedesBranch),
             }
         }
@@ -234,17 +219,19 @@ impl Printer<'_> {
         if !instruction.takes_only_ids {
             self.check_operand_count(body, inst)?;
         }
-        self.code(data.op, data.ty, id, operands)?;
-        self.require_inst(body, inst, instruction)?;
-
         let stated = body.decorations(inst);
-        if !stated.is_empty() && instruction.has_result {
-            self.decorate_all(id, stated)?;
+        if stated.is_empty() {
+            self.code(data.op, data.ty, id, operands)?;
+        } else {
+            self.decorated_code(id, data, operands, stated)?;
         }
+        self.require_inst(body, inst, instruction)?;
         if data.flags.intersects(Flags::NSW | Flags::NUW | Flags::ROUNDING | Flags::SATURATE | Flags::NONUNIFORM) {
             self.decorate_flags(id, data.op, data.flags, stated)?;
         }
-        if instruction.roles.has(Roles::SeesSpecialFloats) && (self.target.is_vulkan() || data.flags.intersects(Flags::FAST_MATH)) {
+        if instruction.roles.has(Roles::SeesSpecialFloats)
+            && (self.target.is_vulkan() || data.flags.intersects(Flags::FAST_MATH))
+        {
             self.control_floats(func, inst, instruction.roles)?;
         }
         Ok(instruction.roles)
@@ -254,10 +241,14 @@ impl Printer<'_> {
     fn check_operand_count(&self, body: &Body, inst: Inst) -> Result<()> {
         let operands = body.operands(inst);
         match (body[inst].op, operands) {
-            (op::OpFunctionCall, [Operand::Func(callee), arguments @ ..]) => self.check_arguments(*callee, arguments.len()),
+            (op::OpFunctionCall, [Operand::Func(callee), arguments @ ..]) => {
+                self.check_arguments(*callee, arguments.len())
+            }
             _ if operands.len() <= limits::INDICES.most => Ok(()),
             (op::OpSwitch, _) => limits::SWITCH_CASES.check(operands.len() / 2 - 1, self.loc),
-            (op::OpAccessChain | op::OpInBoundsAccessChain | op::OpCompositeExtract, _) => limits::INDICES.check(operands.len() - 1, self.loc),
+            (op::OpAccessChain | op::OpInBoundsAccessChain | op::OpCompositeExtract, _) => {
+                limits::INDICES.check(operands.len() - 1, self.loc)
+            }
             (op::OpPtrAccessChain | op::OpInBoundsPtrAccessChain | op::OpCompositeInsert, _) => {
                 limits::INDICES.check(operands.len() - 2, self.loc)
             }
@@ -270,7 +261,8 @@ impl Printer<'_> {
         if count == expected {
             return Ok(());
         }
-        let message = format!("`{name}` has {expected} parameters but is given {count}; SPIR-V has no variadic functions");
+        let message =
+            format!("`{name}` has {expected} parameters but is given {count}; SPIR-V has no variadic functions");
         Err(Error::unsupported(self.loc, message))
     }
 }

@@ -26,7 +26,7 @@ defvar PointerKind = 3;
 //===-- Declaring a number: [kind, bits]. One with no record cannot be declared. --===//
 
 def DeclaresNumber : Situation;
-class NumberNeed<int kind, int bits, string what, list<Enumerant> anyOf> : Need<DeclaresNumber, [kind, bits], what, anyOf>;
+class NumberNeed<int kind, int width, string what, list<Enumerant> anyOf> : Need<DeclaresNumber, [kind, width], what, anyOf>;
 
 defvar Storage8 = [Capability_StorageBuffer8BitAccess, Capability_StoragePushConstant8];
 defvar Storage16 = [Capability_StorageBuffer16BitAccess, Capability_StoragePushConstant16, Capability_StorageInputOutput16];
@@ -52,8 +52,8 @@ def : Need<ComputesWithNumber, [FloatKind, 16], "a half", [Capability_Float16]>;
 //===-- Keeping a narrow number in Vulkan's memory: [storage class, bits]. With no record it counts as computing. --===//
 
 def StoresNumber : Situation;
-class StorageNeed<Enumerant space, int bits, Enumerant capability>
-    : Need<StoresNumber, [space.Value, bits], bits # "-bit data in " # space.Symbol # " memory", [capability]>;
+class StorageNeed<Enumerant space, int width, Enumerant capability>
+    : Need<StoresNumber, [space.Value, width], width # "-bit data in " # space.Symbol # " memory", [capability]>;
 
 foreach space = [StorageClass_StorageBuffer, StorageClass_PhysicalStorageBuffer] in {
   def : StorageNeed<space, 8, Capability_StorageBuffer8BitAccess>;
@@ -90,11 +90,11 @@ defm : OperandNeed<[OpAtomicLoad, OpAtomicStore, OpAtomicExchange, OpAtomicCompa
                     OpAtomicIIncrement, OpAtomicIDecrement, OpAtomicIAdd, OpAtomicISub, OpAtomicSMin, OpAtomicUMin,
                     OpAtomicSMax, OpAtomicUMax, OpAtomicAnd, OpAtomicOr, OpAtomicXor],
                    [IntKind, 64, 1], "a 64-bit atomic", Capability_Int64Atomics>;
-foreach bits = [16, 32, 64] in {
-  defm : OperandNeed<[OpAtomicFAddEXT], [FloatKind, bits, 1], "an atomic float addition",
-                     !cast<Enumerant>("Capability_AtomicFloat" # bits # "AddEXT")>;
-  defm : OperandNeed<[OpAtomicFMinEXT, OpAtomicFMaxEXT], [FloatKind, bits, 1], "an atomic float comparison",
-                     !cast<Enumerant>("Capability_AtomicFloat" # bits # "MinMaxEXT")>;
+foreach width = [16, 32, 64] in {
+  defm : OperandNeed<[OpAtomicFAddEXT], [FloatKind, width, 1], "an atomic float addition",
+                     !cast<Enumerant>("Capability_AtomicFloat" # width # "AddEXT")>;
+  defm : OperandNeed<[OpAtomicFMinEXT, OpAtomicFMaxEXT], [FloatKind, width, 1], "an atomic float comparison",
+                     !cast<Enumerant>("Capability_AtomicFloat" # width # "MinMaxEXT")>;
 }
 foreach lanes = [2, 4] in
   defm : OperandNeed<[OpAtomicFAddEXT, OpAtomicFMinEXT, OpAtomicFMaxEXT, OpAtomicExchange], [FloatKind, 16, lanes],
@@ -113,10 +113,10 @@ defm : OperandNeed<[OpTypeCooperativeMatrixKHR], [IntKind, 4], "a matrix of 4-bi
 
 //===-- Declaring an image: [is Vulkan, texel bits, dim, depth, arrayed, multisampled, sampled, format, access] --===//
 
-class ImageNeed<Situation situation, string what, Enumerant capability, int vulkan = AnyValue, int bits = AnyValue,
+class ImageNeed<Situation situation, string what, Enumerant capability, int vulkan = AnyValue, int width = AnyValue,
                 int dim = AnyValue, int arrayed = AnyValue, int multisampled = AnyValue, int sampled = AnyValue,
                 int access = AnyValue>
-    : Need<situation, [vulkan, bits, dim, AnyValue, arrayed, multisampled, sampled, AnyValue, access], what, [capability]>;
+    : Need<situation, [vulkan, width, dim, AnyValue, arrayed, multisampled, sampled, AnyValue, access], what, [capability]>;
 
 def DeclaresImageShape : Situation;
 def : ImageNeed<DeclaresImageShape, "a 1D storage image", Capability_Image1D, dim = Dim_1D.Value, sampled = 2>;
@@ -135,7 +135,7 @@ def : ImageNeed<DeclaresImageAccess, "a multisampled storage image", Capability_
                 multisampled = 1, sampled = 2>;
 
 def DeclaresImageTexel : Situation;
-def : ImageNeed<DeclaresImageTexel, "an image of 64-bit integers", Capability_Int64ImageEXT, bits = 64>;
+def : ImageNeed<DeclaresImageTexel, "an image of 64-bit integers", Capability_Int64ImageEXT, width = 64>;
 
 // [is Vulkan]
 def DeclaresSampler : Situation;

@@ -16,6 +16,16 @@ pub(super) fn parse(source: &Source) -> Parsed<Vec<Statement>> {
     Ok(statements)
 }
 
+#[rustfmt::skip]
+fn is_reserved(word: &str) -> bool {
+    matches!(
+        word,
+        "assert" | "bit" | "bits" | "class" | "code" | "dag" | "def" | "defm" | "defset" | "deftype" | "defvar" | "dump"
+            | "else" | "false" | "field" | "foreach" | "if" | "in" | "int" | "let" | "list" | "multiclass" | "string"
+            | "then" | "true"
+    )
+}
+
 struct Parser<'a> {
     source: &'a Source,
     next: usize,
@@ -60,6 +70,13 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self) -> Parsed<Name> {
+        match self.peek() {
+            Token::Word(word) if is_reserved(word) => self.expected(&format!("a name, but TableGen reserves `{word}`")),
+            _ => self.word(),
+        }
+    }
+
+    fn word(&mut self) -> Parsed<Name> {
         let Token::Word(name) = self.peek() else { return self.expected("a name") };
         self.next += 1;
         Ok(name.clone())
@@ -235,7 +252,7 @@ impl<'a> Parser<'a> {
     }
 
     fn ty(&mut self) -> Parsed<Type> {
-        let (at, name) = (self.place(), self.name()?);
+        let (at, name) = (self.place(), self.word()?);
         Ok(match &*name {
             "bit" => Type::Bit,
             "int" => Type::Int,
