@@ -4,40 +4,42 @@ use std::fmt;
 
 use super::Module;
 use crate::context::Settings;
-use crate::entity::Loc;
-use crate::error::{Error, Result};
+use crate::emit::{self, Binary};
+use crate::error::Result;
 
 /// A valid SPIR-V module.
 pub struct Output {
-    words: Vec<u32>,
+    pub(crate) binary: Binary,
     /// Kept, so that reflection and explanations cost nothing until they are asked for.
     pub(crate) module: Module,
     pub(crate) settings: Settings,
 }
 
 impl Output {
-    pub(super) fn new(module: Module, _settings: Settings) -> Result<Output> {
-        Err(module.locate(Error::unsupported(Loc::UNKNOWN, "there is no printer")))
+    pub(super) fn new(module: Module, settings: Settings) -> Result<Output> {
+        let Settings { debug_info, auxdata, explain: origins, .. } = settings;
+        let printed = emit::emit(&module.mir, &settings.target, &emit::Settings { debug_info, auxdata, origins });
+        Ok(Output { binary: printed.map_err(|error| module.locate(error))?, module, settings })
     }
 
     /// The module as Vulkan's `vkCreateShaderModule` takes it.
     pub fn words(&self) -> &[u32] {
-        &self.words
+        &self.binary.words
     }
 
     /// The words alone, which frees all else.
     pub fn into_words(self) -> Vec<u32> {
-        self.words
+        self.binary.words
     }
 
     /// The contents of a `.spv` file, which is also what OpenCL's `clCreateProgramWithIL` takes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+        self.words().iter().flat_map(|word| word.to_le_bytes()).collect()
     }
 
     /// Assembly, which `spirv-as` turns back into the same module.
     pub fn to_text(&self) -> String {
-        format!("{:?}", self.words)
+        emit::to_text(self.words())
     }
 
     /// The module in `rspirv`'s representation, to inspect or to change.
@@ -46,7 +48,8 @@ impl Output {
     /// If it uses something that is newer than `rspirv`'s grammar, or that its parser rejects.
     #[cfg(feature = "rspirv")]
     pub fn to_rspirv(&self) -> Result<rspirv::dr::Module> {
-        rspirv::dr::load_words(&self.words)
+        use crate::{entity::Loc, error::Error};
+        rspirv::dr::load_words(self.words())
             .map_err(|error| Error::unsupported(Loc::UNKNOWN, format!("rspirv cannot read the module: {error}")))
     }
 }
