@@ -53,9 +53,8 @@ impl Compiler {
     /// # Errors
     /// If the input is malformed, is past a limit, or holds what SPIR-V cannot express.
     pub fn read(&self, name: &str, input: impl Into<Vec<u8>>) -> Result<Module> {
-        let triple = self.options.triple.as_deref();
-        let settings = self.settings_with(Target::new(triple.unwrap_or_default(), self.env, &self.extensions)?);
-        let mut module = input::read(name, input.into(), triple, &settings)?;
+        let settings_for = |triple: &str| Ok(self.settings_with(Target::new(triple, self.env, &self.extensions)?));
+        let mut module = input::read(name, input.into(), self.options.triple.as_deref(), settings_for)?;
         let stage = module.stage();
         self.skip_to(&mut module, stage)?;
         Ok(module)

@@ -2,11 +2,13 @@
 
 use memchr::memmem;
 
+const SPIRV_ASSEMBLY: &str = "this is SPIR-V assembly, which is what spvisel writes; `spirv-as` assembles it";
+
 /// Why a file cannot be LLVM IR, where its first bytes tell.
 pub fn by_signature(input: &[u8]) -> Option<&'static str> {
     Some(match input {
         [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => {
-            "this is already a SPIR-V module; pass the LLVM IR (.ll or .bc) that it should be made from"
+            "this is SPIR-V already, which is what spvisel writes; pass LLVM IR or MIR, or show it with `spirv-dis`"
         }
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "this text is UTF-32; save it as UTF-8",
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0xff, 0, 1..=0xff, 0, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => {
@@ -15,6 +17,8 @@ pub fn by_signature(input: &[u8]) -> Option<&'static str> {
         [0x7f, b'E', b'L', b'F', ..] | [0xcf, 0xfa, 0xed, 0xfe, ..] | [0x64, 0x86, _, 0, ..] => {
             "this is native code, not LLVM IR; give clang `--target=spirv64 -emit-llvm`"
         }
+        [b';', b' ', b'S', b'P', b'I', b'R', b'-', b'V', b'\n' | b'\r', ..] => SPIRV_ASSEMBLY,
+        [b'!', b'<', b'a', b'r', b'c', b'h', b'>', ..] => "this is an archive; join its bitcode with `llvm-link` first",
         [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => {
             "this file is compressed; unpack it first"
         }
@@ -26,7 +30,7 @@ pub fn by_signature(input: &[u8]) -> Option<&'static str> {
 pub(super) fn by_words(text: &[u8]) -> Option<&'static str> {
     let has_any = |words: &[&str]| words.iter().any(|word| memmem::find(text, word.as_bytes()).is_some());
     Some(if has_any(&["OpCapability "]) {
-        "this is SPIR-V assembly, not LLVM IR; `spirv-as` assembles it"
+        SPIRV_ASSEMBLY
     } else if has_any(&["[numthreads", "SV_", "StructuredBuffer"]) {
         "this is HLSL source, not LLVM IR; compile it first, with `clang-dxc -spirv -T cs_6_5 -Xclang -emit-llvm`"
     } else if has_any(&["__kernel", "kernel void", "#pragma OPENCL", "get_global_id(", "#include", "#define"]) {

@@ -14,21 +14,18 @@ pub use self::foreign::by_signature as foreign_reason;
 use crate::context::Settings;
 use crate::entity::Loc;
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::mir::Module;
 
 /// A name or a string. LLVM's are bytes in no particular encoding.
 type Bytes<'a> = Cow<'a, [u8]>;
 
-/// Reads a module. `settings_for` is given its triple, since what is read depends on the target.
-pub fn read(input: &[u8], settings_for: impl FnOnce(&str) -> Result<Settings>) -> Result<(Module, Settings)> {
-    if input.len() > limits::INPUT_BYTES {
-        return Err(Error::limit(Loc::UNKNOWN, format!("an input may have {} bytes", limits::INPUT_BYTES)));
-    }
-    if let Some(reason) = foreign_reason(input) {
-        return Err(Error::malformed(Loc::UNKNOWN, reason));
-    }
-    if is_bitcode(input) { bitcode::read(input, settings_for) } else { text::read(input, settings_for) }
+/// Turns a module's own triple into the one to compile for, with the settings that go with it.
+trait Configure: FnOnce(&str) -> Result<(String, Settings)> {}
+impl<F: FnOnce(&str) -> Result<(String, Settings)>> Configure for F {}
+
+/// Reads a module of at most [`crate::limits::INPUT_BYTES`]. What is read of it depends on its target.
+pub fn read(input: &[u8], configure: impl FnOnce(&str) -> Result<(String, Settings)>) -> Result<Module> {
+    if is_bitcode(input) { bitcode::read(input, configure) } else { text::read(input, configure) }
 }
 
 fn shown(bytes: &[u8]) -> Cow<'_, str> {

@@ -1,5 +1,4 @@
 //! Reads LLVM bitcode.
-use crate::context::Settings;
 use crate::error::Result;
 use crate::mir::Module;
 
@@ -8,6 +7,6 @@ pub fn is_bitcode(input: &[u8]) -> bool {
     matches!(input, [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..])
 }
 
-pub(super) fn read(_: &[u8], _: impl FnOnce(&str) -> Result<Settings>) -> Result<(Module, Settings)> {
+pub(super) fn read(_: &[u8], _: impl super::Configure) -> Result<Module> {
     Err(super::unsupported(0, "bitcode"))
 }

@@ -24,8 +24,7 @@ use self::scanner::Scanner;
 use super::translate::intern;
 use super::translate::module::ModuleBuilder;
 use super::translate::symbols::GlobalValue;
-use super::{foreign, past_limit, shown};
-use crate::context::Settings;
+use super::{Configure, foreign, past_limit, shown};
 use crate::entity::Loc;
 use crate::error::{Error, Result};
 use crate::mir::Module;
@@ -35,7 +34,7 @@ use crate::{limits, parallel};
 /// Below this much text, threads cost more than they save.
 const PARALLEL_BYTES: usize = 2 << 20;
 
-pub(super) fn read(text: &[u8], settings_for: impl FnOnce(&str) -> Result<Settings>) -> Result<(Module, Settings)> {
+pub(super) fn read(text: &[u8], configure: impl Configure) -> Result<Module> {
     let start = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     let outline = Outline::scan(text, start).map_err(|error| {
         let fails_at_once = error.loc() == Loc::at(Scanner::new(text, start).at());
@@ -45,12 +44,11 @@ pub(super) fn read(text: &[u8], settings_for: impl FnOnce(&str) -> Result<Settin
     })?;
     let (triple, triple_at) =
         outline.triple.as_ref().map_or(("".into(), Loc::UNKNOWN), |(at, text)| (shown(text), Loc::at(*at)));
-    let settings = settings_for(&triple).map_err(|error| error.or_at(triple_at))?;
-    let builder = ModuleBuilder::new(triple.into_owned(), &settings);
+    let (triple, settings) = configure(&triple).map_err(|error| error.or_at(triple_at))?;
+    let builder = ModuleBuilder::new(triple, &settings);
     let named_types = outline.types.iter().map(|_| NamedType::default()).collect();
     let globals = outline.globals.iter().map(|_| OnceLock::new()).collect();
-    let module = Source { text, outline, named_types, globals }.read(builder)?;
-    Ok((module, settings))
+    Source { text, outline, named_types, globals }.read(builder)
 }
 
 /// A module's text, and what its names have turned out to stand for.

@@ -38,7 +38,7 @@ pub(super) fn declared(site: Site<'_>, is_kernel: bool, attributes: &[Attribute<
     if quoted(attributes, "enable-maximal-reconvergence") == Some(b"true") {
         modes.push(mode(Mode::MaximallyReconvergesKHR, &[]));
     }
-    Ok(Some(EntryPoint { model, modes, arguments: Default::default() }))
+    Ok(Some(EntryPoint { modes, ..EntryPoint::new(model) }))
 }
 
 fn thread_counts(text: &[u8]) -> Option<[u32; 3]> {

@@ -74,11 +74,8 @@ impl ModuleBuilder<'_> {
         };
         let mut kernel =
             Function::new(Symbol::new(registry.intern_str(name), Linkage::External, loc), Type::VOID, vec![]);
-        kernel.entry = Some(EntryPoint {
-            model: ExecutionModel::Kernel,
-            modes: vec![entry_points::mode(mode, &[])],
-            arguments: Default::default(),
-        });
+        kernel.entry =
+            Some(EntryPoint { modes: vec![entry_points::mode(mode, &[])], ..EntryPoint::new(ExecutionModel::Kernel) });
         let kernel = self.module.add_function(kernel);
         let body = &mut self.module.bodies[kernel];
         let block = body.create_block();
