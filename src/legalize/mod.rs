@@ -1,9 +1,59 @@
-//! The legalizer.
+//! The legalizer: rewrites a module until the target has each of its types and an instruction for each operation.
+//!
+//! What an operation becomes is in `td/legalize`, and in the routines of [`crate::library`]. The Rust here knows how a
+//! value of an illegal type is held, and so how to move, store and reinterpret one. `docs/legalizer.md` has the whole.
 
+mod bits;
+mod constants;
+mod driver;
+mod hooks;
+mod lanes;
+mod memory;
+mod parts;
+mod routines;
+mod storage;
+mod transfer;
+mod types;
+mod values;
+
+use self::driver::Legalizer;
+use self::routines::Instances;
+use self::types::{LegalTypes, Summaries};
 use crate::context::Settings;
 use crate::error::Result;
+use crate::grammar::spv::Decoration;
 use crate::mir::Module;
 
-pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
+/// Legalizes every function, signature and, for OpenCL, global variable.
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    legalize_signatures(module, settings)?;
+    if settings.target.is_opencl() {
+        storage::legalize_globals(module, settings)?;
+    }
+    module.for_each_body(settings, |(summaries, instances): &mut (Summaries, Instances), cx, _, body| {
+        let types = LegalTypes::new(cx.registry, cx.target, summaries);
+        Legalizer::new(cx, &types, instances).legalize(body)
+    })
+}
+
+fn legalize_signatures(module: &mut Module, settings: &Settings) -> Result<()> {
+    let summaries = Summaries::default();
+    let types = LegalTypes::new(&module.registry, &settings.target, &summaries);
+    for function in module.functions.values_mut().filter(|function| !function.symbol.removed) {
+        let loc = function.symbol.loc;
+        let declared = std::iter::once((&mut function.result, &mut function.symbol.decorations));
+        for (ty, decorations) in declared.chain(function.params.iter_mut().map(|p| (&mut p.ty, &mut p.decorations))) {
+            if !types.is_legal(*ty) {
+                types.check_size(*ty, loc)?;
+                *ty = types.carrier(*ty);
+                decorations.retain(|decoration| decoration.kind != Decoration::FuncParamAttr);
+            }
+        }
+        if settings.target.is_opencl() {
+            for pointee in function.params.iter_mut().filter_map(|param| param.pointee.as_mut()) {
+                *pointee = types.storage(*pointee);
+            }
+        }
+    }
     Ok(())
 }

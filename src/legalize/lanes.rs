@@ -1,0 +1,146 @@
+//! Splits vectors and puts them together.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::parts::Editor;
+use super::types::{Action, pieces};
+use crate::entity::Inst;
+use crate::registry::{Operand, Operands, Type};
+use crate::tables::op;
+
+/// Where one lane comes from: a lane of a vector that is not split, or a scalar.
+pub type Lane = (Operand, u32);
+
+/// In a `G_SHUFFLE`, the lane that is poison.
+const POISON: u32 = u32::MAX;
+
+impl Editor<'_, '_> {
+    /// The lanes of a vector; of a scalar, itself.
+    pub fn lanes(&self, value: Operand) -> Vec<Lane> {
+        let is_apart = value.as_const().is_some() || self.body.defined_by(value, op::G_PARTS).is_some();
+        let pieces = match self.action_of(value) {
+            Action::Split(_) if is_apart => self.parts(value),
+            _ => Operands::from_elem(value, 1),
+        };
+        pieces.into_iter().flat_map(|piece| (0..self.type_of(piece).lanes()).map(move |lane| (piece, lane))).collect()
+    }
+
+    pub fn scalar(&mut self, (source, index): Lane) -> Operand {
+        if self.type_of(source).is_vector() { self.extract(source, index) } else { source }
+    }
+
+    /// The vector or scalar of type `ty` with these lanes.
+    pub fn gather(&mut self, ty: Type, lanes: &[Lane]) -> Operand {
+        if let Action::Split(most) = self.types.action(ty) {
+            let parts: Operands = pieces(ty.lanes(), most).map(|piece| self.slice(ty, lanes, piece)).collect();
+            return self.whole(ty, &parts);
+        }
+        if !ty.is_vector() {
+            return self.scalar(lanes[0]);
+        }
+        let is_defined = |&&(source, _): &&Lane| !self.registry.is_undef(source);
+        let mut sources = lanes.iter().filter(is_defined).map(|&(source, _)| source);
+        let Some(a) = sources.next() else { return self.registry.undef(ty).into() };
+        let b = sources.find(|&source| source != a).unwrap_or(a);
+        let source_type = self.type_of(a);
+        if source_type == ty && lanes.iter().zip(0..).all(|(&lane, index)| lane == (a, index)) {
+            return a;
+        }
+        if !source_type.is_vector() || self.type_of(b) != source_type || sources.any(|other| other != a && other != b) {
+            let scalars: Operands = lanes.iter().map(|&lane| self.scalar(lane)).collect();
+            return self.build(op::G_CONSTRUCT, ty, &scalars);
+        }
+        let selector = |&(source, index): &Lane| match source {
+            _ if source == a => index,
+            _ if source == b => source_type.lanes() + index,
+            _ => POISON,
+        };
+        let operands: Operands = [a, b].into_iter().chain(lanes.iter().map(selector).map(Operand::Lit)).collect();
+        self.build(op::G_SHUFFLE, ty, &operands)
+    }
+
+    fn slice(&mut self, ty: Type, lanes: &[Lane], piece: Range<u32>) -> Operand {
+        self.gather(ty.with_lanes(piece.len() as u32), &lanes[piece.start as usize..piece.end as usize])
+    }
+
+    /// Redoes `inst` on pieces of at most `most` lanes. Its result is a vector, or a struct of vectors.
+    pub fn piecewise(&mut self, inst: Inst, most: u32) -> Operand {
+        let (ty, operands) = (self.body[inst].ty, self.body.resolved_operands(inst));
+        let results: SmallVec<[Type; 2]> =
+            if ty.is_aggregate() { self.types.member_types(ty).collect() } else { smallvec::smallvec![ty] };
+        let is_vector = |operand: Operand| operand.is_value() && self.type_of(operand).is_vector();
+        let inputs: Vec<_> = operands.iter().map(|&operand| is_vector(operand).then(|| self.lanes(operand))).collect();
+        let mut outputs = vec![Vec::new(); results.len()];
+        for piece in pieces(results[0].lanes(), most) {
+            let mut sliced = operands.clone();
+            for (operand, lanes) in sliced.iter_mut().zip(&inputs) {
+                if let Some(lanes) = lanes {
+                    *operand = self.slice(self.type_of(*operand), lanes, piece.clone());
+                }
+            }
+            let shorter: SmallVec<[Type; 2]> = results.iter().map(|ty| ty.with_lanes(piece.len() as u32)).collect();
+            let piece_type = if ty.is_aggregate() { self.registry.tuple(&shorter) } else { shorter[0] };
+            let result = self.reissue(inst, piece_type, &sliced);
+            for (output, index) in outputs.iter_mut().zip(0..) {
+                let value = if ty.is_aggregate() { self.extract(result, index) } else { result };
+                output.extend((0..piece.len() as u32).map(|lane| (value, lane)));
+            }
+        }
+        let wholes: Operands = results.iter().zip(&outputs).map(|(&ty, lanes)| self.gather(ty, lanes)).collect();
+        if ty.is_aggregate() { self.build(op::G_CONSTRUCT, ty, &wholes) } else { wholes[0] }
+    }
+
+    /// What an instruction that only moves lanes gives, where a vector in it is split.
+    pub fn move_lanes(&mut self, opcode: crate::tables::Opcode, ty: Type, operands: &[Operand]) -> Option<Operand> {
+        let lanes = match (opcode, operands) {
+            (op::G_CONSTRUCT, scalars) => scalars.iter().map(|&scalar| (scalar, 0)).collect(),
+            (op::G_EXTRACT, &[vector, Operand::Lit(index)]) => vec![*self.lanes(vector).get(index as usize)?],
+            (op::G_INSERT, &[vector, value, Operand::Lit(index)]) => {
+                let mut lanes = self.lanes(vector);
+                *lanes.get_mut(index as usize)? = (value, 0);
+                lanes
+            }
+            (op::G_SHUFFLE, &[a, b, ref selectors @ ..]) => {
+                let (both, poison) = ([self.lanes(a), self.lanes(b)].concat(), self.registry.undef(ty.scalar()));
+                let lane = |selector: &Operand| both.get(selector.as_lit()? as usize).copied();
+                selectors.iter().map(|selector| lane(selector).unwrap_or((poison.into(), 0))).collect()
+            }
+            (op::G_EXTRACT_DYNAMIC, &[vector, index]) => return self.extract_dynamic(vector, index),
+            (op::G_INSERT_DYNAMIC, &[vector, value, index]) => return Some(self.insert_dynamic(vector, value, index)),
+            _ => return None,
+        };
+        Some(self.gather(ty, &lanes))
+    }
+
+    /// Asks each piece, always with an index that it has, and keeps the answer of the right one.
+    fn extract_dynamic(&mut self, vector: Operand, index: Operand) -> Option<Operand> {
+        let index = self.zext_or_trunc(Type::I32, index);
+        let (mut start, mut found) = (0, None);
+        for piece in self.parts(vector) {
+            let lanes = self.type_of(piece).lanes().into();
+            let local = self.op_imm(op::G_SUB, index, start);
+            let is_here = self.op_imm(op::G_ICMP_ULT, local, lanes);
+            let mut lane = piece;
+            if lanes > 1 {
+                let first = self.u32(0);
+                let safe = self.op(op::G_SELECT, &[is_here, local, first]);
+                lane = self.op(op::G_EXTRACT_DYNAMIC, &[piece, safe]);
+            }
+            found = Some(found.map_or(lane, |earlier| self.op(op::G_SELECT, &[is_here, lane, earlier])));
+            start += lanes;
+        }
+        found
+    }
+
+    fn insert_dynamic(&mut self, vector: Operand, value: Operand, index: Operand) -> Operand {
+        let ty = self.type_of(vector);
+        let numbers: Vec<_> = (0..ty.lanes()).map(|lane| self.registry.u32(lane)).collect();
+        let numbers = self.registry.composite(Type::I32.like(ty), &numbers);
+        let index = self.zext_or_trunc(Type::I32, index);
+        let [indices, values] = [index, value].map(|scalar| self.splat(scalar, ty));
+        let is_here = self.op(op::G_ICMP_EQ, &[indices, numbers.into()]);
+        self.op(op::G_SELECT, &[is_here, values, vector])
+    }
+}

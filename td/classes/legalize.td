@@ -1,0 +1,36 @@
+// The legalizer's kinds of rule, and its hooks. docs/legalizer.md says when each kind is tried.
+#ifndef CLASSES_LEGALIZE_TD
+#define CLASSES_LEGALIZE_TD
+
+include "spvisel.td"
+
+def Widenings : RuleSet;
+def Narrowings : RuleSet;
+def Expansions : RuleSet;
+def Simplifications : RuleSet;
+
+// An operation on integers of an awkward width, in terms of wider ones.
+class Widen<dag from, dag to, list<Condition> when = []> : Rule<Widenings, from, to, when>;
+// An operation on integers that are too wide, in terms of their halves.
+class Narrow<dag from, dag to, list<Condition> when = []> : Rule<Narrowings, from, to, when>;
+// An operation in terms of simpler ones, for where no Select rule takes it.
+class Expand<dag from, dag to, list<Condition> when = []> : Rule<Expansions, from, to, when>;
+// Tidies what the other rules leave, before that is legalized in its turn.
+class Simplify<dag from, dag to, list<Condition> when = []> : Rule<Simplifications, from, to, when>;
+
+class LegalizeHook : Hook<"LegalizeHook">;
+
+def Low : LegalizeHook;     // (Low $x): the less significant half of an integer
+def High : LegalizeHook;    // (High $x): the other half
+def Join : LegalizeHook;    // (Join low, high)
+def Exp2 : LegalizeHook;    // (Exp2 type, n): the float 2^n, or infinity
+def Packed : LegalizeHook;  // (Packed type): one integer of as many bits as all lanes have
+
+// Each of these gives the whole result.
+def Scalarize : LegalizeHook;    // the root, lane by lane
+def Memberwise : LegalizeHook;   // the root, a G_SELECT, member by member
+def Reduce : LegalizeHook;       // (Reduce opcode, $vector, [$start]): folds the lanes in order
+def TestClasses : LegalizeHook;  // (TestClasses $x, $classes)
+def Transfer : LegalizeHook;     // the root, a G_MEMSET, G_MEMCPY or G_MEMMOVE, as loads and stores
+
+#endif

@@ -1,0 +1,79 @@
+// Float operations in terms of simpler ones.
+include "classes/legalize.td"
+
+def expand_G_FCOPYSIGN : Expand<(G_FCOPYSIGN $a, $b), (G_BITCAST (G_OR
+  (G_AND (G_BITCAST (As (IntLike $a)), $a), SignedMax),
+  (G_AND (G_BITCAST (As (IntLike $b)), $b), SignBit)))>;
+def expand_G_FCANONICALIZE : Expand<(G_FCANONICALIZE $x), (G_FMUL $x, 1)>;
+def expand_G_FMULADD : Expand<(G_FMULADD $a, $b, $c),
+  (G_FADD (Flags Inherited), (G_FMUL (Flags Inherited), $a, $b), $c)>;
+def expand_G_IS_FPCLASS : Expand<(G_IS_FPCLASS $x, $classes), (TestClasses $x, $classes)>;
+
+// Adding a half first would round the float just below it up.
+def expand_G_INTRINSIC_ROUND : Expand<(G_INTRINSIC_ROUND $x), (Let
+  (G_INTRINSIC_TRUNC:$whole $x),
+  (G_FCOPYSIGN (G_SELECT (G_FCMP_OGE (G_FABS (G_FSUB $x, $whole)), (Real "0.5")), (G_FADD (G_FABS $whole), 1), $whole),
+               $x))>;
+
+def expand_G_FLOG10 : Expand<(G_FLOG10 $x), (G_FMUL (G_FLOG2 (Flags Inherited), $x), (Real "0.30102999566398120"))>;
+def expand_G_FEXP10 : Expand<(G_FEXP10 $x), (G_FEXP2 (Flags Inherited), (G_FMUL $x, (Real "3.3219280948873623")))>;
+
+//===-- Minimum and maximum --===//
+
+// Equal numbers differ at most in the sign of a zero, which `merge` settles.
+multiclass ExpandExtreme<string name, GenericOp beats, GenericOp merge> {
+  defvar tie = (G_BITCAST (As $a), (merge (G_BITCAST (As (IntLike $a)), $a), (G_BITCAST (As (IntLike $b)), $b)));
+  defvar nan_wins = !cast<GenericOp>(name);
+  defvar number_wins = !cast<GenericOp>(name # "NUM");
+  def _#nan_wins : Expand<(nan_wins $a, $b),
+    (G_SELECT (G_FCMP_OEQ $a, $b), tie, (G_SELECT (G_OR (beats $a, $b), (G_FCMP_UNO $a, $a)), $a, $b))>;
+  def _#number_wins : Expand<(number_wins $a, $b),
+    (G_SELECT (G_FCMP_OEQ $a, $b), tie, (G_SELECT (G_OR (beats $a, $b), (G_FCMP_UNO $b, $b)), $a, $b))>;
+}
+defm expand : ExpandExtreme<"G_FMINIMUM", G_FCMP_OLT, G_OR>;
+defm expand : ExpandExtreme<"G_FMAXIMUM", G_FCMP_OGT, G_AND>;
+
+//===-- Saturating conversions: a limit that the float cannot hold is infinity, which compares the same way --===//
+
+def expand_G_FPTOUI_SAT : Expand<(G_FPTOUI_SAT $x),
+  (G_SELECT (G_FCMP_OGE $x, (Exp2 $x, (WidthOf ResultType))), -1, (G_SELECT (G_FCMP_OGT $x, 0), (G_FPTOUI $x), 0))>;
+def expand_G_FPTOSI_SAT : Expand<(G_FPTOSI_SAT $x), (Let
+  (Exp2:$limit $x, (G_SUB (WidthOf ResultType), 1)),
+  (G_SELECT:$inside (G_FCMP_UNO $x, $x), 0, (G_FPTOSI $x)),
+  (G_SELECT (G_FCMP_OGE $x, $limit), SignedMax, (G_SELECT (G_FCMP_OLE $x, (G_FNEG $limit)), SignBit, $inside)))>;
+
+//===-- Exponents --===//
+
+defvar Narrow32 = Either<[Bool, AnyI8, AnyI16]>;
+defvar Odd32 = Either<[OddInt, AnyI64, WideInt]>;
+foreach op = [G_FLDEXP, G_FPOWI] in
+  def extend_exponent_of_#op : Expand<(op $x, Narrow32:$n), (op (Flags Inherited), $x, (G_SEXT (As (Like i32, $n)), $n))>;
+def clamp_exponent_of_G_FLDEXP : Expand<(G_FLDEXP $x, Odd32:$n), (G_FLDEXP (Flags Inherited), $x,
+  (ZExtOrTrunc (Like i32, $n), (G_SMAX (G_SMIN (SExtOrTrunc (Widened $n), $n), 65536), -65536)))>;
+
+def expand_G_FLDEXP : Expand<(G_FLDEXP $x, AnyI32:$n), (G_ROUTINE "ldexp", $x, (Splat $n, $x))>;
+def expand_ldexp_of_half : Expand<(G_FLDEXP AnyF16:$x, AnyI32:$n),
+  (G_FPTRUNC (G_FLDEXP (G_FPEXT (As (Like f32, $x)), $x), $n))>;
+def expand_G_FFREXP : Expand<(G_FFREXP $x), (G_ROUTINE "frexp", $x)>;
+
+def expand_G_FPOWI : Expand<(G_FPOWI $x, Both<Either<[AnyI32, Odd32]>, Scalar>:$n), (G_ROUTINE "powi", $x, $n)>;
+def scalarize_G_FPOWI : Expand<(G_FPOWI $x, Both<Either<[AnyI32, Odd32]>, Vector>:$n), (Scalarize)>;
+
+def expand_G_FREM : Expand<(G_FREM Scalar:$a, $b), (G_ROUTINE "exact_remainder", $a, $b)>;
+def scalarize_G_FREM : Expand<(G_FREM Vector:$a, $b), (Scalarize)>;
+
+//===-- bfloat: the top half of a float --===//
+
+def expand_bfloat_extension : Expand<(G_FPEXT AnyBF16:$x), (G_FPEXT
+  (G_BITCAST (As (Like f32, $x)), (G_SHL (G_ZEXT (As (Like i32, $x)), (G_BITCAST (As (IntLike $x)), $x)), 16)))>;
+def expand_bfloat_rounding : Expand<(G_FPTRUNC (Is AnyBF16), AnyF32:$x), (Let
+  (G_BITCAST:$word (As (IntLike $x)), $x),
+  (G_ADD:$rounded (G_ADD $word, 0x7FFF), (G_AND (G_LSHR $word, 16), 1)),
+  (G_SELECT:$quiet (G_FCMP_UNO $x, $x), (G_OR $word, 0x400000), $rounded),
+  (G_BITCAST (G_TRUNC (As (IntLike ResultType)), (G_LSHR $quiet, 16))))>;
+// Rounding to odd on the way keeps the second rounding from doing harm.
+def expand_bfloat_rounding_of_double : Expand<(G_FPTRUNC (Is AnyBF16), AnyF64:$x), (Let
+  (G_FPTRUNC:$near (As (Like f32, $x)), $x),
+  (G_FPEXT:$back (As $x), $near),
+  (G_SUB:$towards_zero (G_BITCAST (As (IntLike $near)), $near), (G_ZEXT (G_FCMP_OGT (G_FABS $back), (G_FABS $x)))),
+  (G_FPTRUNC (G_BITCAST (As $near), (G_OR $towards_zero, (G_ZEXT (G_FCMP_ONE $back, $x))))))>;
