@@ -241,7 +241,7 @@ impl Typer<'_> {
     }
 
     fn cast_operand(&mut self, inst: Inst, index: usize, ty: Type) {
-        if ty.is_pointer() {
+        if ty.is_pointer() && self.operand_type(inst, index).is_pointer() {
             self.body.operands_mut(inst)[index] = self.cast(self.body.operand(inst, index), ty);
         }
     }
