@@ -5,7 +5,8 @@ def : Select2<G_FADD, IeeeFloat, OpFAdd>;
 def : Select2<G_FSUB, IeeeFloat, OpFSub>;
 def : Select2<G_FMUL, IeeeFloat, OpFMul>;
 def : Select2<G_FDIV, IeeeFloat, OpFDiv>;
-def : Select2<G_FREM, IeeeFloat, OpFRem>;
+def : Select2<G_FREM, IeeeFloat, OpFRem, [OpenCL]>;
+def : Select2<G_FREM, IeeeFloat, OpFRem, [Vulkan, afn]>;  // inexact there
 def : Select1<G_FNEG, IeeeFloat, OpFNegate>;
 
 class Relations<string generic, string spirv> { string Generic = generic; string Spirv = spirv; }
