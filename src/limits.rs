@@ -17,3 +17,9 @@ pub const TYPE_BYTES: u64 = 1 << 60;
 
 /// The fields of one abbreviation in bitcode.
 pub const BITCODE_ABBREVIATION_FIELDS: u64 = 64;
+
+/// How many instructions inlining may add to a module.
+pub const INLINED_INSTRUCTIONS: u64 = 4_000_000;
+
+/// How deeply selections and loops may nest on Vulkan: a universal limit of SPIR-V.
+pub const CONTROL_FLOW_NESTING: usize = 1023;

@@ -8,11 +8,9 @@ use super::placement::{Flow, Place, Placement};
 use super::plan::{Arrivals, Carried, Edges, Exit, Merge, Plan, Selector, Spot, Step};
 use super::tickets::{Ticket, Tickets};
 use crate::analysis::Node;
+use crate::limits::CONTROL_FLOW_NESTING;
 
-/// How deep constructs may nest: a universal limit of SPIR-V.
-pub(super) const MAX_NESTING: usize = 1023;
-
-/// In a function that would pass [`MAX_NESTING`], selections stop nesting at this depth.
+/// In a function that would pass [`CONTROL_FLOW_NESTING`], selections stop nesting at this depth.
 const FLAT_NESTING: usize = 16;
 
 /// The structured form of `flow`, or `None` if its loops nest too deeply.
@@ -109,7 +107,7 @@ impl<'a> Layout<'a> {
         self.tasks.push((Task::Visit(0), Scope { shortcuts: [None; 3], end, nesting: 0 }));
         while let Some((task, scope)) = self.tasks.pop() {
             // A task may open a loop and a selection in it.
-            if scope.nesting + 2 > MAX_NESTING {
+            if scope.nesting + 2 > CONTROL_FLOW_NESTING {
                 return None;
             }
             match task {

@@ -15,7 +15,7 @@ mod tangles;
 mod tickets;
 mod untangle;
 
-use self::layout::{MAX_NESTING, lay_out};
+use self::layout::lay_out;
 use self::notes::Notes;
 use self::placement::Flow;
 use self::repair::Repair;
@@ -23,6 +23,7 @@ use crate::analysis::{Cfg, Dominators, Loops, Node};
 use crate::context::{Context, Settings};
 use crate::entity::Loc;
 use crate::error::{Error, Result};
+use crate::limits::CONTROL_FLOW_NESTING;
 use crate::mir::{Body, Module};
 use crate::transform::order_blocks;
 
@@ -73,10 +74,13 @@ fn deepest(loops: &Loops, cfg: &Cfg) -> Node {
 /// Refuses deep loops early, since some steps take time in proportion to the depth.
 fn checked(loops: Loops, body: &Body, cfg: &Cfg) -> Result<Loops> {
     let node = deepest(&loops, cfg);
-    if loops.depth(node) > MAX_NESTING { Err(too_deep(body, cfg, node)) } else { Ok(loops) }
+    if loops.depth(node) > CONTROL_FLOW_NESTING { Err(too_deep(body, cfg, node)) } else { Ok(loops) }
 }
 
 fn too_deep(body: &Body, cfg: &Cfg, node: Node) -> Error {
     let loc = body.last_inst(cfg.block(node)).map_or(Loc::UNKNOWN, |inst| body[inst].loc);
-    Error::limit(loc, format!("loops nest too deeply here: SPIR-V allows {MAX_NESTING} levels of control flow"))
+    Error::limit(
+        loc,
+        format!("loops nest too deeply here: SPIR-V allows {CONTROL_FLOW_NESTING} levels of control flow"),
+    )
 }

@@ -9,12 +9,10 @@ use crate::analysis::{CallGraph, calls};
 use crate::entity::{Block, Func, Inst, Loc};
 use crate::error::{Error, Result};
 use crate::grammar::spv::{Decoration, FunctionParameterAttribute};
+use crate::limits::INLINED_INSTRUCTIONS;
 use crate::mir::{Body, Cursor, Function, Module, Param};
 use crate::registry::{Operand, Operands, Registry, Space, Type};
 use crate::tables::op;
-
-/// How many instructions inlining may add to a module.
-const MAX_GROWTH: u64 = 4_000_000;
 
 /// Whose source positions inlined instructions get.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -172,11 +170,12 @@ fn check_growth(module: &Module, graph: &CallGraph, chosen: &EntitySet<Func>, ca
     let mut total = 0u64;
     for &func in callers {
         total = total.saturating_add(growth[func]);
-        if total > MAX_GROWTH {
+        if total > INLINED_INSTRUCTIONS {
             let loc =
                 calls(&module.bodies[func]).next().map_or(Loc::UNKNOWN, |(call, _)| module.bodies[func][call].loc);
             let name = module.name_of(func);
-            let message = format!("inlining into `{name}` would add more than {MAX_GROWTH} instructions to the module");
+            let message =
+                format!("inlining into `{name}` would add more than {INLINED_INSTRUCTIONS} instructions to the module");
             return Err(Error::limit(loc, message));
         }
     }
