@@ -14,6 +14,7 @@ const FILES: &[(&str, &str)] = &[
     ("arithmetic.mir", include_str!("arithmetic.mir")),
     ("atomics.mir", include_str!("atomics.mir")),
     ("memory.mir", include_str!("memory.mir")),
+    ("opencl.mir", include_str!("opencl.mir")),
 ];
 
 /// In a routine, a call of this name stands for the opcode or the routine that the caller's last operand names.

@@ -1,9 +1,100 @@
-//! Builtin calls become instructions.
+//! Calls to builtins become instructions, by the rules in `td/builtins`.
 
-use crate::context::Settings;
-use crate::error::Result;
-use crate::mir::Module;
+mod by_value;
+mod demangle;
+mod enqueue;
+mod hooks;
+mod images;
+mod names;
+mod spirv;
+mod variables;
 
-pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
+use cranelift_entity::PrimaryMap;
+use smallvec::SmallVec;
+
+use self::hooks::CallHooks;
+use self::names::Builtin;
+use crate::context::{Context, Settings};
+use crate::entity::{Func, Inst};
+use crate::error::{Error, Result};
+use crate::mir::{Body, Cursor, Module, Walk};
+use crate::registry::{Operand, Operands};
+use crate::rules::{Call, Rewriter};
+use crate::tables::{RuleSet, TypeSet, op};
+
+/// Replaces the calls of declared builtins and the loads of `__spirv_BuiltIn*` variables.
+///
+/// A function of a builtin's name that no rule fits is the user's own overload, and stays an import. The declarations
+/// of builtins stay too: nothing prints one that nothing uses.
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    variables::replace_loads(module, settings)?;
+    let table = settings.rules.table(RuleSet::Builtins);
+    let resolve = |func| module.bodies[func].is_declaration().then(|| Builtin::named(module.name_of(func), table))?;
+    let builtins: PrimaryMap<Func, Option<Builtin>> = module.functions.keys().map(resolve).collect();
+    if builtins.values().any(Option::is_some) {
+        module.for_each_body(settings, |(), cx, _, body| replace_calls(cx, body, &builtins))?;
+    }
+    enqueue::forget_block_addresses(module);
+    Ok(())
+}
+
+fn replace_calls(cx: Context, body: &mut Body, builtins: &PrimaryMap<Func, Option<Builtin>>) -> Result<()> {
+    let mut rewriter = Rewriter::new(cx, RuleSet::Builtins);
+    let mut walk = Walk::new(body);
+    while let Some(inst) = walk.next(body) {
+        if body[inst].op == op::G_CALL
+            && let Operand::Func(callee) = body.operands(inst)[0]
+            && let Some(builtin) = &builtins[callee]
+        {
+            replace_call(cx, &mut rewriter, body, inst, callee, builtin)?;
+        }
+    }
+    Ok(())
+}
+
+fn replace_call(
+    cx: Context,
+    rewriter: &mut Rewriter,
+    body: &mut Body,
+    mut call: Inst,
+    callee: Func,
+    builtin: &Builtin,
+) -> Result<()> {
+    let function = &cx.functions[callee];
+    if builtin.is_spirv {
+        call = by_value::pass_aggregates(&mut Cursor::before(body, cx.registry, call), call, function);
+    }
+    let arguments: Operands = body.resolved_operands(call)[1..].into();
+    let sign = |index: usize| match builtin.params.get(index) {
+        Some(ty) if ty.is_unsigned() => TypeSet::Unsigned,
+        _ => TypeSet::Signed,
+    };
+    let signs: SmallVec<[TypeSet; 8]> = (0..arguments.len()).map(sign).collect();
+    let mut hooks = CallHooks { cx, builtin, arguments: &arguments };
+    let flags = body[call].flags;
+    body[call].flags |= builtin.flags;
+
+    if rewriter.rewrite_by(
+        builtin.rules,
+        body,
+        call,
+        Some(Call { arguments: &arguments, signs: &signs }),
+        &mut hooks,
+    )? {
+        return Ok(());
+    }
+    if let Some((rules, subject)) = builtin.general {
+        let mut cursor = Cursor::before(body, cx.registry, call);
+        let declared = (0..arguments.len()).map(|index| hooks.as_declared(&mut cursor, index));
+        let arguments: Operands = [Operand::Lit(subject)].into_iter().chain(declared.flatten()).collect();
+        if rewriter.rewrite_by(rules, body, call, Some(Call { arguments: &arguments, signs: &[] }), &mut hooks)? {
+            return Ok(());
+        }
+    }
+    if builtin.is_reserved {
+        let name = cx.registry.str(function.symbol.name);
+        return Err(Error::unsupported(body[call].loc, format!("no builtin `{name}` has these types")));
+    }
+    body[call].flags = flags;
     Ok(())
 }

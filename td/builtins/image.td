@@ -1,0 +1,67 @@
+// Images and samplers.
+include "classes/builtins.td"
+
+def sampler_literal : Builtin<"__translate_sampler_initializer", (args (Is Sampler), i32:$bits), (LiteralSampler $bits)>;
+
+// `extension` says how integer texels widen, where the version of SPIR-V can.
+multiclass Texels<string suffix, list<Enumerant> extension, list<Condition> when> {
+  defvar read = "read_image" # suffix;
+  defvar write = "write_image" # suffix;
+  defvar mask = !foldl((Lit), extension, sum, flag, !con(sum, (Lit flag)));
+  defvar any_mask = !if(!empty(extension), (args), (args mask));
+  defvar lod = !con(mask, (Lit ImageOperands_Lod));
+  defvar texel = (As (VectorOf ResultType, 4));
+  defvar sampling = (args Image:$image, Sampler:$sampler, Number:$at);
+
+  // Sampling a depth image gives four lanes too.
+  foreach shape = !if(!eq(suffix, "f"), [Vector4, Scalar], [Vector4]) in {
+    defvar call = !con((args (Is shape)), sampling);
+    defvar take = !if(!eq(shape, Scalar), (G_EXTRACT $texel, (Lit 0)), (G_COPY $texel));
+    defvar name = NAME # "_" # !tolower(!cast<string>(shape));
+    def name : Builtin<read, call,
+      (Let (OpImageSampleExplicitLod:$texel texel, (WithSampler $image, $sampler), $at, lod, (Typed f32, 0)), take), when>;
+    def name # _lod : Builtin<read, !con(call, (args f32:$lod)),
+      (Let (OpImageSampleExplicitLod:$texel texel, (WithSampler $image, $sampler), $at, lod, $lod), take), when>;
+    def name # _gradient : Builtin<read, !con(call, (args AnyF32:$dx, AnyF32:$dy)),
+      (Let (OpImageSampleExplicitLod:$texel texel, (WithSampler $image, $sampler), $at,
+                                            !con(mask, (Lit ImageOperands_Grad)), $dx, $dy), take), when>;
+  }
+
+  def NAME # _read : Builtin<read, (args Image:$image, AnyI32:$at),
+                             !con((OpImageRead $image, $at), !setdagop(any_mask, OpImageRead)), when>;
+  // On Vulkan a read-only image is a sampled one.
+  let Priority = !add(!size(when), 2) in
+  def NAME # _fetch : Builtin<read, (args (Is Vector4), Image:$image, AnyI32:$at),
+                              !con((OpImageFetch $image, $at), !setdagop(any_mask, OpImageFetch)),
+                              !listconcat(when, [Vulkan, Holds<(IsReadOnly $image)>])>;
+  def NAME # _sample : Builtin<read, (args Image:$image, AnyI32:$at, i32:$sample),
+                               (OpImageRead $image, $at, !con(mask, (Lit ImageOperands_Sample)), $sample), when>;
+
+  def NAME # _write : Builtin<write, (args Image:$image, AnyI32:$at, Number:$texel),
+                              !con((OpImageWrite $image, $at, $texel), !setdagop(any_mask, OpImageWrite)), when>;
+  def NAME # _write_lod : Builtin<write, (args Image:$image, AnyI32:$at, i32:$lod, Number:$texel),
+                                  (OpImageWrite $image, $at, $texel, lod, $lod), when>;
+}
+foreach suffix = ["f", "h", "i", "ui"] in
+  defm image_ # suffix : Texels<suffix, [], []>;
+defm image_sign_extend : Texels<"i", [ImageOperands_SignExtend], [Version<1, 4>]>;
+defm image_zero_extend : Texels<"ui", [ImageOperands_ZeroExtend], [Version<1, 4>]>;
+
+//===-- Queries --===//
+
+class Extent<int lane> : Expression<(G_EXTRACT (As i32), $size, (Lit lane))>;
+class OfSize<string name, TypeConstraint types, dag result>
+  : Builtin<"get_image_" # name, (args (Is types), Image:$image), (Let (ImageSize:$size $image), result)>;
+def get_image_width : OfSize<"width", i32, Extent<0>.Value>;
+def get_image_height : OfSize<"height", i32, Extent<1>.Value>;
+def get_image_depth : OfSize<"depth", i32, Extent<2>.Value>;
+def get_image_array_size : OfSize<"array_size", Both<NativeInt, Scalar>, (ZExtOrTrunc ResultType, Extent<3>.Value)>;
+def get_image_dim_2d : OfSize<"dim", Both<AnyI32, Vector2>, (G_CONSTRUCT Extent<0>.Value, Extent<1>.Value)>;
+def get_image_dim_3d : OfSize<"dim", Both<AnyI32, Vector4>, (G_COPY $size)>;
+
+class OfImage<dag result> : Builtin<NAME, (args (Is i32), Image:$image), result>;
+def get_image_num_mip_levels : OfImage<(OpImageQueryLevels $image)>;
+def get_image_num_samples : OfImage<(OpImageQuerySamples $image)>;
+// OpenCL's constants run from CLK_SNORM_INT8 and CLK_R, and SPIR-V's from 0.
+def get_image_channel_data_type : OfImage<(G_ADD (OpImageQueryFormat $image), 0x10d0)>;
+def get_image_channel_order : OfImage<(G_ADD (OpImageQueryOrder $image), 0x10b0)>;
