@@ -31,14 +31,18 @@ impl Printer<'_> {
             ConstData::Bits(_) if ty.is_bool() => declare(op::OpConstantTrue, &[]),
             ConstData::Bits(_) | ConstData::Wide(_) => declare(op::OpConstant, &[]),
             // There is no null image or sampler, and nothing could be done with one.
-            ConstData::Null if matches!(ty.kind(), Kind::Image | Kind::Sampler | Kind::SampledImage) => declare(op::OpUndef, &[]),
+            ConstData::Null if matches!(ty.kind(), Kind::Image | Kind::Sampler | Kind::SampledImage) => {
+                declare(op::OpUndef, &[])
+            }
             ConstData::Null => declare(op::OpConstantNull, &[]),
             ConstData::Undef => declare(op::OpUndef, &[]),
             ConstData::Composite(ref members) => {
                 let operands = members.iter().map(|&member| self.constituent(member).into()).collect();
                 Ok(Declaration { op: op::OpConstantComposite, ty: Some(ty), operands })
             }
-            ConstData::Spec { default, .. } if ty.is_bool() && self.registry.is_null(default) => declare(op::OpSpecConstantFalse, &[]),
+            ConstData::Spec { default, .. } if ty.is_bool() && self.registry.is_null(default) => {
+                declare(op::OpSpecConstantFalse, &[])
+            }
             ConstData::Spec { .. } if ty.is_bool() => declare(op::OpSpecConstantTrue, &[]),
             ConstData::Spec { .. } => declare(op::OpSpecConstant, &[]),
             ConstData::Op { op, ref operands } => declare(op, operands),
@@ -82,17 +86,23 @@ impl Printer<'_> {
             return Err(Error::internal(self.loc, format!("the global `{name}` is used, but was removed")));
         }
         if matches!(data.space, Space::Function | Space::Generic) {
-            return Err(Error::unsupported(self.loc, format!("the global `{name}` cannot live in {:?} memory", data.space)));
+            return Err(Error::unsupported(
+                self.loc,
+                format!("the global `{name}` cannot live in {:?} memory", data.space),
+            ));
         }
         let builtin = data.symbol.decoration(Decoration::BuiltIn).and_then(|it| self.word_of(*it.operands.first()?));
-        let initializer = data.init.filter(|&init| !self.registry.is_undef(init.into()) && data.space != Space::Input);
+        // On Vulkan the initializer of a literal sampler is for the host, which finds it in the reflection.
+        let is_bound = data.space == Space::Input || data.space == Space::UniformConstant && self.target.is_vulkan();
+        let initializer = data.init.filter(|&init| !is_bound && !self.registry.is_undef(init.into()));
         Ok(self.describe_variable(constant, builtin, initializer))
     }
 
     /// An entry point may list each built-in only once, so all its spellings are one variable.
     fn describe_variable(&mut self, constant: Const, builtin: Option<u32>, initializer: Option<Const>) -> Declaration {
         let ty = self.registry.const_type(constant);
-        let first = builtin.map_or(constant, |builtin| *self.declarations.builtins.entry((builtin, ty)).or_insert(constant));
+        let first =
+            builtin.map_or(constant, |builtin| *self.declarations.builtins.entry((builtin, ty)).or_insert(constant));
         if first != constant {
             return Declaration::new(ALIAS, Some(ty), &[first.into()]);
         }
@@ -119,7 +129,9 @@ impl Printer<'_> {
                 is_specialized = true;
                 self.decorate(id, Decoration::SpecId, &[spec_id.into()]).map(|()| id)?
             }
-            _ if op == op::OpUndef || op.name().starts_with("OpConstant") => self.write(Section::Globals, op, ty, operands)?,
+            _ if op == op::OpUndef || op.name().starts_with("OpConstant") => {
+                self.write(Section::Globals, op, ty, operands)?
+            }
             _ => {
                 is_specialized = true;
                 self.define_expression(op, ty, operands)?
@@ -195,7 +207,9 @@ impl Printer<'_> {
     }
 
     fn annotate_builtin(&mut self, id: Id, builtin: u32) -> Result<()> {
-        let name = self.registry.intern_str(&format!("__spirv_BuiltIn{}", self.enumerant(OperandKind::BuiltIn, builtin)?.name()));
+        let name = self
+            .registry
+            .intern_str(&format!("__spirv_BuiltIn{}", self.enumerant(OperandKind::BuiltIn, builtin)?.name()));
         self.name(id, name)?;
         self.decorate(id, Decoration::BuiltIn, &[builtin.into()])?;
         if self.target.is_opencl() {

@@ -37,11 +37,12 @@ let N = 6 in defm nested : Outer, Marker;
 let Leaves = [Base<1>, late] in
   def : Tree<!con((node 1), !dag(node, [2, 3], ["two", "three"]))>;
 
-defvar numbers = [1, 2, 0x10, 0b11];
+defvar numbers = [1, 2, 0x10, 3];
 def operators {
   defvar doubled = !foreach(x, numbers, !mul(x, 2));
   list<int> Lists = doubled # !filter(x, numbers, !gt(x, 2)) # !tail(!range(3)) # !listsplat(9, 2);
   list<int> Flat = !listremove(!listflatten([[1, 2], [3]]), [2]);
+  int Binary = 0b11;
   int Sum = !foldl(0, numbers, total, x, !add(total, x));
   list<int> Integers = [!sub(1, 2), !div(7, 2), !shl(1, 4), !sra(-8, 1), !srl(-1, 60), !or(1, 2), !xor(3, 1), !not(2)];
   list<bit> Tests = [!eq(late, late), !ne("a", "b"), !le(1, 1), !empty(""), !isa<Tree>(late), !exists<Base>("named")];
