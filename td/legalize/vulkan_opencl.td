@@ -1,0 +1,58 @@
+// What only kernels have, on Vulkan: their built-in variables, group functions, copies and ways of reading images.
+include "classes/formulas.td"
+
+//===-- Built-in variables --===//
+
+class Vector3Of<Enumerant builtin> : Expression<(G_BUILTIN (As (VectorOf i32, 3)), (Lit builtin))>;
+class Derived<Enumerant builtin, dag value> : OnVulkan<(G_BUILTIN builtin), (ZExtOrTrunc ResultType, value)> {
+  let Priority = 1;
+}
+class LaneOf<dag vector, int lane> : Expression<(G_EXTRACT (As i32), vector, (Lit lane))>;
+
+def vulkan_narrow_builtin : OnVulkan<(G_BUILTIN (Is AnyI64), $builtin),
+                                     (G_ZEXT (G_BUILTIN (As (Like i32, ResultType)), $builtin))>;
+
+// A dispatch has no offset, and all of its work-groups are whole.
+def vulkan_global_offset : Derived<BuiltIn_GlobalOffset, (Typed ResultType, 0)>;
+def vulkan_enqueued_size : Derived<BuiltIn_EnqueuedWorkgroupSize, Vector3Of<BuiltIn_WorkgroupSize>.Value>;
+def vulkan_global_size
+  : Derived<BuiltIn_GlobalSize, (G_MUL Vector3Of<BuiltIn_NumWorkgroups>.Value, Vector3Of<BuiltIn_WorkgroupSize>.Value)>;
+def vulkan_global_linear_id : Derived<BuiltIn_GlobalLinearId,
+  (Let (Let:$id Vector3Of<BuiltIn_GlobalInvocationId>.Value), (Let:$size Vector3Of<BuiltIn_GlobalSize>.Value),
+       (G_ADD (G_MUL (G_ADD (G_MUL LaneOf<(Let $id), 2>.Value, LaneOf<(Let $size), 1>.Value), LaneOf<(Let $id), 1>.Value),
+                     LaneOf<(Let $size), 0>.Value), LaneOf<(Let $id), 0>.Value))>;
+def vulkan_subgroup_max_size : Derived<BuiltIn_SubgroupMaxSize, (G_BUILTIN (As i32), (Lit BuiltIn_SubgroupSize))>;
+def vulkan_enqueued_subgroups : Derived<BuiltIn_NumEnqueuedSubgroups, (G_BUILTIN (As i32), (Lit BuiltIn_NumSubgroups))>;
+def vulkan_work_dim : Derived<BuiltIn_WorkDim, (Refuse "Vulkan has no `get_work_dim`: a dispatch has three dimensions")>;
+
+//===-- Groups --===//
+
+foreach name = ["All", "Any", "IAdd", "FAdd", "SMin", "UMin", "FMin", "SMax", "UMax", "FMax"] in {
+  defvar op = !cast<SpirvOp>("OpGroup" # name);
+  def vulkan_ # op : OnVulkan<(op Scope_Subgroup, Rest:$operands),
+                              (!cast<SpirvOp>("OpGroupNonUniform" # name) Scope_Subgroup, $operands)>;
+}
+def vulkan_OpGroupBroadcast : OnVulkan<(OpGroupBroadcast Scope_Subgroup, $x, $id),
+                                       (OpGroupNonUniformShuffle Scope_Subgroup, $x, $id)>;
+
+def vulkan_CL_prefetch : OnVulkan<(CL_prefetch $p, $count), (Undef)>;
+
+//===-- Images --===//
+
+// OpenCL samples at integer coordinates only with unnormalized, nearest filtering: this is the centre of that texel.
+def vulkan_sample_at_integers : OnVulkan<(OpImageSampleExplicitLod $image, Int:$at, Rest:$operands),
+  (OpImageSampleExplicitLod $image, (G_FADD (G_SITOFP (As (Like f32, $at)), $at), Half), $operands)>;
+
+// Vulkan's texels have 32 bits.
+foreach op = [OpImageSampleExplicitLod, OpImageFetch, OpImageRead] in
+  let Priority = 1 in
+  def vulkan_half_ # op : OnVulkan<(op (Is AnyF16), Rest:$operands), (G_FPTRUNC (op (As (Like f32, ResultType)), $operands))>;
+def vulkan_half_OpImageWrite : OnVulkan<(OpImageWrite $image, $at, AnyF16:$texel, Rest:$operands),
+  (OpImageWrite $image, $at, (G_FPEXT (As (Like f32, $texel)), $texel), $operands)>;
+
+//===-- What Vulkan lacks --===//
+
+class Lacking<SpirvOp op, string builtin> : OnVulkan<(op Rest), (Refuse "Vulkan has no `" # builtin # "`")>;
+def vulkan_CL_printf : Lacking<CL_printf, "printf">;
+def vulkan_OpImageQueryFormat : Lacking<OpImageQueryFormat, "get_image_channel_data_type">;
+def vulkan_OpImageQueryOrder : Lacking<OpImageQueryOrder, "get_image_channel_order">;

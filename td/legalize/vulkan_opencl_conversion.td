@@ -1,0 +1,99 @@
+// Saturation and rounding modes on Vulkan, which has neither decoration, and OpenCL.std's loads and stores.
+include "classes/formulas.td"
+
+class Mode<Flag flag, GenericOp round> { Flag Selector = flag; GenericOp Round = round; }
+defvar Modes = [Mode<rte, G_INTRINSIC_ROUNDEVEN>, Mode<rtz, G_COPY>, Mode<rtp, G_FCEIL>, Mode<rtn, G_FFLOOR>];
+class Only<Flag mode> {
+  list<Condition> When = !listconcat([mode], !foreach(other, !listremove([rte, rtz, rtp, rtn], [mode]), Not<other>));
+}
+
+//===-- To integers --===//
+
+multiclass ToInteger<SpirvOp op, GenericOp saturating> {
+  def NAME # _saturating : OnVulkan<(op $x), (saturating $x), [saturate, Not<rte>, Not<rtz>, Not<rtp>, Not<rtn>]>;
+  foreach mode = Modes in {
+    defvar when = Only<mode.Selector>.When;
+    def NAME # "_" # mode.Selector : OnVulkan<(op $x), (op (mode.Round $x)), !listconcat(when, [Not<saturate>])>;
+    def NAME # _saturating_ # mode.Selector : OnVulkan<(op $x), (saturating (mode.Round $x)), !listconcat(when, [saturate])>;
+  }
+}
+defm vulkan_OpConvertFToS : ToInteger<OpConvertFToS, G_FPTOSI_SAT>;
+defm vulkan_OpConvertFToU : ToInteger<OpConvertFToU, G_FPTOUI_SAT>;
+
+// A limit of the result as a number of $x's type. Where that is narrower, it is all ones: no limit.
+class Limit<dag limit> : Expression<(ZExtOrTrunc $x, (Typed ResultType, limit))>;
+def vulkan_saturating_OpUConvert : OnVulkan<(OpUConvert $x),
+  (ZExtOrTrunc ResultType, (G_UMIN $x, Limit<(Let -1)>.Value)), [saturate]>;
+def vulkan_saturating_OpSConvert : OnVulkan<(OpSConvert $x),
+  (Let (G_UMIN:$most Limit<(SignedMax)>.Value, SignedMax),
+       (SExtOrTrunc ResultType, (G_SMAX (G_SMIN $x, $most), (G_XOR $most, -1)))), [saturate]>;
+def vulkan_OpSatConvertUToS : OnVulkan<(OpSatConvertUToS $x),
+  (ZExtOrTrunc ResultType, (G_UMIN $x, Limit<(SignedMax)>.Value))>;
+def vulkan_OpSatConvertSToU : OnVulkan<(OpSatConvertSToU $x),
+  (ZExtOrTrunc ResultType, (G_UMIN (G_SMAX $x, 0), Limit<(Let -1)>.Value))>;
+
+//===-- To floats: convert as the device does, convert back, and step to the neighbour if that went the wrong way --===//
+
+// `compare` binds $above and $below, which say how $near lies to $x.
+multiclass ToFloat<GenericOp op, dag compare> {
+  defvar steps = !con((Let (op:$near $x)), compare);
+  def NAME # _rte : OnVulkan<(op $x), (op $x), Only<rte>.When>;
+  def NAME # _rtp : OnVulkan<(op $x), !con(steps,
+    (Let (G_SELECT $below, (CL_nextafter $near, Infinity), $near))), Only<rtp>.When>;
+  def NAME # _rtn : OnVulkan<(op $x), !con(steps,
+    (Let (G_SELECT $above, (CL_nextafter $near, (Real "-inf")), $near))), Only<rtn>.When>;
+  def NAME # _rtz : OnVulkan<(op $x), !con(steps,
+    (Let (G_BITCAST:$word (As (IntLike $near)), $near),
+         (G_BITCAST (G_SUB $word, (G_ZEXT (As $word), (G_SELECT (G_ICMP_SLT $word, 0), $below, $above)))))),
+    Only<rtz>.When>;
+}
+defm vulkan_G_FPTRUNC : ToFloat<G_FPTRUNC,
+  (Let (G_FPEXT:$back (As $x), $near), (G_FCMP_OGT:$above $back, $x), (G_FCMP_OLT:$below $back, $x))>;
+defm vulkan_G_UITOFP : ToFloat<G_UITOFP,
+  (Let (G_FPTOUI_SAT:$back (As $x), $near), (G_ICMP_ULT:$below $back, $x),
+       (G_OR:$above (G_ICMP_UGT $back, $x), (G_FCMP_OGE $near, (Exp2 $near, (WidthOf $x)))))>;
+defm vulkan_G_SITOFP : ToFloat<G_SITOFP,
+  (Let (G_FPTOSI_SAT:$back (As $x), $near), (G_OR:$below (G_ICMP_SLT $back, $x), (G_FCMP_OEQ $near, (Real "-inf"))),
+       (G_OR:$above (G_ICMP_SGT $back, $x), (G_FCMP_OGE $near, (Exp2 $near, (G_SUB (WidthOf $x), 1)))))>;
+
+// The same from __spirv_ calls.
+foreach mode = Modes in {
+  defvar when = Only<mode.Selector>.When;
+  def vulkan_OpConvertSToF_ # mode.Selector : OnVulkan<(OpConvertSToF $x), (G_SITOFP (Flags Inherited), $x), when>;
+  def vulkan_OpConvertUToF_ # mode.Selector : OnVulkan<(OpConvertUToF $x), (G_UITOFP (Flags Inherited), $x), when>;
+  def vulkan_OpFConvert_ # mode.Selector : OnVulkan<(OpFConvert $x), (G_FPTRUNC (Flags Inherited), $x),
+    !listconcat(when, [Holds<(G_ICMP_ULT (Typed i32, (WidthOf ResultType)), (WidthOf $x))>])>;
+}
+
+//===-- Loads and stores --===//
+
+// The address of the $offset-th group of `stride` elements.
+class Element<dag type, dag stride> : Expression<(G_GEP (As $p), $p, type, (G_MUL $offset, stride))>;
+class AlignedAs<dag type> : Expression<(ToLit (AlignOf type))>;
+
+def vulkan_CL_vloadn : OnVulkan<(CL_vloadn $offset, $p, $lanes),
+  (G_LOAD Element<(ElementOf ResultType), (LanesOf ResultType)>.Value, AlignedAs<(ElementOf ResultType)>.Value)>;
+def vulkan_CL_vstoren : OnVulkan<(CL_vstoren $x, $offset, $p),
+  (G_STORE Element<(ElementOf $x), (LanesOf $x)>.Value, $x, AlignedAs<(ElementOf $x)>.Value)>;
+
+// The aligned forms give three halves the room of four.
+class HalvesAt<dag shape, bit aligned>
+  : Element<(TypeOf f16), !if(aligned, (G_LSHR (SizeOf (Like f16, shape)), 1), (LanesOf shape))>;
+
+class LoadingHalves<SpirvOp op, bit aligned> : OnVulkan<(op $offset, $p, Rest),
+  (G_FPEXT (G_LOAD (As (Like f16, ResultType)), HalvesAt<(ResultType), aligned>.Value, (Lit 2)))>;
+def vulkan_CL_vload_half : LoadingHalves<CL_vload_half, 0>;
+def vulkan_CL_vload_halfn : LoadingHalves<CL_vload_halfn, 0>;
+def vulkan_CL_vloada_halfn : LoadingHalves<CL_vloada_halfn, 1>;
+
+multiclass RoundingToHalves<SpirvOp plain, SpirvOp rounding, bit aligned> {
+  defvar place = HalvesAt<(Let $x), aligned>.Value;
+  def NAME : OnVulkan<(plain $x, $offset, $p), (G_STORE place, (G_FPTRUNC (As (Like f16, $x)), $x), (Lit 2))>;
+  foreach mode = Modes in
+    def NAME # "_" # mode.Selector
+      : OnVulkan<(rounding $x, $offset, $p, !cast<Enumerant>("FPRoundingMode_" # !toupper(!cast<string>(mode.Selector)))),
+                 (G_STORE place, (G_FPTRUNC (Flags mode.Selector), (As (Like f16, $x)), $x), (Lit 2))>;
+}
+defm vulkan_CL_vstore_half : RoundingToHalves<CL_vstore_half, CL_vstore_half_r, 0>;
+defm vulkan_CL_vstore_halfn : RoundingToHalves<CL_vstore_halfn, CL_vstore_halfn_r, 0>;
+defm vulkan_CL_vstorea_halfn : RoundingToHalves<CL_vstorea_halfn, CL_vstorea_halfn_r, 1>;
