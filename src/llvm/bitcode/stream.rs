@@ -4,6 +4,7 @@
 //! record claims, and cannot leave a block for later or hand one to another thread.
 
 use llvm_bitcode::Cursor;
+use llvm_bitcode::schema::blocks::BlockId;
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
@@ -24,6 +25,10 @@ impl<'a> Block<'a> {
     /// The stream after the magic number, which reads like a block with no end marker.
     pub fn top_level(bytes: &'a [u8], at: usize) -> Self {
         Block { id: u64::MAX, abbreviation_width: 2, bytes, at }
+    }
+
+    pub fn kind(self) -> Option<BlockId> {
+        u8::try_from(self.id).ok()?.try_into().ok()
     }
 
     pub fn enter<'s>(self, shared: &'s SharedAbbreviations) -> BlockReader<'a, 's> {
@@ -83,7 +88,7 @@ impl SharedAbbreviations {
 }
 
 /// One record. It is reused from one to the next, so reading allocates nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Record<'a> {
     pub code: u64,
     pub fields: Vec<u64>,
@@ -93,6 +98,12 @@ pub(super) struct Record<'a> {
 }
 
 impl Record<'_> {
+    /// The code, as one of the codes `K` of its block.
+    #[inline]
+    pub fn kind<K: TryFrom<u8>>(&self) -> Option<K> {
+        u8::try_from(self.code).ok()?.try_into().ok()
+    }
+
     /// A field that must be there.
     #[inline]
     pub fn field(&self, position: usize) -> Result<u64> {
@@ -126,6 +137,16 @@ impl Record<'_> {
 /// Fields that hold a byte each.
 pub(super) fn text(fields: &[u64]) -> Vec<u8> {
     fields.iter().map(|&field| field as u8).collect()
+}
+
+/// Decodes an alignment: one more than its logarithm, or 0 for none.
+#[inline]
+pub(super) fn alignment(field: u64, at: usize) -> Result<Option<u64>> {
+    match field {
+        0 => Ok(None),
+        1..=64 => Ok(Some(1 << (field - 1))),
+        _ => Err(damaged(at, "an alignment is too large")),
+    }
 }
 
 /// Decodes a field whose lowest bit is its sign.

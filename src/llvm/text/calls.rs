@@ -154,7 +154,7 @@ impl<'a> BodyParser<'a, '_> {
             return self.parser.constant(ty).map(Metadata::Constant);
         }
         Ok(match self.locals.get(&self.parser.scanner.name()?) {
-            Some(Local::Value(value)) => Metadata::Register(value),
+            Some(Local::Value(value)) => Metadata::of_value(value),
             _ => Metadata::Null,
         })
     }
@@ -174,8 +174,7 @@ impl<'a> BodyParser<'a, '_> {
         while self.parser.scanner.list_continues(operands.is_empty(), b')')? {
             operands.push(self.metadata_argument()?);
         }
-        self.builder.debug_record(op, &operands)?;
-        operands.last().and_then(Metadata::node).map_or(Ok(()), |location| self.builder.set_location_node(location))
+        self.builder.debug_record(op, &operands, operands.last().and_then(Metadata::node))
     }
 }
 

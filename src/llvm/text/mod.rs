@@ -73,6 +73,7 @@ impl Source<'_> {
         if let Some((at, layout)) = &self.outline.data_layout {
             builder.check_data_layout(layout, *at)?;
         }
+        builder.describe_units(&self.outline.named_metadata, self)?;
         let mut definitions = Declarations::read(self, &mut builder)?;
         let threads = builder.may_use_threads() && definitions.len() > 1 && self.text.len() >= PARALLEL_BYTES;
         let around = builder.surroundings(self);

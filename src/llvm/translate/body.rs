@@ -51,6 +51,8 @@ pub(in crate::llvm) struct BodyBuilder<'m> {
     pub(super) block: Option<Block>,
     /// The index of the first MIR instruction that the current LLVM one gave.
     pub(super) first_new: usize,
+    /// The last instruction of the block before the current LLVM one, and then the last debug record since.
+    pub(super) debug_records_follow: Option<Inst>,
     pub(super) lines: LineCache,
     pub(super) rewriter: Rewriter<'m>,
     result: Type,
@@ -74,6 +76,7 @@ impl<'m> BodyBuilder<'m> {
             body,
             block: None,
             first_new: 0,
+            debug_records_follow: None,
             lines: LineCache::default(),
             rewriter: Rewriter::new(
                 Context::new(around.registry, around.functions, around.settings),
@@ -95,6 +98,9 @@ impl<'m> BodyBuilder<'m> {
     pub fn begin_instruction(&mut self, at: usize) {
         self.site.at = at;
         self.first_new = self.body.inst_count();
+        if self.around.settings.debug_info {
+            self.debug_records_follow = self.block.and_then(|block| self.body.last_inst(block));
+        }
     }
 
     /// The last MIR instruction that the current LLVM one gave, which is the one that its metadata is about.
@@ -236,6 +242,9 @@ impl<'m> BodyBuilder<'m> {
             return Err(self.site.error("a function's body needs at least one block"));
         }
         self.body.commit();
+        if self.around.settings.debug_info {
+            self.drop_unavailable_debug_values();
+        }
         Ok(self.body)
     }
 }

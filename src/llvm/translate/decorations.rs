@@ -19,7 +19,7 @@ pub(super) fn decoration(registry: &Registry, node: &MetadataNode<'_>) -> Result
     Ok(Decoration { kind, operands })
 }
 
-/// The enumerant of `kind` whose number is at `position` of `node`, with the operands that follow.
+/// The enumerant of `kind` whose number is at `position` of `node`, with as many operands as it takes.
 pub(super) fn enumerant(
     registry: &Registry,
     kind: OperandKind,
@@ -45,7 +45,7 @@ pub(super) fn enumerant(
             operands.push(given.next().and_then(|given| operand(registry, slot.kind, given)).ok_or_else(wrong)?);
         }
     }
-    if given.next().is_some() { Err(wrong()) } else { Ok((number, operands)) }
+    Ok((number, operands))
 }
 
 fn literal(registry: &Registry, given: &Metadata<'_>) -> Option<u32> {

@@ -52,7 +52,7 @@ impl BodyBuilder<'_> {
         let (around, op) = (self.around, self.body[inst].op);
         let is_access = matches!(op, op::G_LOAD | op::G_STORE);
         match hint {
-            Hint::Location => return self.set_location_node(id),
+            Hint::Location => self.line_of_node(id).map(|line| self.set_line(line))?,
             Hint::Loop if matches!(op, op::G_BR | op::G_BRCOND | op::G_SWITCH) => {
                 let control = loop_control(around, id)?;
                 self.hint_before(inst, op::G_LOOP_HINT, &control);

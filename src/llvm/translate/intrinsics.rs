@@ -91,7 +91,7 @@ impl BodyBuilder<'_> {
                 }
                 self.emit(op, flags, Type::VOID, &operands)?
             }
-            (Intrinsic::Debug(op), []) => self.debug_record(op, call.metadata).map(|()| self.nothing())?,
+            (Intrinsic::Debug(op), _) => self.debug_record(op, call.metadata, None).map(|()| self.nothing())?,
             (Intrinsic::ConstrainedCompare, &[a, b])
                 if let Some(predicate) =
                     call.metadata.first().and_then(Metadata::string).and_then(FloatPredicate::named) =>

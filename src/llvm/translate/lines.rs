@@ -1,15 +1,15 @@
 //! Source locations, and the records that say where source variables are.
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, EntitySet};
 use hashbrown::HashMap;
 
 use super::body::{BodyBuilder, Surroundings};
 use super::debug;
 use super::metadata::{Metadata, MetadataNode, NodeId};
+use crate::analysis::{Cfg, Dominators};
 use crate::entity::{Inst, Line, Str};
 use crate::error::Result;
-use crate::mir::Flags;
-use crate::registry::{SourceLine, Type};
+use crate::registry::{Operand, SourceLine, Type};
 use crate::tables::{Opcode, op};
 
 /// The fields of a `DILocation`.
@@ -53,25 +53,21 @@ impl LineCache {
 }
 
 impl BodyBuilder<'_> {
-    /// Gives the current instruction the location in the `DILocation` node `id`.
-    pub fn set_location_node(&mut self, id: NodeId) -> Result<()> {
-        let line = match self.lines.lines.get(&id) {
-            Some(&line) => line,
-            None => {
-                let location = Location::of(&self.around.node(id)?);
-                let line = location.map(|location| self.line(location)).transpose()?.flatten();
-                *self.lines.lines.entry(id).or_insert(line)
-            }
-        };
-        self.set_line(line);
-        Ok(())
+    /// The line of the `DILocation` node `id`.
+    pub(super) fn line_of_node(&mut self, id: NodeId) -> Result<Option<Line>> {
+        if let Some(&line) = self.lines.lines.get(&id) {
+            return Ok(line);
+        }
+        let line = Location::of(&self.around.node(id)?).map_or(Ok(None), |location| self.line(location))?;
+        self.lines.lines.insert(id, line);
+        Ok(line)
     }
 
     pub fn line(&mut self, location: Location) -> Result<Option<Line>> {
         let around = self.around;
         let Some(file) = self.lines.path_of_scope(around, location.scope)? else { return Ok(None) };
         let (scope, inlined_at) = match around.settings.debug_info {
-            true => debug::scopes(around, location)?,
+            true => around.debug().scopes(location)?,
             // Line 0 marks code that belongs to no line.
             false if location.line == 0 => return Ok(None),
             false => (None, None),
@@ -87,23 +83,53 @@ impl BodyBuilder<'_> {
         }
     }
 
-    /// A `G_DEBUG_VALUE` or a `G_DEBUG_DECLARE`, of a value, a variable and an expression.
-    pub fn debug_record(&mut self, op: Opcode, operands: &[Metadata<'_>]) -> Result<()> {
+    /// A `G_DEBUG_VALUE` or a `G_DEBUG_DECLARE`, of a value, a variable and an expression. It goes before whatever
+    /// the current instruction has become.
+    pub fn debug_record(&mut self, op: Opcode, operands: &[Metadata<'_>], location: Option<NodeId>) -> Result<()> {
         let [value, Metadata::Node(variable), Metadata::Node(expression), ..] = operands else { return Ok(()) };
-        let value = match *value {
-            Metadata::Register(value) => value.operand,
-            Metadata::Constant(constant) => constant.into(),
-            // The variable is in no one place, so its last value no longer holds.
-            _ => self.site.registry.undef(Type::I32).into(),
+        let (registry, settings) = (self.site.registry, self.around.settings);
+        let Some(block) = self.body.last_block().filter(|_| settings.debug_info) else { return Ok(()) };
+        let Some((variable, expression)) = self.around.debug().variable(*variable, *expression)? else { return Ok(()) };
+        let value = match (value, expression) {
+            (&Metadata::Register(value), Some(_)) => value.operand,
+            (&Metadata::Constant(constant), Some(_)) => constant.into(),
+            // SPIR-V cannot say where the variable is now, but its last value no longer holds.
+            _ => registry.undef(Type::I32).into(),
         };
-        let is_variable =
-            self.body.type_of(self.site.registry, value).is_pointer() && !self.site.registry.is_undef(value);
-        if self.around.settings.debug_info
-            && (op == op::G_DEBUG_VALUE || is_variable)
-            && let Some([variable, expression]) = debug::variable(self.around, *variable, *expression)?
-        {
-            self.emit(op, Flags::empty(), Type::VOID, &[variable.into(), value, expression.into()])?;
+        let is_address = self.body.type_of(registry, value).is_pointer() && !registry.is_undef(value);
+        if op == op::G_DEBUG_DECLARE && !is_address {
+            return Ok(());
         }
+        let expression =
+            expression.unwrap_or_else(|| self.around.nodes().shared(op::DebugExpression, Type::VOID, vec![]));
+        let record = self.body.create(op, Type::VOID, &[variable.into(), value, expression.into()], self.site.loc());
+        self.body[record].line = location.map_or(Ok(None), |id| self.line_of_node(id))?.into();
+        let next = self.debug_records_follow.map_or(self.body.first_inst(block), |last| self.body.next_inst(last));
+        self.body.insert(record, block, next);
+        self.debug_records_follow = Some(record);
         Ok(())
+    }
+
+    /// LLVM lets a debug record name a value that does not dominate it; SPIR-V does not.
+    pub(super) fn drop_unavailable_debug_values(&mut self) {
+        let body = &self.body;
+        let cfg = Cfg::new(body);
+        let dominators = Dominators::new(&cfg);
+        let mut is_passed = EntitySet::with_capacity(body.inst_count());
+        let mut unavailable = Vec::new();
+        for block in body.blocks() {
+            for inst in body.insts(block) {
+                is_passed.insert(inst);
+                if matches!(body[inst].op, op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE)
+                    && let Operand::Reg(value) = body.operand(inst, 1)
+                    && let Some(home) = body.block_of(value)
+                {
+                    let dominates =
+                        || cfg.node(home).zip(cfg.node(block)).is_some_and(|(a, b)| dominators.dominates(a, b));
+                    unavailable.extend((!is_passed.contains(value) || !dominates()).then_some(inst));
+                }
+            }
+        }
+        unavailable.into_iter().for_each(|record| self.body.remove(record));
     }
 }

@@ -27,6 +27,10 @@ pub(in crate::llvm) enum Metadata<'a> {
 }
 
 impl Metadata<'_> {
+    pub fn of_value(value: Value) -> Self {
+        value.operand.as_const().map_or(Metadata::Register(value), Metadata::Constant)
+    }
+
     pub fn node(&self) -> Option<NodeId> {
         if let Metadata::Node(id) = *self { Some(id) } else { None }
     }

@@ -79,6 +79,12 @@ impl<'r> ModuleBuilder<'r> {
         if is_big_endian { Err(unsupported(at, "a big-endian data layout")) } else { Ok(()) }
     }
 
+    /// Starts the debug information, if it is wanted, from the module's named metadata.
+    pub fn describe_units(&self, named: &[Attachment<'_>], metadata: &dyn MetadataSource) -> Result<()> {
+        let mut lists = named.iter().filter(|(name, _)| self.settings.debug_info && **name == *b"llvm.dbg.cu");
+        lists.try_for_each(|&(_, list)| self.surroundings(metadata).debug().units(list))
+    }
+
     /// Applies a function's attachments. `open_images` are the parameters whose types leave their access to these.
     pub fn describe_function(
         &mut self,
@@ -89,7 +95,8 @@ impl<'r> ModuleBuilder<'r> {
     ) -> Result<()> {
         for (kind, id) in attachments {
             if **kind == *b"dbg" && self.settings.debug_info {
-                self.module.functions[func].debug = debug::function(self.surroundings(metadata), *id)?;
+                let debug = self.surroundings(metadata).debug().function(*id)?;
+                self.module.functions[func].debug = debug;
             }
             let (registry, function) = (&self.module.registry, &mut self.module.functions[func]);
             match &**kind {
@@ -146,7 +153,7 @@ impl<'r> ModuleBuilder<'r> {
             let registry = &self.module.registry;
             match &**kind {
                 b"dbg" if self.settings.debug_info => {
-                    debug::global_variable(self.surroundings(metadata), *id, Some(global))?
+                    self.surroundings(metadata).debug().global_variable(*id, Some(global))?
                 }
                 b"dbg" => {}
                 b"spirv.Decorations" => {
@@ -171,7 +178,9 @@ impl<'r> ModuleBuilder<'r> {
             match &**name {
                 b"spirv.ExecutionMode" => self.stated_modes(metadata, *list)?,
                 b"hlsl.cbs" => self.constant_buffers(metadata, *list)?,
-                b"llvm.dbg.cu" if self.settings.debug_info => debug::units(self.surroundings(metadata), *list)?,
+                b"llvm.dbg.cu" if self.settings.debug_info => {
+                    self.surroundings(metadata).debug().unreferenced(*list)?
+                }
                 name => self.describe_source(name, *list, metadata)?,
             }
             may_contract |= matches!(&**name, b"spirv.ExecutionMode" | b"opencl.enable.FP_CONTRACT");
