@@ -139,7 +139,9 @@ impl<'a> Generator<'a> {
 
     /// Each record of `class`, with the names in two of its lists.
     fn members(&self, class: &str, first: &str, second: &str) -> Generated<Vec<(&'a str, BTreeSet<&'a str>)>> {
-        let members = |record: &'a Record| Ok((&*record.name, record.names(first)?.into_iter().chain(record.names(second)?).collect()));
+        let members = |record: &'a Record| {
+            Ok((&*record.name, record.names(first)?.into_iter().chain(record.names(second)?).collect()))
+        };
         self.records.of_class(class).map(members).collect()
     }
 
@@ -157,7 +159,8 @@ impl<'a> Generator<'a> {
             }
             by_name.extend(spellings(record)?.into_iter().map(|name| ((set, name), index)));
             let has_role = |members: &BTreeSet<&str>| members.contains(&*record.name) || members.contains(set_name);
-            let roles: u32 = roles.iter().enumerate().map(|(bit, (_, members))| u32::from(has_role(members)) << bit).sum();
+            let roles: u32 =
+                roles.iter().enumerate().map(|(bit, (_, members))| u32::from(has_role(members)) << bit).sum();
             let is_id = |(kind, count): &(Value, Option<_>)| count.is_none() && kind.to_string().starts_with("Kind_Id");
             let takes_only_ids = record.dag("Shape")?.args.iter().all(is_id);
             rows.push(format!(
@@ -188,7 +191,7 @@ impl<'a> Generator<'a> {
         let (mut variants, mut kinds, mut rows, mut aliases) = (String::new(), Vec::new(), Vec::new(), Vec::new());
         let mut modules = String::new();
         let dispensable = self.members("Dispensable", "Enumerants", "Kinds")?;
-        let per_type = self.records.get("PerTypeModes").map_or(Ok(Vec::new()), |modes| modes.names("Enumerants"))?;
+        let repeatable = self.records.get("Repeatable").map_or(Ok(Vec::new()), |group| group.names("Enumerants"))?;
         for kind in self.records.of_class("OperandKind") {
             let symbol = kind.string("Symbol")?;
             let enumerants = self.enumerants.get(symbol).cloned().unwrap_or_default();
@@ -212,11 +215,12 @@ impl<'a> Generator<'a> {
                 );
                 let (name, parameters) = (self.name(names[0]), self.shape(record)?);
                 let availability = self.availability(record)?;
-                let group = dispensable.iter().find(|(_, members)| members.contains(&*record.name) || members.contains(symbol));
+                let group =
+                    dispensable.iter().find(|(_, members)| members.contains(&*record.name) || members.contains(symbol));
                 let importance = group.map_or("Required", |group| group.0);
                 rows.push(format!(
                     "Enumerant {{ name: {name}, value: {value}, parameters: {parameters}, availability: {availability}, \
-                     importance: Importance::{importance}, is_per_type: {} }}", per_type.contains(&&*record.name)
+                     importance: Importance::{importance}, may_repeat: {} }}", repeatable.contains(&&*record.name)
                 ));
             }
             if !constants.is_empty() {

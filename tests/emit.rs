@@ -6,7 +6,7 @@ use std::process::Command;
 
 use spvisel::{Compiler, Options};
 use support::case::{self, Case};
-use support::{compile, compile_to_text, validate};
+use support::{Arg, Launch, compile, compile_to_text, validate};
 
 /// A selected kernel module. `body` has `%p`, a pointer to an `i32`, and `%x`, an `i32`.
 fn kernel(items: &str, body: &str) -> String {
@@ -61,7 +61,10 @@ fn a_hint_raises_no_version_and_uses_an_extension_only_where_that_is_needed() {
 fn a_kernel_does_not_pass_1_4_in_place_of_an_extension() {
     let dot = kernel("", "%y: i32 = OpSDot %x, %x, PackedVectorFormat.PackedVectorFormat4x8Bit");
     assert_refused(&dot, &[], "`--spirv-ext=+SPV_KHR_integer_dot_product` or SPIR-V 1.6");
-    assert_eq!(needs(&dot, &["--spirv-ext=khr"]), "1.0 DotProductInput4x8BitPacked DotProduct SPV_KHR_integer_dot_product");
+    assert_eq!(
+        needs(&dot, &["--spirv-ext=khr"]),
+        "1.0 DotProductInput4x8BitPacked DotProduct SPV_KHR_integer_dot_product"
+    );
     assert_eq!(needs(&dot, &["--mtriple=spirv64v1.6"]), "1.6 DotProductInput4x8BitPacked DotProduct");
     for list in ["--spirv-ext=all,-SPV_KHR_integer_dot_product", "--spirv-ext=-SPV_KHR_integer_dot_product,khr"] {
         assert_refused(&dot, &[list], "SPV_KHR_integer_dot_product");
@@ -69,9 +72,14 @@ fn a_kernel_does_not_pass_1_4_in_place_of_an_extension() {
 }
 
 #[test]
-fn no_capability_is_implied_by_another() {
-    let atomic = kernel("global @g in CrossWorkgroup: i64 = 0", "%old: i64 = OpAtomicIAdd ptr(CrossWorkgroup, i64) @g, i32 1, i32 0, i64 1");
+fn no_capability_but_kernel_is_implied_by_another() {
+    let atomic = kernel(
+        "global @g in CrossWorkgroup: i64 = 0",
+        "%old: i64 = OpAtomicIAdd ptr(CrossWorkgroup, i64) @g, i32 1, i32 0, i64 1",
+    );
     assert_eq!(needs(&atomic, &[]), "1.0 Int64Atomics");
+    let wide = compile_to_text(kernel("", "%v: <16 x i32> = OpUndef"), &[]).unwrap();
+    assert!(wide.contains("OpCapability Vector16") && wide.contains("OpCapability Kernel"), "drivers look for Kernel");
     let cause = "a 64-bit atomic (OpAtomicIAdd) needs the capability Int64Atomics, which opencl1.2 lacks";
     assert_refused(&atomic, &["--target-env=opencl1.2"], cause);
 }
@@ -113,18 +121,42 @@ fn a_misspelled_extension_gets_the_nearest_name() {
 #[test]
 fn universal_limits_are_refused_by_name() {
     let list = |count: usize, item: fn(usize) -> String| (0..count).map(item).collect::<Vec<_>>().join(", ");
-    let function = |count| kernel(&format!("func @f({}) external {{ OpReturn }}", list(count, |i| format!("%a{i}: i32"))), "");
+    let function =
+        |count| kernel(&format!("func @f({}) external {{ OpReturn }}", list(count, |i| format!("%a{i}: i32"))), "");
     compile(function(255), &[]).unwrap();
     assert_refused(&function(256), &[], "256 parameters");
 
     let members = list(16_384, |_| "i32".into());
-    assert_refused(&kernel(&format!("global @g in CrossWorkgroup: {{{members}}} external = null"), ""), &[], "16384 members");
+    assert_refused(
+        &kernel(&format!("global @g in CrossWorkgroup: {{{members}}} external = null"), ""),
+        &[],
+        "16384 members",
+    );
     let cases = list(16_384, |i| format!("i32 {i}, ^done"));
     assert_refused(&kernel("", &format!("OpSwitch %x, ^done, {cases} ^done:")), &[], "16384 cases");
+}
 
-    let table = kernel(&format!("global @g in UniformConstant: [65533 x i32] external = {{ {} }}", list(65_533, |_| "1".into())), "");
-    assert_refused(&table, &[], "SPV_INTEL_long_composites");
-    assert!(compile_to_text(&table, &["--spirv-ext=all"]).unwrap().contains("OpConstantCompositeContinuedINTEL %uint_1\n"));
+#[test]
+#[ignore = "needs spirv-val and an OpenCL driver"]
+fn a_table_too_long_for_one_instruction_keeps_its_layout() {
+    let byte = |index: usize| b'a' + (index % 23) as u8;
+    let text: String = (0..140_000).map(|index| char::from(byte(index))).collect();
+    let source = format!(
+        "@table = addrspace(2) constant {{ i8, [140000 x i8] }} {{ i8 1, [140000 x i8] c\"{text}\" }}
+         define spir_kernel void @k(ptr addrspace(1) %out, i64 %i) {{
+           %p = getelementptr {{ i8, [140000 x i8] }}, ptr addrspace(2) @table, i64 0, i32 1, i64 %i
+           %byte = load i8, ptr addrspace(2) %p
+           store i8 %byte, ptr addrspace(1) %out
+           ret void
+         }}"
+    );
+    let words = compile(source, &[]).unwrap();
+    validate(&words, None).unwrap();
+    let indices = [0, 65_531, 65_532, 131_063, 131_064, 139_999];
+    let arguments = |index: usize| vec![Arg::Buffer(vec![0]), Arg::Value((index as u64).to_le_bytes().into())];
+    let mut launches = indices.map(|index| Launch::new("k", &[1], arguments(index)));
+    support::run_opencl(&words, &mut launches).unwrap();
+    assert_eq!(launches.map(|launch| launch.args[0].bytes()[0]), indices.map(byte));
 }
 
 #[test]
@@ -141,7 +173,8 @@ fn the_text_assembles_to_the_same_words() {
         let words = compile(&case.source, &case.flags())?;
         let env = format!("spv1.{}", words[1] >> 8 & 0xff);
         let text = compile_to_text(&case.source, &case.flags())?;
-        let assembled = support::filter(Command::new("spirv-as").args(["--target-env", &env, "-o", "-", "-"]), text.as_bytes());
+        let assembled =
+            support::filter(Command::new("spirv-as").args(["--target-env", &env, "-o", "-", "-"]), text.as_bytes());
         let mut assembled = support::to_words(&assembled.map_err(|why| format!("{}: {why}", case.name))?);
         // The generator's number is the one word that may differ.
         assembled[2] = words[2];
@@ -154,11 +187,14 @@ fn the_text_assembles_to_the_same_words() {
 fn each_opencl_environment_gets_a_valid_module_or_hears_what_it_lacks() {
     let cases = compilable_cases(&["emit/", "module/"]);
     let kernels = cases.iter().filter(|case| case.vulkan_env().is_none());
-    let runs: Vec<_> = kernels.flat_map(|case| ["opencl1.2", "opencl2.0", "opencl2.2"].map(|env| (case, env))).collect();
+    let runs: Vec<_> =
+        kernels.flat_map(|case| ["opencl1.2", "opencl2.0", "opencl2.2"].map(|env| (case, env))).collect();
     support::check_all(&runs, |&(case, env)| {
         match compile(&case.source, &[&case.flags()[..], &["--target-env", env]].concat()) {
             Ok(words) => validate(&words, Some(env)),
-            Err(message) if message.contains(&format!("{env} lacks")) || message.contains(&format!("{env} reads")) => Ok(()),
+            Err(message) if message.contains(&format!("{env} lacks")) || message.contains(&format!("{env} reads")) => {
+                Ok(())
+            }
             Err(message) => Err(message),
         }
         .map_err(|why| format!("{} for {env}: {why}", case.name))

@@ -6,12 +6,9 @@ use super::{Printer, limits};
 use crate::entity::{Const, Global};
 use crate::error::{Error, Result};
 use crate::grammar::spv::{Decoration, LinkageType};
-use crate::grammar::{Capability, OperandKind, Set, Situation};
+use crate::grammar::{OperandKind, Set, Situation};
 use crate::registry::{ConstData, GlobalData, Kind, Operand, Space, Type};
 use crate::tables::{Opcode, op};
-
-/// What is left of an instruction after its opcode, type and result.
-const MOST_CONSTITUENTS: usize = limits::INSTRUCTION_WORDS.most - 3;
 
 /// In a [`Declaration`]: the constant has the id of its operand.
 const ALIAS: Opcode = op::G_COPY;
@@ -20,6 +17,7 @@ impl Printer<'_> {
     /// The constant that is the variable `global` itself.
     pub fn variable(&self, global: Global) -> Const {
         let GlobalData { ty, space, .. } = self.registry.globals[global];
+        let ty = self.split_initializers.get(&global).map_or(ty, |&init| self.registry.const_type(init));
         self.registry.intern_const(self.registry.pointer_to(ty, space), ConstData::Global(global))
     }
 
@@ -37,6 +35,7 @@ impl Printer<'_> {
             ConstData::Null => declare(op::OpConstantNull, &[]),
             ConstData::Undef => declare(op::OpUndef, &[]),
             ConstData::Composite(ref members) => {
+                limits::CONSTITUENTS.check(members.len(), self.loc)?;
                 let operands = members.iter().map(|&member| self.constituent(member).into()).collect();
                 Ok(Declaration { op: op::OpConstantComposite, ty: Some(ty), operands })
             }
@@ -94,7 +93,8 @@ impl Printer<'_> {
         let builtin = data.symbol.decoration(Decoration::BuiltIn).and_then(|it| self.word_of(*it.operands.first()?));
         // On Vulkan the initializer of a literal sampler is for the host, which finds it in the reflection.
         let is_bound = data.space == Space::Input || data.space == Space::UniformConstant && self.target.is_vulkan();
-        let initializer = data.init.filter(|&init| !is_bound && !self.registry.is_undef(init.into()));
+        let initializer = self.split_initializers.get(&global).copied().or(data.init);
+        let initializer = initializer.filter(|&init| !is_bound && !self.registry.is_undef(init.into()));
         Ok(self.describe_variable(constant, builtin, initializer))
     }
 
@@ -121,7 +121,10 @@ impl Printer<'_> {
         let id = match (op, self.registry.const_data(constant)) {
             (ALIAS, _) => self.id_of(operands[0])?,
             (op::OpConstant, _) => self.write(Section::Globals, op, ty, &[constant.into()])?,
-            (op::OpConstantComposite, _) => self.define_composite(ty, operands, is_specialized)?,
+            (op::OpConstantComposite, _) => {
+                let op = if is_specialized { op::OpSpecConstantComposite } else { op };
+                self.write(Section::Globals, op, ty, operands)?
+            }
             (op::OpVariable, _) => self.define_variable(constant, operands)?,
             (_, &ConstData::Spec { id: spec_id, default }) => {
                 let default = [default.into()];
@@ -141,27 +144,6 @@ impl Printer<'_> {
         let has_uses = self.take_uses(constant.into(), first_use) || is_variable;
         self.declarations.constants[constant] = Some(DeclaredConstant { id, is_specialized, is_variable, has_uses });
         Ok(())
-    }
-
-    fn define_composite(&mut self, ty: Type, members: &[Operand], is_specialized: bool) -> Result<Id> {
-        let (first, rest) = members.split_at(members.len().min(MOST_CONSTITUENTS));
-        if !rest.is_empty() && !self.target.can_declare(Capability::LongCompositesINTEL) {
-            let message = format!(
-                "a constant of {} elements needs `--spirv-ext=+SPV_INTEL_long_composites`; without it SPIR-V allows \
-                 {MOST_CONSTITUENTS}",
-                members.len()
-            );
-            return Err(Error::limit(self.loc, message));
-        }
-        let (head, tail) = match is_specialized {
-            true => (op::OpSpecConstantComposite, op::OpSpecConstantCompositeContinuedINTEL),
-            false => (op::OpConstantComposite, op::OpConstantCompositeContinuedINTEL),
-        };
-        let id = self.write(Section::Globals, head, ty, first)?;
-        for part in rest.chunks(MOST_CONSTITUENTS) {
-            self.write(Section::Globals, tail, ty, part)?;
-        }
-        Ok(id)
     }
 
     fn define_expression(&mut self, op: Opcode, ty: Type, operands: &[Operand]) -> Result<Id> {

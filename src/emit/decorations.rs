@@ -1,13 +1,13 @@
 //! Names, linkage, and decorations, among them those that an instruction's flags stand for.
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::entity::Str;
 use crate::error::{Error, Result};
 use crate::grammar::spv::{Decoration, FPRoundingMode, LinkageType, MemoryAccess};
-use crate::grammar::{Capability, OperandKind, Roles};
+use crate::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
 use crate::mir::{Flags, InstData};
 use crate::registry::{self, Linkage, Operand, Operands, Symbol};
 use crate::tables::{Opcode, op};
@@ -61,14 +61,29 @@ impl Printer<'_> {
         self.annotate(Section::Annotations, op::OpMemberDecorate, id, &operands)
     }
 
-    /// Prints each distinct one of `decorations`.
+    /// Prints each distinct one of `decorations`. Of a dispensable kind that may not repeat, the first counts.
     #[inline]
     pub fn decorate_all(&mut self, id: Id, decorations: &[registry::Decoration]) -> Result<()> {
-        let mut seen = HashSet::new();
-        for decoration in decorations.iter().filter(|&decoration| decorations.len() == 1 || seen.insert(decoration)) {
-            self.decorate(id, decoration.kind, &decoration.operands)?;
+        let mut printed = HashMap::new();
+        for registry::Decoration { kind, operands } in decorations {
+            let enumerant = self.enumerant(OperandKind::Decoration, *kind)?;
+            let key = (kind, operands.first().filter(|_| enumerant.may_repeat));
+            match if decorations.len() == 1 { None } else { printed.insert(key, operands) } {
+                None => self.decorate(id, *kind, operands)?,
+                Some(earlier) if earlier != operands && enumerant.importance == Importance::Required => {
+                    return Err(self.given_twice(OperandKind::Decoration, enumerant));
+                }
+                Some(_) => {}
+            }
         }
         Ok(())
+    }
+
+    pub fn given_twice(&self, kind: OperandKind, enumerant: &Enumerant) -> Error {
+        Error::malformed(
+            self.loc,
+            format!("the {} {} is given twice, with different values", kind.name(), enumerant.name()),
+        )
     }
 
     /// Prints an instruction with its decorations. A load or a store takes its alias scopes as memory operands.

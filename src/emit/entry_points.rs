@@ -128,13 +128,10 @@ impl Printer<'_> {
             let enumerant = self.enumerant(OperandKind::ExecutionMode, mode)?;
             let operands: Operands =
                 operands.iter().map(|&operand| self.word_of(operand).map_or(operand, Operand::Lit)).collect();
-            // A mode about floats is stated once for each width or type, and any other once.
-            let subject = operands.first().copied().filter(|_| enumerant.is_per_type);
+            let subject = operands.first().copied().filter(|_| enumerant.may_repeat);
             match printed.insert((mode, subject), operands.clone()) {
                 Some(earlier) if earlier != operands => {
-                    let message =
-                        format!("the execution mode {} is given twice, with different values", enumerant.name());
-                    return Err(Error::malformed(self.loc, message));
+                    return Err(self.given_twice(OperandKind::ExecutionMode, enumerant));
                 }
                 None if !self.leaves_out(enumerant) => {
                     let op = if enumerant.takes_ids() { op::OpExecutionModeId } else { op::OpExecutionMode };

@@ -14,10 +14,7 @@ impl Printer<'_> {
     /// Notes what every module for the target needs, and what the front end asked for outright.
     pub fn require_stated(&mut self) -> Result<()> {
         self.loc = Loc::UNKNOWN;
-        if self.target.is_vulkan() {
-            self.require_capability(Capability::Shader, "the memory model");
-        } else {
-            self.require_capability(Capability::Kernel, "the memory model");
+        if self.target.is_opencl() {
             self.require_capability(Capability::Addresses, "the addressing model");
         }
         for &value in &self.module.capabilities {
@@ -26,7 +23,12 @@ impl Printer<'_> {
         }
         for name in self.module.extensions.iter().map(|&name| self.registry.str(name)) {
             let extension = Extension::from_name(name).filter(|&extension| self.target.can_use(extension));
-            let refuse = || Error::unsupported(Loc::UNKNOWN, format!("the module asks for {name}, which `--spirv-ext` does not allow"));
+            let refuse = || {
+                Error::unsupported(
+                    Loc::UNKNOWN,
+                    format!("the module asks for {name}, which `--spirv-ext` does not allow"),
+                )
+            };
             let cause = self.cause("the module's own request", "");
             self.requirements.add_feature(Feature::Extension(extension.ok_or_else(refuse)?), cause);
         }

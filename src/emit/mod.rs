@@ -15,6 +15,7 @@ mod functions;
 mod header;
 mod instructions;
 mod limits;
+mod long_arrays;
 mod needs;
 mod requirements;
 mod text;
@@ -31,7 +32,7 @@ use self::requirements::Requirements;
 pub use self::requirements::{Feature, Requirement};
 pub use self::text::{to_text, to_text_with};
 use self::words::{Id, Section, Sections, Words};
-use crate::entity::{Func, Global, Inst, Loc};
+use crate::entity::{Const, Func, Global, Inst, Loc};
 use crate::error::Result;
 use crate::grammar::{Capability, Extension, Version};
 use crate::mir::Module;
@@ -94,6 +95,7 @@ struct Printer<'a> {
     declarations: Declarations,
     functions: Functions,
     lines: Lines,
+    split_initializers: HashMap<Global, Const>,
     /// The functions and the variables, or constants that lead to them, met since the current item began.
     uses: Vec<Operand>,
     /// The same for each finished function and constant.
@@ -122,6 +124,11 @@ impl<'a> Printer<'a> {
             declarations: Declarations::default(),
             functions: Functions::new(module),
             lines: Lines::new(module, settings.debug_info),
+            split_initializers: if target.is_opencl() {
+                long_arrays::split_initializers(&module.registry)
+            } else {
+                HashMap::new()
+            },
             uses: Vec::new(),
             used_by: HashMap::new(),
             only_stored: Contents::empty(),

@@ -88,11 +88,15 @@ pub struct Resolved {
 
 impl Resolved {
     pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
-        self.requirements.iter().filter_map(|found| if let Feature::Capability(it) = found.feature { Some(it) } else { None })
+        self.requirements
+            .iter()
+            .filter_map(|found| if let Feature::Capability(it) = found.feature { Some(it) } else { None })
     }
 
     pub fn extensions(&self) -> impl Iterator<Item = Extension> {
-        self.requirements.iter().filter_map(|found| if let Feature::Extension(it) = found.feature { Some(it) } else { None })
+        self.requirements
+            .iter()
+            .filter_map(|found| if let Feature::Extension(it) = found.feature { Some(it) } else { None })
     }
 
     pub fn has(&self, feature: Feature) -> bool {
@@ -134,7 +138,8 @@ impl<'a> Requirements<'a> {
         let mut requirements = self.features.clone();
         requirements.retain(|found| matches!(found.feature, Feature::Extension(_)));
         for Either { version, extensions, cause, .. } in eithers {
-            let is_declared = |&extension| requirements.iter().any(|found| found.feature == Feature::Extension(extension));
+            let is_declared =
+                |&extension| requirements.iter().any(|found| found.feature == Feature::Extension(extension));
             if version.is_none_or(|version| version > resolved.version) && !extensions.iter().any(is_declared) {
                 let extension = self.usable_extension(extensions).map(Feature::Extension);
                 requirements.extend(extension.map(|feature| Requirement { feature, cause }));
@@ -143,7 +148,9 @@ impl<'a> Requirements<'a> {
         let implied_by_another = |capability| {
             capabilities.iter().any(|&(other, _)| other != capability && other.implied().contains(capability))
         };
-        for &(capability, cause) in capabilities.iter().filter(|chosen| !implied_by_another(chosen.0)) {
+        // Drivers tell a kernel from a shader by looking for the first, so it is declared even where it is implied.
+        let (base, others) = capabilities.split_at(1);
+        for &(capability, cause) in base.iter().chain(others.iter().filter(|chosen| !implied_by_another(chosen.0))) {
             requirements.push(Requirement { feature: Feature::Capability(capability), cause });
         }
         resolved.requirements.extend(requirements);
@@ -151,17 +158,22 @@ impl<'a> Requirements<'a> {
         self.check_removed(resolved.version).map(|()| resolved)
     }
 
-    /// Needs with one way to meet them go first, since what they declare may meet the others.
+    /// `Kernel` or `Shader`, then the rest. Needs with one way to meet them go first, since what they declare may meet the others.
     fn choose_capabilities(&self) -> Result<Vec<(Capability, Cause)>> {
         let outright = self.features.iter().filter_map(|found| match &found.feature {
             Feature::Capability(capability) => Some((std::slice::from_ref(capability), found.cause)),
             _ => None,
         });
-        let mut choices: Vec<_> = outright.chain(self.needs.iter().map(|(needs, cause)| (needs.capabilities(), *cause))).collect();
+        let mut choices: Vec<_> =
+            outright.chain(self.needs.iter().map(|(needs, cause)| (needs.capabilities(), *cause))).collect();
         choices.retain(|(any_of, _)| !any_of.is_empty());
-        choices.sort_by_key(|(any_of, _)| any_of.iter().filter(|&&capability| self.target.can_declare(capability)).count());
+        choices.sort_by_key(|(any_of, _)| {
+            any_of.iter().filter(|&&capability| self.target.can_declare(capability)).count()
+        });
 
-        let (mut chosen, mut present) = (Vec::new(), CapabilitySet::default());
+        let base = if self.target.is_vulkan() { Capability::Shader } else { Capability::Kernel };
+        let mut chosen = vec![(base, Cause { what: "the memory model", within: "", loc: Loc::UNKNOWN })];
+        let mut present = *base.implied();
         for (any_of, cause) in choices {
             if !any_of.iter().any(|&capability| present.contains(capability)) {
                 let possible = any_of.iter().copied().filter(|&capability| self.target.can_declare(capability));
@@ -175,8 +187,10 @@ impl<'a> Requirements<'a> {
     }
 
     fn cost(&self, capability: Capability) -> u8 {
-        let is_core = capability.enumerant().availability.version.is_some_and(|version| self.target.has_version(version));
-        let within = [is_core, self.target.free().capabilities.contains(capability), self.target.has_capability(capability)];
+        let is_core =
+            capability.enumerant().availability.version.is_some_and(|version| self.target.has_version(version));
+        let within =
+            [is_core, self.target.free().capabilities.contains(capability), self.target.has_capability(capability)];
         within.into_iter().map(|is_within| u8::from(!is_within)).sum()
     }
 
@@ -217,7 +231,8 @@ impl<'a> Requirements<'a> {
         for either in eithers.iter().filter(|either| self.usable_extension(either.extensions).is_none()) {
             // The version never goes past the common ones in place of an extension.
             let reach = if either.extensions.is_empty() { self.target.utmost() } else { self.target.preferred() };
-            let version = either.version.filter(|&version| version <= reach.version).ok_or_else(|| self.lacks(either))?;
+            let version =
+                either.version.filter(|&version| version <= reach.version).ok_or_else(|| self.lacks(either))?;
             if version > resolved.version {
                 resolved.version = version;
                 resolved.requirements = vec![Requirement { feature: Feature::Version(version), cause: either.cause }];
@@ -238,7 +253,12 @@ impl<'a> Requirements<'a> {
         match any_of.iter().find(|&&capability| env.data().capabilities.contains(capability)) {
             Some(&capability) => {
                 let needs = &capability.enumerant().availability;
-                self.lacks(&Either { version: needs.version, extensions: needs.extensions(), capability: Some(capability), cause })
+                self.lacks(&Either {
+                    version: needs.version,
+                    extensions: needs.extensions(),
+                    capability: Some(capability),
+                    cause,
+                })
             }
             None => {
                 let names: Vec<_> = any_of.iter().map(|capability| capability.name()).collect();
@@ -247,7 +267,10 @@ impl<'a> Requirements<'a> {
                     None => String::new(),
                 };
                 let names = names.join(" or ");
-                Error::unsupported(cause.loc, format!("{cause} needs the capability {names}, which {env} lacks{way_out}"))
+                Error::unsupported(
+                    cause.loc,
+                    format!("{cause} needs the capability {names}, which {env} lacks{way_out}"),
+                )
             }
         }
     }

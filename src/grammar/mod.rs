@@ -234,8 +234,8 @@ pub struct Enumerant {
     pub value: u32,
     /// Whether it may be left out.
     pub importance: Importance,
-    /// For an execution mode: whether it is stated once for each width or type.
-    pub is_per_type: bool,
+    /// Whether one id may have several of this mode or decoration, with different first operands.
+    pub may_repeat: bool,
     /// What a module needs in order to use it.
     pub availability: Availability,
 }

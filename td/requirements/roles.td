@@ -52,9 +52,11 @@ def ReducesGroup : Role<[
 def PrecedesBranch : Role<[OpSelectionMerge, OpLoopMerge, OpLoopControlINTEL]>;
 def DeclaresAliasing : Role<[OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL]>;
 
-// An entry point may have one of each of these for every width or type, which is their first operand.
-def PerTypeModes {
+// One id may have several of each of these, with different first operands, and only one of any other mode or
+// decoration. That is spirv-val's rule, which also holds a pointer to one cache control of each kind.
+def Repeatable {
   list<Enumerant> Enumerants = [
+    Decoration_FuncParamAttr, Decoration_UserSemantic,
     ExecutionMode_DenormPreserve, ExecutionMode_DenormFlushToZero, ExecutionMode_SignedZeroInfNanPreserve,
     ExecutionMode_RoundingModeRTE, ExecutionMode_RoundingModeRTZ, ExecutionMode_RoundingModeRTPINTEL,
     ExecutionMode_RoundingModeRTNINTEL, ExecutionMode_FloatingPointModeALTINTEL,
@@ -82,7 +84,8 @@ def Wish : Dispensable<[
   Decoration_CacheControlLoadINTEL, Decoration_CacheControlStoreINTEL, ExecutionMode_LocalSizeHint,
   ExecutionMode_LocalSizeHintId, ExecutionMode_VecTypeHint, ExecutionMode_ContractionOff,
   ExecutionMode_MaxWorkgroupSizeINTEL, ExecutionMode_MaxWorkDimINTEL, ExecutionMode_NoGlobalOffsetINTEL,
-  ExecutionMode_NumSIMDWorkitemsINTEL, ExecutionMode_SchedulerTargetFmaxMhzINTEL
+  ExecutionMode_NumSIMDWorkitemsINTEL, ExecutionMode_SchedulerTargetFmaxMhzINTEL, Decoration_Binding,
+  Decoration_DescriptorSet
 ], ["FunctionControl", "LoopControl"]>;
 
 // Required on OpenCL, and left out on Vulkan.

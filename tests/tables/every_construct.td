@@ -25,6 +25,8 @@ let N = 3 in def outer_let : Base<1>;
 multiclass Pair<int n> {
   def _first : Base<n>;
   def second_ # NAME : Base<n, NAME>;
+  defvar third = NAME # "_third";
+  def third : Base<n>;
   foreach i = 0...1 in
     def _ # i : Tree<(node:$root Base<i>:$leaf, $bare, "text", -3)>;
 }

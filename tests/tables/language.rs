@@ -22,6 +22,7 @@ fn constructs_have_their_meaning() {
         ("by_name", "Label", r#""x""#),
         ("outer_let", "Next", "4"),
         ("second_pair", "Label", r#""pair""#),
+        ("pair_third", "N", "2"),
         ("nested_inner_leaf", "N", "6"),
         ("nested_leaf", "Marked", "1"),
         ("operators", "Lists", "[2, 4, 32, 6, 16, 3, 1, 2, 9, 9]"),

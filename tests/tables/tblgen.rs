@@ -31,7 +31,8 @@ fn our_value(records: &Records, value: &Value) -> Json {
         Value::Def(name) if is_numbered(name) => our_record(records, records.get(name).unwrap()),
         Value::Def(name) => json!({ "def": **name }),
         Value::Dag(dag) => {
-            let args: Json = dag.args.iter().map(|(value, name)| json!([our_value(records, value), name.as_deref()])).collect();
+            let args: Json =
+                dag.args.iter().map(|(value, name)| json!([our_value(records, value), name.as_deref()])).collect();
             json!({ "operator": our_value(records, &dag.operator), "name": dag.name.as_deref(), "args": args })
         }
     }
@@ -67,7 +68,12 @@ fn assert_same_records(text: &str) {
     let theirs: BTreeSet<_> = theirs.map(|(name, record)| line(name, their_record(&dump, record))).collect();
 
     let (extra, missing): (Vec<_>, Vec<_>) = (ours.difference(&theirs).collect(), theirs.difference(&ours).collect());
-    assert!(extra.is_empty() && missing.is_empty(), "only ours: {extra:#?}\nonly llvm-tblgen's: {missing:#?}");
+    assert!(
+        extra.is_empty() && missing.is_empty(),
+        "only ours: {:#?}\nonly llvm-tblgen's: {:#?}",
+        extra.first(),
+        missing.first()
+    );
     assert_eq!(records.all().count(), dump.as_object().unwrap().keys().filter(|name| !name.starts_with('!')).count());
 }
 

@@ -35,6 +35,8 @@ pub(super) struct Variable<'a> {
     pub outer: Option<usize>,
     /// The type that a template argument must have.
     pub ty: Option<&'a Type>,
+    /// It is `NAME`, or a `defvar` made from it.
+    pub is_from_name: bool,
 }
 
 pub(super) struct Field<'a> {
@@ -83,6 +85,8 @@ pub(super) struct Evaluator<'a> {
     pub globals: HashMap<&'a str, Value>,
     pub variables: Vec<Variable<'a>>,
     pub draft: Draft<'a>,
+    /// Set whenever a variable that comes from `NAME` is read.
+    pub has_read_name: bool,
     classes: HashMap<&'a str, Rc<Template<'a, &'a Body>>>,
     multiclasses: HashMap<&'a str, Rc<Multiclass<'a>>>,
     /// Equal instances of a class are one record.
@@ -99,6 +103,7 @@ pub(super) fn evaluate(source: &Source, statements: &[Statement]) -> Evaluated<R
         globals: HashMap::new(),
         variables: Vec::new(),
         draft: Draft::default(),
+        has_read_name: false,
         classes: HashMap::new(),
         multiclasses: HashMap::new(),
         instances: HashMap::new(),
@@ -136,7 +141,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn bind(&mut self, scope: Scope, name: &'a str, value: Lazy<'a>) -> Scope {
-        self.variables.push(Variable { name, value, outer: scope.variable, ty: None });
+        self.variables.push(Variable { name, value, outer: scope.variable, ty: None, is_from_name: name == "NAME" });
         Scope { variable: Some(self.variables.len() - 1), ..scope }
     }
 
@@ -180,9 +185,13 @@ impl<'a> Evaluator<'a> {
     }
 
     fn defvar(&mut self, variable: &'a Assignment, context: &mut Context<'a>) -> Evaluated<()> {
+        self.has_read_name = false;
         let (name, value) = (&*variable.name, self.value(&variable.value, context.scope)?);
         if self.depth > 1 {
             context.scope = self.bind(context.scope, name, Lazy::Done(value));
+            if let Some(bound) = self.variables.last_mut() {
+                bound.is_from_name = self.has_read_name;
+            }
         } else if self.globals.insert(name, value).is_some() || self.records.get(name).is_some() {
             return self.fail(variable.value.at, format!("`{name}` is already defined"));
         }
@@ -218,16 +227,18 @@ impl<'a> Evaluator<'a> {
         format!("anonymous_{}", self.anonymous_count - 1).into()
     }
 
-    fn record_name(&mut self, name: Option<&'a RecordName>, context: &Context<'a>) -> Evaluated<Name> {
+    /// In a multiclass, a name that is not made from `NAME` gets it as a prefix.
+    fn record_name(&mut self, name: Option<&'a Expression>, context: &Context<'a>) -> Evaluated<Name> {
         let Some(name) = name else { return Ok(self.anonymous_name()) };
-        let text = self.text(&name.value, context.scope)?;
+        self.has_read_name = false;
+        let text = self.text(name, context.scope)?;
         Ok(match &context.defm {
-            Some(defm) if !name.mentions_name => format!("{}{text}", defm.name).into(),
+            Some(defm) if !self.has_read_name => format!("{}{text}", defm.name).into(),
             _ => text,
         })
     }
 
-    fn def(&mut self, at: Place, name: Option<&'a RecordName>, body: &'a Body, context: &Context<'a>) -> Evaluated<()> {
+    fn def(&mut self, at: Place, name: Option<&'a Expression>, body: &'a Body, context: &Context<'a>) -> Evaluated<()> {
         let first_variable = self.variables.len();
         self.draft.name = Some(self.record_name(name, context)?);
         self.apply_body(body, context.scope, &context.lets)?;
@@ -243,7 +254,7 @@ impl<'a> Evaluator<'a> {
     fn defm(
         &mut self,
         at: Place,
-        name: Option<&'a RecordName>,
+        name: Option<&'a Expression>,
         bases: &'a [Reference],
         context: &Context<'a>,
     ) -> Evaluated<()> {
@@ -295,6 +306,7 @@ impl<'a> Evaluator<'a> {
                 value,
                 outer: scope.variable,
                 ty: Some(&parameter.ty),
+                is_from_name: false,
             });
             scope.variable = Some(self.variables.len() - 1);
         }

@@ -103,6 +103,7 @@ impl<'a> Evaluator<'a> {
         }
         self.spend(at, distance / 16)?;
         if let Some(index) = next {
+            self.has_read_name |= self.variables[index].is_from_name;
             self.variable(index)
         } else if verbatim {
             Ok(Value::Str(name.clone()))

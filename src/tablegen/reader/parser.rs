@@ -177,14 +177,8 @@ impl<'a> Parser<'a> {
         matches!(self.peek(), Token::Mark(b':' | b';' | b'{'))
     }
 
-    fn record_name(&mut self) -> Parsed<Option<RecordName>> {
-        if self.is_at_body() {
-            return Ok(None);
-        }
-        let start = self.next;
-        let value = self.pasted(true)?;
-        let is_name = |(token, _): &(Token, Place)| matches!(token, Token::Word(word) if &**word == "NAME");
-        Ok(Some(RecordName { value, mentions_name: self.source.tokens[start..self.next].iter().any(is_name) }))
+    fn record_name(&mut self) -> Parsed<Option<Expression>> {
+        if self.is_at_body() { Ok(None) } else { self.pasted(true).map(Some) }
     }
 
     fn parameters(&mut self) -> Parsed<Vec<Declaration>> {

@@ -90,12 +90,6 @@ pub(super) struct Body {
     pub members: Vec<Member>,
 }
 
-pub(super) struct RecordName {
-    pub value: Expression,
-    /// A name in a multiclass that does not mention `NAME` gets it as a prefix.
-    pub mentions_name: bool,
-}
-
 pub(super) struct Statement {
     pub at: Place,
     pub kind: StatementKind,
@@ -104,8 +98,8 @@ pub(super) struct Statement {
 pub(super) enum StatementKind {
     Class(Name, Vec<Declaration>, Body),
     Multiclass(Name, Vec<Declaration>, Vec<Reference>, Vec<Statement>),
-    Def(Option<RecordName>, Body),
-    Defm(Option<RecordName>, Vec<Reference>),
+    Def(Option<Expression>, Body),
+    Defm(Option<Expression>, Vec<Reference>),
     Defvar(Assignment),
     Let(Vec<Assignment>, Vec<Statement>),
     Foreach(Assignment, Vec<Statement>),
