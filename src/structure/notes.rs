@@ -7,8 +7,8 @@ use super::placement::Traits;
 use crate::analysis::{Cfg, Dominators, Loops, Node};
 use crate::entity::{Block, Inst};
 use crate::mir::{Body, Walk};
-use crate::registry::{Operand, Operands};
-use crate::tables::{self, op};
+use crate::registry::{Operand, Operands, Type};
+use crate::tables::{self, Opcode, op};
 use crate::target::Target;
 
 #[derive(Clone, Copy, Default)]
@@ -29,10 +29,18 @@ pub(super) struct Notes {
 impl Notes {
     /// Takes the tokens, hints and any stale merge instructions out of `body`, and drops branches that decide nothing.
     pub(super) fn take_from(body: &mut Body, target: &Target) -> Notes {
-        let mut notes = Notes::default();
-        let mut spent = Vec::new();
+        let mut notable = Vec::new();
         let mut walk = Walk::new(body);
         while let Some(inst) = walk.next(body) {
+            match body[inst].op {
+                op::G_BRCOND | op::G_SWITCH => simplify_branch(body, inst),
+                opcode if is_note(opcode) || is_convergent(opcode) => notable.push(inst),
+                _ => {}
+            }
+        }
+        split_where_loop_tokens_end(body, &notable);
+        let mut notes = Notes::default();
+        for &inst in &notable {
             let Some(block) = body.block_of(inst) else { continue };
             match body[inst].op {
                 op::G_CONVERGED | op::G_CONVERGENCE_LOOP => {
@@ -44,21 +52,14 @@ impl Notes {
                     body.set_operands(inst, &usable_loop_control(body.operands(inst), target));
                     notes.blocks[block].loop_hint = Some(inst);
                 }
-                op::G_CONVERGENCE_ENTRY | op::G_CONVERGENCE_ANCHOR | op::OpLoopMerge | op::OpSelectionMerge => {}
-                op::G_BRCOND | op::G_SWITCH => {
-                    simplify_branch(body, inst);
-                    continue;
-                }
-                other => {
-                    if other.has(tables::Traits::Convergent) || other == op::G_CALL {
-                        notes.blocks[block].convergent = true;
-                    }
-                    continue;
-                }
+                opcode => notes.blocks[block].convergent |= is_convergent(opcode),
             }
-            spent.push(inst);
         }
-        spent.into_iter().for_each(|inst| body.remove(inst));
+        for inst in notable {
+            if is_note(body[inst].op) {
+                body.remove(inst);
+            }
+        }
         notes
     }
 
@@ -112,6 +113,33 @@ impl Notes {
         let hints = cfg.predecessors(header).iter().map(|&latch| (latch, self.blocks[cfg.block(latch)].loop_hint));
         let hint = hints.filter_map(|(latch, hint)| hint.filter(|_| closes(latch))).next();
         hint.map_or_else(|| Operands::from_slice(&[Operand::Lit(0)]), |hint| body.resolved_operands(hint))
+    }
+}
+
+/// Whether `opcode` only says something about control flow.
+fn is_note(opcode: Opcode) -> bool {
+    use op::*;
+    matches!(opcode, G_CONVERGED | G_CONVERGENCE_ENTRY | G_CONVERGENCE_ANCHOR | G_CONVERGENCE_LOOP)
+        || matches!(opcode, G_BRANCH_HINT | G_LOOP_HINT | OpLoopMerge | OpSelectionMerge)
+}
+
+fn is_convergent(opcode: Opcode) -> bool {
+    opcode.has(tables::Traits::Convergent) || opcode == op::G_CALL
+}
+
+/// A block is inside a loop or after it as a whole, but one that leaves a loop may use its token and then an outer one.
+fn split_where_loop_tokens_end(body: &mut Body, notable: &[Inst]) {
+    let markers: Vec<Inst> = notable.iter().copied().filter(|&inst| body[inst].op == op::G_CONVERGED).collect();
+    for pair in markers.windows(2).rev() {
+        let token = body.operand(pair[0], 0);
+        if token != body.operand(pair[1], 0)
+            && body.defined_by(token, op::G_CONVERGENCE_LOOP).is_some()
+            && let Some(block) = body.block_of(pair[0]).filter(|&block| body.block_of(pair[1]) == Some(block))
+        {
+            let tail = body.split_block(block, pair[1]);
+            let jump = body.create(op::G_BR, Type::VOID, &[tail.into()], body[pair[1]].loc);
+            body.append(jump, block);
+        }
     }
 }
 

@@ -57,10 +57,6 @@ def vulkan_guarded_pow : ForVulkan<(G_FPOW UpToSingle:$x, $y), (Let
             (G_SELECT (G_OR $is_complex, (G_FCMP_UNO $x, $y)), VulkanNaN,
                       (G_SELECT $is_odd, (G_FCOPYSIGN $magnitude, $x), $magnitude)))), [Not<afn>]>;
 
-// OpFRem is x - y * trunc(x / y), rounded at each step. That is good enough only under `afn`.
-def vulkan_exact_frem : ForVulkan<(G_FREM Scalar:$a, $b), (G_ROUTINE "exact_remainder", $a, $b), [Not<afn>]>;
-def vulkan_exact_frem_lanes : ForVulkan<(G_FREM Vector:$a, $b), (Scalarize), [Not<afn>]>;
-
 //===-- Widths that an instruction does not take --===//
 
 multiclass SinglesOnly<GenericOp op, dag pattern, dag narrowed> {
