@@ -54,7 +54,7 @@ struct Stages {
     time_passes: bool,
 }
 
-fn stage() -> impl TypedValueParser<Value = Stage> {
+pub fn stage() -> impl TypedValueParser<Value = Stage> {
     PossibleValuesParser::new(Stage::ALL.iter().map(|stage| stage.name())).try_map(|name| name.parse())
 }
 

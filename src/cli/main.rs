@@ -6,6 +6,7 @@ mod failure;
 mod files;
 mod llc_flags;
 mod options;
+mod run;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -41,6 +42,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a kernel or a compute shader in the interpreter, with no driver
+    Run(run::Args),
     /// Print a script that completes this command's flags in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit());
     let outcome = match arguments.command {
         None => compile::run(arguments.compile),
+        Some(Command::Run(args)) => run::run(args),
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

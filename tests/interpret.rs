@@ -1,0 +1,152 @@
+//! The interpreter: it gives every case's answers after every stage, and reports what a driver would let pass.
+
+mod support;
+
+use spvisel::interpret::{Argument, Launch};
+use spvisel::{Compiler, ErrorKind, Options, Stage};
+use support::Arg;
+use support::case::{self, Case};
+
+fn options(case: &Case) -> Options {
+    let flags = case.flags().join(" ").replace('=', " ");
+    let mut words = flags.split_whitespace().map(|word| word.trim_start_matches('-'));
+    let mut options = Options::new();
+    while let Some(flag) = words.next() {
+        options = match flag {
+            "target-env" => options.target_env(words.next().unwrap()),
+            "mtriple" => options.triple(words.next().unwrap()),
+            "spirv-ext" => options.extensions(words.next().unwrap()),
+            "O0" => options.optimize(false),
+            _ => options,
+        };
+    }
+    options
+}
+
+fn interpret(compiler: &Compiler, module: &spvisel::Module, on_driver: &mut support::Launch) -> spvisel::Result<()> {
+    let argument = |arg: &Arg| match arg {
+        Arg::Value(bytes) => Argument::Value(bytes.clone()),
+        &Arg::Local(size) => Argument::Local(size),
+        other => Argument::Buffer(other.bytes().to_vec()),
+    };
+    let sizes = |sizes: &[usize]| sizes.iter().map(|&size| size as u32).collect();
+    let mut launch = Launch::new(&on_driver.entry, on_driver.args.iter().map(argument).collect());
+    (launch.global, launch.local) = (sizes(&on_driver.global), sizes(&on_driver.local));
+    launch.run(compiler, module)?;
+    on_driver.args = launch.arguments.iter().map(|argument| Arg::Buffer(argument.bytes().to_vec())).collect();
+    Ok(())
+}
+
+/// Runs a case after each stage from `first` on.
+fn check_stages(case: &Case, source: &[u8], options: Options, first: Stage) -> Result<(), String> {
+    let compiler = Compiler::new(options).unwrap();
+    let mut module = compiler.read(&case.name, source).map_err(|error| error.to_string())?;
+    for &stage in Stage::ALL.iter().filter(|&&stage| stage >= first) {
+        let blame = |why: String| format!("{} after {stage}: {why}", case.name);
+        compiler.run_until(&mut module, stage).map_err(|error| blame(error.to_string()))?;
+        let mut launches = case.launches.clone();
+        let ran = launches.iter_mut().try_for_each(|launch| interpret(&compiler, &module, launch));
+        match ran {
+            Err(error) if error.kind() == ErrorKind::Unsupported && case.says("driver").next().is_some() => break,
+            _ => ran.map_err(|error| error.to_string()).and_then(|()| case.check(&launches)).map_err(blame)?,
+        }
+    }
+    Ok(())
+}
+
+fn cases(wanted: impl Fn(&Case) -> bool) -> Vec<Case> {
+    case::all().into_iter().filter(|case| !case.launches.is_empty() && wanted(case)).collect()
+}
+
+#[test]
+fn cases_give_their_answers_after_every_stage() {
+    support::check_all(&cases(|case| !case.is_hlsl()), |case| {
+        // A shader's resources have no bindings until they are prepared.
+        let is_shader = case.source.contains("hlsl.shader");
+        check_stages(case, case.source.as_bytes(), options(case), if is_shader { Stage::Prepare } else { Stage::Read })
+    });
+}
+
+#[test]
+fn portable_cases_give_their_answers_on_vulkan() {
+    support::check_all(&cases(Case::is_portable), |case| {
+        check_stages(case, case.source.as_bytes(), options(case).target_env("vulkan1.3"), Stage::Prepare)
+    });
+}
+
+fn kernel(body: &str) -> String {
+    format!(
+        "target triple = \"spirv64\"\ndefine spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {{\n{body}\nret void\n}}\n\
+         declare spir_func i64 @_Z12get_local_idj(i32)\ndeclare spir_func void @_Z7barrierj(i32)\n\
+         @table = addrspace(2) constant i32 7"
+    )
+}
+
+/// Whether `spvisel run` succeeds, and all that it prints.
+fn run(body: &str, arguments: &str) -> (Option<i32>, String) {
+    let output =
+        support::pipe(support::spvisel().args(["run", "-"]).args(arguments.split(' ')), kernel(body).as_bytes());
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+fn the_command_prints_the_buffers() {
+    let body = "%i = call spir_func i64 @_Z12get_local_idj(i32 0)\n%q = getelementptr i32, ptr addrspace(1) %p, i64 %i\n\
+                %old = atomicrmw sub ptr addrspace(1) %q, i32 %n monotonic";
+    for after in ["read", "select"] {
+        let printed = run(body, &format!("buffer:i32=1,0x10,7 value:i32=3 --global 4 --local 2 --after {after}"));
+        assert_eq!(printed, (Some(0), "argument 0: -5 10 7\n".to_owned()));
+    }
+}
+
+#[test]
+fn undefined_behaviour_is_reported_with_its_place() {
+    let store = "store i32 %x, ptr addrspace(1) %p";
+    let diverge = "%i = call spir_func i64 @_Z12get_local_idj(i32 0)\n%c = icmp eq i64 %i, 0\n\
+                   br i1 %c, label %a, label %b\na: call spir_func void @_Z7barrierj(i32 1)\nbr label %b\nb:";
+    let gep = |offset: i32| {
+        format!("%q = getelementptr i8, ptr addrspace(1) %p, i64 {offset}\n%x = load i32, ptr addrspace(1) %q")
+    };
+    let faults = [
+        (gep(8), "load of 4 bytes at offset 8 of argument 0, which has 8", 4),
+        (gep(-4), "at offset -4 of argument 0", 4),
+        (gep(2), "not aligned to 4 bytes", 4),
+        (format!("%x = shl i32 1, %n\n{store}"), "argument 0 holds poison from byte 0", 4),
+        (format!("%x = add nuw i32 -1, %n\n{store}"), "argument 0: poison 0", 4),
+        ("%x = udiv i32 %n, 0".to_owned(), "a division by zero", 3),
+        ("%x = lshr i32 1, %n\nswitch i32 %x, label %a []\na:".to_owned(), "a switch's value is poison", 4),
+        ("store i32 1, ptr addrspace(2) @table".to_owned(), "a store to constant memory", 3),
+        (diverge.to_owned(), "only 1 of 2 invocations reach this barrier", 6),
+        ("br label %a\na: br label %a\nb:".to_owned(), "still running after 100 steps", 4),
+    ];
+    for (body, message, line) in faults {
+        let (status, printed) = run(&body, "buffer:i32:2 value:i32=32 --local 2 --max-steps 100");
+        assert!(
+            status == Some(1) && printed.contains(message) && printed.contains(&format!("<stdin>:{line}:")),
+            "{printed}"
+        );
+    }
+}
+
+#[test]
+fn fresh_memory_is_undefined_until_it_is_masked() {
+    let body = "%v = alloca i32\n%x = load i32, ptr %v\nstore i32 %x, ptr addrspace(1) %p\n%none = and i32 %x, 0\n\
+                %q = getelementptr i32, ptr addrspace(1) %p, i64 1\nstore i32 %none, ptr addrspace(1) %q";
+    let (status, printed) = run(body, "buffer:i32=1,1 value:i32=0");
+    assert!(status == Some(0) && printed.starts_with("argument 0: undef 0\nwarning: "), "{printed}");
+}
+
+#[test]
+fn a_launch_that_does_not_fit_is_wrong_usage() {
+    for (arguments, message) in [
+        ("buffer:i32:1", "takes 2 arguments, not 1"),
+        ("value:i32=1 value:i32=1", "argument 0 should be a buffer"),
+        ("buffer:i32:1 value:i8=1", "argument 1 should be a value of 4 bytes"),
+        ("buffer:i8=256 value:i32=1", "`256` is no i8"),
+        ("buffer:i32:1 value:i32=1 --global 3 --local 2", "no multiple of the local size"),
+        ("buffer:i32:1 value:i32=1 --entry other", "the module has `k`"),
+    ] {
+        let (status, printed) = run("", arguments);
+        assert!(status == Some(2) && printed.contains(message), "{printed}");
+    }
+}
