@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports, reason = "the modules shared with the library hold more than the build needs")]
 
+mod builder;
 mod grammar;
 mod opcodes;
 mod rules;
@@ -48,6 +49,7 @@ fn tables(records: &Records) -> Result<Vec<(&'static str, String)>, TdError> {
     Ok(vec![
         ("grammar.rs", grammar::generate(records)?),
         ("opcodes.rs", opcodes::generate(records, &names)?),
+        ("builder.rs", builder::generate(records)?),
         ("rules.rs", rules::generate(records, &names)?),
     ])
 }

@@ -1,12 +1,13 @@
 //! Drives a module through the stages.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{Module, Options, Output, input};
 use crate::context::Settings;
 use crate::entity::Loc;
 use crate::error::{Error, Result};
-use crate::mir::Stage;
+use crate::mir::{self, Stage};
 use crate::pipeline;
 use crate::rules::Rules;
 use crate::target::{Env, Extensions, Target};
@@ -21,7 +22,10 @@ pub struct Compiler {
     env: Option<Env>,
     extensions: Extensions,
     pub(crate) rules: Rules,
+    pub(crate) passes: Vec<(Stage, Pass)>,
 }
+
+type Pass = Arc<dyn Fn(&mut mir::Module) -> Result<()> + Send + Sync>;
 
 impl Compiler {
     /// A compiler with the built-in rules.
@@ -34,7 +38,7 @@ impl Compiler {
         let mut extensions = Extensions::default();
         options.extensions.iter().try_for_each(|list| extensions.apply(list)).map_err(as_usage)?;
         options.triple.as_deref().map(Target::pointer_bits_of).transpose().map_err(as_usage)?;
-        Ok(Compiler { options, env, extensions, rules: Rules::default() })
+        Ok(Compiler { options, env, extensions, rules: Rules::default(), passes: Vec::new() })
     }
 
     /// Adds the rules of a TableGen file. They are tried first, and replace any of the same name.
@@ -73,7 +77,7 @@ impl Compiler {
     /// Runs the stages that `module` has not been through, up to and including `last`.
     ///
     /// # Errors
-    /// As [`Compiler::compile`]. The module is then left with no functions.
+    /// As [`Compiler::compile`]. Every later use of the module then gives the same error.
     pub fn run_until(&self, module: &mut Module, last: Stage) -> Result<()> {
         self.run_stages(module, &self.settings(module)?, last)
     }
@@ -93,24 +97,39 @@ impl Compiler {
 
     fn run_stages(&self, module: &mut Module, settings: &Settings, last: Stage) -> Result<()> {
         let done = module.stage();
-        for &stage in Stage::ALL.iter().filter(|&&stage| done < stage && stage <= last) {
-            module.mir.compiled_for = Some(settings.target.env());
-            if let Err(error) = pipeline::run_stage(&mut module.mir, settings, stage) {
-                let error = module.locate(error);
-                // A pass that gave up leaves MIR that no other could trust.
-                module.mir = crate::mir::Module::new(module.mir.triple.clone(), module.mir.registry.pointer_bits());
-                return Err(error);
-            }
+        let mut stages = Stage::ALL.iter().filter(|&&stage| done < stage && stage <= last);
+        let outcome = stages.try_for_each(|&stage| self.run_stage(&mut module.mir, settings, stage));
+        module.failure = outcome.err().map(|error| module.locate(error));
+        module.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn run_stage(&self, module: &mut mir::Module, settings: &Settings, stage: Stage) -> Result<()> {
+        // A module that the Builder made has not met this compiler before.
+        if module.stage == Stage::Read {
+            self.run_passes(module, settings)?;
         }
-        Ok(())
+        module.compiled_for = Some(settings.target.env());
+        pipeline::run_stage(module, settings, stage)?;
+        if stage == Stage::Prepare {
+            mir::verify::callees_are_defined(module)?;
+        }
+        self.run_passes(module, settings)
+    }
+
+    /// Runs the user's passes for the stage that `module` has just been through.
+    fn run_passes(&self, module: &mut mir::Module, settings: &Settings) -> Result<()> {
+        let stage = module.stage;
+        let mut passes = self.passes.iter().filter(|&&(after, _)| after == stage);
+        passes.try_for_each(|(_, pass)| pass(module).and_then(|()| mir::verify::run(module, settings)))
     }
 
     pub(crate) fn settings(&self, module: &Module) -> Result<Settings> {
+        module.failure.clone().map_or(Ok(()), Err)?;
         let target = self.target(&module.mir).map_err(|error| module.locate(error))?;
         Ok(self.settings_with(target))
     }
 
-    fn target(&self, module: &crate::mir::Module) -> Result<Target> {
+    fn target(&self, module: &mir::Module) -> Result<Target> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
         let target = Target::new(triple, self.env.or(module.compiled_for), &self.extensions)?;
         let (bits, env) = (module.registry.pointer_bits(), target.env());

@@ -28,7 +28,7 @@ pub(super) fn read(
     };
     let origin = if is_bitcode { Origin::Binary { name } } else { Origin::Text { name, text: bytes } };
     match parsed {
-        Ok(mir) => Ok(Module { mir, origin }),
+        Ok(mir) => Ok(Module::new(mir, origin)),
         Err(error) => {
             let place = origin.place_in_file(error.loc());
             Err(super::module::placed(error, place))

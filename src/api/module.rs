@@ -8,6 +8,7 @@ use cranelift_entity::packed_option::PackedOption;
 use crate::entity::{Line, Loc};
 use crate::error::{Error, Place};
 use crate::mir::{self, Stage};
+use crate::registry::Registry;
 
 /// A program in spvisel's machine IR, from a [`Builder`](crate::builder::Builder) or
 /// [`Compiler::read`](crate::Compiler::read).
@@ -17,6 +18,8 @@ use crate::mir::{self, Stage};
 pub struct Module {
     pub(crate) mir: mir::Module,
     pub(crate) origin: Origin,
+    /// A pass that gave up leaves MIR that no other could trust.
+    pub(super) failure: Option<Error>,
 }
 
 /// What a [`Loc`] points into.
@@ -34,7 +37,21 @@ pub(crate) struct Call {
     pub line: PackedOption<Line>,
 }
 
+impl Call {
+    pub fn place(&self, registry: &Registry) -> Place {
+        let (file, line, column) = match self.line.expand().map(|line| registry.line(line)) {
+            Some(source) => (registry.str(source.file), source.line, source.column),
+            None => (self.caller.file(), self.caller.line(), self.caller.column()),
+        };
+        Place { file: file.to_owned(), line, column, source_line: None }
+    }
+}
+
 impl Module {
+    pub(crate) fn new(mir: mir::Module, origin: Origin) -> Module {
+        Module { mir, origin, failure: None }
+    }
+
     /// The last stage that has run.
     pub fn stage(&self) -> Stage {
         self.mir.stage
@@ -48,12 +65,7 @@ impl Module {
     /// The place in the input that `loc` stands for. In a front end's own source, if it told the Builder of one.
     pub(crate) fn place(&self, loc: Loc) -> Option<Place> {
         let Origin::Builder(calls) = &self.origin else { return self.origin.place_in_file(loc) };
-        let Call { caller, line } = calls.get(loc.0 as usize)?;
-        let (file, line, column) = match line.expand().map(|line| self.mir.registry.line(line)) {
-            Some(source) => (self.mir.registry.str(source.file), source.line, source.column),
-            None => (caller.file(), caller.line(), caller.column()),
-        };
-        Some(Place { file: file.to_owned(), line, column, source_line: None })
+        Some(calls.get(loc.0 as usize)?.place(&self.mir.registry))
     }
 
     pub(crate) fn locate(&self, error: Error) -> Error {

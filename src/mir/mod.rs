@@ -7,6 +7,7 @@ mod fold;
 mod history;
 mod module;
 mod order;
+mod siblings;
 mod slots;
 mod stage;
 pub mod text;
@@ -21,5 +22,7 @@ pub use self::module::{
     ArgumentPlace, EntryPoint, ExecutionMode, Function, KernelArgument, Module, NodeData, Param, SourceInfo,
 };
 pub use self::order::Walk;
+pub use self::siblings::operand_type;
+pub use self::slots::Slots;
 pub use self::stage::Stage;
 pub use crate::tables::Flags;

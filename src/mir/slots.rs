@@ -24,18 +24,18 @@ impl Slots {
         Slots::new(kind.enumerant(value).map_or(&[], |enumerant| enumerant.parameters()))
     }
 
+    /// What belongs in the next place.
+    pub fn next_kind(&self) -> Option<OperandKind> {
+        self.0.last().map(|slot| halves(slot.kind).0)
+    }
+
     /// Puts `operand` in the next place, and says what belongs there. `None` if no place is left.
     pub fn fill(&mut self, operand: Operand) -> Option<OperandKind> {
         let slot = self.0.pop()?;
         if slot.count == Count::Repeated {
             self.0.push(slot);
         }
-        let (kind, second) = match slot.kind {
-            OperandKind::PairIdRefIdRef => (OperandKind::IdRef, Some(OperandKind::IdRef)),
-            OperandKind::PairIdRefLiteralInteger => (OperandKind::IdRef, Some(OperandKind::LiteralInteger)),
-            OperandKind::PairLiteralIntegerIdRef => (OperandKind::LiteralInteger, Some(OperandKind::IdRef)),
-            kind => (kind, None),
-        };
+        let (kind, second) = halves(slot.kind);
         self.0.extend(second.map(|kind| Slot { kind, count: Count::One }));
         if let (Category::ValueEnum | Category::BitEnum, Operand::Lit(word)) = (kind.category(), operand) {
             let end = self.0.len();
@@ -53,5 +53,15 @@ impl Slots {
     /// The first place that may not stay empty.
     pub fn missing(&self) -> Option<OperandKind> {
         self.0.iter().rev().find(|slot| slot.count == Count::One).map(|slot| slot.kind)
+    }
+}
+
+/// The parts of a pair; any other kind alone.
+fn halves(kind: OperandKind) -> (OperandKind, Option<OperandKind>) {
+    match kind {
+        OperandKind::PairIdRefIdRef => (OperandKind::IdRef, Some(OperandKind::IdRef)),
+        OperandKind::PairIdRefLiteralInteger => (OperandKind::IdRef, Some(OperandKind::LiteralInteger)),
+        OperandKind::PairLiteralIntegerIdRef => (OperandKind::LiteralInteger, Some(OperandKind::IdRef)),
+        kind => (kind, None),
     }
 }

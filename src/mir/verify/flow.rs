@@ -20,6 +20,7 @@ pub(super) struct Flow {
     places: Vec<Option<usize>>,
     /// For each reachable block, the last phi with an input from it, and that input.
     inputs: Vec<Option<(Inst, Operand)>>,
+    trusts_instructions: bool,
 }
 
 /// A function of one block with no branch needs none.
@@ -34,6 +35,10 @@ fn refill<T: Clone>(table: &mut Vec<T>, length: usize, value: T) {
 }
 
 impl Flow {
+    pub(super) fn trusting_instructions() -> Flow {
+        Flow { trusts_instructions: true, ..Flow::default() }
+    }
+
     pub(super) fn check(&mut self, checker: &Checker) -> Result<()> {
         let body = checker.body;
         refill(&mut self.is_passed, body.inst_count(), false);
@@ -113,7 +118,9 @@ impl Flow {
                 _ => {}
             }
         }
-        checker.inst(data.op, data.ty, operands)?;
+        if !self.trusts_instructions {
+            checker.inst(data.op, data.ty, operands)?;
+        }
         require!(
             !data.op.is_terminator() || body.next_inst(inst).is_none(),
             "{} ends its block, so nothing may follow it",

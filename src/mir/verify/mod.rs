@@ -12,7 +12,8 @@ use cranelift_entity::PrimaryMap;
 
 use self::flow::Flow;
 pub use self::spirv::{enumerant, node};
-pub use self::types::{Constants, int_type, intern_type, is_like, is_storable, vector_type};
+pub use self::symbols::{callees_are_defined, check as symbols};
+pub use self::types::{Constants, int_type, intern_type, is_like, is_storable, vector_type, without_function};
 use super::text::type_name;
 use super::{Body, Function, Module, Stage};
 use crate::context::Settings;
@@ -49,6 +50,11 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         let (registry, functions, body) = (cx.registry, cx.functions, &*body);
         flow.check(&Checker { registry, functions, body, result: functions[func].result, stage })
     })
+}
+
+/// Checks all of a body but what [`Checker::inst`] does, for a caller that has run that on each instruction.
+pub fn flow(checker: &Checker) -> Result<()> {
+    Flow::trusting_instructions().check(checker)
 }
 
 /// What it takes to check one instruction.

@@ -16,6 +16,8 @@ pub(super) fn literal(kind: OperandKind, operand: Operand) -> Verdict {
 
 /// Requires operands that fill `slots`; `name` is whose they are.
 pub(super) fn fill(name: &str, mut slots: Slots, operands: &[Operand]) -> Verdict {
+    // The printer makes constants of the literals of debug information.
+    let takes_literals = name.starts_with("Debug");
     for (position, &operand) in (1..).zip(operands) {
         let kind = slots
             .fill(operand)
@@ -25,7 +27,10 @@ pub(super) fn fill(name: &str, mut slots: Slots, operands: &[Operand]) -> Verdic
                 literal(kind, operand).map_err(|why| format!("operand {position} of {name}: {why}"))?;
                 continue;
             }
-            Category::Id => (operand.as_lit().is_none(), "an id, such as a constant with its type, and no literal"),
+            Category::Id => (
+                takes_literals || operand.as_lit().is_none(),
+                "an id, such as a constant with its type, and no literal",
+            ),
             _ if kind == OperandKind::LiteralString => (operand.as_str().is_some(), "a string"),
             // A constant stands for a literal as wide as its type.
             _ => (matches!(operand, Operand::Lit(_) | Operand::Const(_)), "a literal"),

@@ -4,6 +4,7 @@ use cranelift_entity::EntityRef;
 use hashbrown::HashSet;
 
 use super::{Verdict, at, enumerant, is_like, is_storable, require};
+use crate::analysis::calls;
 use crate::entity::{Func, Loc};
 use crate::error::Result;
 use crate::grammar::OperandKind;
@@ -11,7 +12,7 @@ use crate::mir::text::type_name;
 use crate::mir::{Function, Module};
 use crate::registry::{Decoration, GlobalData, Kind, Linkage, Registry, Space, Symbol};
 
-pub(super) fn check(module: &Module) -> Result<()> {
+pub fn check(module: &Module) -> Result<()> {
     let (registry, mut linked_names) = (&module.registry, HashSet::new());
     let mut symbol = |symbol: &Symbol| {
         let name = registry.str(symbol.name);
@@ -26,6 +27,26 @@ pub(super) fn check(module: &Module) -> Result<()> {
         symbol(&data.symbol).and_then(|()| function(module, func, data)).map_err(at(data.symbol.loc))?;
     }
     nodes_are_acyclic(module).map_err(at(Loc::UNKNOWN))
+}
+
+/// Once builtins are gone, what is called but has no body must be an import.
+pub fn callees_are_defined(module: &Module) -> Result<()> {
+    let is_undefined =
+        |func: Func| module.bodies[func].is_declaration() && module.functions[func].symbol.linkage == Linkage::Internal;
+    if !module.live_functions().any(|(func, _)| is_undefined(func)) {
+        return Ok(());
+    }
+    let mut all_calls =
+        module.bodies.values().flat_map(|body| calls(body).map(|(call, callee)| (body[call].loc, callee)));
+    all_calls.find(|&(_, callee)| is_undefined(callee)).map_or(Ok(()), |(loc, callee)| {
+        let params: Vec<_> =
+            module.functions[callee].params.iter().map(|param| type_name(&module.registry, param.ty)).collect();
+        let name = module.name_of(callee);
+        Err(at(loc)(format!(
+            "`{name}` has no body, is not `external`, and is no builtin that takes ({})",
+            params.join(", ")
+        )))
+    })
 }
 
 fn decorations(decorations: &[Decoration]) -> Verdict {

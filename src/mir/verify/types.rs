@@ -126,7 +126,8 @@ fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdic
     spirv::fill(op.name(), Slots::of_opcode(op), operands)
 }
 
-fn without_function(registry: &Registry, check: impl FnOnce(&Checker) -> Verdict) -> Verdict {
+/// Runs `check` on constants alone.
+pub fn without_function(registry: &Registry, check: impl FnOnce(&Checker) -> Verdict) -> Verdict {
     check(&Checker {
         registry,
         functions: &PrimaryMap::new(),

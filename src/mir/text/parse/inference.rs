@@ -2,9 +2,9 @@
 
 use super::constants::Written;
 use crate::grammar::{self, Set};
-use crate::mir::{Body, Function, Module, result_type};
+use crate::mir::{Body, Function, Module, operand_type, result_type};
 use crate::registry::{Operand, Registry, Space, Type};
-use crate::tables::{Opcode, OperandRule, ResultRule, Traits, TypeSet, op};
+use crate::tables::{Opcode, OperandRule, Traits, op};
 
 /// What a bare number stands for.
 #[derive(Clone, Copy)]
@@ -27,12 +27,6 @@ pub(super) struct Context<'a> {
     pub result: Type,
 }
 
-/// The one type in a set such as `i32`.
-fn only_type(types: TypeSet) -> Option<Type> {
-    let candidates = [(TypeSet::I1, Type::BOOL), (TypeSet::I8, Type::I8), (TypeSet::I32, Type::I32)];
-    candidates.into_iter().find(|&(element, _)| types - TypeSet::SIGNS == element | TypeSet::Scalar).map(|(_, ty)| ty)
-}
-
 impl Context<'_> {
     fn known(&self, index: usize) -> Option<Type> {
         let &Written::Complete(operand) = self.written.get(index)? else { return None };
@@ -49,9 +43,9 @@ impl Context<'_> {
             return Wanted::Unknown;
         }
         let ty = match (self.op, self.op.info().operands.get(index)) {
-            (op::G_INSERT_DYNAMIC, _) if index == 1 => self.known(0).map(Type::scalar),
-            (op::G_EXTRACT_DYNAMIC | op::G_INSERT_DYNAMIC, _) if index > 0 => Some(Type::I32),
-            (_, Some(OperandRule::Value(_) | OperandRule::Same)) => self.of_listed_value(index),
+            (_, Some(OperandRule::Value(_) | OperandRule::Same)) => {
+                operand_type(self.op, index, |other| self.known(other), self.stated)
+            }
             (op::G_PHI, None) => self.stated,
             (op::G_SWITCH, None) => self.known(0),
             (op::G_RET, None) => Some(self.result),
@@ -69,17 +63,6 @@ impl Context<'_> {
 
     fn is_extended_maths(&self) -> bool {
         self.op.has(Traits::Pure) && grammar::instruction(self.op.index()).is_some_and(|found| found.set != Set::CORE)
-    }
-
-    /// Looks at the operands that have the same type, then at the result.
-    fn of_listed_value(&self, index: usize) -> Option<Type> {
-        let info = self.op.info();
-        let first = (0..=index).rfind(|&other| info.operands[other] != OperandRule::Same)?;
-        let count = 1 + info.operands[first + 1..].iter().take_while(|&&rule| rule == OperandRule::Same).count();
-        let mut group = first..first + count;
-        let of_result = matches!(info.result, ResultRule::OfOperand(other) if group.contains(&other.into()));
-        let fixed = if let OperandRule::Value(types) = info.operands[first] { only_type(types) } else { None };
-        group.find_map(|other| self.known(other)).or(self.stated.filter(|_| of_result)).or(fixed)
     }
 
     pub fn result_type(&self, operands: &[Operand]) -> Option<Type> {
