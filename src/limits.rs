@@ -23,3 +23,6 @@ pub const INLINED_INSTRUCTIONS: u64 = 4_000_000;
 
 /// How deeply selections and loops may nest on Vulkan: a universal limit of SPIR-V.
 pub const CONTROL_FLOW_NESTING: usize = 1023;
+
+/// The accesses that Vulkan's branches on which variable a pointer is in may add to a module.
+pub const POINTER_CHOICES: usize = 1 << 18;

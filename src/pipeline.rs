@@ -13,9 +13,13 @@ fn passes(stage: Stage, is_vulkan: bool) -> &'static [Pass] {
     match (stage, is_vulkan) {
         (Stage::Read, _) => &[],
         (Stage::Prepare, false) => &[prepare::called_kernels::run, transform::order_all_blocks, prepare::builtins::run],
-        (Stage::Prepare, true) => {
-            &[prepare::called_kernels::run, transform::order_all_blocks, prepare::builtins::run, prepare::vulkan::run]
-        }
+        (Stage::Prepare, true) => &[
+            prepare::called_kernels::run,
+            transform::order_all_blocks,
+            prepare::vulkan::drop_unreached,
+            prepare::builtins::run,
+            prepare::vulkan::run,
+        ],
         (Stage::Combine, _) => &[combine::run],
         (Stage::Legalize, false) => &[legalize::run, pointees::run, combine::clean, structure::keep_hints],
         (Stage::Legalize, true) => {

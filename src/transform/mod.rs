@@ -1,5 +1,6 @@
 //! Rewrites of generic MIR that more than one stage needs.
 
+pub(crate) mod addresses;
 mod blocks;
 mod branches;
 mod inline;

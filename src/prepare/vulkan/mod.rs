@@ -1,9 +1,68 @@
-//! Inlining, promotion and resources.
+//! Brings a module to where logical addressing can see through it: no function takes a pointer or a handle, variables
+//! are values where they can be, and every resource and kernel argument is a global variable.
 
+mod calls;
+mod copies;
+mod globals;
+mod kernels;
+mod resources;
+mod variables;
+
+use self::variables::Promoted;
 use crate::context::Settings;
-use crate::error::Result;
-use crate::mir::Module;
+use crate::error::{Error, Result};
+use crate::mir::{Body, Module, Walk};
+use crate::registry::Registry;
+use crate::tables::op;
+use crate::transform::addresses::AddressExpander;
 
-pub fn run(_module: &mut Module, _settings: &Settings) -> Result<()> {
+pub use self::calls::drop_unreached;
+
+/// Each round of promotion sees through one more level of pointers to pointers.
+const MAX_ROUNDS: usize = 12;
+
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    let has_kernels = kernels::choose_sizes(module);
+    module.for_each_body(settings, |expander: &mut AddressExpander, cx, _, body| {
+        expander.run(body, cx.registry);
+        tidy(body, cx.registry)
+    })?;
+    calls::inline(module)?;
+    kernels::pass_arguments(module)?;
+    globals::localize_handles(module)?;
+    module.for_each_body(settings, |_: &mut (), cx, _, body| {
+        promote(body, cx.registry);
+        if copies::expand(body, cx.registry) {
+            promote(body, cx.registry);
+        }
+        Ok(())
+    })?;
+    resources::bind(module)?;
+    globals::assign_spaces(module, has_kernels)
+}
+
+/// Drops lifetimes, which Vulkan lacks, and gives each variable one type.
+fn tidy(body: &mut Body, registry: &Registry) -> Result<()> {
+    let mut walk = Walk::new(body);
+    while let Some(inst) = walk.next(body) {
+        match (body[inst].op, body.operands(inst)) {
+            (op::G_LIFETIME_START | op::G_LIFETIME_END, _) => body.remove(inst),
+            (op::G_ALLOCA, &[element, align, count]) => {
+                let Some(count) = registry.as_bits(count) else {
+                    return Err(Error::unsupported(body[inst].loc, "Vulkan has no alloca of a run-time size"));
+                };
+                body.set_operands(inst, &[registry.array(body.type_of(registry, element), count).into(), align]);
+            }
+            _ => {}
+        }
+    }
     Ok(())
+}
+
+fn promote(body: &mut Body, registry: &Registry) {
+    for _ in 0..MAX_ROUNDS {
+        if variables::promote(body, registry) != Promoted::Pointers {
+            break;
+        }
+    }
 }

@@ -1,0 +1,133 @@
+//! Initial values, read again as the type that their variable has been given.
+
+use cranelift_entity::EntitySet;
+use hashbrown::HashMap;
+
+use super::integers::offset_bits;
+use super::roots::Roots;
+use super::shape::{Length, Parts, Shape};
+use crate::entity::{Const, Global, Loc};
+use crate::error::{Error, Result};
+use crate::registry::{ConstData, Operand, Registry, mask};
+use crate::tables::op;
+use crate::transform::addresses::{fixed_offset, parts};
+
+/// What one `OpConstantComposite` can list.
+const MAX_MEMBERS: u64 = 0xFFFF - 3;
+
+/// Gives the first tags to the variables whose address is in an initializer.
+pub(super) fn tag_addresses(registry: &Registry, roots: &mut Roots) -> HashMap<Global, u64> {
+    let (mut tags, mut seen) = (HashMap::new(), EntitySet::<Const>::new());
+    let mut pending: Vec<Const> = registry.live_globals().filter_map(|(_, data)| data.init).collect();
+    while let Some(constant) = pending.pop() {
+        match registry.const_data(constant) {
+            &ConstData::Global(global) if !tags.contains_key(&global) => {
+                let root = roots.of_global(registry, global);
+                roots.note_in_initializer(root);
+                tags.insert(global, tags.len() as u64 + 1);
+            }
+            ConstData::Composite(_) | ConstData::Op { .. } if seen.insert(constant) => {
+                pending.extend(parts(registry, constant).iter().filter_map(|part| part.as_const()));
+            }
+            _ => {}
+        }
+    }
+    tags
+}
+
+pub(super) struct Initializers<'a> {
+    pub registry: &'a Registry,
+    pub tags: &'a HashMap<Global, u64>,
+}
+
+impl Initializers<'_> {
+    /// The value of `shape` that starts `offset` bytes into `whole`.
+    pub fn read(&self, whole: Const, offset: u64, shape: &Shape) -> Result<Const> {
+        let registry = self.registry;
+        let (constant, inside) = self.part_around(whole, offset, shape.size as u64, Some(shape));
+        match registry.const_data(constant) {
+            _ if inside == 0 && registry.const_type(constant) == shape.ty => return Ok(constant),
+            ConstData::Null => return Ok(registry.null(shape.ty)),
+            ConstData::Undef => return Ok(registry.undef(shape.ty)),
+            _ => {}
+        }
+        let members: Result<Vec<_>> = match &shape.parts {
+            Parts::None => {
+                let byte = |number: u64| Ok(self.byte(constant, inside + number)? << (8 * number));
+                return Ok(registry.bits(shape.ty, (0..shape.size as u64).map(byte).sum::<Result<u64>>()?));
+            }
+            Parts::Members(members) => {
+                members.iter().map(|(start, member)| self.read(constant, inside + *start as u64, member)).collect()
+            }
+            &Parts::Elements { ref element, stride, length: Length::Fixed(count @ ..=MAX_MEMBERS) } => {
+                (0..count).map(|number| self.read(constant, inside + number * stride as u64, element)).collect()
+            }
+            Parts::Elements { .. } => {
+                let message = format!("on Vulkan an initializer can list at most {MAX_MEMBERS} elements");
+                return Err(Error::limit(Loc::UNKNOWN, message));
+            }
+        };
+        Ok(registry.composite(shape.ty, &members?))
+    }
+
+    /// The innermost part that holds these bytes, or the first that is a `wanted`, and the offset in it.
+    fn part_around(&self, mut constant: Const, mut offset: u64, size: u64, wanted: Option<&Shape>) -> (Const, u64) {
+        let registry = self.registry;
+        while let ConstData::Composite(members) = registry.const_data(constant) {
+            let ty = registry.const_type(constant);
+            let number = match registry.offsets_of(ty) {
+                _ if offset == 0 && wanted.is_some_and(|shape| shape.ty == ty) || ty.is_bool() => break,
+                [] => offset / registry.stride_of(ty).max(1),
+                offsets => offsets.partition_point(|&start| start <= offset).saturating_sub(1) as u64,
+            };
+            let Some(&member) = usize::try_from(number).ok().and_then(|number| members.get(number)) else { break };
+            let inside = offset.wrapping_sub(registry.offset_of(ty, number));
+            if inside.saturating_add(size) > registry.store_size_of(registry.const_type(member)) {
+                break;
+            }
+            (constant, offset) = (member, inside);
+        }
+        (constant, offset)
+    }
+
+    fn byte(&self, whole: Const, offset: u64) -> Result<u64> {
+        let (constant, offset) = self.part_around(whole, offset, 1, None);
+        let word = match self.registry.const_data(constant) {
+            ConstData::Wide(words) => words.get(offset as usize / 8).copied().unwrap_or(0),
+            ConstData::Composite(lanes) if self.registry.const_type(constant).is_bool() => {
+                let lanes = lanes.iter().skip(offset as usize / 8 * 64).take(64).enumerate();
+                lanes.map(|(bit, &lane)| self.registry.as_bits(lane.into()).unwrap_or(0) << bit).sum()
+            }
+            ConstData::Composite(_) => 0,
+            _ if offset >= 8 => 0,
+            _ => self.bits(constant).ok_or_else(|| {
+                Error::unsupported(
+                    Loc::UNKNOWN,
+                    "on Vulkan this initializer cannot be worked out before the program runs",
+                )
+            })?,
+        };
+        Ok(word >> (offset % 8 * 8) & 0xFF)
+    }
+
+    fn bits(&self, constant: Const) -> Option<u64> {
+        let registry = self.registry;
+        let operand = |operand: &Operand| self.bits(operand.as_const()?);
+        let bits = match registry.const_data(constant) {
+            &ConstData::Bits(bits) => bits,
+            ConstData::Null | ConstData::Undef => 0,
+            ConstData::Global(global) => self.tags.get(global)? << offset_bits(registry),
+            ConstData::Op { op, operands } => match (*op, &operands[..]) {
+                (op::G_GEP, [base, ..]) => operand(base)?.wrapping_add_signed(fixed_offset(registry, operands)?),
+                (op::G_ADD, [a, b]) => operand(a)?.wrapping_add(operand(b)?),
+                (op::G_SUB, [a, b]) => operand(a)?.wrapping_sub(operand(b)?),
+                (op::G_ADDRSPACE_CAST | op::G_BITCAST | op::G_PTRTOINT | op::G_INTTOPTR | op::G_TRUNC, [value]) => {
+                    operand(value)?
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(bits & mask(registry.scalar_bits(registry.const_type(constant))))
+    }
+}

@@ -1,0 +1,81 @@
+//! Which functions a Vulkan module keeps.
+
+use cranelift_entity::EntitySet;
+
+use super::kernels::sizes_differ;
+use crate::analysis::{CallGraph, calls};
+use crate::context::Settings;
+use crate::entity::Func;
+use crate::error::{Error, Result};
+use crate::grammar::spv::BuiltIn;
+use crate::mir::{Body, Module};
+use crate::registry::{Linkage, Operand, Registry};
+use crate::tables::op;
+use crate::transform::addresses::{References, as_global};
+use crate::transform::inline_functions;
+
+fn entry_points(module: &Module) -> impl Iterator<Item = Func> {
+    let is_entry = |func: Func| module.functions[func].entry.is_some() && !module.bodies[func].is_declaration();
+    module.live_functions().map(|(func, _)| func).filter(move |&func| is_entry(func))
+}
+
+/// Vulkan links nothing, so a function that no entry point reaches is dead.
+pub fn drop_unreached(module: &mut Module, _: &Settings) -> Result<()> {
+    let mut reached = EntitySet::new();
+    reached.extend(CallGraph::new(module).callees_first(entry_points(module)));
+    for func in module.functions.keys().filter(|&func| !reached.contains(func)) {
+        module.remove_function(func);
+    }
+    Ok(())
+}
+
+/// Inlines each function that passes pointers or handles, or could hide one from its caller.
+pub(super) fn inline(module: &mut Module) -> Result<()> {
+    let (registry, graph) = (&module.registry, CallGraph::new(module));
+    let (mut references, sizes_differ) = (References::default(), sizes_differ(module));
+    let (mut seen, mut entangled, mut chosen) = (EntitySet::new(), EntitySet::new(), EntitySet::new());
+    for func in graph.callees_first(entry_points(module)) {
+        let (function, body) = (&module.functions[func], &module.bodies[func]);
+        if let Some((call, callee)) = calls(body).find(|&(_, callee)| module.bodies[callee].is_declaration()) {
+            let message = format!("`{}` has no definition, and Vulkan cannot link one in", module.name_of(callee));
+            return Err(Error::unsupported(body[call].loc, message));
+        }
+        // A callee that has not been seen closes a cycle, which the inliner reports.
+        let inherits = graph.callees(func).any(|callee| entangled.contains(callee) || !seen.contains(callee));
+        seen.insert(func);
+        if function.entry.is_some() {
+            continue;
+        }
+        if inherits || depends_on_entry(body, registry, &mut references, sizes_differ) {
+            entangled.insert(func);
+        }
+        let mut signature = function.params.iter().map(|param| param.ty).chain([function.result]);
+        if entangled.contains(func) || signature.any(|ty| references.inside(registry, ty)) {
+            chosen.insert(func);
+        }
+    }
+    inline_functions(module, |_, func| chosen.contains(func))?;
+    for (func, function) in module.functions.iter_mut() {
+        function.symbol.linkage = Linkage::Internal;
+        function.symbol.removed |= module.bodies[func].is_declaration();
+    }
+    Ok(())
+}
+
+/// Whether `body` has to become part of each entry point that reaches it.
+fn depends_on_entry(body: &Body, registry: &Registry, references: &mut References, sizes_differ: bool) -> bool {
+    body.all_insts().any(|inst| {
+        let operands = body.operands(inst);
+        let is_bound_to_entry = match body[inst].op {
+            op::G_LOAD => references.inside(registry, body[inst].ty),
+            op::G_STORE => references.inside(registry, body.type_of(registry, operands[1])),
+            op::G_PTRTOINT | op::G_INTTOPTR => true,
+            op::G_BUILTIN => sizes_differ && operands == [Operand::Lit(BuiltIn::WorkgroupSize)],
+            op::G_ROUTINE => sizes_differ,
+            _ => false,
+        };
+        let mut globals =
+            operands.iter().filter_map(|&operand| as_global(registry, operand)).map(|global| &registry.globals[global]);
+        is_bound_to_entry || globals.any(|global| global.member_of.is_some() || references.inside(registry, global.ty))
+    })
+}

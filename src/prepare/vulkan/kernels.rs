@@ -1,0 +1,200 @@
+//! The calling convention for kernels: each argument becomes a resource, and each kernel a compute shader.
+
+use std::mem::take;
+
+use crate::entity::{Const, Func, Global, Inst, Loc, Str};
+use crate::error::{Error, Result};
+use crate::grammar::spv::{self, ExecutionModel, FunctionParameterAttribute};
+use crate::mir::{ArgumentPlace, Body, Cursor, EntryPoint, ExecutionMode, KernelArgument, Module, Param};
+use crate::registry::{
+    ConstData, Decoration, GlobalData, Kind, Linkage, Operand, Registry, Space, StructType, Symbol, Type, TypeData,
+};
+use crate::tables::op;
+use crate::transform::addresses::References;
+
+/// The specialization constants before this one hold the size of the work-group.
+const FIRST_LOCAL_SPEC_ID: u32 = 3;
+
+fn size_mode(entry: &EntryPoint) -> Option<&ExecutionMode> {
+    entry.modes.iter().find(|mode| matches!(mode.mode, spv::ExecutionMode::LocalSize | spv::ExecutionMode::LocalSizeId))
+}
+
+fn specialization(registry: &Registry, id: u32) -> Const {
+    registry.intern_const(Type::I32, ConstData::Spec { id, default: registry.u32(1) })
+}
+
+/// Makes each kernel a compute shader, and leaves the size of its work-group to the host unless it requires one.
+/// Tells whether there were any.
+pub(super) fn choose_sizes(module: &mut Module) -> bool {
+    let mut has_kernels = false;
+    for entry in module.functions.values_mut().filter_map(|function| function.entry.as_mut()) {
+        if entry.model == ExecutionModel::Kernel {
+            (entry.model, has_kernels) = (ExecutionModel::GLCompute, true);
+        }
+        if entry.model == ExecutionModel::GLCompute && size_mode(entry).is_none() {
+            let operands = (0..FIRST_LOCAL_SPEC_ID).map(|id| specialization(&module.registry, id).into()).collect();
+            entry.modes.push(ExecutionMode { mode: spv::ExecutionMode::LocalSizeId, operands });
+        }
+    }
+    has_kernels
+}
+
+pub(super) fn sizes_differ(module: &Module) -> bool {
+    let mut sizes = module.live_functions().filter_map(|(_, function)| size_mode(function.entry.as_ref()?));
+    sizes.next().is_some_and(|first| sizes.any(|size| size != first))
+}
+
+pub(super) fn pass_arguments(module: &mut Module) -> Result<()> {
+    let mut references = References::default();
+    for func in module.functions.keys() {
+        let function = &module.functions[func];
+        if function.entry.is_some() && !function.symbol.removed && !function.params.is_empty() {
+            convert(module, func, &mut references)?;
+        }
+    }
+    Ok(())
+}
+
+fn has_attribute(param: &Param, attribute: u32) -> bool {
+    let is_it = |decoration: &Decoration| {
+        decoration.kind == spv::Decoration::FuncParamAttr && decoration.operands[..] == [Operand::Lit(attribute)]
+    };
+    param.decorations.iter().any(is_it)
+}
+
+fn by_value(param: &Param) -> Option<Type> {
+    param.pointee.filter(|_| has_attribute(param, FunctionParameterAttribute::ByVal))
+}
+
+fn is_buffer(param: &Param) -> bool {
+    let is_global =
+        matches!(param.ty.space(), Some(Space::CrossWorkgroup | Space::UniformConstant | Space::StorageBuffer));
+    is_global && !param.ty.is_vector() && by_value(param).is_none()
+}
+
+/// A variable at `binding` of `set`.
+pub(super) fn resource(name: Str, loc: Loc, ty: Type, space: Space, set: u32, binding: Option<u32>) -> GlobalData {
+    let mut symbol = Symbol::new(name, Linkage::Internal, loc);
+    symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(set)]));
+    symbol
+        .decorations
+        .extend(binding.map(|binding| Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)])));
+    GlobalData::new(symbol, ty, space)
+}
+
+fn convert(module: &mut Module, func: Func, references: &mut References) -> Result<()> {
+    let (registry, body) = (&mut module.registry, &mut module.bodies[func]);
+    let (params, registers) = (take(&mut module.functions[func].params), take(&mut body.params));
+    let (kernel, loc) = (module.functions[func].symbol.name, module.functions[func].symbol.loc);
+    let may_alias = params.iter().filter(|param| is_buffer(param)).count() > 1;
+    let (mut bindings, mut locals, mut push) = (0.., FIRST_LOCAL_SPEC_ID.., PushBlock::default());
+    let mut arguments = Vec::new();
+    for (number, param) in params.iter().enumerate() {
+        let name = param.name.unwrap_or_else(|| registry.intern_str(&format!("argument{number}")));
+        let (place, variable) =
+            if is_buffer(param) || matches!(param.ty.kind(), Kind::Image | Kind::Sampler | Kind::SampledImage) {
+                let binding = bindings.next().unwrap_or(u32::MAX);
+                // Logical addressing finds a better element than bytes.
+                let bytes = registry.intern_type(TypeData::Array { element: Type::I8, length: None, stride: None });
+                let (ty, space) =
+                    if is_buffer(param) { (bytes, Space::StorageBuffer) } else { (param.ty, Space::UniformConstant) };
+                let mut variable = resource(name, loc, ty, space, 0, Some(binding));
+                if is_buffer(param) && may_alias && !has_attribute(param, FunctionParameterAttribute::NoAlias) {
+                    variable.symbol.decorations.push(Decoration::new(spv::Decoration::Aliased, &[]));
+                }
+                (ArgumentPlace::Binding(binding), Some(variable))
+            } else if param.ty.space() == Some(Space::Workgroup) && !param.ty.is_vector() {
+                let spec_id = locals.next().unwrap_or(u32::MAX);
+                let ty = registry
+                    .intern_type(TypeData::SpecArray { element: Type::I8, length: specialization(registry, spec_id) });
+                (
+                    ArgumentPlace::Local { spec_id },
+                    Some(GlobalData::new(Symbol::new(name, Linkage::Internal, loc), ty, Space::Workgroup)),
+                )
+            } else {
+                let is_plain = by_value(param).is_some() || !references.inside(registry, param.ty);
+                let place = push.add(registry, param).filter(|_| is_plain).ok_or_else(|| {
+                    let (kernel, name) = (registry.str(kernel), registry.str(name));
+                    Error::unsupported(loc, format!("Vulkan has no way to pass the argument `{name}` of `{kernel}`"))
+                })?;
+                (place, None)
+            };
+        arguments.push((KernelArgument { name: param.name, place }, variable.map(|data| registry.globals.push(data))));
+    }
+    let block = push.finish(registry, loc);
+    let Some(first) = body.entry().and_then(|entry| body.first_inst(entry)) else { return Ok(()) };
+    for ((param, register), (argument, variable)) in params.iter().zip(registers).zip(&arguments) {
+        receive(body, registry, first, param, register, argument.place, variable.unwrap_or(block));
+    }
+    body.commit();
+    if let Some(entry) = &mut module.functions[func].entry {
+        entry.arguments = arguments.into_iter().map(|(argument, _)| argument).collect();
+    }
+    Ok(())
+}
+
+/// Computes, before `first`, what was the parameter `register`.
+fn receive(
+    body: &mut Body,
+    registry: &Registry,
+    first: Inst,
+    param: &Param,
+    register: Inst,
+    place: ArgumentPlace,
+    variable: Global,
+) {
+    let loc = body[register].loc;
+    let mut cursor = Cursor::before(body, registry, first);
+    cursor.loc = loc;
+    let address = registry.address_of(variable).into();
+    let value = match place {
+        ArgumentPlace::Push { offset, size } => {
+            let (source, align) = (cursor.offset_by(address, offset.into()), size.next_power_of_two());
+            match by_value(param) {
+                None => cursor.load(param.ty, source, align),
+                Some(ty) => {
+                    let align = Operand::Lit(registry.align_of(ty) as u32);
+                    let copy = cursor.insert(op::G_ALLOCA, Type::pointer(Space::Function), &[ty.into(), align]).into();
+                    let bytes = cursor.int(registry.size_type(), size.into());
+                    cursor.insert(op::G_MEMCPY, Type::VOID, &[copy, source, bytes, align, align]);
+                    cursor.build(op::G_ADDRSPACE_CAST, param.ty, &[copy])
+                }
+            }
+        }
+        _ if param.ty.is_handle() => cursor.load(param.ty, address, 1),
+        _ => cursor.build(op::G_ADDRSPACE_CAST, param.ty, &[address]),
+    };
+    body.replace(register, value);
+}
+
+#[derive(Default)]
+struct PushBlock {
+    members: Vec<Type>,
+    offsets: Vec<u32>,
+    end: u32,
+}
+
+impl PushBlock {
+    fn add(&mut self, registry: &Registry, param: &Param) -> Option<ArgumentPlace> {
+        let ty = by_value(param).unwrap_or(param.ty);
+        let size = u32::try_from(registry.size_of(ty)).ok()?;
+        let offset = self.end.checked_next_multiple_of(size.checked_next_power_of_two()?)?;
+        self.end = offset.checked_add(size)?;
+        self.members.push(ty);
+        self.offsets.push(offset);
+        Some(ArgumentPlace::Push { offset, size })
+    }
+
+    fn finish(self, registry: &mut Registry, loc: Loc) -> Global {
+        // Packed, so that the block ends where its last member does.
+        let fields = StructType {
+            members: self.members.into(),
+            offsets: self.offsets.into(),
+            packed: true,
+            ..StructType::default()
+        };
+        let symbol = Symbol::new(registry.intern_str("arguments"), Linkage::Internal, loc);
+        let ty = registry.intern_type(TypeData::Struct(fields));
+        registry.globals.push(GlobalData::new(symbol, ty, Space::PushConstant))
+    }
+}
