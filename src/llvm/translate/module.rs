@@ -32,8 +32,8 @@ impl Nodes {
         self.all.push(NodeData { op, ty: Type::VOID, operands })
     }
 
-    pub fn opcode(&self, node: Node) -> Opcode {
-        self.all[node].op
+    pub fn get(&self, node: Node) -> &NodeData {
+        &self.all[node]
     }
 
     /// The one node with these contents.

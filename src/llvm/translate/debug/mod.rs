@@ -117,7 +117,7 @@ impl<'m> Translator<'m> {
 
     /// The translation of `operand`, if it is one of the instructions `kinds`.
     fn of_kind(&mut self, operand: &Metadata<'_>, kinds: &[Opcode]) -> Result<Option<Node>> {
-        Ok(self.translate(operand)?.filter(|&node| kinds.contains(&self.nodes.opcode(node))))
+        Ok(self.translate(operand)?.filter(|&node| kinds.contains(&self.nodes.get(node).op)))
     }
 
     /// Every recursion goes through here. What nests too deeply is left out, which also ends any cycle.

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::grammar::spv::StorageClass;
 use crate::llvm::translate::metadata::{Metadata, MetadataNode, NodeId};
 use crate::llvm::translate::types::space;
+use crate::mir::NodeData;
 use crate::registry::{Operand, Space, Type};
 use crate::tables::{Opcode, op};
 
@@ -107,6 +108,11 @@ impl Translator<'_> {
             tag::POINTER | tag::POINTER_TO_MEMBER => pointer(self.flags(node)),
             tag::REFERENCE => pointer(flag::LVALUE_REFERENCE),
             tag::RVALUE_REFERENCE => pointer(flag::RVALUE_REFERENCE),
+            tag::TYPEDEF
+                if let Some(base) = base.as_node().filter(|&base| self.nodes.get(base).op != op::DebugTypeBasic) =>
+            {
+                return Ok(self.renamed(base, self.text(node, "name")));
+            }
             tag::TYPEDEF => {
                 let [source, line, column] = self.place(node)?;
                 (op::DebugTypedef, vec![self.text(node, "name"), base, source, line, column, self.parent(node)?])
@@ -122,6 +128,13 @@ impl Translator<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// `DebugTypedef` takes only basic types. A struct or an enumeration with no name takes its typedef's instead.
+    fn renamed(&self, base: Node, name: Operand) -> Option<(Opcode, Vec<Operand>)> {
+        let NodeData { op, operands, .. } = self.nodes.get(base);
+        let is_anonymous = operands.first()?.as_str().is_some_and(|own| self.around.registry.str(own).is_empty());
+        is_anonymous.then(|| (*op, [&[name], &operands[1..]].concat()))
     }
 
     fn array(&mut self, node: &MetadataNode<'_>) -> Result<(Opcode, Vec<Operand>)> {
@@ -140,7 +153,7 @@ impl Translator<'_> {
             operands.push(Operand::Lit(0));
         }
         let is_vector = self.number(node, "flags") & IS_VECTOR != 0
-            && matches!(operands[..], [Operand::Node(base), Operand::Lit(1..=4)] if self.nodes.opcode(base) == op::DebugTypeBasic);
+            && matches!(operands[..], [Operand::Node(base), Operand::Lit(1..=4)] if self.nodes.get(base).op == op::DebugTypeBasic);
         Ok((if is_vector { op::DebugTypeVector } else { op::DebugTypeArray }, operands))
     }
 
