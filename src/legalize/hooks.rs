@@ -36,10 +36,10 @@ impl Hooks for LegalizeHooks<'_> {
                 registry.float(first, libm::exp2(power as f64)).into()
             }
             (LegalizeHook::Packed, [_]) => Type::int(registry.scalar_bits(first) * first.lanes()).into(),
-            (LegalizeHook::Scalarize, [])
-                if registry.member(ty, 0).is_some_and(|m| ty.is_vector() || m.is_vector()) =>
-            {
-                editor.piecewise(root, 1)
+            (LegalizeHook::Scalarize, []) if editor.common_lanes(root).is_some() => editor.piecewise(root, 1),
+            (LegalizeHook::LaneNumbers, []) if ty.is_vector() => editor.lane_numbers(ty),
+            (LegalizeHook::Permute, &[vector, indices]) if editor.type_of(indices).lanes() == ty.lanes() => {
+                editor.permute(ty, vector, indices)
             }
             (LegalizeHook::Memberwise, []) if opcode == op::G_SELECT => editor.select_members(root)?,
             (LegalizeHook::Reduce, &[Operand::Lit(step), vector, ref start @ ..])

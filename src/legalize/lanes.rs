@@ -65,15 +65,30 @@ impl Editor<'_, '_> {
         self.gather(ty.with_lanes(piece.len() as u32), &lanes[piece.start as usize..piece.end as usize])
     }
 
-    /// Redoes `inst` on pieces of at most `most` lanes. Its result is a vector, or a struct of vectors.
+    /// The types of what `inst` gives: the members of a struct, one type, or none.
+    fn result_types(&self, inst: Inst) -> SmallVec<[Type; 2]> {
+        match self.body[inst].ty {
+            Type::VOID => SmallVec::new(),
+            ty => self.registry.struct_type(ty).map_or(&[ty][..], |fields| &fields.members).into(),
+        }
+    }
+
+    /// The length of the vectors in `inst`, if all are alike and it gives nothing else.
+    pub fn common_lanes(&self, inst: Inst) -> Option<u32> {
+        let results = self.result_types(inst);
+        let values = self.body.operands(inst).iter().filter(|operand| operand.is_value());
+        let mut vectors = values.map(|&value| self.type_of(value)).chain(results.clone()).filter(|ty| ty.is_vector());
+        let lanes = vectors.next()?.lanes();
+        (results.iter().all(|ty| ty.is_vector()) && vectors.all(|ty| ty.lanes() == lanes)).then_some(lanes)
+    }
+
+    /// Redoes `inst`, which has [`Editor::common_lanes`], on pieces of at most `most` lanes.
     pub fn piecewise(&mut self, inst: Inst, most: u32) -> Operand {
-        let (ty, operands) = (self.body[inst].ty, self.body.resolved_operands(inst));
-        let results: SmallVec<[Type; 2]> =
-            if ty.is_aggregate() { self.types.member_types(ty).collect() } else { smallvec::smallvec![ty] };
+        let (ty, operands, results) = (self.body[inst].ty, self.body.resolved_operands(inst), self.result_types(inst));
         let is_vector = |operand: Operand| operand.is_value() && self.type_of(operand).is_vector();
         let inputs: Vec<_> = operands.iter().map(|&operand| is_vector(operand).then(|| self.lanes(operand))).collect();
         let mut outputs = vec![Vec::new(); results.len()];
-        for piece in pieces(results[0].lanes(), most) {
+        for piece in pieces(self.common_lanes(inst).unwrap_or(0), most) {
             let mut sliced = operands.clone();
             for (operand, lanes) in sliced.iter_mut().zip(&inputs) {
                 if let Some(lanes) = lanes {
@@ -81,7 +96,8 @@ impl Editor<'_, '_> {
                 }
             }
             let shorter: SmallVec<[Type; 2]> = results.iter().map(|ty| ty.with_lanes(piece.len() as u32)).collect();
-            let piece_type = if ty.is_aggregate() { self.registry.tuple(&shorter) } else { shorter[0] };
+            let piece_type =
+                if ty.is_aggregate() { self.registry.tuple(&shorter) } else { *shorter.first().unwrap_or(&ty) };
             let result = self.reissue(inst, piece_type, &sliced);
             for (output, index) in outputs.iter_mut().zip(0..) {
                 let value = if ty.is_aggregate() { self.extract(result, index) } else { result };
@@ -89,7 +105,11 @@ impl Editor<'_, '_> {
             }
         }
         let wholes: Operands = results.iter().zip(&outputs).map(|(&ty, lanes)| self.gather(ty, lanes)).collect();
-        if ty.is_aggregate() { self.build(op::G_CONSTRUCT, ty, &wholes) } else { wholes[0] }
+        if ty.is_aggregate() {
+            self.build(op::G_CONSTRUCT, ty, &wholes)
+        } else {
+            *wholes.first().unwrap_or(&inst.into())
+        }
     }
 
     /// What an instruction that only moves lanes gives, where a vector in it is split.
@@ -136,11 +156,31 @@ impl Editor<'_, '_> {
 
     fn insert_dynamic(&mut self, vector: Operand, value: Operand, index: Operand) -> Operand {
         let ty = self.type_of(vector);
-        let numbers: Vec<_> = (0..ty.lanes()).map(|lane| self.registry.u32(lane)).collect();
-        let numbers = self.registry.composite(Type::I32.like(ty), &numbers);
+        let numbers = self.lane_numbers(Type::I32.like(ty));
         let index = self.zext_or_trunc(Type::I32, index);
         let [indices, values] = [index, value].map(|scalar| self.splat(scalar, ty));
-        let is_here = self.op(op::G_ICMP_EQ, &[indices, numbers.into()]);
+        let is_here = self.op(op::G_ICMP_EQ, &[indices, numbers]);
         self.op(op::G_SELECT, &[is_here, values, vector])
+    }
+
+    pub fn lane_numbers(&self, ty: Type) -> Operand {
+        let numbers: Vec<_> = (0..ty.lanes().into()).map(|lane| self.registry.bits(ty.scalar(), lane)).collect();
+        self.registry.composite(ty, &numbers).into()
+    }
+
+    /// `G_PERMUTE`.
+    pub fn permute(&mut self, ty: Type, vector: Operand, indices: Operand) -> Operand {
+        let sources = self.lanes(vector);
+        let last = sources.len() as u64 - 1;
+        let mut lanes = self.lanes(indices);
+        for lane in &mut lanes {
+            let index = self.scalar(*lane);
+            let index = self.op_imm(op::G_UMIN, index, last as i64);
+            *lane = match self.registry.as_bits(index) {
+                Some(known) => sources[known as usize],
+                None => (self.op(op::G_EXTRACT_DYNAMIC, &[vector, index]), 0),
+            };
+        }
+        self.gather(ty, &lanes)
     }
 }

@@ -28,21 +28,18 @@ impl Editor<'_, '_> {
     pub fn split_elementwise(&mut self, inst: Inst) -> Option<Operand> {
         let (opcode, ty) = (self.body[inst].op, self.body[inst].ty);
         let keeps_lanes = match opcode {
-            op::G_BITCAST => self.types_in(inst).all(|other| other.is_vector() && other.lanes() == ty.lanes()),
+            op::G_BITCAST => self.types_in(inst).all(Type::is_vector),
             _ => opcode == op::G_GEP || opcode.has(Traits::Elementwise),
         };
-        let most = self.piece_length(inst, ty).filter(|_| keeps_lanes && ty.is_vector())?;
+        let most = self.piece_length(inst, ty).filter(|_| keeps_lanes && self.common_lanes(inst).is_some())?;
         Some(self.piecewise(inst, most))
     }
 
     /// Splits an instruction such as `OpUMulExtended`, which gives two vectors like its operands.
     pub fn split_paired(&mut self, inst: Inst) -> Option<Operand> {
-        let (opcode, ty) = (self.body[inst].op, self.body[inst].ty);
-        let members = &self.registry.struct_type(ty).filter(|_| opcode.has(Traits::Pure))?.members;
-        let first = *members.first()?;
-        let operands = self.types_in(inst).filter(|&other| other != ty);
-        let is_alike = operands.chain(members.iter().copied()).all(|ty| ty.is_vector() && ty.lanes() == first.lanes());
-        let most = self.piece_length(inst, first).filter(|_| is_alike)?;
+        let first = *self.registry.struct_type(self.body[inst].ty)?.members.first()?;
+        let is_paired = self.body[inst].op.has(Traits::Pure) && self.common_lanes(inst).is_some();
+        let most = self.piece_length(inst, first).filter(|_| is_paired)?;
         Some(self.piecewise(inst, most))
     }
 

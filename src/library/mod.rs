@@ -6,7 +6,7 @@
 use crate::entity::{Const, Inst, Loc};
 use crate::error::{Error, Result};
 use crate::mir::text::{Template, parse_routine};
-use crate::mir::{Body, Flags, Walk};
+use crate::mir::{Body, Flags, Walk, fold};
 use crate::registry::{Operand, Registry, Type};
 use crate::tables::{Opcode, op};
 
@@ -60,12 +60,19 @@ fn find(name: &str) -> Option<(&'static str, &'static str, usize)> {
     FILES.iter().find_map(|&(file, text)| Some((file, text, finder.find(text.as_bytes())?)))
 }
 
-/// Fills in what a routine leaves to its caller: the operation, and the alignment and volatility of accesses.
+/// Fills in what a routine leaves to its caller: the operation, which way a cast goes, and how memory is accessed.
 fn adapt(registry: &Registry, body: &mut Body, inst: Inst, flags: Flags, operation: Option<Operand>) {
     let operands = body.resolved_operands(inst);
+    let (ty, flags_of_its_own) = (body[inst].ty, body[inst].flags);
+    if let Some(value) = fold(registry, body, body[inst].op, ty, &operands, flags_of_its_own) {
+        return body.replace(inst, value);
+    }
     match (body[inst].op, &operands[..], operation) {
+        (op::G_ZEXT | op::G_SEXT, &[value], _) if ty.bits() < body.type_of(registry, value).bits() => {
+            body[inst].op = op::G_TRUNC;
+        }
         (op::G_LOAD | op::G_STORE, [_, stored @ .., Operand::Lit(0)], _) => {
-            let ty = stored.first().map_or(body[inst].ty, |&value| body.type_of(registry, value));
+            let ty = stored.first().map_or(ty, |&value| body.type_of(registry, value));
             body.operands_mut(inst)[operands.len() - 1] = Operand::Lit(registry.align_of(ty) as u32);
             body[inst].flags |= flags & Flags::VOLATILE;
         }

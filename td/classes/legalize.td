@@ -31,6 +31,8 @@ def Scalarize : LegalizeHook;    // the root, lane by lane
 def Memberwise : LegalizeHook;   // the root, a G_SELECT, member by member
 def Reduce : LegalizeHook;       // (Reduce opcode, $vector, [$start]): folds the lanes in order
 def TestClasses : LegalizeHook;  // (TestClasses $x, $classes)
+def LaneNumbers : LegalizeHook;  // 0, 1, 2 and so on
+def Permute : LegalizeHook;      // (Permute $vector, $indices)
 def Transfer : LegalizeHook;     // the root, a G_MEMSET, G_MEMCPY or G_MEMMOVE, as loads and stores
 
 #endif

@@ -1,5 +1,6 @@
 // Operations on whole vectors and aggregates, in terms of their lanes and members.
 include "classes/legalize.td"
+include "opcodes/legalize.td"
 
 foreach name = ["ADD", "MUL", "AND", "OR", "XOR", "SMIN", "SMAX", "UMIN", "UMAX", "FMINNUM", "FMAXNUM", "FMINIMUM",
                 "FMAXIMUM"] in {
@@ -16,3 +17,6 @@ def expand_OpDot : Expand<(OpDot $a, $b), (Reduce G_FADD, (G_FMUL $a, $b))>;
 def expand_OpBitcast : Expand<(OpBitcast $x), (G_BITCAST $x)>;
 
 def expand_select_of_aggregates : Expand<(G_SELECT $condition, Aggregate:$a, $b), (Memberwise)>;
+
+def expand_G_LANE_NUMBERS : Expand<(G_LANE_NUMBERS), (LaneNumbers)>;
+def expand_G_PERMUTE : Expand<(G_PERMUTE $vector, $indices), (Permute $vector, $indices)>;

@@ -13,7 +13,6 @@ class ExpandThreeWay<GenericOp op, GenericOp less>
 def expand_G_SCMP : ExpandThreeWay<G_SCMP, G_ICMP_SLT>;
 def expand_G_UCMP : ExpandThreeWay<G_UCMP, G_ICMP_ULT>;
 
-def expand_G_SREM : Expand<(G_SREM $a, $b), (G_SUB $a, (G_MUL (G_SDIV $a, $b), $b))>;
 def expand_G_SMULH : Expand<(G_SMULH $a, $b), (G_SUB
   (G_UMULH $a, $b),
   (G_ADD (G_AND (G_ASHR $a, (G_SUB Width, 1)), $b), (G_AND (G_ASHR $b, (G_SUB Width, 1)), $a)))>;

@@ -1,8 +1,12 @@
 // Block transfers, and the atomics that the target lacks. The loops are in src/library.
 include "classes/legalize.td"
+include "opcodes/legalize.td"
 
 foreach op = [G_MEMSET, G_MEMCPY, G_MEMMOVE] in
   def expand_#op : Expand<(op Rest:$operands), (Transfer)>;
+
+def expand_G_LOAD_IF : Expand<(G_LOAD_IF Scalar:$p, $mask, $otherwise), (G_ROUTINE "load_if", $p, $mask, $otherwise)>;
+def expand_G_STORE_IF : Expand<(G_STORE_IF Scalar:$p, $mask, $value), (G_ROUTINE "store_if", $p, $mask, $value)>;
 
 //===-- Read, modify, write: by compare-and-swap --===//
 
