@@ -1,4 +1,4 @@
-//! Generates the Builder's method for each generic opcode.
+//! Generates the Builder's method for each generic opcode. Those outside `core.td` belong to single passes.
 
 use crate::tablegen::opcodes::{operand_rules, result_rule};
 use crate::tablegen::reader::{Record, Records, TdError};
@@ -7,7 +7,9 @@ use crate::tables::schema::{OperandRule, ResultRule};
 pub fn generate(records: &Records) -> Result<String, TdError> {
     let lists =
         records.of_class("WithoutMethod").map(|list| list.names("Ops")).collect::<Result<Vec<_>, _>>()?.concat();
-    let ops = records.of_class("GenericOp").filter(|op| !lists.contains(&op.name.as_str()));
+    let ops = records
+        .of_class("GenericOp")
+        .filter(|op| op.at.file == "opcodes/core.td" && !lists.contains(&op.name.as_str()));
     let methods = ops.map(|op| method(records, op)).collect::<Result<String, _>>()?;
     Ok(format!(
         "/// One method for each generic opcode. They mean what LLVM's language reference says.\nimpl Builder {{\n{methods}}}\n"
@@ -27,7 +29,9 @@ fn method(records: &Records, op: &Record) -> Result<String, TdError> {
             (OperandRule::Literal, _) => ("u32", "Operand::literal"),
             (OperandRule::TypeOperand, _) => ("Type", "Operand::ty"),
             _ => {
-                return Err(op.error("the Builder has no type for an operand of this; list it in td/opcodes/builder.td"));
+                return Err(
+                    op.error("the Builder has no type for an operand of this; list it in td/opcodes/builder.td")
+                );
             }
         };
         parameters += &format!(", r#{name}: {ty}");

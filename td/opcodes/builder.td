@@ -1,4 +1,4 @@
-// The Builder gets a method for each generic opcode, named after it, unless the opcode is listed here.
+// The Builder gets a method for each opcode of core.td, named after it, unless the opcode is listed here.
 include "spvisel.td"
 
 class WithoutMethod<list<GenericOp> ops> { list<GenericOp> Ops = ops; }
