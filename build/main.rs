@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "the modules shared with the library hold more than the build needs")]
 
 mod builder;
+mod device_needs;
 mod grammar;
 mod opcodes;
 mod rules;
@@ -49,6 +50,7 @@ fn tables(records: &Records) -> Result<Vec<(&'static str, String)>, TdError> {
     Ok(vec![
         ("grammar.rs", grammar::generate(records)?),
         ("opcodes.rs", opcodes::generate(records, &names)?),
+        ("device_needs.rs", device_needs::generate(records)?),
         ("builder.rs", builder::generate(records)?),
         ("rules.rs", rules::generate(records, &names)?),
     ])

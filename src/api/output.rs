@@ -6,6 +6,7 @@ use super::Module;
 use crate::context::Settings;
 use crate::emit::{self, Binary};
 use crate::error::Result;
+use crate::reflect::{Reflection, reflect};
 
 /// A valid SPIR-V module.
 pub struct Output {
@@ -40,6 +41,11 @@ impl Output {
     /// Assembly, which `spirv-as` turns back into the same module.
     pub fn to_text(&self) -> String {
         emit::to_text(self.words())
+    }
+
+    /// What a host needs to know to launch each entry point.
+    pub fn reflection(&self) -> Reflection {
+        reflect(&self.module.mir, &self.settings.target, &self.binary)
     }
 
     /// The module in `rspirv`'s representation, to inspect or to change.

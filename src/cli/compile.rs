@@ -126,6 +126,7 @@ impl Args {
             module.to_string().into_bytes()
         } else {
             let output = times.measure("print", || compiler.compile(module))?;
+            results.extend(job.reflection.as_deref().map(|path| (path, output.reflection().to_json().into_bytes())));
             if filetype == FileType::Asm { output.to_text().into_bytes() } else { output.to_bytes() }
         };
         results.extend((filetype != FileType::Null).then_some((job.output.as_path(), contents)));

@@ -165,7 +165,7 @@ fn path_to(registry: &Registry, whole: &Slice, part: &Slice) -> Option<Operands>
     let (mut ty, mut offset, mut path) = (whole.ty, part.start - whole.start, Operands::new());
     while offset != 0 || !is_castable(ty, part.ty) {
         let number = match registry.offsets_of(ty) {
-            [] if ty.is_vector() && registry.stride_of(ty) * 8 != registry.scalar_bits(ty).into() => return None,
+            [] if ty.is_vector() && registry.stride_of(ty) * 8 != u64::from(registry.scalar_bits(ty)) => return None,
             [] => offset.checked_div(registry.stride_of(ty))?,
             offsets => offsets.partition_point(|&start| start <= offset).checked_sub(1)? as u64,
         };

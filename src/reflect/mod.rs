@@ -1,0 +1,188 @@
+//! What a host needs to know to launch the entry points of a module.
+//!
+//! [`Output::reflection`](crate::Output::reflection) gives a [`Reflection`]. `docs/vulkan.md` describes its JSON form.
+
+mod collect;
+mod features;
+mod json;
+mod layout;
+
+pub(crate) use self::collect::reflect;
+
+/// The interface of a compiled module.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Reflection {
+    /// In the order of the module.
+    pub entry_points: Vec<EntryPoint>,
+    /// The SPIR-V capabilities that the module declares.
+    pub capabilities: Vec<String>,
+}
+
+impl Reflection {
+    /// The entry point of this name.
+    pub fn entry_point(&self, name: &str) -> Option<&EntryPoint> {
+        self.entry_points.iter().find(|entry| entry.name == name)
+    }
+}
+
+/// A kernel or a shader. For an OpenCL target, the fields that are about Vulkan are empty.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// The name to launch it by.
+    pub name: String,
+    /// Its SPIR-V execution model: `GLCompute`, `Vertex`, `Fragment`, `Kernel` and so on.
+    pub model: String,
+    /// The size that its work-groups must have, unless the host may choose.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// The specialization constants that the host must set to the size of a work-group, required or chosen.
+    pub workgroup_size_ids: Option<[u32; 3]>,
+    /// Where each argument of a kernel went, in order.
+    pub arguments: Vec<Argument>,
+    /// The descriptors that it uses, by set and binding. An argument that it never uses has none.
+    pub bindings: Vec<Binding>,
+    /// The bytes of push constants: a multiple of 4, from offset 0.
+    pub push_constant_size: u32,
+    /// Where each value in the push constants starts.
+    pub push_constant_offsets: Vec<u32>,
+    /// The specialization constants that it depends on, by id.
+    pub spec_constants: Vec<SpecConstant>,
+    /// The stage inputs that have a location, by location.
+    pub inputs: Vec<StageVariable>,
+    /// The stage outputs that have a location, by location.
+    pub outputs: Vec<StageVariable>,
+    /// The device features to enable, named as in Vulkan's `VkPhysicalDevice*Features` structures.
+    pub features: Vec<String>,
+    /// The device extensions to enable, for the version of Vulkan that was the target.
+    pub extensions: Vec<String>,
+}
+
+/// An argument of a kernel.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Argument {
+    /// Its name, if it had one.
+    pub name: Option<String>,
+    /// How to pass it.
+    pub passing: Passing,
+}
+
+/// How a host passes an argument.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Passing {
+    /// A buffer, an image or a sampler.
+    Descriptor {
+        /// The descriptor set.
+        set: u32,
+        /// The binding in it.
+        binding: u32,
+    },
+    /// A value.
+    PushConstant {
+        /// Where its bytes start.
+        offset: u32,
+        /// How many there are.
+        size: u32,
+    },
+    /// Workgroup memory.
+    Local {
+        /// The 32-bit specialization constant to set to its size in bytes.
+        spec_id: u32,
+    },
+}
+
+/// A binding of a descriptor set.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The name of the variable or the argument.
+    pub name: String,
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding in it.
+    pub binding: u32,
+    /// The type of its descriptors.
+    pub kind: DescriptorKind,
+    /// How many descriptors; `None` for an array whose length the host chooses.
+    pub count: Option<u32>,
+    /// Whether the entry point may write to it.
+    pub writable: bool,
+    /// For a sampler that the kernel spelled out, the settings to create it with.
+    pub sampler: Option<Sampler>,
+}
+
+/// Vulkan's `VkDescriptorType`, with its numbers.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum DescriptorKind {
+    /// A sampler.
+    Sampler = 0,
+    /// An image together with a sampler.
+    CombinedImageSampler = 1,
+    /// An image that is sampled or fetched from.
+    SampledImage = 2,
+    /// An image that is read or written without a sampler.
+    StorageImage = 3,
+    /// A buffer view that is fetched from.
+    UniformTexelBuffer = 4,
+    /// A buffer view that is read or written.
+    StorageTexelBuffer = 5,
+    /// A uniform buffer.
+    UniformBuffer = 6,
+    /// A storage buffer.
+    StorageBuffer = 7,
+    /// An attachment that a fragment shader reads.
+    InputAttachment = 10,
+    /// An acceleration structure.
+    AccelerationStructure = 1_000_150_000,
+}
+
+/// The settings of a literal sampler.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Sampler {
+    /// What lies outside the image.
+    pub address_mode: AddressMode,
+    /// Whether coordinates run from 0 to 1, and not over the texels.
+    pub normalized_coordinates: bool,
+    /// Whether it filters linearly, and does not take the nearest texel.
+    pub linear: bool,
+}
+
+/// Vulkan's `VkSamplerAddressMode`, with its numbers.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum AddressMode {
+    /// The image again.
+    Repeat = 0,
+    /// The image again, mirrored.
+    MirroredRepeat = 1,
+    /// The nearest texel. Also for a kernel that promises to stay inside.
+    ClampToEdge = 2,
+    /// Black: transparent if the image has an alpha channel, else opaque.
+    ClampToBorder = 3,
+}
+
+/// A specialization constant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[non_exhaustive]
+pub struct SpecConstant {
+    /// Its `constantID`.
+    pub id: u32,
+    /// Its size in bytes. A boolean takes 4 on Vulkan and 1 on OpenCL.
+    pub size: u32,
+    /// The bits of the value that it has if the host leaves it alone.
+    pub default: u64,
+}
+
+/// An input or an output of a shader stage.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct StageVariable {
+    /// The name of the variable.
+    pub name: String,
+    /// Its first location.
+    pub location: u32,
+}
