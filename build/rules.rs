@@ -3,7 +3,7 @@
 use crate::opcodes::{Names, type_set};
 use crate::tablegen::reader::{Records, TdError};
 use crate::tablegen::rules::compile;
-use crate::tables::schema::{Expr, Flags, Guard, Pattern, Rule, RuleTable, Term};
+use crate::tables::schema::{Expr, Filter, Flags, Guard, Pattern, Rule, RuleTable, Term};
 
 pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
     let rules = compile(records, names, &|_| true)?;
@@ -19,18 +19,28 @@ pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
 }
 
 fn rule(rule: &Rule) -> String {
-    let Rule { name, file, line, set, key, on_opencl, on_vulkan, renames, .. } = rule;
+    let Rule { name, file, line, set, key, on_opencl, on_vulkan, shortcut, .. } = rule;
     let guard = |guard: &Guard| format!("Guard {{ test: Test::{:?}, expected: {} }},", guard.test, guard.expected);
     format!(
         "Rule {{ name: Borrowed({name:?}), file: Borrowed({file:?}), line: {line}, set: {set}, key: Borrowed({key:?}), \
-         on_opencl: {on_opencl}, on_vulkan: {on_vulkan}, needs: {}, forbids: {}, renames: {renames:?}, \
+         on_opencl: {on_opencl}, on_vulkan: {on_vulkan}, needs: {}, forbids: {}, filter: {}, shortcut: Shortcut::{shortcut:?}, \
          pattern: Borrowed(&[{}]), guards: Borrowed(&[{}]), result: Borrowed(&[{}]), strings: Borrowed(&[{}]) }},\n",
         flags(rule.needs),
         flags(rule.forbids),
+        filter(rule.filter),
         tree(&rule.pattern, pattern),
         rule.guards.iter().map(guard).collect::<String>(),
         tree(&rule.result, expr),
         rule.strings.iter().map(|text| format!("Borrowed({text:?}),")).collect::<String>(),
+    )
+}
+
+fn filter(Filter { result, first, operands, is_open, constant_among, inner, is_whole }: Filter) -> String {
+    format!(
+        "Filter {{ result: {}, first: {}, operands: {operands}, is_open: {is_open}, constant_among: {constant_among}, \
+         inner: {inner:?}, is_whole: {is_whole} }}",
+        type_set(result),
+        type_set(first)
     )
 }
 

@@ -21,7 +21,7 @@ fn passes(stage: Stage, is_vulkan: bool) -> &'static [Pass] {
             prepare::vulkan::run,
         ],
         (Stage::Combine, _) => &[combine::run],
-        (Stage::Legalize, false) => &[legalize::run, pointees::run, combine::clean, structure::keep_hints],
+        (Stage::Legalize, false) => &[legalize::run, combine::clean, pointees::run, structure::keep_hints],
         (Stage::Legalize, true) => {
             &[legalize::run, combine::clean, logical::run, legalize::run, combine::clean, structure::run]
         }

@@ -1,5 +1,7 @@
 //! Rewrites that keep the meaning: constant folding, the rules in `td/combines`, and dead code.
 
+use cranelift_entity::EntityRef;
+
 use crate::context::{Context, Settings};
 use crate::entity::Inst;
 use crate::error::Result;
@@ -7,11 +9,14 @@ use crate::mir::{Body, DeadCode, Module, Walk, fold};
 use crate::registry::Operand;
 use crate::rules::{NoHooks, Rewriter, settle};
 use crate::tables::RuleSet;
+use crate::transform;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| {
         if settings.optimize {
             simplify(cx, body)?;
+            body.commit();
+            transform::simplify_branches(body, cx.registry);
         }
         dead_code.remove(body);
         Ok(())
@@ -31,20 +36,28 @@ fn simplify(cx: Context, body: &mut Body) -> Result<()> {
     let mut rewriter = Rewriter::new(cx, RuleSet::Combines);
     let mut walk = Walk::new(body);
     while let Some(inst) = walk.next(body) {
-        settle(body, inst, |body, inst| {
-            body.refresh(inst);
-            let data = &body[inst];
-            let value = match data.op.is_phi() {
-                true => only_input(body, inst),
-                false => fold(cx.registry, body, data.op, data.ty, body.operands(inst), data.flags),
-            };
-            let Some(value) = value else { return rewriter.rewrite(body, inst, &mut NoHooks) };
-            body.record_pass(inst, body.inst_count(), "fold");
-            body.replace(inst, value);
-            Ok(true)
-        })?;
+        let since = body.inst_count();
+        if step(cx, &mut rewriter, body, inst)? {
+            for made in (since..body.inst_count()).map(Inst::new).chain([inst]) {
+                settle(body, made, |body, inst| step(cx, &mut rewriter, body, inst))?;
+            }
+        }
     }
     Ok(())
+}
+
+#[inline]
+fn step(cx: Context, rewriter: &mut Rewriter, body: &mut Body, inst: Inst) -> Result<bool> {
+    body.refresh(inst);
+    let data = &body[inst];
+    let value = match data.op.is_phi() {
+        true => only_input(body, inst),
+        false => fold(cx.registry, body, data.op, data.ty, body.operands(inst), data.flags),
+    };
+    let Some(value) = value else { return rewriter.rewrite(body, inst, &mut NoHooks) };
+    body.record_pass(inst, body.inst_count(), "fold");
+    body.replace(inst, value);
+    Ok(true)
 }
 
 /// The one value, other than itself, that a phi can take.

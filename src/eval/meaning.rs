@@ -9,7 +9,7 @@ use super::{Bits, Machine, Operation, Value, compute};
 use crate::error::Result;
 use crate::mir::{Flags, result_type};
 use crate::registry::Type;
-use crate::tables::schema::{Expr, Function, Pattern, Rule, Term};
+use crate::tables::schema::{Expr, Function, Pattern, Rule, Shortcut, Term};
 use crate::tables::{Opcode, RuleSet, Traits, op, rules};
 
 pub fn find<B: Bits>(operation: Operation, operands: &[Value<B>], is_vulkan: bool) -> Option<&'static Rule> {
@@ -35,7 +35,7 @@ pub fn apply<'a, B: Bits>(
     root: Operation,
     operands: &[Value<B>],
 ) -> Result<Value<B>> {
-    if let Some(op) = rule.renames {
+    if let Shortcut::Rename(op) = rule.shortcut {
         return compute(machine, Operation { op: Opcode(op), ..root }, operands);
     }
     let terms = &rule.pattern[rule.pattern[0].children()];

@@ -54,6 +54,8 @@ pub struct Body {
     operands: Vec<Operand>,
     decorations: HashMap<Inst, Vec<Decoration>>,
     has_forwards: bool,
+    /// No use has gone and no instruction has come since dead code was last removed.
+    pub(super) is_swept: bool,
 }
 
 impl Index<Inst> for Body {
@@ -84,9 +86,15 @@ impl Body {
         self.insts.len()
     }
 
+    /// Every instruction with this opcode that is in a block, in no useful order. Quicker than a walk.
+    pub fn find_all(&self, op: Opcode) -> impl Iterator<Item = Inst> {
+        self.insts.iter().filter(move |(_, data)| data.op == op && data.block.is_some()).map(|(inst, _)| inst)
+    }
+
     /// A new instruction that is in no block yet.
     #[inline]
     pub fn create(&mut self, op: Opcode, ty: Type, operands: &[Operand], loc: Loc) -> Inst {
+        self.is_swept = false;
         let first_operand = self.operands.len() as u32;
         self.operands.extend_from_slice(operands);
         self.insts.push(InstData {
@@ -117,6 +125,7 @@ impl Body {
 
     #[inline]
     pub fn operands_mut(&mut self, inst: Inst) -> &mut [Operand] {
+        self.is_swept = false;
         let InstData { first_operand, operand_count, .. } = self.insts[inst];
         &mut self.operands[first_operand as usize..][..operand_count as usize]
     }
@@ -134,6 +143,7 @@ impl Body {
 
     #[inline]
     pub fn set_operands(&mut self, inst: Inst, operands: &[Operand]) {
+        self.is_swept = false;
         let data = &mut self.insts[inst];
         let fits = operands.len() <= data.operand_count as usize;
         data.operand_count = operands.len() as u32;
@@ -210,9 +220,15 @@ impl Body {
         }
     }
 
+    #[inline(always)]
+    fn resolve_slot(&mut self, slot: usize) {
+        if matches!(self.operands[slot], Operand::Reg(inst) if self.insts[inst].op == op::G_FORWARD) {
+            self.follow(slot);
+        }
+    }
+
     /// Shortens the chain that it follows, so that long chains stay linear overall.
-    #[inline]
-    fn resolve_slot(&mut self, mut slot: usize) {
+    fn follow(&mut self, mut slot: usize) {
         let end = self.resolve(self.operands[slot]);
         while let Operand::Reg(inst) = std::mem::replace(&mut self.operands[slot], end)
             && Operand::Reg(inst) != end

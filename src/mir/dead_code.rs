@@ -25,6 +25,9 @@ pub struct DeadCode {
 impl DeadCode {
     /// One backward walk marks what is live, so a cycle of phis that feeds only itself goes too.
     pub fn remove(&mut self, body: &mut Body) {
+        if body.is_swept {
+            return;
+        }
         body.commit();
         self.states.clear();
         self.states.resize(body.inst_count(), State::Unseen);
@@ -45,6 +48,7 @@ impl DeadCode {
         for inst in self.doubtful.drain(..).filter(|inst| self.states[inst.index()] == State::Doubtful) {
             body.remove(inst);
         }
+        body.is_swept = true;
     }
 
     #[inline]

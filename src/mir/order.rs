@@ -58,6 +58,7 @@ impl Body {
     }
 
     fn join_blocks(&mut self, prev: PackedOption<Block>, next: PackedOption<Block>) {
+        self.is_swept = false;
         *prev.expand().map_or(&mut self.first_block, |prev| &mut self.blocks[prev].next) = next;
         *next.expand().map_or(&mut self.last_block, |next| &mut self.blocks[next].prev) = prev;
     }
@@ -135,6 +136,7 @@ impl Body {
     /// Takes `inst` out of its block, if it is in one. It may be inserted again.
     #[inline]
     pub fn remove(&mut self, inst: Inst) {
+        self.is_swept = false;
         let data = &mut self.insts[inst];
         if let Some(block) = data.block.take() {
             let (prev, next) = (data.prev.take(), data.next.take());

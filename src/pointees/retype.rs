@@ -10,7 +10,7 @@ use crate::entity::{Func, Inst};
 use crate::error::Result;
 use crate::mir::{Body, Cursor, Walk};
 use crate::registry::{Operand, Type, TypeData};
-use crate::tables::op;
+use crate::tables::{Traits, op};
 
 #[derive(Default)]
 pub struct Scratch {
@@ -61,8 +61,16 @@ impl Typer<'_> {
 
     #[inline]
     fn involves_pointers(&self, inst: Inst) -> bool {
-        self.body[inst].ty.is_pointer()
-            || self.body.operands(inst).iter().any(|&operand| operand.is_value() && self.type_of(operand).is_pointer())
+        let data = &self.body[inst];
+        // The operands of these are alike, so the first tells.
+        let count = if data.op.has(Traits::Elementwise) { 1 } else { usize::MAX };
+        data.ty.is_pointer()
+            || self
+                .body
+                .operands(inst)
+                .iter()
+                .take(count)
+                .any(|&operand| operand.is_value() && self.type_of(operand).is_pointer())
     }
 
     fn type_of(&self, operand: Operand) -> Type {

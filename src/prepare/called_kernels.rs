@@ -12,7 +12,7 @@ use crate::tables::op;
 pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     let mut called = EntitySet::<Func>::new();
     for body in module.bodies.values() {
-        for call in body.all_insts().filter(|&inst| body[inst].op == op::G_CALL) {
+        for call in body.find_all(op::G_CALL) {
             called.extend(body.operands(call)[0].as_func().filter(|&callee| module.functions[callee].entry.is_some()));
         }
     }

@@ -1,6 +1,7 @@
 //! An append-only set that many threads can add to through a shared reference.
 
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -10,8 +11,12 @@ pub struct Interner<T> {
     values: boxcar::Vec<T>,
     /// Each number with its value's hash, so that growing the table visits no value.
     numbers: Mutex<HashTable<(u32, u32)>>,
+    /// By hash, one more than a number that was asked for lately. Most questions end here, without the lock.
+    recent: Box<[AtomicU32; RECENT]>,
     hasher: DefaultHashBuilder,
 }
+
+const RECENT: usize = 256;
 
 /// Spreads a stored hash over the 64 bits that the table looks at.
 fn spread(hash: u32) -> u64 {
@@ -23,6 +28,17 @@ impl<T> Interner<T> {
     #[inline]
     pub fn intern<K: Hash>(&self, key: K, is_match: impl Fn(&K, &T) -> bool, make: impl FnOnce(K) -> T) -> u32 {
         let hash = self.hasher.hash_one(&key) as u32;
+        let recent = &self.recent[hash as usize % RECENT];
+        if let Some(number) = recent.load(Ordering::Acquire).checked_sub(1).filter(|&n| is_match(&key, self.get(n))) {
+            return number;
+        }
+        let number = self.find_or_add(hash, key, is_match, make);
+        recent.store(number + 1, Ordering::Release);
+        number
+    }
+
+    #[inline(never)]
+    fn find_or_add<K>(&self, hash: u32, key: K, is_match: impl Fn(&K, &T) -> bool, make: impl FnOnce(K) -> T) -> u32 {
         let mut numbers = self.numbers.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&(number, _)) = numbers.find(spread(hash), |&(n, h)| h == hash && is_match(&key, self.get(n))) {
             return number;
@@ -44,13 +60,15 @@ impl<T> Interner<T> {
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Interner { values: boxcar::Vec::new(), numbers: Mutex::default(), hasher: DefaultHashBuilder::default() }
+        let (recent, hasher) = (Box::new([const { AtomicU32::new(0) }; RECENT]), DefaultHashBuilder::default());
+        Interner { values: boxcar::Vec::new(), numbers: Mutex::default(), recent, hasher }
     }
 }
 
 impl<T: Clone> Clone for Interner<T> {
     fn clone(&self) -> Self {
         let numbers = self.numbers.lock().unwrap_or_else(PoisonError::into_inner);
-        Interner { values: self.values.clone(), numbers: Mutex::new(numbers.clone()), hasher: self.hasher.clone() }
+        let (values, numbers) = (self.values.clone(), Mutex::new(numbers.clone()));
+        Interner { values, numbers, hasher: self.hasher.clone(), ..Interner::default() }
     }
 }

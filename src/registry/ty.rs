@@ -31,7 +31,7 @@ pub enum Kind {
     Handle,
 }
 
-const KINDS: [Kind; 16] = {
+pub(super) const KINDS: [Kind; 16] = {
     use Kind::*;
     [
         Void,
@@ -86,71 +86,91 @@ impl Type {
         Type((kind as u32) << KIND_SHIFT | low & Type::MAX_BITS)
     }
 
+    #[inline]
     pub(super) fn interned(kind: Kind, index: u32, space: Space) -> Type {
         Type((kind as u32) << KIND_SHIFT | index.min(Type::MAX_INDEX) << INDEX_SHIFT | space as u32)
     }
 
+    #[inline]
     pub const fn int(bits: u32) -> Type {
         Type::inline(Kind::Int, bits)
     }
 
+    #[inline]
     pub const fn signed(bits: u32) -> Type {
         Type::inline(Kind::Signed, bits)
     }
 
     /// An IEEE float of 16, 32 or 64 bits.
+    #[inline]
     pub const fn float(bits: u32) -> Type {
         Type::inline(Kind::Float, bits)
     }
 
+    #[inline]
     pub const fn pointer(space: Space) -> Type {
         Type::inline(Kind::Pointer, space as u32)
     }
 
     /// A vector of this type's scalars, even of one lane. With 0 lanes, the scalar.
+    #[inline]
     pub const fn vector(self, lanes: u32) -> Type {
         if self.is_interned() { self } else { Type(self.scalar().0 | (lanes & Type::MAX_LANES) << LANES_SHIFT) }
     }
 
     /// Like [`Type::vector`], except that one lane is a scalar.
+    #[inline]
     pub const fn with_lanes(self, lanes: u32) -> Type {
         self.vector(if lanes == 1 { 0 } else { lanes })
     }
 
     /// This type's scalars in the shape of `other`: `Type::BOOL.like(ty)` is what comparing two `ty` gives.
+    #[inline]
     pub const fn like(self, other: Type) -> Type {
         self.vector(other.lane_field())
     }
 
     /// Integers of the same width and shape.
+    #[inline]
     pub const fn as_int(self) -> Type {
         Type::int(self.bits()).like(self)
     }
 
     /// The element of a vector; any other type itself.
+    #[inline]
     pub const fn scalar(self) -> Type {
         if self.is_interned() { self } else { Type(self.0 & !(Type::MAX_LANES << LANES_SHIFT)) }
     }
 
-    const fn lane_field(self) -> u32 {
+    #[inline]
+    pub(super) const fn width_or_space(self) -> u32 {
+        self.0 & if self.is_interned() { (1 << INDEX_SHIFT) - 1 } else { Type::MAX_BITS }
+    }
+
+    #[inline]
+    pub(super) const fn lane_field(self) -> u32 {
         if self.is_interned() { 0 } else { self.0 >> LANES_SHIFT & Type::MAX_LANES }
     }
 
     /// 1 for all but vectors.
+    #[inline]
     pub const fn lanes(self) -> u32 {
         if self.is_vector() { self.lane_field() } else { 1 }
     }
 
+    #[inline]
     pub const fn kind(self) -> Kind {
         KINDS[(self.0 >> KIND_SHIFT) as usize]
     }
 
     /// The width of a number or of a vector's numbers; 0 for all else.
+    #[inline]
     pub const fn bits(self) -> u32 {
         if self.is_numeric() { self.0 & Type::MAX_BITS } else { 0 }
     }
 
     /// The bits of a float's fraction.
+    #[inline]
     pub const fn mantissa_bits(self) -> u32 {
         match (self.kind(), self.bits()) {
             (Kind::BFloat, _) => 7,
@@ -161,53 +181,65 @@ impl Type {
     }
 
     /// Where a pointer, or a vector of them, points.
+    #[inline]
     pub fn space(self) -> Option<Space> {
         if self.is_pointer() { Space::ALL.get((self.0 & ((1 << INDEX_SHIFT) - 1)) as usize).copied() } else { None }
     }
 
+    #[inline]
     pub const fn is_void(self) -> bool {
         self.0 == Type::VOID.0
     }
 
+    #[inline]
     pub const fn is_vector(self) -> bool {
         self.lane_field() != 0
     }
 
     /// Like the other `is_` tests of numbers and pointers, true of their vectors too. Booleans are integers.
+    #[inline]
     pub const fn is_int(self) -> bool {
         matches!(self.kind(), Kind::Int)
     }
 
+    #[inline]
     pub const fn is_bool(self) -> bool {
         self.scalar().0 == Type::BOOL.0
     }
 
+    #[inline]
     pub const fn is_float(self) -> bool {
         matches!(self.kind(), Kind::Float | Kind::BFloat)
     }
 
+    #[inline]
     pub const fn is_numeric(self) -> bool {
         matches!(self.kind(), Kind::Int | Kind::Signed | Kind::Float | Kind::BFloat)
     }
 
+    #[inline]
     pub const fn is_pointer(self) -> bool {
         matches!(self.kind(), Kind::Pointer | Kind::TypedPointer)
     }
 
+    #[inline]
     pub const fn is_aggregate(self) -> bool {
         matches!(self.kind(), Kind::Array | Kind::Struct)
     }
 
     /// An image, a sampler or another type that only the driver can see into.
+    #[inline]
     pub const fn is_handle(self) -> bool {
         matches!(self.kind(), Kind::Image | Kind::Sampler | Kind::SampledImage | Kind::Handle)
     }
 
+    #[inline]
     pub const fn is_interned(self) -> bool {
         self.0 >> KIND_SHIFT >= Kind::TypedPointer as u32
     }
 
     /// The dense number of an interned type, for side tables.
+    #[inline]
     pub fn index(self) -> Option<usize> {
         self.is_interned().then_some((self.0 >> INDEX_SHIFT & Type::MAX_INDEX) as usize)
     }

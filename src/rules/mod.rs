@@ -5,6 +5,7 @@ mod functions;
 mod load;
 mod matcher;
 mod rewrite;
+mod subject;
 
 use std::sync::Arc;
 

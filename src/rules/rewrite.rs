@@ -2,12 +2,13 @@
 
 use super::evaluate::{Evaluator, Stop};
 use super::matcher::{Bindings, Matcher};
+use super::subject::Subject;
 use crate::context::Context;
 use crate::entity::Inst;
 use crate::error::{Error, Result};
 use crate::mir::{Body, Cause, Cursor};
-use crate::registry::Operand;
-use crate::tables::schema::{Rule, RuleTable};
+use crate::registry::{Operand, Operands};
+use crate::tables::schema::{Expr, Pattern, Rule, RuleTable, Shortcut, Term};
 use crate::tables::{Opcode, RuleSet, TypeSet, hooks};
 
 /// What a hook did.
@@ -88,8 +89,10 @@ impl<'a> Rewriter<'a> {
         call: Option<Call>,
         hooks: &mut impl Hooks,
     ) -> Result<bool> {
+        body.refresh(inst);
+        let subject = self.subject(body, inst, call);
         for rule in rules {
-            if self.matches(rule, body, inst, call) && self.apply(rule, body, inst, hooks)? {
+            if subject.passes(rule) && self.apply(rule, body, inst, call, hooks)? {
                 return Ok(true);
             }
         }
@@ -98,40 +101,54 @@ impl<'a> Rewriter<'a> {
 
     /// The first rule whose pattern and conditions fit `inst`. Nothing changes.
     pub fn find(&mut self, body: &mut Body, inst: Inst) -> Option<&'a Rule> {
-        self.table.for_opcode(body[inst].op).iter().find(|rule| {
-            self.matches(rule, body, inst, None)
-                && (rule.guards.is_empty() || {
+        body.refresh(inst);
+        let subject = self.subject(body, inst, None);
+        self.table.for_opcode(body[inst].op).iter().filter(|rule| subject.passes(rule)).find(|rule| {
+            rule.filter.is_whole
+                || self.matches(rule, body, inst, None) && {
                     let cursor = Cursor::before(body, self.cx.registry, inst);
                     Evaluator::new(cursor, rule, inst, &mut self.bindings, &mut |_, _, _| Ok(Hooked::Declined))
                         .passes_guards(self.cx)
-                })
+                }
         })
     }
 
-    #[inline]
+    #[inline(always)]
+    fn subject(&self, body: &Body, inst: Inst, call: Option<Call>) -> Subject {
+        let operands = call.map_or(body.operands(inst), |call| call.arguments);
+        Subject::new(self.cx.registry, body, inst, operands, self.is_vulkan)
+    }
+
     fn matches(&mut self, rule: &Rule, body: &Body, inst: Inst, call: Option<Call>) -> bool {
-        let (flags, on_target) = (body[inst].flags, if self.is_vulkan { rule.on_vulkan } else { rule.on_opencl });
-        on_target && flags.contains(rule.needs) && !flags.intersects(rule.forbids) && {
-            let Call { arguments, signs } = call.unwrap_or(Call { arguments: body.operands(inst), signs: &[] });
-            Matcher { registry: self.cx.registry, body, rule, bindings: &mut self.bindings }
-                .root(inst, arguments, signs)
-        }
+        let Call { arguments, signs } = call.unwrap_or(Call { arguments: body.operands(inst), signs: &[] });
+        Matcher { registry: self.cx.registry, body, rule, bindings: &mut self.bindings }.root(inst, arguments, signs)
     }
 
     #[inline]
-    fn apply(&mut self, rule: &Rule, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<bool> {
+    fn apply(
+        &mut self,
+        rule: &Rule,
+        body: &mut Body,
+        inst: Inst,
+        call: Option<Call>,
+        hooks: &mut impl Hooks,
+    ) -> Result<bool> {
         let since = body.inst_count();
-        match rule.renames {
-            Some(op) if rule.guards.is_empty() => body[inst].op = Opcode(op),
-            _ if self.evaluate(rule, body, inst, hooks)? => {}
-            _ => return Ok(false),
+        match rule.shortcut {
+            Shortcut::Rename(op) => body[inst].op = Opcode(op),
+            Shortcut::Reorder(op) => reorder(rule, body, inst, Opcode(op)),
+            Shortcut::None if self.matches(rule, body, inst, call) && self.evaluate(rule, body, inst, hooks)? => {
+                let is_orphan = |term: &Term<Pattern>| matches!(term.kind, Pattern::Inst { .. }) && term.slot == 0;
+                self.left_dead_code |= rule.pattern[1..].iter().any(is_orphan);
+            }
+            Shortcut::None => return Ok(false),
         }
-        self.left_dead_code |= rule.pattern.len() > usize::from(rule.pattern[0].count) + 1;
         let defined_at = || Some((rule.file.clone(), rule.line));
         body.record(inst, since, || Cause { name: rule.name.clone(), defined_at: defined_at() });
         Ok(true)
     }
 
+    #[inline(never)]
     fn evaluate<H: Hooks>(&mut self, rule: &Rule, body: &mut Body, root: Inst, hooks: &mut H) -> Result<bool> {
         let (cx, loc) = (self.cx, body[root].loc);
         let mut run_hook = |number: u16, cursor: &mut Cursor, arguments: &[Operand]| match H::Hook::try_from(number) {
@@ -158,6 +175,18 @@ impl<'a> Rewriter<'a> {
     pub fn rewrite_fully(&mut self, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<()> {
         settle(body, inst, |body, inst| self.rewrite(body, inst, hooks))
     }
+}
+
+fn reorder(rule: &Rule, body: &mut Body, inst: Inst, op: Opcode) {
+    let (before, mut after) = (body.operands(inst), Operands::new());
+    for term in &rule.result[rule.result[0].children()] {
+        match term.kind {
+            Expr::Slot(slot) => after.push(before[usize::from(slot) - 1]),
+            Expr::Lit(word) => after.push(Operand::Lit(word)),
+            _ => after.extend_from_slice(&before[rule.filter.operands.into()..]),
+        }
+    }
+    body.mutate(inst, op, &after);
 }
 
 /// Calls `step` on `inst` and on all that it puts in its place, until it reports no more changes.

@@ -2,6 +2,7 @@
 //! run time go through the same code.
 
 mod conditions;
+mod filter;
 pub mod opcodes;
 mod order;
 mod pattern;

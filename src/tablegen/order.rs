@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::filter::{operands, types};
 use super::reader::{Record, TdError};
 use super::schema::{Expr, Guard, Pattern, Rule, Term, Test, TypeSet};
 
@@ -91,21 +92,6 @@ fn overlap(a: &Rule, b: &Rule) -> bool {
 struct Pair<'a> {
     a: &'a Rule,
     b: &'a Rule,
-}
-
-fn types(pattern: Pattern) -> TypeSet {
-    match pattern {
-        Pattern::Inst { types, .. } | Pattern::Operand(types) | Pattern::Constant(types) => types,
-        _ => TypeSet::all(),
-    }
-}
-
-/// The operands before any `Rest`, and whether there is one.
-fn operands<'a>(rule: &'a Rule, term: &Term<Pattern>) -> (&'a [Term<Pattern>], bool) {
-    match &rule.pattern[term.children()] {
-        [fixed @ .., last] if last.kind == Pattern::Rest => (fixed, true),
-        fixed => (fixed, false),
-    }
 }
 
 impl Pair<'_> {

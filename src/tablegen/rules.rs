@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::opcodes::traits;
 use super::order::{self, Ranked};
 use super::reader::{Record, Records, TdError};
 use super::result::Results;
-use super::schema::{Expr, Flags, Pattern, Rule};
+use super::schema::{Expr, Filter, Flags, Function, Rule, Shortcut, Traits};
 use super::scope::Scope;
 use super::types::{def_field, def_list};
-use super::{conditions, pattern};
+use super::{conditions, filter, pattern};
 
 /// The numbers that the generated tables give to names.
 pub trait Numbering {
@@ -50,7 +51,8 @@ fn compile_rule(records: &Records, record: &Record, numbering: &dyn Numbering) -
         on_vulkan: true,
         needs: Flags::empty(),
         forbids: Flags::empty(),
-        renames: None,
+        filter: Filter::default(),
+        shortcut: Shortcut::None,
         pattern: pattern::compile(scope, from, set.bit("Named")?)?.into(),
         guards: Vec::new().into(),
         result: Vec::new().into(),
@@ -75,28 +77,19 @@ fn compile_rule(records: &Records, record: &Record, numbering: &dyn Numbering) -
     }
     rule.result = results.tree.into();
     rule.strings = std::mem::take(&mut scope.strings).into();
-    rule.renames = if key.is_empty() { renames(&rule) } else { None };
+    let root = scope.operator(from)?;
+    let is_commutative = root.is_a("GenericOp") && traits(records, root)?.contains(Traits::Commutative);
+    rule.filter = filter::filter(&rule, is_commutative);
+    rule.shortcut = filter::shortcut(&rule);
     Ok(rule)
 }
 
 fn keep_flags(results: &mut Results) {
     let mut last = 0;
-    while results.tree[last].kind == Expr::Call(super::schema::Function::Let) {
+    while results.tree[last].kind == Expr::Call(Function::Let) {
         last = results.tree[last].children().end - 1;
     }
     if let Expr::Inst { inherits, .. } = &mut results.tree[last].kind {
         *inherits = true;
     }
-}
-
-/// The new opcode, if that is all that the rule changes.
-fn renames(rule: &Rule) -> Option<u16> {
-    let Expr::Inst { op, flags, inherits: true, typed: false, .. } = rule.result[0].kind else { return None };
-    let (before, after) = (&rule.pattern[rule.pattern[0].children()], &rule.result[rule.result[0].children()]);
-    let unchanged = before.iter().zip(after).all(|(before, after)| match after.kind {
-        Expr::Slot(slot) => before.slot == slot && !matches!(before.kind, Pattern::Rest),
-        Expr::Rest => before.kind == Pattern::Rest,
-        _ => false,
-    });
-    (flags.is_empty() && before.len() == after.len() && unchanged).then_some(op)
 }

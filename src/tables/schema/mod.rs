@@ -7,5 +7,5 @@ mod types;
 
 pub use self::flags::Flags;
 pub use self::opcode::{OpcodeInfo, OperandRule, ResultRule, Traits};
-pub use self::rule::{Expr, Function, Guard, Pattern, Rule, RuleTable, Term, Test};
+pub use self::rule::{Expr, Filter, Function, Guard, Pattern, Rule, RuleTable, Shortcut, Term, Test};
 pub use self::types::TypeSet;

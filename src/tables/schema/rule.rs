@@ -126,6 +126,37 @@ pub struct Guard {
     pub expected: bool,
 }
 
+/// What the pattern asks of the root that is quick to test. Most rules that do not fit get no further.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Filter {
+    pub result: TypeSet,
+    pub first: TypeSet,
+    pub operands: u8,
+    /// More operands may follow.
+    pub is_open: bool,
+    /// A mask of operands, one of which must not be a register; or 0.
+    pub constant_among: u8,
+    /// An opcode, and a mask of operands one of which it must define; or a mask of 0.
+    pub inner: (u16, u8),
+    /// The rule asks nothing else.
+    pub is_whole: bool,
+}
+
+impl Filter {
+    /// How many operands the masks cover.
+    pub const WATCHED: usize = 4;
+}
+
+/// For a rule whose filter is whole: how to make the result without evaluating it.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Shortcut {
+    None,
+    /// Only the opcode changes.
+    Rename(u16),
+    /// The operands are literals and the root's own, slot n being the n-th.
+    Reorder(u16),
+}
+
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub name: Cow<'static, str>,
@@ -140,8 +171,8 @@ pub struct Rule {
     pub needs: Flags,
     /// Flags that the root must not have.
     pub forbids: Flags,
-    /// The result is the root with this opcode in place of its own.
-    pub renames: Option<u16>,
+    pub filter: Filter,
+    pub shortcut: Shortcut,
     pub pattern: Cow<'static, [Term<Pattern>]>,
     pub guards: Cow<'static, [Guard]>,
     pub result: Cow<'static, [Term<Expr>]>,

@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     /// A type's class is one element bit, one shape bit and at most one sign bit. A set holds a type when it contains
     /// its class.
-    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
     pub struct TypeSet: u64 {
         const Void = 1;
         const I1 = 1 << 1;

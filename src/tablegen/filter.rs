@@ -1,0 +1,58 @@
+//! Works out the cheap tests that stand in front of a rule's pattern, and the shortcuts to its result.
+
+use super::schema::{Expr, Filter, Pattern, Rule, Shortcut, Term, TypeSet};
+
+/// The operands of the root before any `Rest`, and whether there is one.
+pub fn operands<'a>(rule: &'a Rule, term: &Term<Pattern>) -> (&'a [Term<Pattern>], bool) {
+    match &rule.pattern[term.children()] {
+        [fixed @ .., last] if last.kind == Pattern::Rest => (fixed, true),
+        fixed => (fixed, false),
+    }
+}
+
+pub fn types(pattern: Pattern) -> TypeSet {
+    match pattern {
+        Pattern::Inst { types, .. } | Pattern::Operand(types) | Pattern::Constant(types) => types,
+        _ => TypeSet::all(),
+    }
+}
+
+pub fn filter(rule: &Rule, is_commutative: bool) -> Filter {
+    let (fixed, is_open) = operands(rule, &rule.pattern[0]);
+    let places = |index: usize| if is_commutative && index < 2 { 0b11 } else { 1 << index };
+    let watched = || fixed.iter().take(Filter::WATCHED).enumerate();
+    let is_constant = |kind| matches!(kind, Pattern::Constant(_) | Pattern::Real(_) | Pattern::Int(_));
+    let inner = watched().find_map(|(index, term)| match term.kind {
+        Pattern::Inst { op, .. } => Some((op, places(index))),
+        _ => None,
+    });
+    let is_free = |(index, term): (usize, &Term<Pattern>)| matches!(term.kind, Pattern::Operand(types) if index == 0 || types.is_all());
+    Filter {
+        result: types(rule.pattern[0].kind),
+        first: fixed.first().map_or(TypeSet::all(), |first| types(first.kind)),
+        operands: fixed.len() as u8,
+        is_open,
+        constant_among: watched().find(|(_, term)| is_constant(term.kind)).map_or(0, |(index, _)| places(index)),
+        inner: inner.unwrap_or_default(),
+        is_whole: rule.guards.is_empty() && fixed.iter().enumerate().all(is_free),
+    }
+}
+
+pub fn shortcut(rule: &Rule) -> Shortcut {
+    let (fixed, is_open) = operands(rule, &rule.pattern[0]);
+    let Expr::Inst { op, flags, inherits: true, typed: false, .. } = rule.result[0].kind else { return Shortcut::None };
+    if !rule.filter.is_whole || !flags.is_empty() || !rule.key.is_empty() {
+        return Shortcut::None;
+    }
+    let made = || rule.result[rule.result[0].children()].iter().map(|term| term.kind);
+    let is_at_hand = |expr| match expr {
+        Expr::Slot(slot) => fixed.get(usize::from(slot) - 1).is_some_and(|operand| operand.slot == slot),
+        other => matches!(other, Expr::Lit(_) | Expr::Rest),
+    };
+    let unchanged = (1..=fixed.len() as u8).map(Expr::Slot).chain(is_open.then_some(Expr::Rest));
+    match made().all(is_at_hand) {
+        true if made().eq(unchanged) => Shortcut::Rename(op),
+        true => Shortcut::Reorder(op),
+        false => Shortcut::None,
+    }
+}
