@@ -59,6 +59,11 @@ def expand_G_FFREXP : Expand<(G_FFREXP $x), (G_ROUTINE "frexp", $x)>;
 def expand_G_FPOWI : Expand<(G_FPOWI $x, Both<Either<[AnyI32, Odd32]>, Scalar>:$n), (G_ROUTINE "powi", $x, $n)>;
 def scalarize_G_FPOWI : Expand<(G_FPOWI $x, Both<Either<[AnyI32, Odd32]>, Vector>:$n), (Scalarize)>;
 
+//===-- Remainders --===//
+
+def expand_G_FREM : Expand<(G_FREM Scalar:$a, $b), (G_ROUTINE "exact_remainder", $a, $b)>;
+def scalarize_G_FREM : Expand<(G_FREM Vector:$a, $b), (Scalarize)>;
+
 //===-- bfloat: the top half of a float --===//
 
 def expand_bfloat_extension : Expand<(G_FPEXT AnyBF16:$x), (G_FPEXT

@@ -1,4 +1,4 @@
-//! The legalizer: every operation on awkward types, against LLVM's own answers.
+//! The legalizer: every operation on awkward types, against the interpreter's answers and LLVM's.
 //!
 //! `SHAPES=i200,7xi5 cargo test --test legalize -- --include-ignored` tries other types.
 
@@ -9,6 +9,8 @@ mod support;
 use std::process::Command;
 
 use programs::{Program, ROWS, Shape, program};
+use spvisel::interpret::{self, Argument};
+use spvisel::{Compiler, Options, Stage};
 use support::{Arg, Launch};
 
 /// Checks the program of each type in `SHAPES`, or else in `usual`.
@@ -62,6 +64,44 @@ fn check_on_driver(program: &Program, vulkan: bool) -> Result<(), String> {
     let mut launches = [Launch::new("k", &[ROWS], buffers)];
     if vulkan { support::run_vulkan(&module, &mut launches) } else { support::run_opencl(&module, &mut launches) }?;
     program.compare(launches[0].args[1].bytes(), &run_with_lli(program)?)
+}
+
+/// What the kernel writes in the interpreter, after `stage`.
+fn interpret(program: &Program, options: &Options, stage: Stage) -> Result<Vec<u8>, String> {
+    let buffers = vec![Argument::Buffer(program.input.clone()), Argument::Buffer(program.blank_output())];
+    let mut launch = interpret::Launch::new("k", buffers);
+    launch.global = vec![ROWS as u32];
+    let mut run = || {
+        let compiler = Compiler::new(options.clone())?;
+        let mut module = compiler.read("k.ll", program.source.as_str())?;
+        compiler.run_until(&mut module, stage)?;
+        launch.run(&compiler, &module)
+    };
+    match &run().map_err(|error| error.to_string())?[..] {
+        [] => Ok(launch.arguments[1].bytes().to_vec()),
+        [first, ..] => Err(format!("after {stage}: {first:?}")),
+    }
+}
+
+fn keeps_its_meaning(program: &Program, options: &Options) -> Result<(), String> {
+    program.compare(&interpret(program, options, Stage::Select)?, &interpret(program, &Options::new(), Stage::Read)?)
+}
+
+#[test]
+fn opencl_keeps_the_meaning() {
+    for_shapes("i1,i33,i128,1xi8,3xi3,half", |program| keeps_its_meaning(program, &Options::new()));
+}
+
+#[test]
+fn vulkan_keeps_the_meaning() {
+    let options = Options::new().target_env("vulkan1.1");
+    for_shapes("i16,i64,5xi1,bfloat,double", |program| keeps_its_meaning(program, &options));
+}
+
+#[test]
+fn arbitrary_precision_keeps_the_meaning() {
+    let options = Options::new().extensions("+SPV_INTEL_arbitrary_precision_integers");
+    for_shapes("i100", |program| keeps_its_meaning(program, &options));
 }
 
 #[test]
