@@ -68,6 +68,41 @@ foreach it = [Named<"lround", G_INTRINSIC_ROUND>, Named<"llround", G_INTRINSIC_R
 foreach it = [Named<"fadd", G_FADD>, Named<"fsub", G_FSUB>, Named<"fmul", G_FMUL>, Named<"fdiv", G_FDIV>] in
   def : Intrinsic<"llvm.experimental.constrained." # it.Name, (args Float:$a, Float:$b), (it.Op $a, $b), Nearest>;
 
+// SPIR-V has rounding modes only for conversions. So a half or a float is worked on as a double, which is exact or has
+// its last bit set if it is not, and the conversion back takes the mode.
+defvar HalfOrFloat = Either<[AnyF16, AnyF32]>;
+class Doubled<dag x> { dag Value = (G_FPEXT (As (Like f64, $a)), x); }
+defvar LongA = Doubled<(G_COPY $a)>.Value;
+defvar LongB = Doubled<(G_COPY $b)>.Value;
+
+// `$p + $q`, with the part that was lost (Knuth's two-sum) kept as the last bit.
+defvar StickySum = (Let (G_FADD:$sum $p, $q), (G_FSUB:$part $sum, $p),
+                        (G_FADD:$lost (G_FSUB $p, (G_FSUB $sum, $part)), (G_FSUB $q, $part)),
+                        (G_BITCAST:$word (As (IntLike $sum)), $sum),
+                        (G_ASHR:$step (G_XOR $word, (G_BITCAST (As $word), $lost)), 63),
+                        (G_BITCAST:$odd (As $sum), (G_OR (G_ADD $word, $step), 1)),
+                        (G_SELECT (G_FCMP_ONE $lost, 0), $odd, $sum));
+
+multiclass DirectedSum<string name, dag from, dag p, dag q> {
+  defvar Name = "llvm.experimental.constrained." # name;
+  let Priority = -2 in
+  def : Intrinsic<Name, from, (G_FPTRUNC (Let (G_COPY:$p p), (G_COPY:$q q), StickySum))>;
+  // Rounding down, terms that cancel give -0.
+  let Priority = -1 in
+  def : Intrinsic<Name, from, (G_FPTRUNC (G_FNEG (Let (G_FNEG:$p p), (G_FNEG:$q q), StickySum))), [rtn]>;
+}
+defm : DirectedSum<"fadd", (args HalfOrFloat:$a, HalfOrFloat:$b), LongA, LongB>;
+defm : DirectedSum<"fsub", (args HalfOrFloat:$a, HalfOrFloat:$b), LongA, (G_FNEG LongB)>;
+foreach name = ["fma", "fmuladd"] in
+  defm : DirectedSum<name, (args HalfOrFloat:$a, HalfOrFloat:$b, HalfOrFloat:$c), (G_FMUL LongA, LongB), Doubled<(G_COPY $c)>.Value>;
+
+// A quotient or a root that is not exact is never near enough to a float for a double to miss that.
+let Priority = -1 in {
+  def : Intrinsic<"llvm.experimental.constrained.fmul", (args HalfOrFloat:$a, HalfOrFloat:$b), (G_FPTRUNC (G_FMUL LongA, LongB))>;
+  def : Intrinsic<"llvm.experimental.constrained.fdiv", (args HalfOrFloat:$a, HalfOrFloat:$b), (G_FPTRUNC (G_FDIV LongA, LongB))>;
+  def : Intrinsic<"llvm.experimental.constrained.sqrt", (args HalfOrFloat:$a), (G_FPTRUNC (G_FSQRT LongA))>;
+}
+
 // A remainder is exact, so the rounding mode is dropped.
 def : Intrinsic<"llvm.experimental.constrained.frem", (args Float:$a, Float:$b), (G_COPY (G_FREM $a, $b))>;
 

@@ -2,6 +2,7 @@
 
 use super::declarations::Definition;
 use super::keywords::{Keyword, keyword};
+use super::memo::Memo;
 use super::scanner::{Name, Scanner};
 use super::symbols::Symbols;
 use super::{Parser, Source};
@@ -41,6 +42,7 @@ pub(super) fn read<'a, 'm>(
     source: &'m Source<'a>,
     around: Surroundings<'m>,
     definition: &Definition<'a>,
+    memo: &mut Option<Box<Memo<'a>>>,
 ) -> Result<Body> {
     let length = definition.body.len();
     let mut this = BodyParser {
@@ -51,12 +53,14 @@ pub(super) fn read<'a, 'm>(
         early_uses: Vec::new(),
         expected_count: 0,
     };
+    this.parser.memo = Some(memo.take().unwrap_or_default());
     for (position, (name, ty)) in definition.params.iter().enumerate() {
         this.define_value(name.as_ref(), Value { ty: *ty, ..this.builder.param(position) })?;
     }
     loop {
         this.builder.begin_instruction(this.parser.scanner.at());
         if this.parser.scanner.peek() == b'}' {
+            *memo = this.parser.memo.take();
             return this.finish();
         }
         this.statement()?;
@@ -136,7 +140,7 @@ impl<'a> BodyParser<'a, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, name: &Name<'a>, local: Local) -> Option<Local> {
         if let Name::Number(number) = *name {
             self.next_number = number.wrapping_add(1);
@@ -185,17 +189,30 @@ impl<'a> BodyParser<'a, '_> {
         self.expected_count += 1;
     }
 
-    #[inline]
     pub fn typed_value(&mut self) -> Result<Value> {
         let ty = self.parser.ty()?;
         self.value(ty)
     }
 
     /// Reads a value, which must have the type that was written before it.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, ty: Type) -> Result<Value> {
+        let scanner = &mut self.parser.scanner;
+        if scanner.peek() == b'%'
+            && let Some((number, rest)) = scanner.peek_numbered_name()
+            && let Some(&Local::Value(value)) = self.locals.get_numbered(number)
+            && value.ty == ty
+        {
+            scanner.resume(rest);
+            return Ok(value);
+        }
+        self.any_value(ty)
+    }
+
+    #[inline(never)]
+    fn any_value(&mut self, ty: Type) -> Result<Value> {
         if self.parser.scanner.peek() != b'%' {
-            return self.parser.constant(ty).map(|constant| Value { operand: constant.into(), ty });
+            return self.parser.remembered_constant(ty).map(|constant| Value { operand: constant.into(), ty });
         }
         let at = self.parser.scanner.at();
         let name = self.parser.scanner.name()?;

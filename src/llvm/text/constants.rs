@@ -24,7 +24,7 @@ impl<'m> Parser<'_, 'm> {
 
     pub fn typed_constant(&mut self) -> Result<Const> {
         let ty = self.ty()?;
-        self.constant(ty)
+        self.remembered_constant(ty)
     }
 
     /// Reads a constant, which must have the type that was written before it.
@@ -110,7 +110,8 @@ impl<'m> Parser<'_, 'm> {
 
     fn number(&mut self, ty: Type) -> Result<Const> {
         let site = self.site(self.scanner.at());
-        let word = self.scanner.float_word();
+        let word = self.scanner.peek_literal();
+        self.scanner.advance(word.len());
         let constant = match ty.kind() {
             _ if ty.is_vector() => None,
             Kind::Int => match small_integer(word) {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
+use super::memo::Memo;
 use super::outline::{GlobalKind, GlobalOutline};
 use super::scanner::{Name, Scanner};
 use super::{Parser, Source};
@@ -39,8 +40,9 @@ enum Pending<'a> {
 /// The state while a module's globals are declared.
 pub(super) struct Declarations<'a, 's> {
     source: &'s Source<'a>,
-    attribute_groups: HashMap<u32, Vec<Attribute<'a>>>,
+    attribute_groups: HashMap<u64, Vec<Attribute<'a>>>,
     pending: Vec<Pending<'a>>,
+    memo: Option<Box<Memo<'a>>>,
     definitions: Vec<Definition<'a>>,
 }
 
@@ -65,8 +67,13 @@ struct Trailer<'a, 'g> {
 impl<'a, 's> Declarations<'a, 's> {
     /// Reads all of a module but its bodies and its named metadata.
     pub fn read(source: &'s Source<'a>, builder: &mut ModuleBuilder<'_>) -> Result<Vec<Definition<'a>>> {
-        let mut this =
-            Declarations { source, attribute_groups: HashMap::new(), pending: Vec::new(), definitions: Vec::new() };
+        let mut this = Declarations {
+            source,
+            attribute_groups: HashMap::new(),
+            pending: Vec::new(),
+            memo: Some(Box::default()),
+            definitions: Vec::new(),
+        };
         for &(number, at) in &source.outline.attribute_groups {
             let group = this.parser(&builder.module.registry, at..source.text.len()).attribute_group()?;
             this.attribute_groups.entry(number).or_default().extend(group);
@@ -103,6 +110,7 @@ impl<'a, 's> Declarations<'a, 's> {
             return Ok(GlobalValue::Intrinsic(intrinsic));
         }
         let mut parser = self.parser(registry, outline.header.clone());
+        parser.memo = self.memo.take();
         let mut attachments = SmallVec::new();
         while parser.scanner.peek() == b'!' {
             attachments.push((parser.scanner.metadata_name(), parser.node_reference()?));
@@ -122,6 +130,7 @@ impl<'a, 's> Declarations<'a, 's> {
             parser.params(&builder.settings.target, body.is_some())?;
         let mut trailer = trailer(&mut parser, &self.attribute_groups)?;
         attachments.append(&mut trailer.attachments);
+        self.memo = parser.memo.take();
         drop(parser);
 
         let symbol = SymbolHeader {
@@ -202,7 +211,7 @@ fn linkage(word: &[u8]) -> Option<Linkage> {
 /// Reads to the end of a definition's header.
 fn trailer<'a, 'g>(
     parser: &mut Parser<'a, '_>,
-    groups: &'g HashMap<u32, Vec<Attribute<'a>>>,
+    groups: &'g HashMap<u64, Vec<Attribute<'a>>>,
 ) -> Result<Trailer<'a, 'g>> {
     let mut trailer = Trailer::default();
     while !parser.scanner.is_at_end() {
@@ -212,7 +221,7 @@ fn trailer<'a, 'g>(
             (b'!', _) => trailer.attachments.push((scanner.metadata_name(), parser.node_reference()?)),
             (b'#', _) => {
                 scanner.advance(1);
-                let group = groups.get(&scanner.number::<u32>()?).map_or(&[][..], Vec::as_slice);
+                let group = groups.get(&scanner.number()?).map_or(&[][..], Vec::as_slice);
                 if trailer.attributes.is_empty() {
                     trailer.attributes = group.into();
                 } else {

@@ -111,8 +111,17 @@ pub(super) fn keyword(word: &[u8]) -> Option<Keyword> {
 
 impl Scanner<'_> {
     /// Reads any flags. Those that only help LLVM's optimizer are dropped.
-    #[inline]
+    #[inline(always)]
     pub fn flags(&mut self) -> Flags {
+        // These start only types.
+        if matches!(self.rest(), [b'<', ..] | [b'f', b'l', ..] | [b'i', b'0'..=b'9', ..]) {
+            Flags::empty()
+        } else {
+            self.some_flags()
+        }
+    }
+
+    fn some_flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
         loop {
             flags |= match self.peek() {

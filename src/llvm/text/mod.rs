@@ -8,6 +8,7 @@ mod declarations;
 mod dwarf;
 mod instructions;
 mod keywords;
+mod memo;
 mod metadata;
 mod outline;
 mod scanner;
@@ -19,6 +20,7 @@ use std::sync::OnceLock;
 use smallvec::SmallVec;
 
 use self::declarations::Declarations;
+use self::memo::Memo;
 use self::outline::Outline;
 use self::scanner::Scanner;
 use super::translate::intern;
@@ -77,8 +79,9 @@ impl Source<'_> {
         let mut definitions = Declarations::read(self, &mut builder)?;
         let threads = builder.may_use_threads() && definitions.len() > 1 && self.text.len() >= PARALLEL_BYTES;
         let around = builder.surroundings(self);
-        let bodies =
-            parallel::try_map(threads, &mut definitions, |(), _, definition| body::read(self, around, definition))?;
+        let bodies = parallel::try_map(threads, &mut definitions, |memo, _, definition| {
+            body::read(self, around, definition, memo)
+        })?;
         for (definition, body) in definitions.iter().zip(bodies) {
             builder.module.bodies[definition.func] = body;
         }
@@ -101,7 +104,8 @@ struct Parser<'a, 'm> {
     deepest: u32,
     /// The named types whose definitions are being read.
     open_types: SmallVec<[usize; 2]>,
-    recent_target_types: SmallVec<[(&'a [u8], Type); 4]>,
+    /// Lent to the parsers that read much.
+    memo: Option<Box<Memo<'a>>>,
     /// What the last typed pointer pointed to.
     last_pointee: Option<Type>,
     /// The named type that the last builtin type was spelled with.
@@ -117,7 +121,7 @@ impl<'a, 'm> Parser<'a, 'm> {
             depth: 0,
             deepest: 0,
             open_types: SmallVec::new(),
-            recent_target_types: SmallVec::new(),
+            memo: None,
             last_pointee: None,
             last_builtin_struct: None,
         }

@@ -37,7 +37,7 @@ pub(super) struct Outline<'a> {
     pub globals: Vec<GlobalOutline<'a>>,
     pub global_indices: Symbols<'a, u32>,
     /// Each group's number, with the offset of its `{`.
-    pub attribute_groups: Vec<(u32, usize)>,
+    pub attribute_groups: Vec<(u64, usize)>,
     /// The offset of the `!` that opens each numbered node.
     pub nodes: Symbols<'a, u32>,
     pub named_metadata: Vec<Attachment<'a>>,

@@ -34,124 +34,164 @@ impl fmt::Display for Name<'_> {
     }
 }
 
-/// The bytes of keywords, numbers and unquoted names. Those past ASCII let names be in any script.
-static IN_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] =
-            matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'-' | 0x80..);
-        byte += 1;
+/// A table of the bytes that match a pattern.
+macro_rules! byte_set {
+    ($pattern:pat) => {{
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < 256 {
+            table[byte] = matches!(byte as u8, $pattern);
+            byte += 1;
+        }
+        table
+    }};
+}
+
+/// Whether `byte` can be in a keyword, a number or an unquoted name. Those past ASCII let names be in any script.
+#[inline(always)]
+fn is_in_word(byte: u8) -> bool {
+    static SET: [bool; 256] = byte_set!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'-' | 0x80..);
+    SET[usize::from(byte)]
+}
+
+/// Whether `byte` may start white space or a comment.
+#[inline(always)]
+fn may_be_blank(byte: u8) -> bool {
+    static SET: [bool; 256] = byte_set!(b' ' | b'\t'..=b'\r' | b';' | b'/');
+    SET[usize::from(byte)]
+}
+
+#[inline(always)]
+fn starts_with_word(text: &[u8]) -> bool {
+    text.first().is_some_and(|&byte| is_in_word(byte))
+}
+
+/// The bytes at the start of `text` that are in a word or are `also`.
+#[inline(always)]
+fn leading_word(text: &[u8], also: Option<u8>) -> &[u8] {
+    let length = text.iter().position(|&byte| !is_in_word(byte) && Some(byte) != also);
+    &text[..length.unwrap_or(text.len())]
+}
+
+/// The number of up to nine digits that `text` starts with, if it is a whole word, and what follows it.
+#[inline(always)]
+fn short_number(text: &[u8]) -> Option<(u32, &[u8])> {
+    let mut value = 0u32;
+    for (length, &byte) in text.iter().enumerate().take(10) {
+        if !byte.is_ascii_digit() {
+            return (length > 0 && !is_in_word(byte)).then(|| (value, &text[length..]));
+        }
+        value = value.wrapping_mul(10).wrapping_add(u32::from(byte - b'0'));
     }
-    table
-};
+    None
+}
+
+/// What follows the comment that `text` starts with. One left open ends with the text.
+fn after_comment(text: &[u8]) -> Option<&[u8]> {
+    let length = match text {
+        [b';', ..] => memchr2(b'\n', b'\r', text),
+        [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 4),
+        _ => return None,
+    };
+    Some(&text[length.unwrap_or(text.len())..])
+}
+
+#[inline(never)]
+fn after_blanks_and_comments(mut text: &[u8]) -> &[u8] {
+    loop {
+        text = match text {
+            [b'\n', b' ', b' ', rest @ ..] | [b' ', b' ', b' ', b' ', b' ', b' ', b' ', b' ', rest @ ..] => rest,
+            [b' ' | b'\t'..=b'\r', rest @ ..] => rest,
+            [b';' | b'/', ..] if let Some(rest) = after_comment(text) => rest,
+            _ => return text,
+        };
+    }
+}
 
 /// A position in the text, always at the start of a token or at the end.
+///
+/// Its small methods are always inlined: they are most of the time that reading takes.
 #[derive(Clone, Copy)]
 pub(super) struct Scanner<'a> {
-    text: &'a [u8],
-    at: usize,
+    rest: &'a [u8],
+    /// The offset at which `rest` ends.
+    end: usize,
 }
 
 impl<'a> Scanner<'a> {
     /// Starts at the first token from `at` on.
     pub fn new(text: &'a [u8], at: usize) -> Self {
-        let mut scanner = Scanner { text, at };
-        scanner.skip_blanks_and_comments();
-        scanner
+        Scanner { rest: after_blanks_and_comments(text.get(at..).unwrap_or_default()), end: text.len() }
     }
 
     /// The offset of the next token.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self) -> usize {
-        self.at
+        self.end - self.rest.len()
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.at >= self.text.len()
+        self.rest.is_empty()
     }
 
-    #[inline]
-    fn rest(&self) -> &'a [u8] {
-        self.text.get(self.at..).unwrap_or_default()
+    /// The text from the next token on, to match the usual spelling of several tokens at once.
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// Goes on with the first token of `rest`, which is a tail of [`Scanner::rest`].
+    #[inline(always)]
+    pub fn resume(&mut self, rest: &'a [u8]) {
+        self.rest = match rest {
+            [b' ', next, ..] if !may_be_blank(*next) => &rest[1..],
+            [next, ..] if !may_be_blank(*next) => rest,
+            _ => after_blanks_and_comments(rest),
+        };
+    }
+
+    /// Moves past a token of `length` bytes.
+    #[inline(always)]
+    pub fn advance(&mut self, length: usize) {
+        self.resume(self.rest.get(length..).unwrap_or_default());
     }
 
     /// The first byte of the next token, or 0 at the end.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&self) -> u8 {
         self.peek_ahead(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn peek_ahead(&self, distance: usize) -> u8 {
-        self.text.get(self.at + distance).copied().unwrap_or(0)
-    }
-
-    /// Moves past a token of `length` bytes.
-    #[inline]
-    pub fn advance(&mut self, length: usize) {
-        self.at += length;
-        if self.peek() == b' ' {
-            self.at += 1;
-        }
-        if matches!(self.peek(), 1..=b' ' | b';' | b'/') {
-            self.skip_blanks_and_comments();
-        }
-    }
-
-    fn skip_blanks_and_comments(&mut self) {
-        loop {
-            match self.peek() {
-                b' ' | b'\t'..=b'\r' => self.at += 1,
-                b';' | b'/' if self.skip_comment() => {}
-                _ => return,
-            }
-        }
-    }
-
-    /// Whether a comment started here. One left open ends with the text.
-    fn skip_comment(&mut self) -> bool {
-        let rest = self.rest();
-        let length = match rest {
-            [b';', ..] => memchr2(b'\n', b'\r', rest),
-            [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 4),
-            _ => return false,
-        };
-        self.at += length.unwrap_or(rest.len());
-        true
+        self.rest.get(distance).copied().unwrap_or(0)
     }
 
     /// Moves past `punctuation` if it comes next.
-    #[inline]
+    #[inline(always)]
     pub fn eat(&mut self, punctuation: u8) -> bool {
-        let found = self.peek() == punctuation;
-        if found {
-            self.advance(1);
+        match self.rest {
+            [first, rest @ ..] if *first == punctuation => self.resume(rest),
+            _ => return false,
         }
-        found
+        true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, punctuation: u8) -> Result<()> {
         if self.eat(punctuation) { Ok(()) } else { Err(self.expected_token(&[punctuation])) }
     }
 
-    /// Moves past `text`, a sequence of tokens that ends in punctuation, if it comes next byte for byte.
-    #[inline]
-    pub fn eat_text(&mut self, text: &[u8]) -> bool {
-        let found = self.rest().starts_with(text);
-        if found {
-            self.advance(text.len());
-        }
-        found
+    /// The next keyword or number; empty before any other token.
+    #[inline(always)]
+    pub fn peek_word(&self) -> &'a [u8] {
+        leading_word(self.rest, None)
     }
 
-    /// The next keyword or number; empty before any other token.
+    /// Like [`Scanner::peek_word`], for a number that may have a signed exponent.
     #[inline]
-    pub fn peek_word(&self) -> &'a [u8] {
-        let rest = self.rest();
-        let length = rest.iter().position(|&byte| !IN_WORD[usize::from(byte)]);
-        &rest[..length.unwrap_or(rest.len())]
+    pub fn peek_literal(&self) -> &'a [u8] {
+        leading_word(self.rest, Some(b'+'))
     }
 
     #[inline]
@@ -162,56 +202,42 @@ impl<'a> Scanner<'a> {
     }
 
     /// Moves past `keyword` if it comes next.
-    #[inline]
+    #[inline(always)]
     pub fn eat_word<const N: usize>(&mut self, keyword: &[u8; N]) -> bool {
-        let found = self.rest().first_chunk() == Some(keyword) && !IN_WORD[usize::from(self.peek_ahead(N))];
-        if found {
-            self.advance(N);
+        match self.rest.split_first_chunk() {
+            Some((word, rest)) if word == keyword && !starts_with_word(rest) => self.resume(rest),
+            _ => return false,
         }
-        found
+        true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect_word<const N: usize>(&mut self, keyword: &[u8; N]) -> Result<()> {
         if self.eat_word(keyword) { Ok(()) } else { Err(self.expected_token(keyword)) }
     }
 
-    /// The length and value of the decimal number here, if it is a whole word and fits.
+    /// Reads an unsigned decimal number.
     #[inline]
-    fn peek_decimal(&self) -> Option<(usize, u64)> {
-        let (mut length, mut value) = (0, 0u64);
-        while let digit @ b'0'..=b'9' = self.peek_ahead(length) {
-            value = value.checked_mul(10)?.checked_add(u64::from(digit - b'0'))?;
-            length += 1;
-        }
-        (length > 0 && !IN_WORD[usize::from(self.peek_ahead(length))]).then_some((length, value))
+    pub fn number(&mut self) -> Result<u64> {
+        let Some((number, rest)) = short_number(self.rest) else { return self.long_number() };
+        self.resume(rest);
+        Ok(number.into())
     }
 
-    /// Reads an unsigned decimal number that fits `T`.
-    #[inline]
-    pub fn number<T: TryFrom<u64>>(&mut self) -> Result<T> {
-        let Some((length, value)) = self.peek_decimal() else { return Err(self.expected("a number")) };
-        let Ok(value) = T::try_from(value) else { return Err(self.error("this number is too large")) };
-        self.advance(length);
-        Ok(value)
+    #[cold]
+    fn long_number(&mut self) -> Result<u64> {
+        let word = self.peek_word();
+        let number = str::from_utf8(word).ok().and_then(|digits| digits.parse().ok());
+        let number = number.ok_or_else(|| self.expected("a number below 2^64"))?;
+        self.advance(word.len());
+        Ok(number)
     }
 
-    /// Reads a number in parentheses.
-    #[inline]
-    pub fn number_in_parentheses<T: TryFrom<u64>>(&mut self) -> Result<T> {
+    pub fn number_in_parentheses(&mut self) -> Result<u64> {
         self.expect(b'(')?;
         let number = self.number()?;
         self.expect(b')')?;
         Ok(number)
-    }
-
-    /// Reads a number that may have a signed exponent, which is more than a word holds.
-    pub fn float_word(&mut self) -> &'a [u8] {
-        let rest = self.rest();
-        let length = rest.iter().position(|&byte| !IN_WORD[usize::from(byte)] && byte != b'+');
-        let word = &rest[..length.unwrap_or(rest.len())];
-        self.advance(word.len());
-        word
     }
 
     /// Reads a quoted string and resolves its escapes.
@@ -225,59 +251,71 @@ impl<'a> Scanner<'a> {
     }
 
     fn raw_string(&mut self) -> Result<&'a [u8]> {
-        let inside = &self.rest()[1..];
+        let inside = &self.rest[1..];
         let length = memchr(b'"', inside).ok_or_else(|| self.error("this string has no closing quote"))?;
-        self.at += length + 2;
+        self.rest = &inside[length + 1..];
         Ok(&inside[..length])
     }
 
     /// Reads the sigil here and the name that follows it.
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self) -> Result<Name<'a>> {
-        self.at += 1;
+        self.rest = self.rest.get(1..).unwrap_or_default();
         self.bare_name()
     }
 
     /// Reads a name that has no sigil, as a label is defined.
-    #[inline]
+    #[inline(always)]
     pub fn bare_name(&mut self) -> Result<Name<'a>> {
-        if let Some((length, number)) = self.peek_decimal()
-            && let Ok(number) = u32::try_from(number)
-        {
-            self.advance(length);
-            return Ok(Name::Number(number));
-        }
+        let Some((number, rest)) = short_number(self.rest) else { return self.text_name().map(Name::Text) };
+        self.resume(rest);
+        Ok(Name::Number(number))
+    }
+
+    /// The number after the sigil here, if that is its name, and the text after it.
+    #[inline(always)]
+    pub fn peek_numbered_name(&self) -> Option<(u32, &'a [u8])> {
+        short_number(self.rest.get(1..)?)
+    }
+
+    fn text_name(&mut self) -> Result<Bytes<'a>> {
         match self.peek_word() {
-            [] if self.peek() == b'"' => self.string().map(Name::Text),
+            [] if self.peek() == b'"' => self.string(),
             [] => Err(self.expected("a name")),
             word => {
                 self.advance(word.len());
-                Ok(Name::Text(Cow::Borrowed(word)))
+                Ok(Cow::Borrowed(word))
             }
         }
     }
 
     /// Reads `!` and the name of a metadata kind or list, which has escapes but no quotes.
+    #[inline]
     pub fn metadata_name(&mut self) -> Bytes<'a> {
-        self.at += 1;
-        let rest = self.rest();
-        let length = rest.iter().position(|&byte| !IN_WORD[usize::from(byte)] && byte != b'\\');
-        let raw = &rest[..length.unwrap_or(rest.len())];
+        self.rest = self.rest.get(1..).unwrap_or_default();
+        let mut raw = self.peek_word();
+        let is_escaped = self.peek_ahead(raw.len()) == b'\\';
+        if is_escaped {
+            raw = leading_word(self.rest, Some(b'\\'));
+        }
         self.advance(raw.len());
-        if raw.contains(&b'\\') { unescape(raw) } else { Cow::Borrowed(raw) }
+        if is_escaped { unescape(raw) } else { Cow::Borrowed(raw) }
     }
 
     /// Reads a group in parentheses, and returns the text inside.
     pub fn parenthesized(&mut self) -> Result<&'a [u8]> {
-        let start = self.at;
+        let group = self.rest;
+        if self.peek() != b'(' {
+            return Err(self.expected_token(b"("));
+        }
         self.skip_group(b'(', b')')?;
-        let inside = &self.text[start + 1..self.at - 1];
+        let inside = &group[1..group.len() - self.rest.len() - 1];
         self.advance(0);
         Ok(inside)
     }
 
     /// Moves past a comma that another operand follows, and not a metadata attachment.
-    #[inline]
+    #[inline(always)]
     pub fn eat_operand_comma(&mut self) -> bool {
         let mut ahead = *self;
         let found = ahead.eat(b',') && ahead.peek() != b'!';
@@ -301,34 +339,32 @@ impl<'a> Scanner<'a> {
             b'[' => self.skip_group(b'[', b']')?,
             b'"' => drop(self.raw_string()?),
             _ if self.is_at_end() => return Err(self.error("the input ends too early")),
-            _ => self.at += self.peek_word().len().max(1),
+            _ => self.rest = &self.rest[self.peek_word().len().max(1)..],
         }
         self.advance(0);
         Ok(())
     }
 
-    /// Finds the matching bracket by vector search, stopping only at strings and comments.
+    /// Goes from `open` to just after its `close` by vector search, stopping only at strings and comments.
     fn skip_group(&mut self, open: u8, close: u8) -> Result<()> {
-        let start = self.at;
-        let mut depth = 0usize;
-        'search: while let Some(distance) = memchr3(open, close, b'"', self.rest()) {
-            let found = self.at + distance;
-            while let Some(distance) = memchr2(b';', b'/', &self.text[self.at..found]) {
-                self.at += distance;
-                if !self.skip_comment() {
-                    self.at += 1;
+        let (start, mut depth) = (self.at(), 1usize);
+        self.rest = &self.rest[1..];
+        // The search for a bracket is the long one, so it is repeated only once that bracket has been passed.
+        'brackets: while let Some(distance) = memchr2(open, close, self.rest) {
+            let from_bracket = &self.rest[distance..];
+            while let Some(distance) = memchr3(b';', b'"', b'/', &self.rest[..self.rest.len() - from_bracket.len()]) {
+                self.rest = &self.rest[distance..];
+                if self.peek() == b'"' {
+                    self.raw_string()?;
+                } else {
+                    self.rest = after_comment(self.rest).unwrap_or(&self.rest[1..]);
                 }
-                if self.at > found {
-                    continue 'search;
+                if self.rest.len() < from_bracket.len() {
+                    continue 'brackets;
                 }
             }
-            self.at = found;
-            if self.peek() == b'"' {
-                self.raw_string()?;
-                continue;
-            }
-            depth = if self.peek() == open { depth + 1 } else { depth - 1 };
-            self.at += 1;
+            depth = if from_bracket[0] == open { depth + 1 } else { depth - 1 };
+            self.rest = &from_bracket[1..];
             if depth == 0 {
                 return Ok(());
             }
@@ -337,35 +373,40 @@ impl<'a> Scanner<'a> {
     }
 
     /// Whether another item of a list follows, given whether this is its start. Reads commas and `close`.
-    #[inline]
+    #[inline(always)]
     pub fn list_continues(&mut self, is_start: bool, close: u8) -> Result<bool> {
         if self.eat(close) {
             Ok(false)
         } else if is_start || self.eat(b',') {
             Ok(true)
         } else {
-            Err(self.expected(&format!("`,` or `{}`", char::from(close))))
+            Err(self.expected_separator(close))
         }
     }
 
     #[cold]
     pub fn error(&self, message: impl Into<String>) -> Error {
-        malformed(self.at.min(self.text.len()), message)
+        malformed(self.at(), message)
     }
 
     #[cold]
     pub fn expected(&self, what: &str) -> Error {
-        let found = match (self.peek_word(), self.rest()) {
-            (_, []) => return self.error(format!("expected {what}, but there is nothing more")),
-            ([], rest) => &rest[..1],
-            (word, _) => word,
-        };
-        self.error(format!("expected {what}, found `{}`", shown(found)))
+        /// Enough of a word to recognize it by.
+        const SHOWN_BYTES: usize = 40;
+        match self.rest.get(..self.peek_word().len().clamp(1, SHOWN_BYTES)) {
+            Some(found) => self.error(format!("expected {what}, found `{}`", shown(found).escape_debug())),
+            None => self.error(format!("expected {what}, but there is nothing more")),
+        }
     }
 
     #[cold]
     fn expected_token(&self, token: &[u8]) -> Error {
         self.expected(&format!("`{}`", shown(token)))
+    }
+
+    #[cold]
+    fn expected_separator(&self, close: u8) -> Error {
+        self.expected(&format!("`,` or `{}`", char::from(close)))
     }
 }
 

@@ -18,6 +18,12 @@ impl<'a, T: Copy> Symbols<'a, T> {
         Symbols { numbered: Vec::new(), numbered_limit: text_length / 4, named: HashMap::new() }
     }
 
+    /// A short cut for [`Symbols::get`], which may miss a name that is there.
+    #[inline(always)]
+    pub fn get_numbered(&self, number: u32) -> Option<&T> {
+        self.numbered.get(number as usize)?.as_ref()
+    }
+
     #[inline]
     pub fn get(&self, name: &Name<'a>) -> Option<T> {
         match *name {
@@ -27,7 +33,7 @@ impl<'a, T: Copy> Symbols<'a, T> {
     }
 
     /// Returns what the name stood for before.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, name: &Name<'a>, value: T) -> Option<T> {
         match *name {
             Name::Number(number) if (number as usize) < self.numbered_limit => {
@@ -37,7 +43,11 @@ impl<'a, T: Copy> Symbols<'a, T> {
                 }
                 self.numbered[index].replace(value)
             }
-            _ => self.named.insert(name.clone(), value),
+            _ => self.insert_named(name, value),
         }
+    }
+
+    fn insert_named(&mut self, name: &Name<'a>, value: T) -> Option<T> {
+        self.named.insert(name.clone(), value)
     }
 }

@@ -9,6 +9,45 @@ use crate::llvm::translate::{builtin_types, types};
 use crate::llvm::{malformed, shown, unsupported};
 use crate::registry::{Space, Type};
 
+/// The scalar that `text` starts with, if it is a common one and spaced as LLVM prints it, and the text after it.
+#[inline(always)]
+fn common_scalar(text: &[u8]) -> Option<(Type, &[u8])> {
+    Some(match text {
+        [b'f', b'l', b'o', b'a', b't', rest @ ..] => (Type::F32, rest),
+        [b'i', b'3', b'2', rest @ ..] => (Type::I32, rest),
+        [b'i', b'6', b'4', rest @ ..] => (Type::I64, rest),
+        [b'i', b'1', b'6', rest @ ..] => (Type::I16, rest),
+        [b'i', b'1', rest @ ..] => (Type::BOOL, rest),
+        [b'i', b'8', rest @ ..] => (Type::I8, rest),
+        [b'p', b't', b'r', rest @ ..] => match rest.strip_prefix(b" addrspace(") {
+            Some([digit @ b'0'..=b'9', b')', rest @ ..]) => {
+                (Type::pointer(types::SPACES[usize::from(digit - b'0')]), rest)
+            }
+            _ => (Type::pointer(Space::Function), rest),
+        },
+        _ => return None,
+    })
+}
+
+/// Like [`common_scalar`], for short vectors too. This is only a short cut past the general grammar.
+#[inline(always)]
+fn common_type(text: &[u8]) -> Option<(Type, &[u8])> {
+    let (ty, rest) = match text {
+        [b'<', lanes @ b'1'..=b'9', b' ', b'x', b' ', element @ ..] => {
+            let (element, rest) = common_scalar(element)?;
+            (element.vector((lanes - b'0').into()), rest.strip_prefix(b">")?)
+        }
+        _ => common_scalar(text)?,
+    };
+    matches!(rest, [b' ' | b',' | b'\n' | b')', ..]).then_some((ty, rest))
+}
+
+/// Whether `*`, `addrspace` or a list of parameters may come next.
+#[inline(always)]
+fn is_at_suffix(scanner: &Scanner<'_>) -> bool {
+    matches!(scanner.rest(), [b'*' | b'(', ..] | [b'a', b'd', b'd', b'r', ..])
+}
+
 impl Parser<'_, '_> {
     #[inline]
     pub fn ty(&mut self) -> Result<Type> {
@@ -16,39 +55,51 @@ impl Parser<'_, '_> {
     }
 
     /// Reads a type if one comes next.
-    #[inline]
     pub fn optional_type(&mut self) -> Result<Option<Type>> {
+        let mut ahead = self.scanner;
+        if let Some((ty, rest)) = common_type(ahead.rest()) {
+            ahead.resume(rest);
+            if !is_at_suffix(&ahead) {
+                self.scanner = ahead;
+                return Ok(Some(ty));
+            }
+        }
+        self.any_type()
+    }
+
+    #[inline(never)]
+    fn any_type(&mut self) -> Result<Option<Type>> {
         let Some(ty) = self.base_type()? else { return Ok(None) };
-        if matches!(self.scanner.peek(), b'*' | b'(' | b'a') { self.suffixes(ty).map(Some) } else { Ok(Some(ty)) }
+        if is_at_suffix(&self.scanner) { self.suffixes(ty).map(Some) } else { Ok(Some(ty)) }
     }
 
     fn base_type(&mut self) -> Result<Option<Type>> {
-        let scanner = &mut self.scanner;
-        let at = scanner.at();
-        Ok(Some(match scanner.peek() {
-            b'i' if scanner.eat_word(b"i32") => Type::I32,
-            b'i' if scanner.peek_ahead(1).is_ascii_digit() => {
-                scanner.advance(1);
-                types::integer(scanner.number()?, at)?
+        let at = self.scanner.at();
+        Ok(Some(match self.scanner.peek() {
+            b'i' if self.scanner.peek_ahead(1).is_ascii_digit() => {
+                self.scanner.advance(1);
+                types::integer(self.scanner.number()?, at)?
             }
-            b'f' if scanner.eat_word(b"float") => Type::F32,
-            b'p' if scanner.eat_word(b"ptr") => Type::pointer(self.optional_space()?.unwrap_or(Space::Function)),
-            b'v' if scanner.eat_word(b"void") => Type::VOID,
-            b'<' if scanner.peek_ahead(1).is_ascii_digit() => self.nested(Self::vector_type)?,
             b'<' | b'{' | b'[' => self.nested(Self::composite_type)?,
             b'%' => self.named_type()?,
-            _ => return self.rare_type(),
+            _ => return self.keyword_type(),
         }))
     }
 
-    fn rare_type(&mut self) -> Result<Option<Type>> {
+    fn keyword_type(&mut self) -> Result<Option<Type>> {
         let word = self.scanner.peek_word();
         let ty = match word {
-            b"double" => Type::F64,
+            b"void" => Type::VOID,
             b"half" => Type::F16,
             b"bfloat" => Type::BF16,
+            b"float" => Type::F32,
+            b"double" => Type::F64,
             b"token" => Type::TOKEN,
-            b"target" => return self.target_type().map(Some),
+            b"ptr" => {
+                self.scanner.advance(word.len());
+                return Ok(Some(Type::pointer(self.optional_space()?.unwrap_or(Space::Function))));
+            }
+            b"target" => return self.remembered_type(Self::target_type).map(Some),
             b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"label" | b"metadata" => {
                 return Err(unsupported(self.scanner.at(), &format!("a value of type `{}`", shown(word))));
             }
@@ -142,11 +193,8 @@ impl Parser<'_, '_> {
         types::structure(self.registry, name, members, packed, at)
     }
 
-    /// Reads `target("name", types…, numbers…)`. These are long and recur, so the last few are kept by their text.
+    /// Reads `target("name", types…, numbers…` up to its `)`.
     fn target_type(&mut self) -> Result<Type> {
-        if let Some(&(_, ty)) = self.recent_target_types.iter().find(|(text, _)| self.scanner.eat_text(text)) {
-            return Ok(ty);
-        }
         let at = self.scanner.at();
         self.scanner.word();
         self.scanner.expect(b'(')?;
@@ -159,14 +207,7 @@ impl Parser<'_, '_> {
                 parameters.push(self.nested(Self::ty)?);
             }
         }
-        let text = &self.source.text[at..(self.scanner.at() + 1).min(self.source.text.len())];
-        self.scanner.expect(b')')?;
-        let ty = builtin_types::target(self.registry, &name, &parameters, &numbers, at)?;
-        if self.recent_target_types.len() == self.recent_target_types.inline_size() {
-            self.recent_target_types.remove(0);
-        }
-        self.recent_target_types.push((text, ty));
-        Ok(ty)
+        builtin_types::target(self.registry, &name, &parameters, &numbers, at)
     }
 
     /// Reads `%name`, and with it the `*` that makes a builtin type or lets a struct point to itself.

@@ -7,7 +7,7 @@ use crate::llvm::{past_limit, unsupported};
 use crate::registry::{Kind, Registry, Space, StructType, Type, TypeData};
 
 /// By the numbers that LLVM's SPIR-V targets give them.
-const SPACES: [Space; 14] = [
+pub(in crate::llvm) const SPACES: [Space; 14] = [
     Space::Function,
     Space::CrossWorkgroup,
     Space::UniformConstant,
