@@ -287,18 +287,24 @@ impl<'a> Generator<'a> {
             let numbers = |field| -> Generated<BTreeSet<usize>> {
                 record.names(field)?.into_iter().map(|name| self.capability_number(record, name)).collect()
             };
-            let (only, without) = (numbers("Only")?, numbers("Without")?);
+            let (only, without, explicit) = (numbers("Only")?, numbers("Without")?, numbers("Explicit")?);
             let mut capabilities = Vec::new();
             for (number, capability) in self.enumerants["Capability"].iter().enumerate() {
-                let is_listed = only.is_empty() || only.contains(&number) || !capability.list("Extensions")?.is_empty();
+                let needs_extension = !(1..=record.int("NewestVersion")?).contains(&capability.int("Version")?);
+                let is_listed = only.is_empty()
+                    || only.contains(&number)
+                    || needs_extension && !capability.list("Extensions")?.is_empty();
                 capabilities.extend((is_listed && self.closure(number)?.is_disjoint(&without)).then_some(number));
             }
             rows.push(format!(
-                "Environment {{ name: {}, is_vulkan: {}, newest_version: Version({}), capabilities: {} }}",
+                "Environment {{ name: {}, is_vulkan: {}, newest_version: Version({}), capabilities: {}, explicit: {}, \
+                 has_plain_images: {} }}",
                 self.name(record.string("Spelling")?),
                 record.bit("IsVulkan")?,
                 record.int("NewestVersion")?,
                 self.capability_set(capabilities),
+                self.capability_set(explicit),
+                record.bit("PlainImages")?,
             ));
         }
         Ok(table("ENVIRONMENTS", "Environment", &rows))

@@ -14,7 +14,10 @@ impl Printer<'_> {
     /// Notes what every module for the target needs, and what the front end asked for outright.
     pub fn require_stated(&mut self) -> Result<()> {
         self.loc = Loc::UNKNOWN;
-        if self.target.is_opencl() {
+        if self.target.is_vulkan() {
+            self.require_capability(Capability::Shader, "the memory model");
+        } else {
+            self.require_capability(Capability::Kernel, "the memory model");
             self.require_capability(Capability::Addresses, "the addressing model");
         }
         for &value in &self.module.capabilities {

@@ -29,9 +29,12 @@ const NARROW: [(Contents, Type); 4] =
 
 /// The operands of `OpTypeImage`, with the width of the texel in place of its type.
 type ImageKey = [u32; 8];
+const TEXEL_BITS: usize = 0;
 const DIM: usize = 1;
+const MULTISAMPLED: usize = 4;
 const SAMPLED: usize = 5;
 const FORMAT: usize = 6;
+const ACCESS: usize = 7;
 
 /// In a key: no such operand.
 const ABSENT: u32 = u32::MAX;
@@ -79,11 +82,13 @@ impl Printer<'_> {
                 }
             }
             op::OpTypePointer => self.require_pointer(ty, inner),
-            op::OpTypeImage => self.require_image(ty),
+            op::OpTypeImage => self.require_image(ty)?,
             op::OpTypeSampler => _ = self.require(Situation::DeclaresSampler, &[self.target.is_vulkan().into()], ""),
             op::OpTypeFunction => self.require_signature(declaration, inner)?,
             op => {
-                if let (instruction, Some(&Operand::Type(first))) = (self.instruction_of(op)?, declaration.operands.first()) {
+                if let (instruction, Some(&Operand::Type(first))) =
+                    (self.instruction_of(op)?, declaration.operands.first())
+                {
                     self.require_operand(instruction, first);
                 }
             }
@@ -141,11 +146,21 @@ impl Printer<'_> {
         }
     }
 
-    fn require_image(&mut self, ty: Type) {
-        let key = [&[self.target.is_vulkan().into()], &self.image_key(ty).unwrap_or_default()[..]].concat();
-        for situation in [Situation::DeclaresImageShape, Situation::DeclaresImageAccess, Situation::DeclaresImageTexel] {
+    fn require_image(&mut self, ty: Type) -> Result<()> {
+        let (env, image) = (self.target.env(), self.image_key(ty).unwrap_or_default());
+        let is_plain = [image[TEXEL_BITS], image[MULTISAMPLED], image[SAMPLED]] == [0; 3] && image[ACCESS] != ABSENT;
+        if env.data().has_plain_images && !is_plain {
+            let message = format!(
+                "{env} lacks images with a texel type, several samples, a `Sampled` operand or no access qualifier"
+            );
+            return Err(Error::unsupported(self.loc, message));
+        }
+        let key = [&[env.is_vulkan().into()], &image[..]].concat();
+        for situation in [Situation::DeclaresImageShape, Situation::DeclaresImageAccess, Situation::DeclaresImageTexel]
+        {
             self.require(situation, &key, "");
         }
+        Ok(())
     }
 
     pub fn require_constant(&mut self, op: Opcode, ty: Type) -> Result<()> {
@@ -196,7 +211,9 @@ impl Printer<'_> {
 
     fn only_moves(&self, body: &Body, inst: Inst, roles: Roles) -> bool {
         let is_aggregate = |&operand: &Operand| body.type_of(self.registry, operand).is_aggregate();
-        roles.has(Roles::OnlyMovesNumbers) && !body[inst].ty.is_aggregate() && !body.operands(inst).iter().any(is_aggregate)
+        roles.has(Roles::OnlyMovesNumbers)
+            && !body[inst].ty.is_aggregate()
+            && !body.operands(inst).iter().any(is_aggregate)
     }
 
     fn require_for_operands(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) {
@@ -205,12 +222,15 @@ impl Printer<'_> {
         self.require_operand(instruction, first);
         if let Some(image) = self.image_key(first) {
             let levels = self.may_mean_levels(instruction, operands);
-            let key = [instruction.number.into(), self.target.is_vulkan().into(), image[DIM], image[FORMAT], levels.into()];
+            let key =
+                [instruction.number.into(), self.target.is_vulkan().into(), image[DIM], image[FORMAT], levels.into()];
             self.require(Situation::UsesImage, &key, instruction.name());
         }
         // The grammar lets the capability for clusters stand in, which a device need not accept.
         let operation = operands.get(1).and_then(|&operation| self.word_of(operation));
-        if instruction.roles.has(Roles::ReducesGroup) && operation.is_some_and(|it| it < GroupOperation::ClusteredReduce) {
+        if instruction.roles.has(Roles::ReducesGroup)
+            && operation.is_some_and(|it| it < GroupOperation::ClusteredReduce)
+        {
             self.require_capability(Capability::GroupNonUniformArithmetic, instruction.name());
         }
     }
@@ -246,8 +266,14 @@ impl Printer<'_> {
             && let global @ GlobalData { descriptor_array: true, .. } = &self.registry.globals[global]
             && index.as_reg().is_some()
         {
-            let image = self.registry.member(global.ty, 0).and_then(|element| self.image_key(element)).unwrap_or([ABSENT; 8]);
-            let key = [global.space.storage_class(), image[DIM], image[SAMPLED], data.flags.contains(Flags::NONUNIFORM).into()];
+            let image =
+                self.registry.member(global.ty, 0).and_then(|element| self.image_key(element)).unwrap_or([ABSENT; 8]);
+            let key = [
+                global.space.storage_class(),
+                image[DIM],
+                image[SAMPLED],
+                data.flags.contains(Flags::NONUNIFORM).into(),
+            ];
             self.require(Situation::IndexesDescriptors, &key, "");
         }
         Ok(())

@@ -145,20 +145,25 @@ impl<'a> Requirements<'a> {
                 requirements.extend(extension.map(|feature| Requirement { feature, cause }));
             }
         }
-        let implied_by_another = |capability| {
-            capabilities.iter().any(|&(other, _)| other != capability && other.implied().contains(capability))
-        };
-        // Drivers tell a kernel from a shader by looking for the first, so it is declared even where it is implied.
-        let (base, others) = capabilities.split_at(1);
-        for &(capability, cause) in base.iter().chain(others.iter().filter(|chosen| !implied_by_another(chosen.0))) {
-            requirements.push(Requirement { feature: Feature::Capability(capability), cause });
-        }
+        requirements.extend(self.declared(&capabilities));
         resolved.requirements.extend(requirements);
         resolved.requirements.sort_by_key(|found| found.feature);
         self.check_removed(resolved.version).map(|()| resolved)
     }
 
-    /// `Kernel` or `Shader`, then the rest. Needs with one way to meet them go first, since what they declare may meet the others.
+    /// Of the `chosen` capabilities those that no other implies, and those that the environment wants to see.
+    fn declared(&self, chosen: &[(Capability, Cause)]) -> impl Iterator<Item = Requirement> {
+        let explicit = self.target.env().data().explicit;
+        let present = chosen.iter().fold(CapabilitySet::default(), |present, it| present.union(it.0.implied()));
+        present.iter().filter_map(move |capability| {
+            let implying = || chosen.iter().filter(|other| other.0.implied().contains(capability));
+            let is_declared = explicit.contains(capability) || implying().all(|other| other.0 == capability);
+            let cause = implying().next()?.1;
+            is_declared.then_some(Requirement { feature: Feature::Capability(capability), cause })
+        })
+    }
+
+    /// Needs with one way to meet them go first, since what they declare may meet the others.
     fn choose_capabilities(&self) -> Result<Vec<(Capability, Cause)>> {
         let outright = self.features.iter().filter_map(|found| match &found.feature {
             Feature::Capability(capability) => Some((std::slice::from_ref(capability), found.cause)),
@@ -171,9 +176,7 @@ impl<'a> Requirements<'a> {
             any_of.iter().filter(|&&capability| self.target.can_declare(capability)).count()
         });
 
-        let base = if self.target.is_vulkan() { Capability::Shader } else { Capability::Kernel };
-        let mut chosen = vec![(base, Cause { what: "the memory model", within: "", loc: Loc::UNKNOWN })];
-        let mut present = *base.implied();
+        let (mut chosen, mut present) = (Vec::new(), CapabilitySet::default());
         for (any_of, cause) in choices {
             if !any_of.iter().any(|&capability| present.contains(capability)) {
                 let possible = any_of.iter().copied().filter(|&capability| self.target.can_declare(capability));

@@ -200,6 +200,10 @@ pub struct Environment {
     pub newest_version: Version,
     /// The capabilities that it can have, given their versions or extensions.
     pub capabilities: CapabilitySet,
+    /// The capabilities that are declared even where another implies them.
+    pub explicit: CapabilitySet,
+    /// Whether it takes only the images of OpenCL C.
+    pub has_plain_images: bool,
 }
 
 impl Environment {

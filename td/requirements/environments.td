@@ -11,6 +11,10 @@ class Environment<string spelling, bit isVulkan, int newestVersion> {
   list<Enumerant> Only = [];
   // The capabilities that it lacks, with all that imply them.
   list<Enumerant> Without = [];
+  // The capabilities that drivers and spirv-val look for, which are declared even where another implies them.
+  list<Enumerant> Explicit = [];
+  // Whether an image must have void texels, one sample, an access qualifier, and 0 for `Sampled`.
+  bit PlainImages = 0;
 }
 
 defvar OpenCL12Capabilities = [
@@ -27,6 +31,8 @@ class OpenCLEnvironment<string spelling, int newestVersion, list<Enumerant> only
     : Environment<spelling, 0, newestVersion> {
   let Only = only;
   let Without = [Capability_Shader];
+  let Explicit = !if(!empty(only), [Capability_Kernel], [Capability_Kernel, Capability_ImageBasic]);
+  let PlainImages = !not(!empty(only));
 }
 
 def : OpenCLEnvironment<"opencl1.2", 10, OpenCL12Capabilities>;
@@ -41,6 +47,7 @@ class VulkanEnvironment<string spelling, int newestVersion> : Environment<spelli
     Capability_Kernel, Capability_Addresses, Capability_Linkage, Capability_Groups, Capability_AtomicStorage,
     Capability_SampledRect, Capability_UniformDecoration
   ];
+  let Explicit = [Capability_Shader];
 }
 
 def : VulkanEnvironment<"vulkan1.1", 13>;
