@@ -41,6 +41,9 @@ fn the_version_is_the_lowest_that_holds_the_module() {
     assert_eq!(needs(&kernel("", ""), &[]), "1.0");
     assert_eq!(needs(&kernel("", "%e: i1 = OpGroupNonUniformElect i32 3"), &[]), "1.3 GroupNonUniform");
     assert_eq!(needs(&compare, &[]), "1.4");
+    let broadcast = |source| kernel("", &format!("%y: i32 = OpGroupNonUniformBroadcast i32 3, %x, {source}"));
+    assert_eq!(needs(&broadcast("i32 0"), &[]), "1.3 GroupNonUniformBallot");
+    assert_eq!(needs(&broadcast("%x"), &[]), "1.5 GroupNonUniformBallot");
     assert_eq!(needs(&compare, &["--mtriple=spirv64v1.6"]), "1.6");
     assert_refused(&compare, &["--mtriple=spirv64v1.3"], "OpPtrEqual needs SPIR-V 1.4 (`--mtriple=spirv64v1.4`)");
     assert_refused(&compare, &["--target-env=opencl2.2"], "needs SPIR-V 1.4, but opencl2.2 reads only up to 1.2");

@@ -6,7 +6,7 @@ use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::entity::Str;
 use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, FPRoundingMode, LinkageType, MemoryAccess};
+use crate::grammar::spv::{Decoration, FPFastMathMode, FPRoundingMode, LinkageType, MemoryAccess};
 use crate::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
 use crate::mir::{Flags, InstData};
 use crate::registry::{self, Linkage, Operand, Operands, Symbol};
@@ -69,6 +69,9 @@ impl Printer<'_> {
             let enumerant = self.enumerant(OperandKind::Decoration, *kind)?;
             let key = (kind, operands.first().filter(|_| enumerant.may_repeat));
             match if decorations.len() == 1 { None } else { printed.insert(key, operands) } {
+                None if *kind == Decoration::NoContraction && self.float_controls2 => {
+                    self.decorate(id, Decoration::FPFastMathMode, &[FPFastMathMode::None.into()])?;
+                }
                 None => self.decorate(id, *kind, operands)?,
                 Some(earlier) if earlier != operands && enumerant.importance == Importance::Required => {
                     return Err(self.given_twice(OperandKind::Decoration, enumerant));

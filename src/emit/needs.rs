@@ -200,7 +200,7 @@ impl Printer<'_> {
             let contents = types.fold(Contents::empty(), |contents, ty| contents | self.contents(ty));
             self.compute_with(contents, instruction.name());
         }
-        if roles.has(Roles::DependsOnType | Roles::AccessesImage | Roles::ReducesGroup) {
+        if roles.has(Roles::DependsOnType | Roles::AccessesImage | Roles::ReducesGroup | Roles::Broadcasts) {
             self.require_for_operands(body, inst, instruction);
         }
         if self.target.is_vulkan() && (ty.is_pointer() || roles.has(Roles::TakesVariablePointers)) {
@@ -225,6 +225,10 @@ impl Printer<'_> {
             let key =
                 [instruction.number.into(), self.target.is_vulkan().into(), image[DIM], image[FORMAT], levels.into()];
             self.require(Situation::UsesImage, &key, instruction.name());
+        }
+        if instruction.roles.has(Roles::Broadcasts) {
+            let is_constant = operands.last().is_some_and(|source| source.as_reg().is_none());
+            self.require(Situation::Broadcasting, &[is_constant.into()], instruction.name());
         }
         // The grammar lets the capability for clusters stand in, which a device need not accept.
         let operation = operands.get(1).and_then(|&operation| self.word_of(operation));

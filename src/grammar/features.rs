@@ -91,7 +91,8 @@ impl Extension {
 
     /// `KHR`, `EXT`, `INTEL` or the like.
     pub fn vendor(self) -> &'static str {
-        self.name().split('_').nth(1).unwrap_or_default()
+        let rest = &self.name()["SPV_".len()..];
+        &rest[..rest.bytes().take_while(|&byte| byte != b'_').count()]
     }
 }
 
@@ -135,7 +136,11 @@ macro_rules! bit_set {
 
             /// The members, in order.
             pub fn iter(self) -> impl Iterator<Item = $item> {
-                $item::all().filter(move |&item| self.contains(item))
+                self.0.into_iter().zip((0..).step_by(64)).flat_map(|(word, first)| {
+                    let without_lowest = |&rest: &u64| Some(rest & rest.wrapping_sub(1));
+                    let rests = std::iter::successors(Some(word), without_lowest).take_while(|&rest| rest != 0);
+                    rests.map(move |rest| $item(first + rest.trailing_zeros() as u16))
+                })
             }
         }
 

@@ -48,6 +48,7 @@ def ReducesGroup : Role<[
   OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalAnd,
   OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor
 ]>;
+def Broadcasts : Role<[OpGroupNonUniformBroadcast, OpGroupNonUniformQuadBroadcast]>;
 // The branch must follow with nothing between.
 def PrecedesBranch : Role<[OpSelectionMerge, OpLoopMerge, OpLoopControlINTEL]>;
 def DeclaresAliasing : Role<[OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL]>;

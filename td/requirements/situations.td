@@ -111,6 +111,11 @@ defm : OperandNeed<[OpTypeCooperativeMatrixKHR], [BFloatKind], "a matrix of bflo
 defm : OperandNeed<[OpTypeCooperativeMatrixKHR], [IntKind, 4], "a matrix of 4-bit integers",
                    Capability_Int4CooperativeMatrixINTEL>;
 
+//===-- Broadcasting within a subgroup: [whether the source is a constant] --===//
+
+def Broadcasting : Situation;
+def : Need<Broadcasting, [0], "a source that is chosen at run time", [], 15>;
+
 //===-- Declaring an image: [is Vulkan, texel bits, dim, depth, arrayed, multisampled, sampled, format, access] --===//
 
 class ImageNeed<Situation situation, string what, Enumerant capability, int vulkan = AnyValue, int width = AnyValue,

@@ -1,0 +1,29 @@
+; about: what a SPIR-V 1.0 kernel cannot say, and can do without, is left out
+; has: Version: 1\.0
+; has: OpDecorate %p Alignment 4
+; has: OpDecorate %once LinkageAttributes "once" Export
+; lacks: OpExtension|MaxByteOffset|Wrap|INTEL|OptNone|PartialCount|Binding
+target triple = "spirv64v1.0-unknown-unknown"
+@g = addrspace(1) global i32 0, !spirv.Decorations !5
+define linkonce_odr spir_func void @once() noinline optnone {
+  ret void
+}
+define spir_kernel void @k(ptr addrspace(1) align 4 dereferenceable(4) %p) {
+entry:
+  br label %loop
+loop:
+  %x = load volatile i32, ptr addrspace(1) %p, !alias.scope !0
+  %y = add nsw i32 %x, 1
+  store i32 %y, ptr addrspace(1) %p
+  %more = icmp slt i32 %y, 9
+  br i1 %more, label %loop, label %done, !llvm.loop !3
+done:
+  ret void
+}
+!0 = !{!1}
+!1 = distinct !{!1, !2}
+!2 = distinct !{!2}
+!3 = distinct !{!3, !4}
+!4 = !{!"llvm.loop.unroll.count", i32 4}
+!5 = !{!6}
+!6 = !{i32 33, i32 1}
