@@ -18,7 +18,7 @@ pub fn run(args: &Args, folder: &Path, compile: impl Fn(&Job) -> Result<(), Fail
             .ok_or_else(|| Failure::usage(format!("{} has no file name for --out-dir to use", files::name(input))))?;
         let within = |folder: &Path, extension| folder.join(stem).with_added_extension(extension);
         let reflection = args.reflect.as_deref().map(|folder| within(folder, "json"));
-        Ok(Job { input, output: within(folder, args.extension()), reflection })
+        Ok(Job { input, report: None, output: within(folder, args.extension()), reflection })
     });
     let jobs = jobs.collect::<Result<Vec<_>, Failure>>()?;
     refuse_overwriting(&jobs)?;
@@ -52,7 +52,7 @@ pub fn refuse_overwriting(jobs: &[Job]) -> Result<(), Failure> {
     for job in jobs {
         let is_file =
             |path: &&PathBuf| !files::is_standard(path) && fs::metadata(path).ok().is_none_or(|found| found.is_file());
-        for output in [&job.output].into_iter().chain(&job.reflection).filter(is_file) {
+        for output in [&job.output].into_iter().chain(&job.reflection).chain(&job.report).filter(is_file) {
             let clash = match taken.insert(identity(output), Some(job.input)) {
                 None => continue,
                 Some(None) => "is an input, and would be overwritten".to_owned(),

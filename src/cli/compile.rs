@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use spvisel::{Compiler, Module, Stage};
+use spvisel::{Compiler, Module, Options, Stage, explain};
 
 use super::failure::say;
+use super::insight::Insight;
 use super::options::CompileOptions;
 use super::{Failure, batch, files};
 
@@ -32,6 +33,8 @@ pub struct Args {
     options: CompileOptions,
     #[command(flatten)]
     stages: Stages,
+    #[command(flatten)]
+    insight: Insight,
 }
 
 #[derive(clap::Args)]
@@ -73,6 +76,7 @@ pub struct Job<'a> {
     pub input: &'a Path,
     pub output: PathBuf,
     pub reflection: Option<PathBuf>,
+    pub report: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
@@ -86,17 +90,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
             "--reflect describes a finished module, so it cannot go with --stop-after or --run-pass",
         ));
     }
-    let compiler = args.options.compiler()?;
-    match (&args.out_dir, &args.inputs[..]) {
+    let compiler = args.options.compiler_from(Options::new().explain(args.insight.is_wanted()))?;
+    let outcome = match (&args.out_dir, &args.inputs[..]) {
         (Some(folder), _) => batch::run(&args, folder, |job| args.compile(&compiler, job)),
         (None, [input]) => {
             let output = args.output.clone().unwrap_or(files::STANDARD.into());
-            let job = Job { input, output, reflection: args.reflect.clone() };
+            let job = Job { input, output, reflection: args.reflect.clone(), report: args.insight.report.clone() };
             batch::refuse_overwriting(std::slice::from_ref(&job))?;
-            args.compile(&compiler, &job)
+            args.compile(&compiler, &job)?;
+            Ok(())
         }
-        (None, _) => Err(Failure::usage("several inputs need --out-dir")),
-    }
+        (None, _) => return Err(Failure::usage("several inputs need --out-dir")),
+    };
+    args.insight.print_stats();
+    outcome
 }
 
 impl Args {
@@ -121,15 +128,24 @@ impl Args {
             return Err(Failure::usage("a binary module would garble the terminal; name a file with -o"));
         }
         let (mut times, mut results) = (Times::default(), Vec::new());
-        let module = self.stages.run(compiler, job.input, &mut times)?;
+        let module = self.stages.run(compiler, job.input, &mut times, &self.insight)?;
         let contents = if stops_early {
             module.to_string().into_bytes()
         } else {
             let output = times.measure("print", || compiler.compile(module))?;
             results.extend(job.reflection.as_deref().map(|path| (path, output.reflection().to_json().into_bytes())));
-            if filetype == FileType::Asm { output.to_text().into_bytes() } else { output.to_bytes() }
+            self.insight.add_output(&output, times.last());
+            match (filetype, self.insight.explain) {
+                (FileType::Asm, true) => explain::annotate(&output).into_bytes(),
+                (FileType::Asm, false) => output.to_text().into_bytes(),
+                (_, explains) => {
+                    explains.then(|| say(&explain::annotate(&output)));
+                    output.to_bytes()
+                }
+            }
         };
         results.extend((filetype != FileType::Null).then_some((job.output.as_path(), contents)));
+        results.extend(job.report.as_deref().map(|path| (path, self.insight.page())));
         if self.stages.time_passes {
             say(&times.table(&files::name(job.input)));
         }
@@ -143,7 +159,7 @@ impl Stages {
     }
 
     /// Reads the input and takes it through the stages that were asked for.
-    fn run(&self, compiler: &Compiler, input: &Path, times: &mut Times) -> Result<Module, Failure> {
+    fn run(&self, compiler: &Compiler, input: &Path, times: &mut Times, insight: &Insight) -> Result<Module, Failure> {
         let (name, bytes) = (files::name(input), files::read(input)?);
         let mut module = times.measure(Stage::Read.name(), || compiler.read(&name, bytes))?;
         let before_pass = self.run_pass.and_then(|pass| Stage::ALL.iter().copied().rfind(|&stage| stage < pass));
@@ -160,6 +176,7 @@ impl Stages {
             if stage > first {
                 times.measure(stage.name(), || compiler.run_until(&mut module, stage))?;
             }
+            insight.add_stage(&module, times.last());
             if self.print_after_all {
                 say(&format!("; *** after {stage} ***\n{module}\n"));
             }
@@ -176,6 +193,10 @@ impl Times {
         let (start, result) = (Instant::now(), work());
         self.0.push((step, start.elapsed()));
         result
+    }
+
+    fn last(&self) -> Duration {
+        self.0.last().map_or(Duration::ZERO, |&(_, time)| time)
     }
 
     fn table(&self, title: &str) -> String {

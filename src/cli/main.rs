@@ -4,8 +4,10 @@ mod batch;
 mod compile;
 mod failure;
 mod files;
+mod insight;
 mod llc_flags;
 mod options;
+mod prove;
 mod run;
 
 use std::path::Path;
@@ -44,6 +46,10 @@ struct Arguments {
 enum Command {
     /// Run a kernel or a compute shader in the interpreter, with no driver
     Run(run::Args),
+    /// Prove rules with z3, or find inputs on which they are wrong
+    Prove(prove::Args),
+    /// List rules: the name, the set and the place of each
+    Rules(prove::Selection),
     /// Print a script that completes this command's flags in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -55,6 +61,8 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         None => compile::run(arguments.compile),
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Prove(args)) => prove::run(args),
+        Some(Command::Rules(selection)) => prove::list(&selection),
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

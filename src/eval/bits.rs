@@ -1,6 +1,6 @@
 //! The algebra that all definitions are written in: that of SMT-LIB's bit-vectors.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::ops::{BitAnd, BitOr, Not};
 
 use super::Number;
 
@@ -36,8 +36,7 @@ pub trait Bits: Clone + From<Number> {
         + From<bool>
         + Not<Output = Self::Bool>
         + BitAnd<Output = Self::Bool>
-        + BitOr<Output = Self::Bool>
-        + BitXor<Output = Self::Bool>;
+        + BitOr<Output = Self::Bool>;
 
     /// Bits that the program must not depend on.
     fn arbitrary(width: u32) -> Self;

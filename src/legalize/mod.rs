@@ -17,8 +17,10 @@ mod types;
 mod values;
 
 use self::driver::Legalizer;
+#[cfg(feature = "prove")]
+pub use self::hooks::LegalizeHooks;
 use self::routines::Instances;
-use self::types::{LegalTypes, Summaries};
+pub use self::types::{LegalTypes, Summaries};
 use crate::context::Settings;
 use crate::error::Result;
 use crate::grammar::spv::Decoration;

@@ -147,7 +147,9 @@ impl Module {
     /// Drops a function that nothing refers to any more.
     pub fn remove_function(&mut self, func: Func) {
         self.functions[func].symbol.removed = true;
-        self.bodies[func] = Body::default();
+        // What was done to it still counts in statistics.
+        let history = std::mem::take(&mut self.bodies[func]).history;
+        self.bodies[func].history = history;
     }
 
     /// The functions that have not been removed.

@@ -26,15 +26,33 @@ pub fn spvisel() -> Command {
     Command::new(env!("CARGO_BIN_EXE_spvisel"))
 }
 
+/// Saves the JSON of `--stats` in the folder that `RULE_STATS` names, for `tools/rule_coverage.py`.
+pub fn save_stats(json: &[u8]) {
+    if let Some(folder) = std::env::var_os("RULE_STATS") {
+        tempfile::Builder::new().disable_cleanup(true).tempfile_in(folder).unwrap().write_all(json).unwrap();
+    }
+}
+
+fn run_compiler(source: &[u8], flags: &[&str]) -> Result<Vec<u8>, String> {
+    let command = || {
+        let mut command = spvisel();
+        command.args(["-", "-o", "-"]).args(flags);
+        command
+    };
+    if std::env::var_os("RULE_STATS").is_some() {
+        save_stats(&pipe(command().arg("--stats=json"), source).stderr);
+    }
+    filter(&mut command(), source)
+}
+
 /// Compiles LLVM IR, bitcode or MIR text to words with the command.
 pub fn compile(source: impl AsRef<[u8]>, flags: &[&str]) -> Result<Vec<u32>, String> {
-    filter(spvisel().args(["-", "--filetype=obj", "-o", "-"]).args(flags), source.as_ref())
-        .map(|bytes| to_words(&bytes))
+    run_compiler(source.as_ref(), &[&["--filetype=obj"], flags].concat()).map(|bytes| to_words(&bytes))
 }
 
 /// Compiles to SPIR-V assembly with the command, or to MIR text with `--stop-after`.
 pub fn compile_to_text(source: impl AsRef<[u8]>, flags: &[&str]) -> Result<String, String> {
-    filter(spvisel().args(["-", "-o", "-"]).args(flags), source.as_ref()).map(|bytes| String::from_utf8(bytes).unwrap())
+    run_compiler(source.as_ref(), flags).map(|bytes| String::from_utf8(bytes).unwrap())
 }
 
 /// A module's words, from its file.

@@ -12,7 +12,7 @@ use super::operation::{Operation, Value, fast_math};
 use crate::context::{Context, Settings};
 use crate::entity::{Block, Func, Inst};
 use crate::error::Result;
-use crate::mir::{Body, Flags, Function};
+use crate::mir::{History, Stage, Body, Flags, Function};
 use crate::registry::{Operand, Operands, Registry, Type};
 use crate::rules::Rewriter;
 use crate::tables::{Opcode, RuleSet, op};
@@ -66,6 +66,7 @@ impl<'m> BodyBuilder<'m> {
     pub fn new(around: Surroundings<'m>, func: Func, size: usize) -> Self {
         let function = &around.functions[func];
         let mut body = Body::default();
+        body.history = around.settings.explain.then(|| Box::new(History { stage: Stage::Read, steps: Vec::new() }));
         body.reserve(size + function.params.len());
         for param in &function.params {
             body.add_param(param.ty, function.symbol.loc);
