@@ -15,7 +15,7 @@ pub fn compute<'a, B: Bits>(
 ) -> Result<Option<Value<B>>> {
     let (registry, Operation { op, ty, .. }) = (machine.registry(), operation);
     let value = match (op, operands) {
-        (op::G_COPY, [Value::Scalar(x)]) => Some(Value::Scalar(Scalar { ty, ..x.clone() })),
+        (op::G_COPY | op::G_NONUNIFORM, [Value::Scalar(x)]) => Some(Value::Scalar(Scalar { ty, ..x.clone() })),
         (op::G_COPY, [x]) => Some(Value::Composite(ty, x.members().into())),
         (op::G_FREEZE, [x]) => {
             Some(x.map(&|x| Scalar::new(x.ty, B::choose(&x.poison, &B::arbitrary(x.bits.width()), &x.bits))))
@@ -45,6 +45,18 @@ pub fn compute<'a, B: Bits>(
                 found.map_or_else(|| Value::undefined(registry, ty.scalar()), |lane| Ok(lane.clone()))
             };
             Some(Value::Composite(ty, mask.iter().map(lane).collect::<Result<_>>()?))
+        }
+        (op::G_LANE_NUMBERS, []) => {
+            Some(Value::from_lanes(ty, |lane| Ok(Scalar::new(ty.scalar(), B::constant(ty.bits(), lane as u64))))?)
+        }
+        (op::G_PERMUTE, [vector, indices]) => {
+            let lane = |index: &Value<B>| {
+                let (index, mut lanes) = (index.as_scalar()?, vector.members().iter().zip(0..));
+                lanes.try_fold(vector.members().last()?.clone(), |other, (it, at)| {
+                    select(&is_lane(index, at), it, &other)
+                })
+            };
+            indices.members().iter().map(lane).collect::<Option<_>>().map(|lanes| Value::Composite(ty, lanes))
         }
         (op::CL_shuffle | op::CL_shuffle2, [sources @ .., mask]) => {
             let lanes: Vec<_> = sources.iter().flat_map(Value::members).collect();

@@ -46,6 +46,12 @@ fn aligned(pointer: &Value, align: &Value) -> Result<u64> {
     }
 }
 
+/// The address in a lane of `pointers`, if `mask` chooses that lane.
+fn chosen(pointers: &Value, mask: &Value, lane: usize) -> Result<Option<u64>> {
+    let of = |value: &Value, role| number(value.members().get(lane).unwrap_or(value), role);
+    (of(mask, "a mask")? != 0).then(|| of(pointers, "an address")).transpose()
+}
+
 fn state_of(scalar: &Scalar<Number>) -> State {
     match (scalar.poison, scalar.undefined) {
         (true, _) => State::Poison,
@@ -74,6 +80,19 @@ impl<'a> Machine<'a> for Interpreter<'a> {
         match (op, operands) {
             (op::G_LOAD, [pointer, align]) => return self.load(ty, aligned(pointer, align)?),
             (op::G_STORE, [pointer, value, align]) => self.store(aligned(pointer, align)?, value)?,
+            (op::G_LOAD_IF, [pointers, mask, otherwise]) => {
+                return Value::from_lanes(ty, |lane| {
+                    let value =
+                        chosen(pointers, mask, lane)?.map(|address| self.load(ty.scalar(), address)).transpose()?;
+                    value.as_ref().unwrap_or(otherwise).lane(lane).cloned().ok_or_else(|| operation.unknown())
+                });
+            }
+            (op::G_STORE_IF, [pointers, mask, value]) => {
+                for (lane, scalar) in value.scalars().into_iter().enumerate() {
+                    let address = chosen(pointers, mask, lane)?;
+                    address.into_iter().try_for_each(|address| self.store(address, &Value::Scalar(scalar.clone())))?;
+                }
+            }
             (op::G_ALLOCA, [element, _, count @ ..]) => return self.variable(ty, element.ty(), count.first()),
             (op::OpVariableLengthArrayINTEL, [count]) => return self.variable(ty, registry.pointee(ty), Some(count)),
             (op::OpVariable, [_, initial @ ..]) => {

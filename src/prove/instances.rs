@@ -3,12 +3,13 @@
 use crate::context::Settings;
 use crate::entity::{Func, Inst, Loc};
 use crate::mir::{self, Body, Cursor, Flags, Function, Module, Param, result_type, verify};
-use crate::registry::{ConstData, Linkage, Operand, Operands, Registry, Symbol, Type};
+use crate::registry::{ConstData, Linkage, Operand, Operands, Registry, Space, Symbol, Type};
 use crate::tables::schema::{Expr, Pattern, Rule, Term};
 use crate::tables::{Opcode, OperandRule, ResultRule, Traits, TypeSet, op};
 
 /// A pattern with more ways than this to give it types is not covered.
 const MAX_TYPINGS: usize = 5000;
+const POINTER_BITS: u32 = 64;
 
 /// A function of one block that returns `root`.
 pub struct Instance {
@@ -70,7 +71,9 @@ impl<'r> Shape<'r> {
     }
 
     fn is_literal(&self, index: usize) -> bool {
-        let Some((Some(op), position)) = self.places[index].map(|(user, at)| (self.opcode(user), at)) else { return false };
+        let Some((Some(op), position)) = self.places[index].map(|(user, at)| (self.opcode(user), at)) else {
+            return false;
+        };
         match op.info().operands.get(position) {
             Some(rule) => !matches!(rule, OperandRule::Value(_) | OperandRule::Same),
             None => matches!(op, op::G_SHUFFLE | op::G_EXTRACT | op::G_INSERT),
@@ -93,6 +96,7 @@ impl<'r> Shape<'r> {
         let (Some(op), result) = (self.opcode(user), types[user]) else { return own };
         own && match (op, op.info().operands.get(position), op.info().result) {
             (op::CL_s_upsample | op::CL_u_upsample, ..) => ty.bits() * 2 == result.bits(),
+            (op::OpAll | op::OpAny, ..) => ty.is_vector() && ty.is_bool() && result == Type::BOOL,
             (op::CL_select, ..) if position == 2 => ty == result.as_int(),
             _ if !op.is_generic() && position == 0 => ty == result || result.is_bool(),
             _ if !op.is_generic() => ty == types[index - 1],
@@ -111,7 +115,9 @@ impl<'r> Shape<'r> {
             let is_pair = self.opcode(index).is_some_and(|op| matches!(op.info().result, ResultRule::WithFlag(_)));
             let is_free = !is_pair && !self.is_literal(index);
             let options = if is_free { choices } else { &[Type::VOID] };
-            let longer = typings.iter().flat_map(|start: &Vec<Type>| options.iter().map(move |&ty| [&start[..], &[ty]].concat()));
+            let longer = typings
+                .iter()
+                .flat_map(|start: &Vec<Type>| options.iter().map(move |&ty| [&start[..], &[ty]].concat()));
             typings = longer.filter(|types| !is_free || self.fits(types)).collect();
             if typings.len() > MAX_TYPINGS {
                 return None;
@@ -123,9 +129,11 @@ impl<'r> Shape<'r> {
     /// Every well-typed instance whose widest number has `width` bits: on scalars or, if there are none, on the
     /// shortest vectors that will do.
     pub fn instances(&self, width: u32, settings: &Settings) -> Vec<Instance> {
-        let widths = [1, if width == 8 { 4 } else { 8 }, 16, 32, 64].into_iter().filter(|&bits| bits < width).chain([width]);
+        let widths =
+            [1, if width == 8 { 4 } else { 8 }, 16, 32, 64].into_iter().filter(|&bits| bits < width).chain([width]);
         let floats = widths.clone().filter(|bits| matches!(bits, 16 | 32 | 64)).map(Type::float);
-        let scalars: Vec<Type> = widths.map(Type::int).chain(floats).collect();
+        let pointer = (width == POINTER_BITS).then_some(Type::pointer(Space::CrossWorkgroup));
+        let scalars: Vec<Type> = widths.map(Type::int).chain(floats).chain(pointer).collect();
         let on_lanes = |lanes: u32| -> Vec<Instance> {
             let choices: Vec<Type> = match lanes {
                 0 => scalars.clone(),
@@ -134,7 +142,7 @@ impl<'r> Shape<'r> {
                     .collect(),
             };
             let typings = self.typings(&choices).unwrap_or_default();
-            let typings = typings.iter().filter(|types| types.iter().any(|ty| ty.bits() == width));
+            let typings = typings.iter().filter(|types| types.iter().any(|ty| ty.bits() == width || ty.is_pointer()));
             let instances = typings.flat_map(|types| self.root_flags().filter_map(|flags| self.build(types, flags)));
             instances.filter_map(|mut it| verify::run(&mut it.module, settings).is_ok().then_some(it)).collect()
         };
@@ -156,7 +164,7 @@ impl<'r> Shape<'r> {
     }
 
     fn build(&self, types: &[Type], flags: Flags) -> Option<Instance> {
-        let (mut module, mut body) = (Module::new(String::new(), 64), Body::default());
+        let (mut module, mut body) = (Module::new(String::new(), POINTER_BITS), Body::default());
         let block = body.create_block();
         body.append_block(block);
         let mut cursor = Cursor::at_end(&mut body, &module.registry, block, Loc::UNKNOWN);
@@ -170,13 +178,20 @@ impl<'r> Shape<'r> {
         Some(Instance { module, func, root })
     }
 
-    fn operand(&self, cursor: &mut Cursor, types: &[Type], index: usize, slots: &mut [Option<Operand>]) -> Option<Operand> {
+    fn operand(
+        &self,
+        cursor: &mut Cursor,
+        types: &[Type],
+        index: usize,
+        slots: &mut [Option<Operand>],
+    ) -> Option<Operand> {
         let (registry, term, ty) = (cursor.registry, self.terms[index], types[index]);
         let operand = match term.kind {
             Pattern::Inst { op, .. } => {
                 let operands = term.children().map(|child| self.operand(cursor, types, child, slots));
                 let operands: Operands = operands.collect::<Option<_>>()?;
-                let given = result_type(registry, Opcode(op), |at| operands.get(at).map_or(ty, |&it| cursor.type_of(it)));
+                let given =
+                    result_type(registry, Opcode(op), |at| operands.get(at).map_or(ty, |&it| cursor.type_of(it)));
                 let inst = cursor.insert(Opcode(op), given.filter(|_| ty.is_void()).unwrap_or(ty), &operands);
                 cursor.body[inst].flags = self.rule.needs;
                 inst.into()
@@ -197,14 +212,16 @@ impl<'r> Shape<'r> {
 /// A specialization constant matches as a constant does, yet has no value for anything to fold.
 fn unknown_constant(registry: &Registry, ty: Type, number: usize) -> crate::entity::Const {
     let default = registry.null(ty.scalar());
-    let lane = |lane: u32| registry.intern_const(ty.scalar(), ConstData::Spec { id: number as u32 * 16 + lane, default });
+    let lane =
+        |lane: u32| registry.intern_const(ty.scalar(), ConstData::Spec { id: number as u32 * 16 + lane, default });
     if ty.is_vector() { registry.composite(ty, &(0..ty.lanes()).map(lane).collect::<Vec<_>>()) } else { lane(0) }
 }
 
 impl Instance {
     /// Its instructions as MIR text, a line each.
     pub fn listing(&self) -> String {
-        let (body, mut printer, mut text) = (&self.module.bodies[self.func], mir::text::Printer::new(&self.module), String::new());
+        let (body, mut printer, mut text) =
+            (&self.module.bodies[self.func], mir::text::Printer::new(&self.module), String::new());
         for inst in body.all_insts() {
             text += "  ";
             printer.inst(&mut text, body, inst);

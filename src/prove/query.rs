@@ -12,7 +12,7 @@ use crate::legalize::{LegalTypes, LegalizeHooks, Summaries};
 use crate::mir::{Body, Cursor, Flags};
 use crate::registry::{ConstData, Operand, Registry, Type};
 use crate::rules::{Hooked, Hooks, Rewriter};
-use crate::tables::schema::{Expr, Function, Rule, Term, Test};
+use crate::tables::schema::{Expr, Function, Rule, Shortcut, Term, Test};
 use crate::tables::{Opcode, RuleSet, TypeSet, hooks, op};
 
 type Value = eval::Value<Formula>;
@@ -21,8 +21,17 @@ type Value = eval::Value<Formula>;
 const OBSERVE: u16 = u16::MAX;
 
 const GIVES_EITHER_ZERO: &[Opcode] = &[
-    op::G_FMINNUM, op::G_FMAXNUM, op::G_VECREDUCE_FMINNUM, op::G_VECREDUCE_FMAXNUM, op::CL_fmin, op::CL_fmax,
-    op::CL_fmin_common, op::CL_fmax_common, op::CL_fclamp, op::CL_minmag, op::CL_maxmag,
+    op::G_FMINNUM,
+    op::G_FMAXNUM,
+    op::G_VECREDUCE_FMINNUM,
+    op::G_VECREDUCE_FMAXNUM,
+    op::CL_fmin,
+    op::CL_fmax,
+    op::CL_fmin_common,
+    op::CL_fmax_common,
+    op::CL_fclamp,
+    op::CL_minmag,
+    op::CL_maxmag,
 ];
 
 pub struct Query {
@@ -56,7 +65,17 @@ fn unguarded(rule: &Rule) -> (Rule, Vec<bool>) {
     let root = node(Expr::Call(Function::Let), &steps);
     result[0] = root;
     let guards = Vec::new().into();
-    (Rule { on_opencl: true, on_vulkan: true, renames: None, guards, result: result.into(), ..rule.clone() }, expected)
+    (
+        Rule {
+            on_opencl: true,
+            on_vulkan: true,
+            shortcut: Shortcut::None,
+            guards,
+            result: result.into(),
+            ..rule.clone()
+        },
+        expected,
+    )
 }
 
 struct ProverHooks<'a> {
@@ -153,7 +172,8 @@ impl Symbolic<'_> {
             if data.op == op::G_RET {
                 return self.value(operands[0]);
             } else if !self.values.contains_key(&Operand::Reg(inst)) {
-                let value = self.compute(Operation { op: data.op, flags: data.flags, ty: data.ty }, operands.into_iter())?;
+                let value =
+                    self.compute(Operation { op: data.op, flags: data.flags, ty: data.ty }, operands.into_iter())?;
                 self.values.insert(inst.into(), value);
             }
         }
@@ -189,7 +209,7 @@ pub fn build(rule: &Rule, mut instance: Instance, settings: &Settings, is_vulkan
         machine.input(param.into(), param.to_string(), body[param].ty, may_be_poison).map_err(Obstacle::Pattern)?;
     }
     let old = machine.run(body).map_err(Obstacle::Pattern)?;
-    if old.ty() != body[root].ty {
+    if old.ty() != body[root].ty || old.scalars().is_empty() {
         return Err(Obstacle::Pattern(not_covered("its types are beyond the prover")));
     }
     let mut applies = !std::mem::replace(&mut machine.undefined_behaviour, false.into());
@@ -206,7 +226,8 @@ pub fn build(rule: &Rule, mut instance: Instance, settings: &Settings, is_vulkan
     let new = machine.run(body).map_err(Obstacle::Result)?;
     for (&test, expected) in hooks.observed.iter().zip(expected) {
         let test = machine.value(body.resolve(test)).map_err(Obstacle::Result)?;
-        let holds = test.scalars().iter().fold(Formula::from(true), |all, it| all & !it.bits.is_zero() & !it.poison.clone());
+        let holds =
+            test.scalars().iter().fold(Formula::from(true), |all, it| all & !it.bits.is_zero() & !it.poison.clone());
         applies = applies & if expected { holds } else { !holds };
     }
     if matches!(applies, Formula::Truth(false)) {
@@ -216,7 +237,8 @@ pub fn build(rule: &Rule, mut instance: Instance, settings: &Settings, is_vulkan
     if !olds.iter().map(|it| it.bits.width()).eq(news.iter().map(|it| it.bits.width())) {
         return Err(Obstacle::Result(Error::malformed(Loc::UNKNOWN, "its result has the wrong type")));
     }
-    let differs = olds.iter().zip(news).fold(Formula::from(false), |any, (old, new)| any | !refines(old, new, any_zero));
+    let differs =
+        olds.iter().zip(news).fold(Formula::from(false), |any, (old, new)| any | !refines(old, new, any_zero));
     let (mut shown, adds_undefined_behaviour) = (machine.inputs, machine.undefined_behaviour);
     shown.extend([("the pattern".to_owned(), old), ("the result".to_owned(), new)]);
     let wrong = applies & (differs | adds_undefined_behaviour.clone());
