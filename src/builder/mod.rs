@@ -193,4 +193,9 @@ impl fmt::Debug for Builder {
     }
 }
 
+/// Runs the code in the guide.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/builder.md")]
+struct Guide;
+
 include!(concat!(env!("OUT_DIR"), "/builder.rs"));

@@ -18,6 +18,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
+use spvisel::Options;
 
 use super::launch::{Arg, Launch};
 use super::numbers::{Element, Tolerance};
@@ -116,6 +117,24 @@ impl Case {
     /// The compiler flags that the case asks for.
     pub fn flags(&self) -> Vec<&str> {
         self.says("flags").flat_map(str::split_whitespace).collect()
+    }
+
+    /// The same flags, for the library.
+    pub fn options(&self) -> Options {
+        let mut words = self.flags().into_iter().flat_map(|flag| flag.split('='));
+        let mut options = Options::new();
+        while let Some(flag) = words.next() {
+            options = match flag.trim_start_matches('-') {
+                "target-env" => options.target_env(words.next().unwrap()),
+                "mtriple" => options.triple(words.next().unwrap()),
+                "spirv-ext" => options.extensions(words.next().unwrap()),
+                "spirv-preserve-auxdata" => options.auxdata(true),
+                "spv-emit-nonsemantic-debug-info" => options.debug_info(true),
+                "O0" => options.optimize(false),
+                _ => panic!("{}: `{flag}` has no option", self.name),
+            };
+        }
+        options
     }
 
     pub fn is_hlsl(&self) -> bool {
