@@ -1,6 +1,7 @@
 //! The `spvisel` command.
 
 mod batch;
+mod bench;
 mod compile;
 mod failure;
 mod files;
@@ -50,6 +51,8 @@ enum Command {
     Prove(prove::Args),
     /// List rules: the name, the set and the place of each
     Rules(prove::Selection),
+    /// Measure the time and the allocations of each stage
+    Bench(bench::Args),
     /// Print a script that completes this command's flags in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Rules(selection)) => prove::list(&selection),
+        Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
