@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 use super::{Body, Flags};
 use crate::entity::Const;
 use crate::registry::{Operand, Registry, Type, mask, sign_extend};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, Traits, op};
 
+#[inline]
 pub fn fold(
     registry: &Registry,
     body: &Body,
@@ -18,6 +19,22 @@ pub fn fold(
     flags: Flags,
 ) -> Option<Operand> {
     let first = *operands.first()?;
+    // Arithmetic on a register is by far the commonest, and never folds.
+    if matches!(first, Operand::Reg(_)) && operands.len() > 1 && op.has(Traits::Elementwise) {
+        return None;
+    }
+    fold_any(registry, body, op, ty, operands, flags)
+}
+
+fn fold_any(
+    registry: &Registry,
+    body: &Body,
+    op: Opcode,
+    ty: Type,
+    operands: &[Operand],
+    flags: Flags,
+) -> Option<Operand> {
+    let first = operands[0];
     match (op, operands) {
         (op::G_COPY, _) => Some(first),
         (op::G_BITCAST | op::G_ZEXT | op::G_SEXT | op::G_TRUNC | op::G_FPEXT | op::G_FPTRUNC, _)

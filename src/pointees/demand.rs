@@ -6,14 +6,21 @@ use super::pointing;
 use crate::entity::{Func, Inst};
 use crate::mir::{Body, Function};
 use crate::registry::{Operand, Registry, Type};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, Traits, op};
 
 /// Following a linked list would otherwise ask for pointers to pointers without end.
 const MAX_POINTER_DEPTH: u32 = 3;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Demand {
-    wanted: SecondaryMap<Inst, Option<Type>>,
+    /// Void where nothing is wanted.
+    wanted: SecondaryMap<Inst, Type>,
+}
+
+impl Default for Demand {
+    fn default() -> Demand {
+        Demand { wanted: SecondaryMap::with_default(Type::VOID) }
+    }
 }
 
 /// The type that a generic instruction reads or writes through its first operand.
@@ -35,20 +42,23 @@ impl Demand {
     /// Walks backwards, so that demand flows from uses to definitions and the earliest use has the last word.
     pub fn of(registry: &Registry, functions: &PrimaryMap<Func, Function>, body: &Body) -> Demand {
         let mut demand = Demand::default();
+        demand.wanted.resize(body.inst_count());
         for block in std::iter::successors(body.last_block(), |&block| body.prev_block(block)) {
             for inst in std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst)) {
-                demand.visit(registry, functions, body, inst);
+                if body[inst].ty.is_pointer() || !body[inst].op.has(Traits::Elementwise) {
+                    demand.visit(registry, functions, body, inst);
+                }
             }
         }
         demand
     }
 
     pub fn pointee_of(&self, pointer: Inst) -> Option<Type> {
-        self.wanted[pointer]
+        Some(self.wanted[pointer]).filter(|pointee| !pointee.is_void())
     }
 
     fn want(&mut self, pointer: Operand, pointee: Option<Type>) {
-        if let (Operand::Reg(pointer), Some(_)) = (pointer, pointee) {
+        if let (Operand::Reg(pointer), Some(pointee)) = (pointer, pointee) {
             self.wanted[pointer] = pointee;
         }
     }
@@ -61,7 +71,7 @@ impl Demand {
             (op::G_GEP, &[base, Operand::Type(Type::I8), ..]) if self.wanted_of(base).is_some() => {}
             (op::G_GEP, &[base, Operand::Type(element), ..]) => self.want(base, Some(element)),
             (op::G_LOAD, &[address, _]) if ty.is_pointer() => {
-                let pointee = self.wanted[inst].filter(|&pointee| registry.depth(pointee) < MAX_POINTER_DEPTH);
+                let pointee = self.pointee_of(inst).filter(|&pointee| registry.depth(pointee) < MAX_POINTER_DEPTH);
                 if pointee.is_some() || self.wanted_of(address).is_none() {
                     self.want(address, Some(pointing(registry, ty, pointee)));
                 }
@@ -74,7 +84,7 @@ impl Demand {
             }
             (op::G_BITCAST, &[source]) if ty.is_pointer() => self.want(source, Some(registry.pointee(ty))),
             (op::G_PHI | op::G_SELECT | op::G_ADDRSPACE_CAST | op::G_FREEZE | op::G_COPY, _) if ty.is_pointer() => {
-                operands.iter().for_each(|&operand| self.want(operand, self.wanted[inst]));
+                operands.iter().for_each(|&operand| self.want(operand, self.pointee_of(inst)));
             }
             (op::G_CALL, [Operand::Func(callee), arguments @ ..]) => {
                 for (&argument, param) in arguments.iter().zip(&functions[*callee].params) {
@@ -87,6 +97,6 @@ impl Demand {
     }
 
     fn wanted_of(&self, pointer: Operand) -> Option<Type> {
-        self.wanted[pointer.as_reg()?]
+        self.pointee_of(pointer.as_reg()?)
     }
 }

@@ -1,6 +1,7 @@
 //! Interned constants. Each value has one spelling, so equal constants have equal handles.
 
 use half::{bf16, f16};
+use smallvec::SmallVec;
 
 use super::{Kind, Operand, Registry, Type};
 use crate::entity::{Const, Func, Global};
@@ -51,7 +52,19 @@ impl Registry {
     /// For the kinds that have no method of their own; those keep the spelling unique.
     #[inline]
     pub fn intern_const(&self, ty: Type, data: ConstData) -> Const {
-        Const::from_u32(self.constants.intern((ty, data), |key, entry| key == entry, |key| key))
+        match data {
+            ConstData::Bits(bits) => self.scalar(ty, bits),
+            ConstData::Composite(members) => self.composite(ty, &members),
+            _ => Const::from_u32(self.constants.intern((ty, data), |key, entry| key == entry, |key| key)),
+        }
+    }
+
+    /// Nearly all constants are these, so they have a key that is quick to hash and to compare.
+    #[inline]
+    fn scalar(&self, ty: Type, bits: u64) -> Const {
+        let is_match =
+            |_: &_, entry: &_| matches!(*entry, (known, ConstData::Bits(held)) if (known, held) == (ty, bits));
+        Const::from_u32(self.constants.intern((ty, bits), is_match, |_| (ty, ConstData::Bits(bits))))
     }
 
     #[inline]
@@ -72,7 +85,7 @@ impl Registry {
     /// A number of any type from its bits, zero-extended or cut to fit; in every lane of a vector.
     #[inline]
     pub fn bits(&self, ty: Type, bits: u64) -> Const {
-        self.splat(ty, self.intern_const(ty.scalar(), ConstData::Bits(bits & mask(ty.bits()))))
+        self.splat(ty, self.scalar(ty.scalar(), bits & mask(ty.bits())))
     }
 
     /// An integer, sign-extended or cut to fit; in every lane of a vector.
@@ -135,14 +148,23 @@ impl Registry {
         } else if members.iter().all(|&member| *self.const_data(member) == ConstData::Undef) {
             self.undef(ty)
         } else {
-            self.intern_const(ty, ConstData::Composite(members.into()))
+            let is_match = |_: &_, (known, data): &(Type, ConstData)| {
+                *known == ty && matches!(data, ConstData::Composite(held) if **held == *members)
+            };
+            Const::from_u32(
+                self.constants.intern((ty, members), is_match, |_| (ty, ConstData::Composite(members.into()))),
+            )
         }
     }
 
     /// `scalar` in every lane of `ty`; itself if `ty` is no vector.
     #[inline]
     pub fn splat(&self, ty: Type, scalar: Const) -> Const {
-        if ty.is_vector() { self.composite(ty, &vec![scalar; ty.lanes() as usize]) } else { scalar }
+        if ty.is_vector() {
+            self.composite(ty, &SmallVec::<[Const; 16]>::from_elem(scalar, ty.lanes() as usize))
+        } else {
+            scalar
+        }
     }
 
     /// The address of `global`, as a byte pointer.

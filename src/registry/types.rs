@@ -58,25 +58,30 @@ pub(super) struct TypeEntry {
 
 impl Registry {
     pub fn intern_type(&self, data: TypeData) -> Type {
-        let (kind, space) = match data {
-            TypeData::Pointer { pointee: Type::I8 | Type::VOID, space } => return Type::pointer(space),
-            TypeData::Pointer { space, .. } => (Kind::TypedPointer, space),
-            TypeData::Array { .. } | TypeData::SpecArray { .. } => (Kind::Array, Space::Function),
-            TypeData::Struct(_) => (Kind::Struct, Space::Function),
-            TypeData::Function { .. } => (Kind::Function, Space::Function),
-            TypeData::Opaque(_) => (Kind::Opaque, Space::Function),
-            TypeData::Builtin { op: op::OpTypeImage, .. } => (Kind::Image, Space::Function),
-            TypeData::Builtin { op: op::OpTypeSampler, .. } => (Kind::Sampler, Space::Function),
-            TypeData::Builtin { op: op::OpTypeSampledImage, .. } => (Kind::SampledImage, Space::Function),
-            TypeData::Builtin { .. } => (Kind::Handle, Space::Function),
+        let kind = match data {
+            TypeData::Pointer { pointee, space } => return self.pointer_to(pointee, space),
+            TypeData::Array { .. } | TypeData::SpecArray { .. } => Kind::Array,
+            TypeData::Struct(_) => Kind::Struct,
+            TypeData::Function { .. } => Kind::Function,
+            TypeData::Opaque(_) => Kind::Opaque,
+            TypeData::Builtin { op: op::OpTypeImage, .. } => Kind::Image,
+            TypeData::Builtin { op: op::OpTypeSampler, .. } => Kind::Sampler,
+            TypeData::Builtin { op: op::OpTypeSampledImage, .. } => Kind::SampledImage,
+            TypeData::Builtin { .. } => Kind::Handle,
         };
         let make = |data| TypeEntry { layout: Layout::of(self, &data), data };
-        Type::interned(kind, self.types.intern(data, |data, entry| *data == entry.data, make), space)
+        Type::interned(kind, self.types.intern(data, |data, entry| *data == entry.data, make), Space::Function)
     }
 
     /// A pointer to `i8` or `void` is the byte pointer, [`Type::pointer`].
     pub fn pointer_to(&self, pointee: Type, space: Space) -> Type {
-        self.intern_type(TypeData::Pointer { pointee, space })
+        if let Type::I8 | Type::VOID = pointee {
+            return Type::pointer(space);
+        }
+        let data = || TypeData::Pointer { pointee, space };
+        let is_match = |&key: &_, entry: &TypeEntry| matches!(entry.data, TypeData::Pointer { pointee, space } if (pointee, space) == key);
+        let make = |_| TypeEntry { layout: Layout::of(self, &data()), data: data() };
+        Type::interned(Kind::TypedPointer, self.types.intern((pointee, space), is_match, make), space)
     }
 
     pub fn array(&self, element: Type, length: u64) -> Type {

@@ -1,11 +1,11 @@
 //! The one engine that interprets rules: intrinsics, builtins, combines, legality and selection alike.
 
 mod evaluate;
+mod filter;
 mod functions;
 mod load;
 mod matcher;
 mod rewrite;
-mod subject;
 
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! Finds the rule for an instruction and applies it.
 
 use super::evaluate::{Evaluator, Stop};
+use super::filter::Subject;
 use super::matcher::{Bindings, Matcher};
-use super::subject::Subject;
 use crate::context::Context;
 use crate::entity::Inst;
 use crate::error::{Error, Result};
@@ -81,6 +81,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Like [`Rewriter::rewrite`], with these rules. With `call`, patterns see its arguments and not the operands.
+    #[inline]
     pub fn rewrite_by(
         &mut self,
         rules: &[Rule],
@@ -90,9 +91,8 @@ impl<'a> Rewriter<'a> {
         hooks: &mut impl Hooks,
     ) -> Result<bool> {
         body.refresh(inst);
-        let subject = self.subject(body, inst, call);
         for rule in rules {
-            if subject.passes(rule) && self.apply(rule, body, inst, call, hooks)? {
+            if self.passes(rule, body, inst, call) && self.apply(rule, body, inst, call, hooks)? {
                 return Ok(true);
             }
         }
@@ -102,21 +102,25 @@ impl<'a> Rewriter<'a> {
     /// The first rule whose pattern and conditions fit `inst`. Nothing changes.
     pub fn find(&mut self, body: &mut Body, inst: Inst) -> Option<&'a Rule> {
         body.refresh(inst);
-        let subject = self.subject(body, inst, None);
-        self.table.for_opcode(body[inst].op).iter().filter(|rule| subject.passes(rule)).find(|rule| {
-            rule.filter.is_whole
-                || self.matches(rule, body, inst, None) && {
-                    let cursor = Cursor::before(body, self.cx.registry, inst);
-                    Evaluator::new(cursor, rule, inst, &mut self.bindings, &mut |_, _, _| Ok(Hooked::Declined))
-                        .passes_guards(self.cx)
-                }
-        })
+        self.table
+            .for_opcode(body[inst].op)
+            .iter()
+            .find(|rule| self.passes(rule, body, inst, None) && (rule.filter.is_whole || self.fits(rule, body, inst)))
+    }
+
+    fn fits(&mut self, rule: &Rule, body: &mut Body, inst: Inst) -> bool {
+        self.matches(rule, body, inst, None) && {
+            let cursor = Cursor::before(body, self.cx.registry, inst);
+            Evaluator::new(cursor, rule, inst, &mut self.bindings, &mut |_, _, _| Ok(Hooked::Declined))
+                .passes_guards(self.cx)
+        }
     }
 
     #[inline(always)]
-    fn subject(&self, body: &Body, inst: Inst, call: Option<Call>) -> Subject {
-        let operands = call.map_or(body.operands(inst), |call| call.arguments);
-        Subject::new(self.cx.registry, body, inst, operands, self.is_vulkan)
+    fn passes(&self, rule: &Rule, body: &Body, inst: Inst, call: Option<Call>) -> bool {
+        let operands = call.map_or_else(|| body.operands(inst), |call| call.arguments);
+        Subject { registry: self.cx.registry, body, data: &body[inst], operands, is_vulkan: self.is_vulkan }
+            .passes(rule)
     }
 
     fn matches(&mut self, rule: &Rule, body: &Body, inst: Inst, call: Option<Call>) -> bool {

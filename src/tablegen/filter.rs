@@ -19,7 +19,7 @@ pub fn types(pattern: Pattern) -> TypeSet {
 
 pub fn filter(rule: &Rule, is_commutative: bool) -> Filter {
     let (fixed, is_open) = operands(rule, &rule.pattern[0]);
-    let places = |index: usize| if is_commutative && index < 2 { 0b11 } else { 1 << index };
+    let places = |index: usize| if is_commutative && fixed.len() > 1 && index < 2 { 0b11 } else { 1 << index };
     let watched = || fixed.iter().take(Filter::WATCHED).enumerate();
     let is_constant = |kind| matches!(kind, Pattern::Constant(_) | Pattern::Real(_) | Pattern::Int(_));
     let inner = watched().find_map(|(index, term)| match term.kind {

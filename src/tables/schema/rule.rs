@@ -144,7 +144,7 @@ pub struct Filter {
 
 impl Filter {
     /// How many operands the masks cover.
-    pub const WATCHED: usize = 4;
+    pub const WATCHED: usize = 8;
 }
 
 /// For a rule whose filter is whole: how to make the result without evaluating it.

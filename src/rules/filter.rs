@@ -1,0 +1,36 @@
+//! The quick tests in front of a rule's pattern, in the order that turns most instructions away soonest.
+
+use crate::mir::{Body, InstData};
+use crate::registry::{Operand, Registry};
+use crate::tables::schema::Rule;
+
+/// An instruction that rules are tried on. `operands` must hold no replaced register.
+pub struct Subject<'a> {
+    pub registry: &'a Registry,
+    pub body: &'a Body,
+    pub data: &'a InstData,
+    pub operands: &'a [Operand],
+    pub is_vulkan: bool,
+}
+
+impl Subject<'_> {
+    #[inline(always)]
+    pub fn passes(&self, rule: &Rule) -> bool {
+        let (filter, operands) = (&rule.filter, self.operands);
+        let ((inner, places), fixed) = (filter.inner, usize::from(filter.operands));
+        (if self.is_vulkan { rule.on_vulkan } else { rule.on_opencl })
+            && (operands.len() == fixed || (filter.is_open && operands.len() > fixed))
+            && self.among(filter.constant_among, |operand| !matches!(operand, Operand::Reg(_)))
+            && self.among(places, |operand| matches!(operand, Operand::Reg(inst) if self.body[inst].op.0 == inner))
+            && self.data.flags.contains(rule.needs)
+            && !self.data.flags.intersects(rule.forbids)
+            && (filter.result.is_all() || self.data.ty.is_in(filter.result))
+            && (filter.first.is_all() || self.body.type_of(self.registry, operands[0]).is_in(filter.first))
+    }
+
+    /// Whether `test` holds of one of the operands in the mask, which has at most two; true if it has none.
+    #[inline(always)]
+    fn among(&self, mask: u8, test: impl Fn(Operand) -> bool) -> bool {
+        mask == 0 || test(self.operands[mask.ilog2() as usize]) || (mask == 0b11 && test(self.operands[0]))
+    }
+}
