@@ -10,7 +10,7 @@ use super::constants::Slot;
 use super::stream::{Block, BlockReader, Entry as StreamEntry, Record, SharedAbbreviations, damaged, signed, variable};
 use crate::error::Result;
 use crate::llvm::translate::metadata::{Attachment, Metadata, MetadataNode, MetadataSource, NodeId};
-use crate::registry::Registry;
+use crate::registry::{Registry, sign_extend};
 
 enum Entry<'a> {
     String(&'a [u8]),
@@ -158,7 +158,10 @@ impl MetadataSource for Tables<'_> {
                         Encoding::Reference => optional(field),
                         Encoding::Size(bit) if fields[0] & bit != 0 => optional(field),
                         Encoding::Number | Encoding::Size(_) => Metadata::Number(field),
-                        Encoding::Signed => Metadata::Number(signed(field) as u64),
+                        Encoding::Enumerator if fields[0] & IS_UNSIGNED != 0 => Metadata::Number(signed(field) as u64),
+                        Encoding::Enumerator => {
+                            Metadata::Number(sign_extend(signed(field) as u64, fields[1] as u32) as u64)
+                        }
                         Encoding::OptionalNumber => Metadata::Number(field.checked_sub(1)?),
                         Encoding::ExactReference => exact(field),
                     };
@@ -171,10 +174,14 @@ impl MetadataSource for Tables<'_> {
     }
 }
 
+/// A bit of an enumerator's first field.
+const IS_UNSIGNED: u64 = 2;
+
 #[derive(Clone, Copy)]
 enum Encoding {
     Number,
-    Signed,
+    /// An integer whose width is the second field.
+    Enumerator,
     /// One more than the number, or 0 for none.
     OptionalNumber,
     /// One more than the metadata's number, or 0 for none.
@@ -187,7 +194,7 @@ enum Encoding {
 /// The kind of a debug record, and those of its fields that are of use: where each is, and its name in text.
 #[rustfmt::skip]
 fn layout(code: Code) -> (&'static str, &'static [(usize, &'static str, Encoding)]) {
-    use Encoding::{ExactReference, Number, OptionalNumber, Reference, Signed, Size};
+    use Encoding::{Enumerator, ExactReference, Number, OptionalNumber, Reference, Size};
     match code {
         Code::Location => ("DILocation", &[
             (1, "line", Number), (2, "column", Number), (3, "scope", ExactReference), (4, "inlinedAt", Reference),
@@ -222,7 +229,7 @@ fn layout(code: Code) -> (&'static str, &'static [(usize, &'static str, Encoding
         Code::Subrange => ("DISubrange", &[
             (1, "count", Reference), (2, "lowerBound", Reference), (3, "upperBound", Reference),
         ]),
-        Code::Enumerator => ("DIEnumerator", &[(2, "name", Reference), (3, "value", Signed)]),
+        Code::Enumerator => ("DIEnumerator", &[(2, "name", Reference), (3, "value", Enumerator)]),
         Code::GlobalVarExpr => ("DIGlobalVariableExpression", &[(1, "var", Reference)]),
         Code::GlobalVar => ("DIGlobalVariable", &[
             (1, "scope", Reference), (2, "name", Reference), (3, "linkageName", Reference), (4, "file", Reference),

@@ -59,7 +59,7 @@ pub(super) fn read(input: &[u8], configure: impl Configure) -> Result<Module> {
         }
         module.bodies[definition.func] = read.body;
         let attachments = tables.attachments(&read.attachments, definition.metadata_base, definition.block.at)?;
-        builder.describe_function(definition.func, &attachments, &[], &tables)?;
+        builder.describe_function(definition.func, &attachments, &definition.open_images, &tables)?;
     }
     builder.module.registry.type_names.extend(tables.types.builtin_names.iter().copied());
     builder.finish(&tables.metadata.named, &tables)
@@ -86,6 +86,8 @@ struct Definition<'a> {
     block: stream::Block<'a>,
     /// Where its own metadata starts in the table.
     metadata_base: usize,
+    /// The parameters whose types leave their access to its metadata.
+    open_images: Vec<usize>,
 }
 
 impl<'a> Tables<'a> {
@@ -113,7 +115,7 @@ impl<'a> Tables<'a> {
                 }
                 Some(ModuleCode::Function) => {
                     let (func, value) = tables.function(record, outline.name(record)?, builder)?;
-                    defined.extend(func.filter(|_| record.optional(4) == 0));
+                    defined.extend(func.filter(|_| record.optional(4) == 0).map(|func| (func, record)));
                     Slot::of_global(&builder.module.registry, value)
                 }
                 _ => {
@@ -232,15 +234,21 @@ impl<'a> Tables<'a> {
     }
 
     /// Reads the module's metadata and each body's, so that one table names every node.
-    fn read_metadata(&mut self, outline: &Outline<'a>, defined: Vec<Func>) -> Result<Vec<Definition<'a>>> {
+    fn read_metadata(
+        &mut self,
+        outline: &Outline<'a>,
+        defined: Vec<(Func, &Record<'_>)>,
+    ) -> Result<Vec<Definition<'a>>> {
         let blocks = outline.blocks(BlockId::Metadata).map(|block| block.enter(self.abbreviations));
         self.metadata.read_module(blocks)?;
         if outline.blocks(BlockId::Function).count() != defined.len() {
             return Err(damaged(0, "there is not one body for each defined function"));
         }
-        let definition = |(func, block): (Func, stream::Block<'a>)| {
+        let definition = |((func, record), block): ((Func, &Record<'_>), stream::Block<'a>)| {
             let metadata_base = self.metadata.read_function(block, self.abbreviations)?;
-            Ok(Definition { func, block, metadata_base })
+            let params = &self.types.signature(record.field(2)?, record.at)?.params;
+            let is_open = |&position: &usize| self.types.open_images.binary_search(&params[position]).is_ok();
+            Ok(Definition { func, block, metadata_base, open_images: (0..params.len()).filter(is_open).collect() })
         };
         defined.into_iter().zip(outline.blocks(BlockId::Function)).map(definition).collect()
     }

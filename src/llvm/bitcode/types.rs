@@ -40,6 +40,8 @@ pub(super) struct Types {
     entries: Vec<Entry>,
     /// The builtin types that were spelled as structs.
     pub builtin_names: Vec<(Type, Str)>,
+    /// The numbers of the images whose names leave their access open, in order.
+    pub open_images: Vec<u64>,
 }
 
 impl Types {
@@ -71,7 +73,7 @@ impl Types {
             Some(TypeCode::Token) => Type::TOKEN,
             Some(TypeCode::Integer) => types::integer(record.field(0)?, at)?,
             Some(TypeCode::OpaquePointer) => Type::pointer(types::space(record.field(0)?, at)?),
-            Some(TypeCode::Pointer) => return self.typed_pointer(record),
+            Some(TypeCode::Pointer) => return self.typed_pointer(registry, record),
             Some(TypeCode::Array) => types::array(registry, self.get(record.field(1)?, at)?, record.field(0)?, at)?,
             Some(TypeCode::Vector) if record.optional(2) != 0 => return Err(unsupported(at, "a scalable vector")),
             Some(TypeCode::Vector) => types::vector(registry, self.get(record.field(1)?, at)?, record.field(0)?, at)?,
@@ -100,11 +102,14 @@ impl Types {
         })
     }
 
-    fn typed_pointer(&mut self, record: &Record<'_>) -> Result<Entry> {
+    fn typed_pointer(&mut self, registry: &Registry, record: &Record<'_>) -> Result<Entry> {
         let pointee = record.field(0)?;
         match self.lookup(pointee) {
             Some(&Entry::Builtin { pointer, name, .. }) => {
                 self.builtin_names.push((pointer, name));
+                if builtin_types::leaves_access_open(registry.str(name).as_bytes()) {
+                    self.open_images.push(self.entries.len() as u64);
+                }
                 Ok(Entry::Value(pointer))
             }
             Some(Entry::Refused(error)) => Err(error.clone()),

@@ -54,8 +54,8 @@ pub(super) fn read<'a, 'm>(
         expected_count: 0,
     };
     this.parser.memo = Some(memo.take().unwrap_or_default());
-    for (position, (name, ty)) in definition.params.iter().enumerate() {
-        this.define_value(name.as_ref(), Value { ty: *ty, ..this.builder.param(position) })?;
+    for (position, name) in definition.param_names.iter().enumerate() {
+        this.define_value(name.as_ref(), this.builder.param(position))?;
     }
     loop {
         this.builder.begin_instruction(this.parser.scanner.at());

@@ -20,15 +20,15 @@ use crate::llvm::translate::symbols::{self, FunctionHeader, GlobalValue, SymbolH
 use crate::llvm::translate::{builtin_types, intern};
 use crate::llvm::unsupported;
 use crate::mir::Param;
-use crate::registry::{Linkage, Registry, Space, Type};
+use crate::registry::{Linkage, Registry, Space};
 use crate::target::Target;
 
 /// A function whose body is still to be read.
 pub(super) struct Definition<'a> {
     pub func: Func,
     pub body: Range<usize>,
-    /// The name, if any, and the type that the text gives each parameter.
-    pub params: Vec<(Option<Name<'a>>, Type)>,
+    /// The name of each parameter that has one.
+    pub param_names: Vec<Option<Name<'a>>>,
 }
 
 /// What can be read only once every global has been declared, since it may refer to any.
@@ -50,7 +50,7 @@ pub(super) struct Declarations<'a, 's> {
 #[derive(Default)]
 struct Params<'a> {
     params: Vec<Param>,
-    written: Vec<(Option<Name<'a>>, Type)>,
+    names: Vec<Option<Name<'a>>>,
     open_images: Vec<usize>,
     variadic: bool,
 }
@@ -126,7 +126,7 @@ impl<'a, 's> Declarations<'a, 's> {
             return Err(parser.scanner.expected("the function's name"));
         }
         parser.scanner.name()?;
-        let Params { params, written, open_images, variadic } =
+        let Params { params, names, open_images, variadic } =
             parser.params(&builder.settings.target, body.is_some())?;
         let mut trailer = trailer(&mut parser, &self.attribute_groups)?;
         attachments.append(&mut trailer.attachments);
@@ -154,7 +154,7 @@ impl<'a, 's> Declarations<'a, 's> {
         if !attachments.is_empty() {
             self.pending.push(Pending::Function { func, attachments, open_images });
         }
-        self.definitions.extend(body.map(|body| Definition { func, body, params: written }));
+        self.definitions.extend(body.map(|body| Definition { func, body, param_names: names }));
         Ok(value)
     }
 
@@ -283,7 +283,7 @@ impl<'a> Parser<'a, '_> {
                     .map(Name::text)
                     .filter(|text| !text.is_empty())
                     .map(|text| intern(self.registry, text));
-                list.written.push((name, ty));
+                list.names.push(name);
             }
             list.params.push(param);
         }

@@ -221,8 +221,9 @@ fn is_at_definition(scanner: &Scanner<'_>) -> bool {
         b'!' => !ahead.metadata_name().is_empty() && ahead.peek() == b'=',
         b'%' | b'@' | b'$' | b'^' => ahead.name().is_ok() && ahead.peek() == b'=',
         _ => match ahead.word() {
-            b"define" | b"declare" | b"attributes" | b"module" | b"source_filename" => true,
+            b"define" | b"declare" | b"attributes" | b"source_filename" => true,
             b"deplibs" | b"uselistorder" | b"uselistorder_bb" => true,
+            b"module" => ahead.peek() != b':',
             b"target" => ahead.peek() != b'(',
             _ => scanner.is_at_end(),
         },

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::grammar::spv::{AccessQualifier, Dim, StorageClass};
 use crate::grammar::{self, Category, Count, OperandKind};
 use crate::llvm::{malformed, shown, unsupported};
-use crate::registry::{Kind, Operand, Operands, Registry, Type, TypeData};
+use crate::registry::{Kind, Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
 
 /// The type `target(name, types…, numbers…)`.
@@ -53,17 +53,6 @@ pub(in crate::llvm) fn of_struct_name(registry: &Registry, name: &[u8], at: usiz
 pub(in crate::llvm) fn leaves_access_open(name: &[u8]) -> bool {
     let name = shown(name);
     name.strip_prefix("opencl.image").is_some_and(|name| split_access(without_number(name)).1.is_none())
-}
-
-/// `image` with another access qualifier.
-pub(super) fn with_access(registry: &Registry, image: Type, access: u32) -> Type {
-    match registry.type_data(image) {
-        Some(TypeData::Builtin { op: op::OpTypeImage, operands }) => {
-            let operands: Operands = operands.iter().copied().take(7).chain([Operand::Lit(access)]).collect();
-            registry.builtin_type(op::OpTypeImage, &operands)
-        }
-        _ => image,
-    }
 }
 
 /// Drops the `.1` that LLVM's linker appends to keep names apart.

@@ -9,6 +9,7 @@ mod debug;
 mod decorations;
 mod entry_points;
 pub(super) mod hints;
+mod image_access;
 pub(super) mod intrinsics;
 pub(super) mod lines;
 pub(super) mod memory;

@@ -6,8 +6,9 @@ use cranelift_entity::PrimaryMap;
 use hashbrown::HashMap;
 
 use super::body::Surroundings;
+use super::image_access::{self, StatedAccess};
 use super::metadata::{Attachment, Metadata, MetadataSource, NodeId};
-use super::{Site, builtin_types, debug, decorations, entry_points, intern};
+use super::{Site, debug, decorations, entry_points, intern};
 use crate::context::Settings;
 use crate::entity::{Func, Global, Node, Str};
 use crate::error::Result;
@@ -52,11 +53,17 @@ pub(in crate::llvm) struct ModuleBuilder<'r> {
     pub settings: &'r Settings,
     pub module: Module,
     nodes: Mutex<Nodes>,
+    stated_access: Vec<StatedAccess>,
 }
 
 impl<'r> ModuleBuilder<'r> {
     pub fn new(triple: String, settings: &'r Settings) -> Self {
-        ModuleBuilder { settings, module: Module::new(triple, settings.target.pointer_bits()), nodes: Mutex::default() }
+        ModuleBuilder {
+            settings,
+            module: Module::new(triple, settings.target.pointer_bits()),
+            nodes: Mutex::default(),
+            stated_access: Vec::new(),
+        }
     }
 
     /// Which references of debug information are cut, to leave no cycle, depends on the order in which bodies are read.
@@ -127,8 +134,7 @@ impl<'r> ModuleBuilder<'r> {
                             Some(b"read_write") => AccessQualifier::ReadWrite,
                             _ => continue,
                         };
-                        let param = &mut function.params[position];
-                        param.ty = builtin_types::with_access(registry, param.ty, access);
+                        self.stated_access.push((func, position, access));
                     }
                 }
                 _ => {}
@@ -172,6 +178,7 @@ impl<'r> ModuleBuilder<'r> {
 
     /// Ends the module, given its named metadata.
     pub fn finish(mut self, named: &[Attachment<'_>], metadata: &dyn MetadataSource) -> Result<Module> {
+        image_access::apply(&mut self.module, &self.stated_access);
         self.consume_special_globals()?;
         let mut may_contract = false;
         for (name, list) in named {

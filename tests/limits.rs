@@ -1,0 +1,235 @@
+//! Each limit of `docs/limits.md`, tried in a process that has 1 GB of memory and 2 MB of stack.
+#![cfg(unix)]
+
+mod support;
+
+use std::fmt::Write;
+use std::process::Command;
+
+const VULKAN: &[&str] = &["--target-env", "vulkan1.3"];
+
+fn compile(input: impl AsRef<[u8]>, flags: &[&str]) -> Result<Vec<u8>, String> {
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"ulimit -v 1000000 && ulimit -s 2048 && exec "$@""#, "sh", env!("CARGO_BIN_EXE_spvisel")]);
+    support::filter(command.args(["-", "--filetype=obj", "-o", "-", "-j1"]).args(flags), input.as_ref())
+}
+
+#[track_caller]
+fn assert_compiles(input: &str, flags: &[&str]) {
+    if let Err(message) = compile(input, flags) {
+        panic!("{message:.400}");
+    }
+}
+
+#[track_caller]
+fn assert_refused(input: impl AsRef<[u8]>, flags: &[&str], words: &str) {
+    let message = compile(input, flags).map(drop).expect_err("the input is past a limit");
+    assert!(message.contains(words) && message.ends_with(": 1)"), "{message:.400}");
+}
+
+fn repeat(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+fn list(count: usize, item: &str) -> String {
+    vec![item; count].join(", ")
+}
+
+fn kernel(code: &str) -> String {
+    format!(
+        "define spir_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %q, i32 %n) {{\nentry:\n{code}\nret void\n}}\n"
+    )
+}
+
+/// A kernel that doubles a value of type `ty`.
+fn doubling(ty: &str) -> String {
+    kernel(&format!("%x = load {ty}, ptr addrspace(1) %p\n%y = add {ty} %x, %x\nstore {ty} %y, ptr addrspace(1) %q"))
+}
+
+#[test]
+fn size_of_the_input() {
+    // Zeroed memory that is never touched takes no room.
+    let error =
+        spvisel::Compiler::new(spvisel::Options::new()).unwrap().read("huge", vec![0; (1 << 31) + 1]).unwrap_err();
+    assert_eq!(error.kind(), spvisel::ErrorKind::Limit);
+}
+
+#[test]
+fn nesting_of_types() {
+    let arrays = |depth| format!("@g = addrspace(1) global {}i8{} undef", "[1 x ".repeat(depth), "]".repeat(depth));
+    assert_compiles(&arrays(128), &[]);
+    assert_refused(arrays(129), &[], "128 deep");
+    assert_refused(arrays(100_000), &[], "128 deep");
+    let names = repeat(10_000, |i| format!("%t{i} = type {{ %t{} }}\n", i + 1));
+    assert_refused(names + "%t10000 = type i8\n@g = external global %t0", &[], "128 deep");
+}
+
+#[test]
+fn nesting_of_constants() {
+    let sums = |depth| format!("@g = addrspace(1) global {}i8 1{}", "i8 add (".repeat(depth), ", i8 1)".repeat(depth));
+    assert_compiles(&sums(128), &[]);
+    assert_refused(sums(100_000), &[], "128 deep");
+    let aliases = repeat(1000, |i| {
+        format!("@a{} = alias i8, getelementptr (i8, ptr @a{i}, i64 1)\n@u{i} = global ptr @a{i}\n", i + 1)
+    });
+    assert_refused(aliases + "@a0 = global i8 0", &[], "128 deep");
+    assert_refused("@a = alias i8, ptr @a\n@g = global ptr @a", &[], "128 deep");
+}
+
+#[test]
+fn metadata_nests_to_any_depth() {
+    let tuples = format!("!0 = {}{}\n!opencl.used.extensions = !{{!0}}", "!{".repeat(100_000), "}".repeat(100_000));
+    assert_compiles(&tuples, &[]);
+    let scopes = repeat(10_000, |i| format!("!{i} = !DILexicalBlock(scope: !{}, file: !10000)\n", i + 1));
+    let file = "!10000 = !DIFile(filename: \"k.cl\", directory: \"\")";
+    let code = kernel("store i32 0, ptr addrspace(1) %p, !dbg !DILocation(line: 1, scope: !0)");
+    assert_compiles(&(code + &scopes + file), &["--spv-emit-nonsemantic-debug-info"]);
+}
+
+#[test]
+fn width_of_integers_and_length_of_vectors() {
+    assert_compiles(&doubling("i4096"), &[]);
+    assert_refused(doubling("i4097"), &[], "4096 bits");
+    assert_compiles(&doubling("<4096 x i32>"), &[]);
+    assert_refused(doubling("<4097 x i32>"), &[], "4096 lanes");
+}
+
+#[test]
+fn cost_does_not_follow_the_numbers_in_the_input() {
+    let zeros = "@g = addrspace(1) global [4000000000 x i32] zeroinitializer\n";
+    assert!(compile(zeros, &[]).unwrap().len() < 400);
+    let sparse = kernel("%999999999 = add i32 %n, 1\nstore i32 %999999999, ptr addrspace(1) %p, !tag !999999999");
+    assert_compiles(&(sparse + "!999999999 = !{}"), &[]);
+    let fill = kernel("call void @llvm.memset.p1.i64(ptr addrspace(1) align 4 %p, i8 1, i64 4000000000, i1 false)");
+    assert_compiles(&fill, &[]);
+    assert_compiles(&fill, VULKAN);
+}
+
+#[test]
+fn size_of_a_type() {
+    assert_refused("@g = external global [4000000000 x [4000000000 x i8]]", &[], "2^60 bytes");
+}
+
+#[test]
+fn fields_of_an_abbreviation_in_bitcode() {
+    // The magic number, then the definition of an abbreviation that claims over 2^20 fields.
+    assert_refused(b"BC\xc0\xde\xfe\xff\xff\x03\0\0\0\0\0\0\0\0", &[], "bad record");
+}
+
+#[test]
+fn growth_by_inlining() {
+    let call = |i: usize| format!("call void @f{i}(ptr addrspace(1) %p)\n");
+    let doubling =
+        repeat(40, |i| format!("define void @f{i}(ptr addrspace(1) %p) {{\n{0}{0}ret void\n}}\n", call(i + 1)));
+    let leaf = "define void @f40(ptr addrspace(1) %p) {\nstore volatile i32 0, ptr addrspace(1) %p\nret void\n}\n";
+    assert_refused(doubling + leaf + &kernel(&call(0)), VULKAN, "4000000 instructions");
+}
+
+#[test]
+fn growth_by_expansion() {
+    // Each phi is split into 4096, each of which lists every predecessor.
+    let blocks = repeat(2100, |i| format!("b{i}: br i1 %c, label %join, label %b{}\n", i + 1));
+    let inputs = repeat(2100, |i| format!("[ %x, %b{i} ], "));
+    let ty = "<4096 x i128>";
+    let start = format!("%x = load {ty}, ptr addrspace(1) %p\n%c = icmp eq i32 %n, 0\nbr label %b0\n");
+    let end = format!("b2100: br label %join\njoin: %y = phi {ty} {inputs}[ zeroinitializer, %b2100 ]\n");
+    assert_refused(kernel(&format!("{start}{blocks}{end}store {ty} %y, ptr addrspace(1) %q")), &[], "8000000 words");
+}
+
+#[test]
+fn parts_of_a_value() {
+    let copy = |ty| {
+        kernel(&format!(
+            "%x = load {ty}, ptr addrspace(1) %p\n%y = insertvalue {ty} %x, i24 1, 0\nstore {ty} %y, ptr addrspace(1) %q"
+        ))
+    };
+    assert_refused(copy("[4000000000 x i24]"), &[], "16383 parts");
+}
+
+#[test]
+fn accesses_for_one_value_on_vulkan() {
+    let ty = "[4000 x [4000 x i32]]";
+    let code = format!(
+        "%x = load {ty}, ptr addrspace(1) %p\n%y = insertvalue {ty} %x, i32 %n, 0, 0\nstore {ty} %y, ptr addrspace(1) %q"
+    );
+    assert_refused(kernel(&code), VULKAN, "65536 separate accesses");
+}
+
+#[test]
+fn choices_between_variables_on_vulkan() {
+    let mut code =
+        repeat(600, |i| format!("%v{i} = alloca [2 x i32]\n")) + "%s0 = getelementptr i32, ptr %v0, i32 %n\n";
+    for i in 1..600 {
+        writeln!(code, "%c{i} = icmp eq i32 %n, {i}\n%s{i} = select i1 %c{i}, ptr %v{i}, ptr %s{}", i - 1).unwrap();
+    }
+    code += &repeat(600, |i| format!("store volatile i32 {i}, ptr %s599\n"));
+    assert_refused(kernel(&code), VULKAN, "262144 accesses");
+}
+
+#[test]
+fn nesting_of_control_flow_on_vulkan() {
+    let loops = |depth: usize| {
+        let headers = repeat(depth, |i| format!("br label %head{i}\nhead{i}:\n"));
+        let latch = |i| {
+            format!(
+                "%c{i} = load volatile i32, ptr addrspace(1) %p\n%t{i} = icmp eq i32 %c{i}, 0\nbr i1 %t{i}, label %head{i}, label %exit{i}\nexit{i}:\n"
+            )
+        };
+        kernel(&(headers + &repeat(depth, |i| latch(depth - 1 - i))))
+    };
+    assert_compiles(&loops(500), VULKAN);
+    assert_refused(loops(1100), VULKAN, "1023");
+}
+
+#[test]
+fn universal_limits_of_spirv() {
+    let cases = repeat(16_384, |i| format!("i32 {i}, label %case\n"));
+    let inputs = [
+        (format!("define void @f({}) {{ ret void }}", list(256, "i8")), "parameters"),
+        (format!("@g = addrspace(1) global {{ {} }} undef", list(16_384, "i8")), "members"),
+        (format!("@{} = addrspace(1) global i8 0", "x".repeat(65_536)), "characters"),
+        (repeat(65_536, |i| format!("@g{i} = addrspace(1) global i8 0\n")), "global variables"),
+        (
+            format!("define void @f(ptr %p) {{ store [65533 x i8] c\"{}\", ptr %p ret void }}", "x".repeat(65_533)),
+            "elements",
+        ),
+        (
+            kernel(&format!(
+                "switch i32 %n, label %end [{cases}]\ncase: store i8 0, ptr addrspace(1) %p\nbr label %end\nend:"
+            )),
+            "cases",
+        ),
+    ];
+    support::check_all(&inputs, |(input, words)| {
+        assert_refused(input, &[], words);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_function_of_100_000_blocks_needs_little_stack() {
+    let step = |i| {
+        format!("br i1 %c, label %t{i}, label %j{i}\nt{i}: store i32 %n, ptr addrspace(1) %p\nbr label %j{i}\nj{i}:\n")
+    };
+    let input = kernel(&format!("%c = icmp eq i32 %n, 0\n{}", repeat(50_000, step)));
+    support::check_all(&[&[], VULKAN], |flags| compile(&input, flags).map(drop));
+}
+
+#[test]
+fn limits_on_rule_files() {
+    let tree = repeat(13, |i| format!("defvar t{} = (G_ADD t{i}, t{i});\n", i + 1));
+    let rival = |i| format!("def : Combine<(G_UREM $x, {i}), (G_COPY $x)>;\n");
+    let files = [
+        (format!("defvar x = {}1{};", "[".repeat(10_000), "]".repeat(10_000)), "100 deep"),
+        ("defvar x = !listsplat(0, 4000000000);".into(), "10000000 values"),
+        (format!("defvar t0 = (G_COPY $x);\n{tree}def : Combine<(G_BSWAP $x), t13>;"), "too large"),
+        (repeat(1001, rival), "1000 rules"),
+        ("def : Combine<(G_ADD $x, $y), (G_ADD $y, $x)> { let Priority = 99; }".into(), "without end"),
+    ];
+    support::check_all(&files, |(rules, words)| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, format!("include \"spvisel.td\"\n{rules}")).unwrap();
+        assert_refused(doubling("i32"), &["--rules", file.path().to_str().unwrap()], words);
+        Ok(())
+    });
+}

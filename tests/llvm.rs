@@ -1,0 +1,247 @@
+//! The LLVM IR reader: spellings, bitcode, and what it says of bad input.
+
+mod support;
+
+use std::process::Command;
+
+use regex::Regex;
+use spvisel::{Compiler, Error, ErrorKind, Options};
+
+const EVERY_INSTRUCTION: &str = include_str!("cases/llvm/every_instruction.ll");
+const DEBUG_INFO: &str = include_str!("cases/llvm/debug_info.ll");
+/// `llvm-as-22` of the two above.
+const BITCODE: [&[u8]; 2] = [include_bytes!("llvm/every_instruction.bc"), include_bytes!("llvm/debug_info.bc")];
+
+fn read(input: impl Into<Vec<u8>>) -> Result<String, Error> {
+    Ok(Compiler::new(Options::new())?.read("input", input)?.to_string())
+}
+
+fn compile_with_debug_info(input: impl Into<Vec<u8>>) -> Result<Vec<u32>, Error> {
+    let compiler = Compiler::new(Options::new().debug_info(true))?;
+    Ok(compiler.compile(compiler.read("input", input)?)?.into_words())
+}
+
+/// `source` with `separator` between every two tokens, and no comments.
+fn respaced(source: &str, separator: &str) -> String {
+    let token = Regex::new(r#"(;.*)|[%@!c]?"[^"]*":?|[%@!#]?[-+\w.]+:?|!\{|\S"#).unwrap();
+    let tokens = token.captures_iter(source).filter(|found| found.get(1).is_none());
+    tokens.map(|found| found[0].to_owned() + separator).collect()
+}
+
+#[test]
+fn text_reads_the_same_however_it_was_saved() {
+    for source in [EVERY_INSTRUCTION, DEBUG_INFO] {
+        let clean = compile_with_debug_info(source).unwrap();
+        let variants = [
+            ("CRLF", source.replace('\n', "\r\n")),
+            ("CR", source.replace('\n', "\r")),
+            ("a byte-order mark", format!("\u{feff}{source}")),
+            ("no final newline", source.trim_end().to_owned()),
+            ("tabs", respaced(source, "\t")),
+            ("a token a line", respaced(source, "\n")),
+            ("line comments", respaced(source, " ; a \"comment } ) with ( { in it\n")),
+            ("block comments", respaced(source, "/* ; \" } ) \n*/")),
+        ];
+        for (name, variant) in variants {
+            assert!(
+                compile_with_debug_info(variant).unwrap_or_else(|error| panic!("{name}: {error}")) == clean,
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn literals_have_their_exact_bits() {
+    let literals = [
+        ("i8", "255", "-1"),
+        ("i64", "18446744073709551615", "-1"),
+        ("i64", "-9223372036854775808", "u0x8000000000000000"),
+        ("i128", "-18446744073709551616", "u0xFFFFFFFFFFFFFFFF0000000000000000"),
+        ("i16", "s0xF0", "-16"),
+        ("i32", "add (i32 40, i32 2)", "42"),
+        ("float", "0x3FB99999A0000000", "bitcast (i32 1036831949 to float)"),
+        ("float", "0xFFF4000020000000", "bitcast (i32 u0xFFA00001 to float)"),
+        ("double", "-1.5e+300", "0xFE41EB2D66005835"),
+        ("half", "0xH3E00", "1.5"),
+        ("bfloat", "0xR3FC0", "1.5"),
+        ("<2 x i8>", "splat (i8 3)", "<i8 3, i8 3>"),
+        ("[2 x i8]", r#"c"\\\41""#, "[i8 92, i8 65]"),
+        ("{ i1, ptr }", "{ i1 false, ptr null }", "zeroinitializer"),
+    ];
+    let variable = |ty, value| read(format!("@g = addrspace(1) global {ty} {value}")).unwrap();
+    for (ty, one, other) in literals {
+        assert_eq!(variable(ty, one), variable(ty, other));
+        assert_ne!(variable(ty, one), variable(ty, "undef"));
+    }
+}
+
+#[test]
+fn attributes_and_metadata_of_no_use_are_passed_over() {
+    let plain = "define i32 @f(i32 %x) {\n %y = call i32 @f(i32 %x)\n ret i32 %y\n}";
+    let adorned = r#"
+        $f = comdat any
+        define dso_local novel(3) range(i32 0, 9) i32 @f(i32 later("x", [1]) "k"="v" %x) #7 unheard_of comdat !what !1 {
+          %y = call cc 99 novel i32 @f(i32 novel(a: b) %x) novel "k" [ "tag"(i32 %x) ], !tbaa !{!1}, !lost !404
+          ret i32 %y
+          uselistorder i32 %x, { 1, 0 }
+        }
+        attributes #7 = { alignstack=16 future(what: ever) }
+        !named = !{!1}
+        !1 = !DIFuture(field: DW_NEW | 3, text: ")")
+        ^0 = module: (path: "", hash: (0, 0, 0, 0, 0))"#;
+    assert_eq!(read(adorned).unwrap(), read(plain).unwrap());
+}
+
+/// `^` marks the place that the error must name.
+fn assert_refused(marked: &str, kind: ErrorKind, words: &str) {
+    let (before, after) = marked.split_once('^').unwrap();
+    let error = read(format!("{before}{after}")).expect_err(marked);
+    let place = error.place().map(|place| (place.line as usize, place.column as usize));
+    let expected = (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
+    assert!(error.message().contains(words), "{marked}: {error}");
+    assert_eq!((error.kind(), place), (kind, Some(expected)), "{marked}: {error}");
+}
+
+fn in_function(code: &str) -> String {
+    format!("declare void @g(i32)\ndefine void @f(i32 %i, float %x, ptr %p, <2 x i8> %v) {{\n{code}\nret void\n}}")
+}
+
+#[test]
+fn malformed_instructions_are_errors_with_a_place() {
+    let instructions = [
+        ("%y = add i32 %i, ^%nowhere", "`%nowhere` is not defined"),
+        ("br label ^%nowhere\nnext:", "`%nowhere` is not defined"),
+        ("call void ^@nowhere()", "`@nowhere` is not defined"),
+        ("%y = alloca ^%nowhere", "`%nowhere` is not defined"),
+        ("%y = add i32 ^%x, 1", "`%x` is `float`, but `i32` is expected"),
+        ("%y = add i32 %i, ^1.5", "not a constant of type `i32`"),
+        ("^%y = fadd i32 %i, %i", "expected a float"),
+        ("^%y = zext i32 %i to i8", "cannot make `i8` of `i32`"),
+        ("^%y = bitcast <2 x i8> %v to i32", "cannot make `i32` of `<2 x i8>`"),
+        ("^%y = load void, ptr %p", "a type that has a size"),
+        ("^%y = load i32, ptr %p, align 3", "power of two"),
+        ("^%y = load atomic i32, ptr %p release, align 4", "memory ordering"),
+        ("^%y = getelementptr { i8 }, ptr %p, i32 0, i32 %i", "must be constant"),
+        ("^%y = extractvalue [2 x i8] undef, 2", "no member 2"),
+        ("^%y = shufflevector <2 x i8> %v, <2 x i8> %v, <1 x i32> <i32 4>", "mask"),
+        ("^%i = add i32 1, 2", "defined twice"),
+        ("^%y = store i32 0, ptr %p", "no result"),
+        ("^call void @g()", "takes 1 arguments"),
+        ("^call void @g(float %x)", "expected `i32`, found `float`"),
+        ("^switch i32 %i, label %a [ i32 1, label %a i32 1, label %a ]\na:", "same case twice"),
+        ("^ret i32 0", "expected `void`"),
+        ("%y = add i32 %i, 1\n^next:", "no terminator"),
+        ("br label %b\na: %y = add i32 %z, 1\nbr label %b\nb: ^%z = fneg float %x", "an earlier use expects `i32`"),
+        ("^%y = add i32 %z, 1\n%z = add i32 %i, 1", "not defined on every path"),
+        ("%y = ^multiply i32 %i, %i", "expected an instruction, found `multiply`"),
+    ];
+    for (code, words) in instructions {
+        assert_refused(&in_function(code), ErrorKind::Malformed, words);
+    }
+}
+
+#[test]
+fn malformed_definitions_are_errors_with_a_place() {
+    let modules = [
+        ("@a = global i8 0\n^@a = global i8 0", "defined twice"),
+        ("%t = type { i8, ^%t }\n@a = external global %t", "contains itself"),
+        ("@a = global [2 x i8] ^[i8 1]", "has 2 members"),
+        ("@a = global [2 x i8] ^c\"abc\"", "expected `[2 x i8]`, found `[3 x i8]`"),
+        ("@größe = global [1 x i8] c^\"a", "no closing quote"),
+        ("define void @f() ^{\nret void", "no matching `}`"),
+        ("define void @f() {\n^}", "at least one block"),
+        ("define spir_kernel void @f() !reqd_work_group_size ^!9 { ret void }", "`!9` is not defined"),
+        ("define spir_kernel void @f() !reqd_work_group_size !0 { ret void }\n!0 = ^!{i32 0}", "positive"),
+        ("declare void @f(^target(\"spirv.Image\", void, 1))", "parameters"),
+    ];
+    for (module, words) in modules {
+        assert_refused(module, ErrorKind::Malformed, words);
+    }
+}
+
+#[test]
+fn what_spirv_lacks_is_named() {
+    let instructions = [
+        ("^%y = landingpad i32 cleanup", "exception"),
+        ("^indirectbr ptr %p, []", "indirectbr"),
+        ("^%y = va_arg ptr %p, i32", "va_arg"),
+        ("^call void asm \"nop\", \"\"()", "SPV_INTEL_inline_assembly"),
+        ("^%y = call ptr @llvm.returnaddress(i32 0)", "llvm.returnaddress"),
+        ("%y = fpext float %x to ^fp128", "fp128"),
+        ("%y = alloca ^<vscale x 2 x i8>", "scalable"),
+        ("%y = load i8, ptr ^addrspace(77) null", "address space 77"),
+    ];
+    for (code, words) in instructions {
+        assert_refused(&in_function(code), ErrorKind::Unsupported, words);
+    }
+    assert_refused("target triple = ^\"x86_64-pc-linux-gnu\"", ErrorKind::Unsupported, "--target=spirv64");
+    assert_refused("target datalayout = ^\"E-i64:64\"", ErrorKind::Unsupported, "big-endian");
+}
+
+#[test]
+fn other_kinds_of_file_are_told_apart() {
+    let utf16 = |mark: &str| format!("{mark}define").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let files: [(Vec<u8>, &str); 7] = [
+        (utf16("\u{feff}"), "UTF-16"),
+        (utf16(""), "UTF-16"),
+        (support::to_bytes(&compile_with_debug_info("").unwrap()), "SPIR-V already"),
+        (b"; SPIR-V\nOpCapability Kernel".into(), "spirv-as"),
+        (b"/* adds */\n__kernel void k(__global int *p) { *p += 1; }".into(), "OpenCL C source"),
+        (b"[numthreads(1, 1, 1)] void main() {}".into(), "HLSL source"),
+        (b"\x7fELF\x02\x01\x01".into(), "-emit-llvm"),
+    ];
+    for (file, words) in files {
+        let error = read(file).unwrap_err();
+        assert!(error.message().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn bitcode_gives_the_same_module_as_text() {
+    for (bitcode, text) in BITCODE.into_iter().zip([EVERY_INSTRUCTION, DEBUG_INFO]) {
+        let expected = compile_with_debug_info(text).unwrap();
+        assert!(compile_with_debug_info(bitcode).unwrap() == expected);
+        let wrapper = [0x0b17_c0de, 0, 20, bitcode.len() as u32, 0];
+        assert!(compile_with_debug_info([&support::to_bytes(&wrapper), bitcode].concat()).unwrap() == expected);
+    }
+}
+
+#[test]
+fn damaged_input_is_an_error_and_never_a_panic() {
+    let compiler = Compiler::new(Options::new().debug_info(true)).unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    for input in BITCODE.into_iter().chain([EVERY_INSTRUCTION, DEBUG_INFO].map(str::as_bytes)) {
+        assert!(compiler.read("half", &input[..input.len() / 2]).is_err());
+        let mut refusals = 0;
+        for _ in 0..200 {
+            let mut damaged = input.to_vec();
+            damaged[random.usize(..input.len())] ^= 1 << random.u8(..8);
+            if let Err(error) = compiler.read("damaged", damaged) {
+                assert_ne!(error.kind(), ErrorKind::Internal, "{error}");
+                refusals += 1;
+            }
+        }
+        assert!(refusals > 20);
+    }
+}
+
+#[test]
+#[ignore = "needs llvm-as-22 and llvm-dis-22"]
+fn every_case_gives_the_same_module_from_bitcode_as_from_the_text_that_llvm_prints() {
+    let mut cases = support::case::all();
+    cases.retain(|case| {
+        case.name.ends_with(".ll")
+            && !case.is_error()
+            && Regex::new("llvm/|opencl/|module/").unwrap().is_match(&case.name)
+    });
+    // LLVM 22 turns typed pointers into opaque ones, and forgets the builtin types.
+    cases.retain(|case| !case.source.contains("%opencl."));
+    assert!(cases.len() > 80);
+    support::check_all(&cases, |case| {
+        let bitcode = support::filter(&mut Command::new("llvm-as-22"), case.source.as_bytes())?;
+        let text = support::filter(&mut Command::new("llvm-dis-22"), &bitcode)?;
+        let [from_bitcode, from_text] = [bitcode, text].map(|input| support::compile(input, &case.flags()));
+        if from_bitcode? == from_text? { Ok(()) } else { Err(format!("{} differs", case.name)) }
+    });
+}
