@@ -120,7 +120,11 @@ impl Compiler {
     fn run_passes(&self, module: &mut mir::Module, settings: &Settings) -> Result<()> {
         let stage = module.stage;
         let mut passes = self.passes.iter().filter(|&&(after, _)| after == stage);
-        passes.try_for_each(|(_, pass)| pass(module).and_then(|()| mir::verify::run(module, settings)))
+        passes.try_for_each(|(_, pass)| {
+            pass(module)?;
+            mir::verify::run(module, settings)?;
+            if stage > Stage::Read { mir::verify::callees_are_defined(module) } else { Ok(()) }
+        })
     }
 
     pub(crate) fn settings(&self, module: &Module) -> Result<Settings> {

@@ -8,7 +8,7 @@ use crate::tables::{Opcode, op};
 
 /// Flags.
 impl Builder {
-    /// Puts a flag on the next instruction: `b.with(Flag::Volatile).load(ty, pointer)`.
+    /// Puts a flag on the instruction that the next call makes: `b.with(Flag::Volatile).load(ty, pointer)`.
     pub fn with(&mut self, flag: Flag) -> &mut Builder {
         self.next_flags |= flag.bits();
         self

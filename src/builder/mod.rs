@@ -151,7 +151,10 @@ impl Builder {
             return T::FAILED;
         }
         self.caller = Location::caller();
-        work(self).unwrap_or_else(|error| {
+        let outcome = work(self);
+        // A call that made no instruction must not leave its flags to the next.
+        self.next_flags = Flags::empty();
+        outcome.unwrap_or_else(|error| {
             self.fail(error);
             T::FAILED
         })

@@ -201,6 +201,17 @@ fn a_built_module_and_its_text_give_the_same_words() {
 }
 
 #[test]
+fn a_flag_goes_no_further_than_the_next_call() {
+    let build = |b: &mut Builder, x| {
+        let same = b.with(Flag::NoSignedWrap).trunc(Type::I32, x);
+        let sum = b.add(same, 1);
+        b.with(Flag::NoUnsignedWrap).mul(sum, 2)
+    };
+    let text = mapping("", build, |x| x).module.to_string();
+    assert!(text.contains("G_MUL nuw %") && !text.contains("nsw"), "{text}");
+}
+
+#[test]
 fn variables_need_no_memory() {
     let text = mapping("", for_loop, |x| x).module.to_string();
     assert_eq!((text.matches("G_PHI").count(), text.matches("G_ALLOCA").count()), (3, 0), "{text}");

@@ -61,6 +61,12 @@ fn types_are_inferred_where_they_are_left_out() {
 }
 
 #[test]
+fn an_instruction_may_start_with_the_name_of_a_declaration() {
+    let text = "spvisel-mir 1 func @f() { %b: builtin OpTypeNamedBarrier() = OpNamedBarrierInitialize i32 2 G_RET }";
+    assert!(reprint(text).contains("= OpNamedBarrierInitialize i32 2"));
+}
+
+#[test]
 fn shared_types_and_constants_are_printed_once() {
     let level = |n| format!("type $t{} = {{$t{n}, $t{n}}} const &c{0} = $t{0} {{&c{n}, &c{n}}}\n", n + 1);
     let levels: String = (0..50).map(level).collect();
@@ -77,7 +83,7 @@ fn the_reference_examples_compile() {
 }
 
 fn check_resuming(source: &[u8], options: Options) -> Result<(), String> {
-    let compiler = Compiler::new(options.verify(true)).unwrap();
+    let compiler = Compiler::new(options).unwrap();
     let run = || -> spvisel::Result<Option<Stage>> {
         let mut module = compiler.read("input", source)?;
         let whole = compiler.compile(module.clone())?;

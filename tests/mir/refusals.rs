@@ -85,6 +85,9 @@ fn symbols_and_stages() {
     refused("node !a = DebugTypeVector(!b, 2) node !b = DebugTypeVector(!a, 2)", "cycle");
     refused("stage prepare func @f() { G_RET ^dead: ▶G_RET }", "nothing reaches");
     refused("stage combine func @f() { G_BR ^a ^b: ▶G_RET ^a: G_BR ^b }", "comes before one that dominates it");
+    refused("func ▶@f() removed { G_RET }", "has no body");
+    let size = "i64 expr G_PTRTOINT(ptr(Function) expr G_GEP(ptr(Function) null, [2 x i8], i32 1))";
+    refused(&format!("type $t = ▶[({size}) x i8]"), "a short formula over numbers");
     refused("stage select func @f() { ▶G_RET }", "G_RET is generic");
 }
 

@@ -62,7 +62,7 @@ fn outside_functions(name: &str, operands: &[Operand]) -> Verdict {
 
 /// What the printer alone writes, from the module's declarations.
 fn is_declaration(op: Opcode) -> bool {
-    const PREFIXES: [&str; 15] = [
+    const PREFIXES: [&str; 14] = [
         "OpCapability",
         "OpConstant",
         "OpDecorat",
@@ -74,12 +74,11 @@ fn is_declaration(op: Opcode) -> bool {
         "OpMember",
         "OpMemoryModel",
         "OpModuleProcessed",
-        "OpName",
         "OpSource",
         "OpSpecConstant",
         "OpType",
     ];
-    matches!(op, op::OpFunction | op::OpFunctionParameter | op::OpFunctionEnd | op::OpLabel | op::OpString)
+    matches!(op, op::OpFunction | op::OpFunctionParameter | op::OpFunctionEnd | op::OpLabel | op::OpName | op::OpString)
         || PREFIXES.iter().any(|prefix| op.name().starts_with(prefix))
 }
 

@@ -76,6 +76,7 @@ fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
             let is_late = matches!(registry.const_data(length), ConstData::Spec { .. } | ConstData::Op { .. });
             let is_count = registry.const_type(length).is_int() && !registry.const_type(length).is_vector();
             require!(is_late && is_count, "this length must be an integer that depends on a specialization constant");
+            require!(is_arithmetic(registry, length), "this length must be a short formula over numbers");
             member(&element)
         }
         TypeData::Struct(fields) => {
@@ -91,6 +92,24 @@ fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
         TypeData::Builtin { op, operands } => builtin_type(registry, *op, operands),
         _ => Ok(()),
     }
+}
+
+/// Whether a type may hold `constant`. If that could hold types in turn, neither's depth would bound a walk over both.
+fn is_arithmetic(registry: &Registry, constant: Const) -> bool {
+    let mut pending = vec![Operand::Const(constant)];
+    for _ in 0..limits::NESTING {
+        match pending.pop() {
+            None => return true,
+            Some(Operand::Lit(_)) => {}
+            Some(Operand::Const(part)) if registry.const_type(part).is_numeric() => match registry.const_data(part) {
+                ConstData::Op { operands, .. } => pending.extend_from_slice(operands),
+                ConstData::Composite(lanes) => pending.extend(lanes.iter().copied().map(Operand::Const)),
+                _ => {}
+            },
+            Some(_) => return false,
+        }
+    }
+    false
 }
 
 fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdict {
@@ -110,7 +129,7 @@ fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdic
     require!(!has_own_spelling, "MIR has its own way to spell {op}");
     let is_plain = |operand: &Operand| {
         matches!(operand, Operand::Type(_) | Operand::Lit(_) | Operand::Str(_))
-            || operand.as_const().is_some_and(|constant| registry.const_type(constant).is_numeric())
+            || operand.as_const().is_some_and(|constant| is_arithmetic(registry, constant))
     };
     require!(operands.iter().all(is_plain), "the operands of a type are types, literals, strings and numbers");
     if op.is_generic() {

@@ -249,6 +249,9 @@ impl<'a> Parser<'a> {
                 let Defined::Function(func) = self.declared.symbols.get(name)? else { return Err(undefined(name)) };
                 module.functions[func] = function;
                 if let Some(after) = self.declared.after_braces.remove(&self.tokens.next.start) {
+                    if module.functions[func].symbol.removed {
+                        return Err(name.error("a function that is `removed` has no body"));
+                    }
                     bodies.push((func, std::mem::replace(&mut self.tokens, after), params));
                 }
             }

@@ -75,7 +75,7 @@ impl Printer<'_> {
         out.push('\n');
     }
 
-    pub fn label(&self, out: &mut String, block: Block) {
+    fn label(&self, out: &mut String, block: Block) {
         numbered(out, "^bb", &self.numbering.blocks, block.as_u32());
     }
 

@@ -11,7 +11,7 @@ const INLINE_LANES: usize = 16;
 
 impl Printer<'_> {
     /// A constant with its type, or its name.
-    pub fn constant(&mut self, out: &mut String, constant: Const) {
+    pub(super) fn constant(&mut self, out: &mut String, constant: Const) {
         let ty = self.registry.const_type(constant);
         let is_plain_address = match *self.registry.const_data(constant) {
             ConstData::Global(global) => ty == Type::pointer(self.registry.globals[global].space),

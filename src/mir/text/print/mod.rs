@@ -150,11 +150,6 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The definitions of the `$types` and `&constants` that were printed so far.
-    pub fn definitions(&self) -> &str {
-        &self.definitions
-    }
-
     fn module(mut self, module: &Module) -> String {
         let (mut symbols, mut functions) = (String::new(), String::new());
         for &(ty, name) in &module.registry.type_names {
@@ -261,7 +256,7 @@ impl<'a> Printer<'a> {
     }
 
     /// All of a function but its body, whose parameters are called `%0`, `%1` and so on.
-    pub fn signature(&mut self, out: &mut String, func: Func, function: &Function) {
+    fn signature(&mut self, out: &mut String, func: Func, function: &Function) {
         out.push_str("func ");
         self.symbol_name(out, SymbolKey::Function(func));
         out.push('(');

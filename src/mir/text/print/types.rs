@@ -6,7 +6,7 @@ use crate::registry::{StructType, Type, TypeData};
 
 impl Printer<'_> {
     /// A type that can hold several others goes by a name, or nesting would make the text exponential.
-    pub fn ty(&mut self, out: &mut String, ty: Type) {
+    pub(super) fn ty(&mut self, out: &mut String, ty: Type) {
         let wanted = match self.registry.type_data(ty) {
             None | Some(TypeData::Pointer { .. } | TypeData::Array { .. } | TypeData::SpecArray { .. }) => {
                 return self.spell_type(out, ty);
