@@ -36,7 +36,9 @@ impl HandleUse {
         let mut pending: Operands = [inst.into()].into_iter().collect();
         while let Some(value) = pending.pop() {
             let step = match (trace.address(registry, roots, value), value) {
-                (Some(address), _) => Step::Load { address, ty: body.type_of(registry, value) },
+                (Some(address), _) if steps.len() < MAX_STEPS => {
+                    Step::Load { address, ty: body.type_of(registry, value) }
+                }
                 (None, Operand::Reg(made)) if steps.len() < MAX_STEPS && body.block_of(made).is_some() => {
                     let (data, operands) = (body[made], body.resolved_operands(made));
                     let is_handle =

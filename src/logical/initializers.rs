@@ -10,7 +10,7 @@ use crate::entity::{Const, Global, Loc};
 use crate::error::{Error, Result};
 use crate::registry::{ConstData, Operand, Registry, mask};
 use crate::tables::op;
-use crate::transform::addresses::{fixed_offset, parts};
+use crate::transform::addresses::{fixed_offset, is_bit_packed, parts};
 
 /// What one `OpConstantComposite` can list.
 const MAX_MEMBERS: u64 = 0xFFFF - 3;
@@ -76,7 +76,7 @@ impl Initializers<'_> {
         while let ConstData::Composite(members) = registry.const_data(constant) {
             let ty = registry.const_type(constant);
             let number = match registry.offsets_of(ty) {
-                _ if offset == 0 && wanted.is_some_and(|shape| shape.ty == ty) || ty.is_bool() => break,
+                _ if offset == 0 && wanted.is_some_and(|shape| shape.ty == ty) || is_bit_packed(registry, ty) => break,
                 [] => offset / registry.stride_of(ty).max(1),
                 offsets => offsets.partition_point(|&start| start <= offset).saturating_sub(1) as u64,
             };
@@ -92,11 +92,17 @@ impl Initializers<'_> {
 
     fn byte(&self, whole: Const, offset: u64) -> Result<u64> {
         let (constant, offset) = self.part_around(whole, offset, 1, None);
+        let ty = self.registry.const_type(constant);
         let word = match self.registry.const_data(constant) {
             ConstData::Wide(words) => words.get(offset as usize / 8).copied().unwrap_or(0),
-            ConstData::Composite(lanes) if self.registry.const_type(constant).is_bool() => {
-                let lanes = lanes.iter().skip(offset as usize / 8 * 64).take(64).enumerate();
-                lanes.map(|(bit, &lane)| self.registry.as_bits(lane.into()).unwrap_or(0) << bit).sum()
+            ConstData::Composite(lanes) if is_bit_packed(self.registry, ty) => {
+                let width = u64::from(ty.bits());
+                let bit = |number: u64| {
+                    let (lane, inside) = ((offset * 8 + number) / width, (offset * 8 + number) % width);
+                    let byte = lanes.get(lane as usize).map_or(Ok(0), |&lane| self.byte(lane, inside / 8))?;
+                    Ok((byte >> (inside % 8) & 1) << number)
+                };
+                return (0..8).map(bit).sum();
             }
             ConstData::Composite(_) => 0,
             _ if offset >= 8 => 0,

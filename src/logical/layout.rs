@@ -64,6 +64,7 @@ impl<'a> Chooser<'a> {
         match self.root.space {
             Space::Input | Space::Output => Style::Interface,
             Space::PushConstant if is_packed => Style::Packed,
+            Space::Uniform if self.root.handle.is_some() => Style::Rows,
             _ if self.root.handle.is_some() => Style::Packed,
             Space::StorageBuffer | Space::Uniform | Space::PushConstant => Style::Explicit,
             _ => Style::Plain,
@@ -74,7 +75,7 @@ impl<'a> Chooser<'a> {
         let (registry, space, style) = (self.registry, self.root.space, self.style());
         let is_shared = sharing_scope(space).is_some();
         let declared = self.shapes.of(registry, self.root.declared, style);
-        let is_interface = matches!(style, Style::Packed | Style::Interface);
+        let is_interface = style.is_packed() || style == Style::Interface;
         let declared = Storage {
             variable: UNKNOWN,
             space,
@@ -106,13 +107,13 @@ impl<'a> Chooser<'a> {
             if matches!(space, Space::Uniform | Space::PushConstant) { SmallVec::new() } else { self.guesses() };
         guesses.push(self.plain_unit());
         let inferred = Storage { is_declared: false, is_interface: false, ..declared };
-        let mut storages = guesses.iter().map(|&element| {
+        let storages = guesses.iter().map(|&element| {
             let stride = registry.size_of(element);
             let style = if style.is_explicit() { Style::Explicit } else { Style::Plain };
             let shape = self.shapes.array(registry, element, stride, length.in_units(registry, stride), style);
             Storage { shape: Rc::new(shape), ..inferred.clone() }
         });
-        let storages: SmallVec<[Storage; MAX_GUESSES + 1]> = storages.by_ref().collect();
+        let storages: SmallVec<[Storage; MAX_GUESSES + 1]> = storages.collect();
         let (plain, guessed) = storages.split_last().unwrap_or((&inferred, &[]));
         match guessed.iter().find(|storage| self.fits(storage, Effort::empty())) {
             Some(storage) => Ok(storage.clone()),

@@ -18,6 +18,7 @@ mod integers;
 mod layout;
 mod links;
 mod locate;
+mod narrowing;
 mod offset;
 mod rewrite;
 mod roots;
@@ -73,11 +74,12 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     for (func, trace, range) in &functions {
         let rewriter = Rewriter { registry: &module.registry, roots: &roots, placements: &placements, trace };
         rewriter.run(&mut module.bodies[*func], &sites[range.clone()])?;
+        narrowing::run(&mut module.bodies[*func], &module.registry);
         dead_code.remove(&mut module.bodies[*func]);
     }
-    // What only had its address taken is gone, and so are the addresses in what remains.
+    // What is never accessed is not printed, and its initializer may hold addresses.
     for (global, data) in module.registry.globals.iter_mut() {
-        if roots.known_global(global).is_some_and(|root| placements[root].is_none()) {
+        if roots.known_global(global).is_none_or(|root| placements[root].is_none()) {
             data.init = None;
         }
     }

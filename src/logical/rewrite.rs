@@ -67,8 +67,8 @@ impl Rewriter<'_> {
     fn site(&self, body: &mut Body, site: &Site) -> Result<()> {
         let (inst, result) = (site.inst, body[site.inst].ty);
         let value = match site.action {
-            Action::Debug => {
-                self.debug(body, site);
+            Action::Optional => {
+                self.keep_or_drop(body, site);
                 return Ok(());
             }
             Action::Handles => {
@@ -103,7 +103,7 @@ impl Rewriter<'_> {
     }
 
     /// A variable keeps its debug information if it is still there, and whole.
-    fn debug(&self, body: &mut Body, site: &Site) {
+    fn keep_or_drop(&self, body: &mut Body, site: &Site) {
         let is_declare = body[site.inst].op == op::G_DEBUG_DECLARE;
         let address = is_declare.then(|| self.trace.address(self.registry, self.roots, body.operand(site.inst, 1)));
         if let Some(address) = address.flatten().filter(|address| address.offset.is_zero())

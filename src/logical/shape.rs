@@ -24,11 +24,19 @@ pub(super) enum Style {
     Explicit,
     /// Explicit, with each member at the next multiple of its scalars' size.
     Packed,
+    /// Like `Packed`, for a uniform buffer, whose padding fills rows of 16 bytes.
+    Rows,
 }
+
+const ROW: u64 = 16;
 
 impl Style {
     pub fn is_explicit(self) -> bool {
-        matches!(self, Style::Explicit | Style::Packed)
+        self == Style::Explicit || self.is_packed()
+    }
+
+    pub fn is_packed(self) -> bool {
+        matches!(self, Style::Packed | Style::Rows)
     }
 }
 
@@ -88,8 +96,24 @@ impl Shape {
     }
 
     fn stride(&self) -> u64 {
-        self.extent.checked_next_multiple_of(self.greatest).unwrap_or(u64::MAX)
+        round_up(self.extent, self.greatest)
     }
+
+    /// A front end works out padding from the size of `ty` in the data layout, which is too large if there is a vector
+    /// of three inside. What follows it is then placed by the rules of rows, and not by that padding.
+    fn is_miscounted(&self, registry: &Registry, ty: Type) -> bool {
+        self.extent < registry.store_size_of(ty)
+    }
+
+    /// The first offset from `free` on where it starts a row, or fits in the rest of one.
+    fn place_in_rows(&self, free: u64) -> u64 {
+        let place = round_up(free, self.greatest);
+        if self.ty.is_aggregate() || place % ROW + self.extent > ROW { round_up(place, ROW) } else { place }
+    }
+}
+
+fn round_up(size: u64, align: u64) -> u64 {
+    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
 }
 
 /// Makes each shape once.
@@ -153,11 +177,14 @@ impl Shapes {
 
     /// `length` values of `element`, which the program takes to be `stride` bytes apart.
     pub fn array(&mut self, registry: &Registry, element: Type, stride: u64, length: Length, style: Style) -> Shape {
-        let padded = padded_element(registry, element).filter(|_| style == Style::Packed);
+        let padded = padded_element(registry, element).filter(|_| style.is_packed());
         let shape = self.of(registry, padded.map_or(element, |(inner, _)| inner), style);
         let spacing = match padded {
+            _ if style == Style::Rows && shape.is_miscounted(registry, padded.map_or(element, |(inner, _)| inner)) => {
+                round_up(shape.extent, ROW)
+            }
             Some((_, padding)) => shape.extent.saturating_add(padding),
-            None if style == Style::Packed && stride == registry.size_of(element) => shape.stride(),
+            None if style.is_packed() && stride == registry.size_of(element) => shape.stride(),
             None => stride,
         };
         match (&shape.parts, length) {
@@ -179,8 +206,7 @@ impl Shapes {
     }
 
     fn structure(&mut self, registry: &Registry, ty: Type, fields: &StructType, style: Style) -> Shape {
-        if let Some((element, length)) = array_without_last_padding(registry, fields).filter(|_| style == Style::Packed)
-        {
+        if let Some((element, length)) = array_without_last_padding(registry, fields).filter(|_| style.is_packed()) {
             return self.array(registry, element, registry.size_of(element), Length::Fixed(length), style);
         }
         let mut members: Vec<_> = (fields.members.iter().zip(registry.offsets_of(ty)).enumerate())
@@ -194,22 +220,34 @@ impl Shapes {
         let is_dense =
             |member: &Member| member.shape.as_ref().is_none_or(|shape| shape.stride() == registry.size_of(member.ty));
         let repacks =
-            style == Style::Packed && fields.offsets.is_empty() && (fields.packed || !members.iter().all(is_dense));
+            style.is_packed() && fields.offsets.is_empty() && (fields.packed || !members.iter().all(is_dense));
 
         let mut whole = Shape { size: 0, extent: 0, least: 8, ..Shape::scalar(Type::I8) };
-        let (mut parts, mut offsets, mut numbers, mut free) = (Vec::new(), Vec::new(), HashMap::new(), 0u64);
+        let (mut parts, mut offsets, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        // Where the next member may start: by the front end's count, and in fact.
+        let (mut counted, mut free, mut is_adrift) = (0u64, 0, false);
         for Member { number, ty, offset, shape } in members {
+            counted = counted.saturating_add(registry.store_size_of(ty));
             let Some(shape) = shape else {
-                whole.extent = whole.extent.saturating_add(registry.size_of(ty));
-                free = whole.extent;
+                // Padding of a row or more comes from an explicit offset.
+                is_adrift &= registry.size_of(ty) < ROW;
+                if !is_adrift {
+                    whole.extent =
+                        if style == Style::Rows { counted } else { whole.extent.saturating_add(registry.size_of(ty)) };
+                    free = whole.extent;
+                }
                 continue;
             };
             let unbounded = shape.size == UNBOUNDED;
             if shape.size == 0 || unbounded && (Some(number) != last || !style.is_explicit()) {
                 continue;
             }
-            let place =
-                if repacks { free.checked_next_multiple_of(shape.greatest).unwrap_or(u64::MAX) } else { offset };
+            let place = match (repacks, is_adrift) {
+                (false, _) => offset,
+                (true, false) => round_up(free, shape.greatest),
+                (true, true) => shape.place_in_rows(whole.extent),
+            };
+            is_adrift |= style == Style::Rows && shape.is_miscounted(registry, ty);
             let is_nested_tail = unbounded && matches!(shape.parts, Parts::Members(_));
             let is_placed = place.is_multiple_of(shape.greatest) && place >= whole.extent && place <= u32::MAX.into();
             whole.is_sound &= shape.is_sound && !is_nested_tail && (is_placed || !style.is_explicit());

@@ -19,8 +19,8 @@ pub(super) enum Action {
     Pointer(usize),
     /// An instruction that takes images or samplers.
     Handles,
-    /// Debug information, which must not decide anything.
-    Debug,
+    /// Debug information, or an instruction with no effect. It must not decide anything.
+    Optional,
 }
 
 pub(super) struct Site {
@@ -46,7 +46,7 @@ impl Site {
             Action::Store => access.transfer(place, self.ty, Some(operands[1])),
             Action::Atomic(op) => access.atomic(place, Atomic { op, ty: self.ty, operands }),
             Action::Pointer(_) => access.exact_pointer(place, self.ty),
-            Action::Length | Action::Handles | Action::Debug => access.storage.variable,
+            Action::Length | Action::Handles | Action::Optional => access.storage.variable,
         }
     }
 }
@@ -66,8 +66,9 @@ pub(super) fn collect(body: &Body, registry: &Registry, roots: &Roots, trace: &T
                 op::G_ATOMIC_STORE => (Action::Atomic(opcode), type_at(3), natural(type_at(3))),
                 op::G_RESOURCE_LENGTH => (Action::Length, result, 1),
                 op::G_DEBUG_DECLARE | op::G_DEBUG_VALUE | op::G_LIFETIME_START | op::G_LIFETIME_END => {
-                    (Action::Debug, result, 1)
+                    (Action::Optional, result, 1)
                 }
+                op::G_MEMCPY if registry.as_bits(body.operand(inst, 2)) == Some(0) => (Action::Optional, result, 1),
                 _ if is_atomic(opcode) => (Action::Atomic(opcode), result, natural(result)),
                 _ if type_at(slot).is_handle() => (Action::Handles, result, 1),
                 _ if type_at(slot).kind() == Kind::TypedPointer => {
@@ -75,7 +76,7 @@ pub(super) fn collect(body: &Body, registry: &Registry, roots: &Roots, trace: &T
                 }
                 _ => (Action::Pointer(slot), result, 1),
             };
-            if matches!(action, Action::Handles | Action::Debug) {
+            if matches!(action, Action::Handles | Action::Optional) {
                 sites.push(Site { inst, action, ty, align, address: Address::default() });
                 break;
             }

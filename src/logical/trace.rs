@@ -13,7 +13,7 @@ use super::links::{Link, Movement};
 use super::offset::{Bounds, Offset, Term};
 use super::roots::{Root, Roots};
 use super::webs::{Web, Webs};
-use crate::entity::Inst;
+use crate::entity::{Inst, Loc};
 use crate::error::{Error, Result};
 use crate::mir::{Body, Flags, Walk};
 use crate::registry::{ConstData, Kind, Operand, Operands, Registry, Type};
@@ -179,10 +179,7 @@ impl Tracer<'_> {
     }
 
     fn required(&self, value: Operand, user: Inst) -> Result<Address> {
-        self.address(value).ok_or_else(|| {
-            let message = "this address does not come from a variable or a resource, so Vulkan cannot compute with it";
-            Error::unsupported(self.body[user].loc, message)
-        })
+        self.address(value).ok_or_else(|| untraceable(self.body[user].loc))
     }
 
     fn derive(&mut self, inst: Inst) -> Result<Option<Address>> {
@@ -228,12 +225,6 @@ impl Tracer<'_> {
         address
     }
 
-    /// Which of the three integers a web needs.
-    fn needs(&self, web: &Web) -> [bool; 3] {
-        let is_array = |&root: &Root| self.roots[root].descriptors.is_some();
-        [web.roots.len() + usize::from(web.may_be_null) > 1, web.step != 0, web.roots.iter().any(is_array)]
-    }
-
     /// The three integers of `value` as a member of `web`, computed before `place`.
     fn carry(&mut self, web: &Web, value: Operand, user: Inst, place: Inst) -> Result<[Operand; 3]> {
         let address = self.required(value, user)?;
@@ -247,7 +238,7 @@ impl Tracer<'_> {
 
     fn merge(&mut self, inst: Inst) -> Result<Address> {
         let web = self.webs.of(inst);
-        let needs = self.needs(&web);
+        let needs = [web.roots.len() + usize::from(web.may_be_null) > 1, web.step != 0, web.has_descriptors];
         let carried = if self.body[inst].op == op::G_PHI {
             let mut code = Code::before(self.body, self.registry, inst);
             let phis = needs.map(|needed| needed.then(|| code.build(op::G_PHI, Type::I32, &[])));
@@ -306,6 +297,9 @@ impl Tracer<'_> {
     fn integer_as_address(&mut self, inst: Inst, value: Operand) -> Result<Address> {
         let (web, is_handle) = (self.webs.of_integers(), self.body[inst].ty.is_handle());
         let (size, bits) = (self.registry.size_type(), offset_bits(self.registry));
+        if web.roots.is_empty() {
+            return Err(untraceable(self.body[inst].loc));
+        }
         if web.roots.len() as u64 >> (size.bits() - bits) != 0 {
             let message =
                 "with 32-bit pointers, at most 15 variables can have their address in memory or in an integer";
@@ -342,6 +336,10 @@ impl Tracer<'_> {
         }
         Ok(result)
     }
+}
+
+fn untraceable(loc: Loc) -> Error {
+    Error::unsupported(loc, "this address does not come from a variable or a resource, and Vulkan has no other")
 }
 
 fn member_of(web: &Web, [tag, index, descriptor]: Carried) -> Address {

@@ -21,6 +21,8 @@ use crate::transform::addresses::{as_global, is_reference};
 pub(super) struct Web {
     pub roots: Rc<[Root]>,
     pub may_be_null: bool,
+    /// Some root is an array of descriptors.
+    pub has_descriptors: bool,
     pub step: i64,
     pub excess: i64,
 }
@@ -94,7 +96,7 @@ impl Webs {
             edges
                 .extend(roots.in_initializers().iter().map(|&root| Base::Root(root)).chain([Base::Null]).map(anywhere));
         }
-        webs.webs = solve(merges, &edges);
+        webs.webs = solve(merges, &edges, roots);
         webs
     }
 
@@ -121,7 +123,7 @@ impl Webs {
     }
 }
 
-fn solve(merges: usize, edges: &[(usize, Summary)]) -> Vec<Web> {
+fn solve(merges: usize, edges: &[(usize, Summary)], all: &Roots) -> Vec<Web> {
     let mut sets = UnionFind::<usize>::new(merges);
     for &(to, from) in edges {
         if let Base::Merge(from) = from.base {
@@ -152,6 +154,7 @@ fn solve(merges: usize, edges: &[(usize, Summary)]) -> Vec<Web> {
         }
     }
     for (web, roots) in webs.iter_mut().zip(roots).filter(|(web, roots)| web.may_be_null || !roots.is_empty()) {
+        web.has_descriptors = roots.iter().any(|&root| all[root].descriptors.is_some());
         web.roots = roots.into();
         web.excess = web.excess.checked_rem_euclid(web.step).unwrap_or(web.excess);
     }

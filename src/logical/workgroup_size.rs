@@ -21,7 +21,10 @@ pub(super) fn run(module: &mut Module) {
         let Some(size) = own.as_ref().or(common.as_ref()) else { return };
         let mut walk = Walk::new(body);
         while let Some(inst) = walk.next(body) {
-            if body[inst].op == op::G_BUILTIN && body.operands(inst) == [Operand::Lit(BuiltIn::WorkgroupSize)] {
+            if body[inst].op == op::G_BUILTIN
+                && body[inst].ty.lanes() == 3
+                && body.operands(inst) == [Operand::Lit(BuiltIn::WorkgroupSize)]
+            {
                 let ty = body[inst].ty;
                 let mut cursor = Cursor::before(body, registry, inst);
                 let lanes: Operands = size.iter().map(|&lane| cursor.zext_or_trunc(ty.scalar(), lane)).collect();

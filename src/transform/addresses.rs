@@ -74,6 +74,11 @@ pub(crate) fn is_padding(registry: &Registry, ty: Type) -> bool {
     builtin_operands(registry, ty, op::G_TYPE_PADDING).is_some()
 }
 
+/// Whether `ty` is a vector whose lanes lie closer than in an array.
+pub(crate) fn is_bit_packed(registry: &Registry, ty: Type) -> bool {
+    ty.is_vector() && registry.stride_of(ty) * 8 != u64::from(registry.scalar_bits(ty))
+}
+
 /// Whether `ty` is a pointer or a handle, which Vulkan can neither store nor choose between.
 pub(crate) fn is_reference(registry: &Registry, ty: Type) -> bool {
     ty.is_pointer() || ty.is_handle() && !is_padding(registry, ty)
@@ -106,6 +111,12 @@ pub(crate) fn end_of_block(body: &Body, block: Block) -> Option<Inst> {
     std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst).filter(is_hint)).last()
 }
 
+/// The instruction before which to compute an operand of `inst`. For a phi, that ends the block that it comes from.
+pub(crate) fn place_for_operand(body: &Body, inst: Inst, slot: usize) -> Inst {
+    let edge = body.operands(inst).get(slot + 1).and_then(|from| from.as_block()).filter(|_| body[inst].op.is_phi());
+    edge.and_then(|from| end_of_block(body, from)).unwrap_or(inst)
+}
+
 /// Turns constant expressions over addresses into instructions, so that a global is only ever a whole operand.
 #[derive(Default)]
 pub(crate) struct AddressExpander {
@@ -121,9 +132,8 @@ impl AddressExpander {
                 if !self.is_expression(registry, constant) {
                     continue;
                 }
-                let edge = body.operands(inst).get(slot + 1).and_then(|from| from.as_block());
-                let edge_end = edge.filter(|_| body[inst].op.is_phi()).and_then(|from| end_of_block(body, from));
-                let mut cursor = Cursor::before(body, registry, edge_end.unwrap_or(inst));
+                let place = place_for_operand(body, inst, slot);
+                let mut cursor = Cursor::before(body, registry, place);
                 let value = self.expand(&mut cursor, constant, &mut HashMap::new());
                 body.operands_mut(inst)[slot] = value;
             }

@@ -7,9 +7,8 @@ use crate::analysis::{CallGraph, calls};
 use crate::context::Settings;
 use crate::entity::Func;
 use crate::error::{Error, Result};
-use crate::grammar::spv::BuiltIn;
 use crate::mir::{Body, Module};
-use crate::registry::{Linkage, Operand, Registry};
+use crate::registry::{Linkage, Registry};
 use crate::tables::op;
 use crate::transform::addresses::{References, as_global};
 use crate::transform::inline_functions;
@@ -70,8 +69,8 @@ fn depends_on_entry(body: &Body, registry: &Registry, references: &mut Reference
             op::G_LOAD => references.inside(registry, body[inst].ty),
             op::G_STORE => references.inside(registry, body.type_of(registry, operands[1])),
             op::G_PTRTOINT | op::G_INTTOPTR => true,
-            op::G_BUILTIN => sizes_differ && operands == [Operand::Lit(BuiltIn::WorkgroupSize)],
-            op::G_ROUTINE => sizes_differ,
+            // Several built-in values are computed from the size of the work-group.
+            op::G_BUILTIN | op::G_ROUTINE => sizes_differ,
             _ => false,
         };
         let mut globals =

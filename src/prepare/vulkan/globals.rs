@@ -1,6 +1,6 @@
 //! Global variables: those that hold handles become local, and the rest get a storage class that Vulkan has.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
 use hashbrown::HashMap;
 
 use crate::entity::{Const, Global, Inst};
@@ -9,7 +9,7 @@ use crate::grammar::spv;
 use crate::mir::{Body, Cursor, Module, Walk};
 use crate::registry::{ConstData, GlobalData, Linkage, Operand, Registry, Space, Type};
 use crate::tables::op;
-use crate::transform::addresses::{References, as_global, buffer_contents, end_of_block, is_padding, parts};
+use crate::transform::addresses::{References, as_global, buffer_contents, is_padding, parts, place_for_operand};
 
 /// Gives each entry point its own copy of the private globals that hold handles or pointers and have no initial value,
 /// so that promotion sees through them. Members of constant buffers become addresses in the buffer.
@@ -64,13 +64,7 @@ impl Localizer<'_> {
                 .rfind(|&number| registry.member(contents, number as u64).is_some_and(|ty| !is_padding(registry, ty)))
         });
         let member = member.ok_or_else(|| Error::malformed(data.symbol.loc, "this is no member of its buffer"))?;
-        let edge = self
-            .body
-            .operands(inst)
-            .get(slot + 1)
-            .and_then(|from| from.as_block())
-            .filter(|_| self.body[inst].op.is_phi());
-        let place = edge.and_then(|from| end_of_block(self.body, from)).unwrap_or(inst);
+        let place = place_for_operand(self.body, inst, slot);
         let mut cursor = Cursor::before(self.body, registry, place);
         let operands = [cursor.load(handle, holder, 1), cursor.u32(member as u32)];
         let pointer = cursor.insert(op::G_RESOURCE_POINTER, Type::pointer(data.space), &operands);
@@ -124,7 +118,7 @@ pub(super) fn assign_spaces(module: &mut Module, has_kernels: bool) -> Result<()
     let addresses =
         operands.filter(|&&operand| as_global(registry, operand).is_some()).filter_map(|operand| operand.as_const());
     let used = named_by(registry, addresses.collect());
-    let mut old_spaces = SecondaryMap::<Global, Option<Space>>::new();
+    let mut moved = EntitySet::new();
     for global in registry.globals.keys() {
         let data = &registry.globals[global];
         if !used.contains(global) {
@@ -134,7 +128,7 @@ pub(super) fn assign_spaces(module: &mut Module, has_kernels: bool) -> Result<()
         let space = vulkan_space(registry, data)?;
         let holds_handles = registry.member(data.ty, 0).is_some_and(Type::is_handle) && space == Space::UniformConstant;
         let data = &mut registry.globals[global];
-        old_spaces[global] = Some(std::mem::replace(&mut data.space, space)).filter(|&old| old != space);
+        moved.extend((std::mem::replace(&mut data.space, space) != space).then_some(global));
         data.descriptor_array |= holds_handles;
         data.symbol.linkage = Linkage::Internal;
         // A shading language promises nothing of workgroup memory, whatever its front end writes.
@@ -144,8 +138,8 @@ pub(super) fn assign_spaces(module: &mut Module, has_kernels: bool) -> Result<()
             data.init = None;
         }
     }
-    if old_spaces.values().any(Option::is_some) {
-        module.bodies.values_mut().for_each(|body| cast_moved(body, registry, &old_spaces));
+    if !moved.is_empty() {
+        module.bodies.values_mut().for_each(|body| cast_moved(body, registry, &moved));
     }
     Ok(())
 }
@@ -176,12 +170,12 @@ fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
 }
 
 /// Keeps the types of the pointers that come from a moved global. Logical addressing sees through the casts.
-fn cast_moved(body: &mut Body, registry: &Registry, old_spaces: &SecondaryMap<Global, Option<Space>>) {
+fn cast_moved(body: &mut Body, registry: &Registry, moved: &EntitySet<Global>) {
     let (mut casts, mut walk) = (HashMap::new(), Walk::new(body));
     while let Some(inst) = walk.next(body) {
         for slot in 0..body.operands(inst).len() {
             let operand = body.operands(inst)[slot];
-            let Some(global) = as_global(registry, operand).filter(|&global| old_spaces[global].is_some()) else {
+            let Some(global) = as_global(registry, operand).filter(|&global| moved.contains(global)) else {
                 continue;
             };
             let Some(entry) = body.entry() else { continue };

@@ -8,7 +8,6 @@ mod kernels;
 mod resources;
 mod variables;
 
-use self::variables::Promoted;
 use crate::context::Settings;
 use crate::error::{Error, Result};
 use crate::mir::{Body, Module, Walk};
@@ -61,7 +60,7 @@ fn tidy(body: &mut Body, registry: &Registry) -> Result<()> {
 
 fn promote(body: &mut Body, registry: &Registry) {
     for _ in 0..MAX_ROUNDS {
-        if variables::promote(body, registry) != Promoted::Pointers {
+        if !variables::promote(body, registry) {
             break;
         }
     }

@@ -10,7 +10,7 @@ use crate::grammar::spv::{self, Scope};
 use crate::mir::{Body, Cursor, Flags, Module, Walk};
 use crate::registry::{ConstData, Decoration, GlobalData, Kind, Operand, Registry, Space, Type, TypeData};
 use crate::tables::op;
-use crate::transform::addresses::{as_global, builtin_operands, end_of_block};
+use crate::transform::addresses::{as_global, builtin_operands, place_for_operand};
 
 /// The set of the samplers that a kernel spells out.
 const LITERAL_SAMPLER_SET: u32 = 1;
@@ -148,9 +148,7 @@ impl Binder {
                 let data = resource(name, body[inst].loc, ty, Space::UniformConstant, LITERAL_SAMPLER_SET, None);
                 registry.globals.push(GlobalData { init: Some(sampler), implicit_binding: Some(rank), ..data })
             });
-            let edge =
-                body.operands(inst).get(slot + 1).and_then(|from| from.as_block()).filter(|_| body[inst].op.is_phi());
-            let place = edge.and_then(|from| end_of_block(body, from)).unwrap_or(inst);
+            let place = place_for_operand(body, inst, slot);
             body.operands_mut(inst)[slot] =
                 Cursor::before(body, registry, place).load(ty, registry.address_of(global).into(), 1);
         }

@@ -6,16 +6,8 @@ use crate::entity::Inst;
 use crate::mir::{Body, Cursor, Flags};
 use crate::registry::{Operand, Operands, Registry, Type};
 use crate::tables::op;
-use crate::transform::addresses::fixed_offset;
+use crate::transform::addresses::{fixed_offset, is_bit_packed};
 use crate::transform::{Access, promote_variables};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Promoted {
-    Nothing,
-    Values,
-    /// Some held pointers, which may have been all that kept another variable in memory.
-    Pointers,
-}
 
 /// A load or a store at a constant offset into a variable.
 #[derive(Clone, Copy)]
@@ -38,9 +30,10 @@ struct Survey {
     dependents: Vec<(u32, Inst)>,
 }
 
-pub(super) fn promote(body: &mut Body, registry: &Registry) -> Promoted {
+/// Tells whether any held a pointer, which may have been all that kept another variable in memory.
+pub(super) fn promote(body: &mut Body, registry: &Registry) -> bool {
     if !body.all_insts().any(|inst| body[inst].op == op::G_ALLOCA) {
-        return Promoted::Nothing;
+        return false;
     }
     let Survey { mut sizes, mut slices, dependents, .. } = Survey::of(body, registry);
     slices.retain(|slice| sizes[slice.variable as usize].is_some());
@@ -78,7 +71,7 @@ pub(super) fn promote(body: &mut Body, registry: &Registry) -> Promoted {
         body.remove(inst);
     }
     body.commit();
-    if types.iter().any(|ty| ty.is_pointer()) { Promoted::Pointers } else { Promoted::Values }
+    types.iter().any(|ty| ty.is_pointer())
 }
 
 impl Survey {
@@ -165,7 +158,7 @@ fn path_to(registry: &Registry, whole: &Slice, part: &Slice) -> Option<Operands>
     let (mut ty, mut offset, mut path) = (whole.ty, part.start - whole.start, Operands::new());
     while offset != 0 || !is_castable(ty, part.ty) {
         let number = match registry.offsets_of(ty) {
-            [] if ty.is_vector() && registry.stride_of(ty) * 8 != u64::from(registry.scalar_bits(ty)) => return None,
+            [] if is_bit_packed(registry, ty) => return None,
             [] => offset.checked_div(registry.stride_of(ty))?,
             offsets => offsets.partition_point(|&start| start <= offset).checked_sub(1)? as u64,
         };
