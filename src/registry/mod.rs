@@ -7,6 +7,7 @@ mod class;
 mod constants;
 mod interner;
 mod layout;
+mod opencl_types;
 mod operand;
 mod space;
 mod symbol;
@@ -17,6 +18,7 @@ use cranelift_entity::PrimaryMap;
 
 pub use self::constants::{ConstData, mask, sign_extend};
 use self::interner::Interner;
+pub use self::opencl_types::split_access;
 pub use self::operand::{Operand, Operands};
 pub use self::space::Space;
 pub use self::symbol::{Decoration, GlobalData, Linkage, Symbol};

@@ -29,7 +29,7 @@ foreach family = ["atomic_", "atom_"] in {
 //===-- C11 --===//
 
 // An atomic orders local and global memory alike.
-class Semantics<dag order> : Ordering<OrderOf<order>.Value, (Typed i32, 0x300)>;
+class Semantics<dag order> : Ordering<OrderOf<order>.Value, (Typed i32, LocalAndGlobal)>;
 
 // The three forms of a call. `result` is made of $scope, $semantics and, with `compares`, $on_failure.
 multiclass C11<string name, dag call, dag result, bit compares = 0> {
@@ -38,7 +38,8 @@ multiclass C11<string name, dag call, dag result, bit compares = 0> {
                         !if(compares, (Let (Let:$on_failure Semantics<(Let $failure_order)>.Value)), (Let)),
                         (Let result));
   def NAME : Builtin<name, call,
-    (Let (Let:$scope Scope_Device), (Typed:$semantics i32, 0x310), (Typed:$on_failure i32, 0x302), result)>;
+    (Let (Let:$scope Scope_Device), (G_OR:$semantics MemorySemantics_SequentiallyConsistent, LocalAndGlobal),
+         (Let:$on_failure $semantics), result)>;
   def NAME # _ordered : Builtin<name # "_explicit", !con(call, orders), !con((Let (Let:$scope Scope_Device)), ordered)>;
   def NAME # _scoped : Builtin<name # "_explicit", !con(call, orders, (args i32:$memory_scope)),
                                !con((Let (Let:$scope ScopeOf<(Let $memory_scope)>.Value)), ordered)>;

@@ -3,6 +3,13 @@ include "classes/builtins.td"
 
 def sampler_literal : Builtin<"__translate_sampler_initializer", (args (Is Sampler), i32:$bits), (LiteralSampler $bits)>;
 
+// Sampling a depth image gives four lanes too.
+class Sampling<TypeConstraint shape, dag operands> {
+  dag Texel = Applied<(OpImageSampleExplicitLod (As (VectorOf ResultType, 4)), (WithSampler $image, $sampler), $at),
+                      operands>.Value;
+  dag Value = !if(!eq(shape, Scalar), (G_EXTRACT Texel, (Lit 0)), Texel);
+}
+
 // `extension` says how integer texels widen, where the version of SPIR-V can.
 multiclass Texels<string suffix, list<Enumerant> extension, list<Condition> when> {
   defvar read = "read_image" # suffix;
@@ -10,21 +17,20 @@ multiclass Texels<string suffix, list<Enumerant> extension, list<Condition> when
   defvar mask = !foldl((Lit), extension, sum, flag, !con(sum, (Lit flag)));
   defvar any_mask = !if(!empty(extension), (args), (args mask));
   defvar lod = !con(mask, (Lit ImageOperands_Lod));
-  defvar texel = (As (VectorOf ResultType, 4));
-  defvar sampling = (args Image:$image, Sampler:$sampler, Number:$at);
+  defvar grad = !con(mask, (Lit ImageOperands_Grad));
 
-  // Sampling a depth image gives four lanes too.
   foreach shape = !if(!eq(suffix, "f"), [Vector4, Scalar], [Vector4]) in {
-    defvar call = !con((args (Is shape)), sampling);
-    defvar take = !if(!eq(shape, Scalar), (G_EXTRACT $texel, (Lit 0)), (G_COPY $texel));
+    defvar call = (args (Is shape), Image:$image, Sampler:$sampler, Number:$at);
     defvar name = NAME # "_" # !tolower(!cast<string>(shape));
-    def name : Builtin<read, call,
-      (Let (OpImageSampleExplicitLod:$texel texel, (WithSampler $image, $sampler), $at, lod, (Typed f32, 0)), take), when>;
-    def name # _lod : Builtin<read, !con(call, (args f32:$lod)),
-      (Let (OpImageSampleExplicitLod:$texel texel, (WithSampler $image, $sampler), $at, lod, $lod), take), when>;
-    def name # _gradient : Builtin<read, !con(call, (args AnyF32:$dx, AnyF32:$dy)),
-      (Let (OpImageSampleExplicitLod:$texel texel, (WithSampler $image, $sampler), $at,
-                                            !con(mask, (Lit ImageOperands_Grad)), $dx, $dy), take), when>;
+    def name : Builtin<read, call, Sampling<shape, (args lod, (Typed f32, 0))>.Value, when>;
+    def name # _lod : Builtin<read, !con(call, (args f32:$lod)), Sampling<shape, (args lod, $lod)>.Value, when>;
+    def name # _gradient
+      : Builtin<read, !con(call, (args AnyF32:$dx, AnyF32:$dy)), Sampling<shape, (args grad, $dx, $dy)>.Value, when>;
+    // OpenCL C pads the gradients of a 3D image to four lanes.
+    let Priority = !add(!size(when), 1) in
+    def name # _gradient_3d
+      : Builtin<read, !con(call, (args Both<AnyF32, Vector4>:$dx, Both<AnyF32, Vector4>:$dy)),
+                Sampling<shape, (args grad, FirstThree<(Let $dx)>.Value, FirstThree<(Let $dy)>.Value)>.Value, when>;
   }
 
   def NAME # _read : Builtin<read, (args Image:$image, AnyI32:$at),
@@ -63,5 +69,7 @@ class OfImage<dag result> : Builtin<NAME, (args (Is i32), Image:$image), result>
 def get_image_num_mip_levels : OfImage<(OpImageQueryLevels $image)>;
 def get_image_num_samples : OfImage<(OpImageQuerySamples $image)>;
 // OpenCL's constants run from CLK_SNORM_INT8 and CLK_R, and SPIR-V's from 0.
-def get_image_channel_data_type : OfImage<(G_ADD (OpImageQueryFormat $image), 0x10d0)>;
-def get_image_channel_order : OfImage<(G_ADD (OpImageQueryOrder $image), 0x10b0)>;
+let When = [OpenCL] in {
+  def get_image_channel_data_type : OfImage<(G_ADD (OpImageQueryFormat $image), 0x10d0)>;
+  def get_image_channel_order : OfImage<(G_ADD (OpImageQueryOrder $image), 0x10b0)>;
+}

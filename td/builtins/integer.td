@@ -50,11 +50,10 @@ def bitfield_insert : Builtin<"bitfield_insert", Inserting, UnlessEmpty<
 def bitfield_insert_native : Builtin<"bitfield_insert", Inserting,
   (OpBitFieldInsert (Fit $x), (Fit $field), $offset, $count), [OpenCL, Supports<OpBitFieldInsert>]>;
 
-//===-- Dot products of four bytes --===//
+//===-- Dot products of narrow integers, as vectors or as four bytes in a word --===//
 
-defvar Bytes = (VectorOf i8, 4);
-defvar Words = (VectorOf i32, 4);
-defvar Packed = (Lit PackedVectorFormat_PackedVectorFormat4x8Bit);
+defvar NarrowLanes = Both<Either<[AnyI8, AnyI16]>, Vector>;
+defvar FourBytes = (Lit PackedVectorFormat_PackedVectorFormat4x8Bit);
 
 // The mixed instructions want their signed operand first: `native` has them in that order.
 multiclass Dot<string signs, string result, SpirvOp op, SpirvOp saturating, dag native> {
@@ -62,20 +61,26 @@ multiclass Dot<string signs, string result, SpirvOp op, SpirvOp saturating, dag 
   defvar y_signed = !eq(!substr(signs, 1, 1), "s");
   defvar x_extend = !if(x_signed, G_SEXT, G_ZEXT);
   defvar y_extend = !if(y_signed, G_SEXT, G_ZEXT);
-  defvar add = !if(!eq(result, "int"), G_SADDSAT, G_UADDSAT);
-  defvar sum = (G_VECREDUCE_ADD (G_MUL (x_extend (As Words), (G_BITCAST (As Bytes), $x)),
-                                       (y_extend (As Words), (G_BITCAST (As Bytes), $y))));
-  defvar x_set = Both<Both<AnyI8, Vector4>, !if(x_signed, Signed, Unsigned)>;
-  defvar y_set = Both<Both<AnyI8, Vector4>, !if(y_signed, Signed, Unsigned)>;
+  defvar is_signed = !eq(result, "int");
+  defvar x_set = Both<NarrowLanes, !if(x_signed, Signed, Unsigned)>;
+  defvar y_set = Both<NarrowLanes, !if(y_signed, Signed, Unsigned)>;
 
   foreach packed = [0, 1] in {
     defvar suffix = !if(packed, "_4x8packed_" # signs # "_" # result, "");
     defvar pair = !if(packed, (args (Is i32), i32:$x, i32:$y), (args (Is i32), x_set:$x, y_set:$y));
+    defvar lanes = !if(packed, (VectorOf i8, 4), (TypeOf $x));
+    // Products of shorts may overflow 32 bits before they saturate.
+    defvar sum_type = !if(packed, (TypeOf i32), (Widened (Wider (Wider (ElementOf $x)))));
+    defvar sum = (G_VECREDUCE_ADD (G_MUL (x_extend (As (Like sum_type, lanes)), (G_BITCAST (As lanes), $x)),
+                                         (y_extend (As (Like sum_type, lanes)), (G_BITCAST (As lanes), $y))));
+    defvar saturated = !if(is_signed,
+      (G_SMAX (G_SMIN (G_SADDSAT sum, (SExtOrTrunc sum_type, $total)), 0x7fffffff), -2147483648),
+      (G_UMIN (G_UADDSAT sum, (ZExtOrTrunc sum_type, $total)), 0xffffffff));
     defvar triple = !con(pair, (args i32:$total));
-    defvar format = !if(packed, (args Packed), (args));
-    def NAME # suffix : Builtin<"dot" # suffix, pair, sum>;
+    defvar format = !if(packed, (args FourBytes), (args));
+    def NAME # suffix : Builtin<"dot" # suffix, pair, (ZExtOrTrunc i32, sum)>;
     def NAME # suffix # _native : Builtin<"dot" # suffix, pair, Applied<(op), !con(native, format)>.Value, [Supports<op>]>;
-    def NAME # _acc_sat # suffix : Builtin<"dot_acc_sat" # suffix, triple, (add sum, $total)>;
+    def NAME # _acc_sat # suffix : Builtin<"dot_acc_sat" # suffix, triple, (ZExtOrTrunc i32, saturated)>;
     def NAME # _acc_sat # suffix # _native
       : Builtin<"dot_acc_sat" # suffix, triple, Applied<(saturating), !con(native, (args $total), format)>.Value,
                 [Supports<saturating>]>;

@@ -32,24 +32,42 @@ defm vstorea_halfn : StoringHalves<CL_vstorea_halfn, CL_vstorea_halfn_r>;
 
 //===-- Copies by a work-group --===//
 
-def async_work_group_copy : Builtin<"async_work_group_copy", (args Pointer, Pointer, Index:$count, Handle:$event),
-  (OpGroupAsyncCopy Scope_Workgroup, (AsDeclared 0), (AsDeclared 1), $count, (Typed $count, 1), $event)>;
-def async_work_group_strided_copy
-  : Builtin<"async_work_group_strided_copy", (args Pointer, Pointer, Index:$count, Index:$stride, Handle:$event),
-            (OpGroupAsyncCopy Scope_Workgroup, (AsDeclared 0), (AsDeclared 1), $count, $stride, $event)>;
+defvar Copied = (DeclaredPointee 0);
+defvar GroupSize = (G_VECREDUCE_MUL (G_BUILTIN (As (VectorOf i32, 3)), (Lit BuiltIn_WorkgroupSize)));
+
+// The stride applies to the side in global memory. On Vulkan the work-items share the copy, and waiting is a barrier.
+multiclass GroupCopy<dag more, dag stride> {
+  defvar call = !con((args Pointer:$to, Pointer:$from, Index:$count), more, (args Handle:$event));
+  def NAME : Builtin<NAME, call, (OpGroupAsyncCopy Scope_Workgroup, (Pointing Copied, $to), (Pointing Copied, $from),
+                                                   $count, stride, $event), [OpenCL]>;
+  foreach gathers = [0, 1] in
+    def NAME # !if(gathers, "_gathering", "_scattering") : Builtin<NAME,
+      !con(!if(gathers, (args LocalPtr:$to, GlobalPtr:$from), (args GlobalPtr:$to, LocalPtr:$from)), (args Index:$count),
+           more, (args Handle:$event)),
+      (Let (G_ROUTINE (As void), "copy_share", $to, !if(gathers, (Typed $count, 1), stride), $from,
+                      !if(gathers, stride, (Typed $count, 1)), $count,
+                      (G_BUILTIN (As $count), (Lit BuiltIn_LocalInvocationIndex)), (ZExtOrTrunc $count, GroupSize), Copied),
+           $event), [Vulkan]>;
+}
+defm async_work_group_copy : GroupCopy<(args), (Typed $count, 1)>;
+defm async_work_group_strided_copy : GroupCopy<(args Index:$stride), (ZExtOrTrunc $count, $stride)>;
+
 def wait_group_events : Builtin<"wait_group_events", (args i32:$count, Pointer:$events),
-  (OpGroupWaitEvents Scope_Workgroup, $count, (Pointing (HandleType OpTypeEvent), $events))>;
-def prefetch : Builtin<"prefetch", (args Pointer, Index:$count), (CL_prefetch (AsDeclared 0), $count)>;
+  (OpGroupWaitEvents Scope_Workgroup, $count, (Pointing (HandleType OpTypeEvent), $events)), [OpenCL]>;
+def wait_group_events_barrier : Builtin<"wait_group_events", (args i32, Pointer),
+  (G_BARRIER Scope_Workgroup, Scope_Workgroup, !or(MemorySemantics_AcquireRelease.Value, LocalAndGlobal)), [Vulkan]>;
+
+def prefetch : Builtin<"prefetch", (args Pointer:$p, Index:$count), (CL_prefetch (Pointing Copied, $p), $count)>;
 
 //===-- Address spaces --===//
 
 class ToSpace<Enumerant space>
-  : Builtin<"__" # NAME, (args (Is Pointer), GenericPtr:$p), (OpGenericCastToPtrExplicit (Pointing i8, $p), (Lit space))>;
+  : KernelBuiltin<"__" # NAME, (args (Is Pointer), GenericPtr:$p), (OpGenericCastToPtrExplicit (Pointing i8, $p), (Lit space))>;
 def to_global : ToSpace<StorageClass_CrossWorkgroup>;
 def to_local : ToSpace<StorageClass_Workgroup>;
 def to_private : ToSpace<StorageClass_Function>;
 
-def get_fence : Builtin<"get_fence", (args (Is i32), GenericPtr:$p),
+def get_fence : KernelBuiltin<"get_fence", (args (Is i32), GenericPtr:$p),
                         (G_AND (G_LSHR (OpGenericPtrMemSemantics (As i32), $p), 8), 3)>;
 
 def printf : Builtin<"printf", (args (Is i32), ConstantPtr:$format, Rest:$values),

@@ -9,6 +9,11 @@ class Dimension<dag builtin, dag beyond> : Expression<
 multiclass WorkItemFunction<Enumerant builtin, int beyond> {
   defvar value = Dimension<(Lit builtin), (Typed ResultType, beyond)>.Value;
   def NAME : Builtin<NAME, (args (Is Both<NativeInt, Scalar>), i32:$dimension), value>;
+  foreach lane = [0, 1, 2] in
+    def NAME # "_" # lane : Builtin<NAME, (args (Is Both<NativeInt, Scalar>), lane),
+                                    (G_EXTRACT (G_BUILTIN (As (VectorOf ResultType, 3)), (Lit builtin)), (Lit lane))> {
+      let Priority = 1;
+    }
   def spirv_ # NAME : Builtin<"__spirv_BuiltIn", (args (Is Both<NativeInt, Scalar>), builtin, i32:$dimension), value>;
 }
 defm get_global_id : WorkItemFunction<BuiltIn_GlobalInvocationId, 0>;

@@ -9,7 +9,7 @@ include "spvisel.td"
 
 class BuiltinHook : Hook<"BuiltinHook">;
 def Fit : BuiltinHook;              // (Fit $x): in the result's type, by splatting; if it cannot be, no match
-def AsDeclared : BuiltinHook;       // (AsDeclared 1): that argument, pointing to what the mangled name says
+def DeclaredPointee : BuiltinHook;  // (DeclaredPointee 0): what that argument points to, by the mangled name
 def HandleType : BuiltinHook;       // (HandleType OpTypeEvent)
 def ByGrammar : BuiltinHook;        // (ByGrammar op, operands...): constants become literals where the grammar has them
 def MemberAddress : BuiltinHook;    // (MemberAddress op, $variable, indices...): an access chain with its pointees
@@ -22,10 +22,15 @@ def BuildRange : BuiltinHook;       // (BuildRange dimensions, $out, sizes...)
 def EnqueueKernel : BuiltinHook;    // the arguments of __enqueue_kernel_events_varargs; the last two are optional
 def QueryKernel : BuiltinHook;      // (QueryKernel op, [$range], $invoke, $block)
 
+// On Vulkan, a call of a name that has only such rules is an error.
+class KernelBuiltin<string name, dag from, dag to> : Builtin<name, from, to, [OpenCL]>;
+
 class Expression<dag value> { dag Value = value; }
 
 // Applied<(G_ADD), (args $x, $y)> is (G_ADD $x, $y).
 class Applied<dag op, dag operands> : Expression<!con(op, !setdagop(operands, !getdagop(op)))>;
+
+class FirstThree<dag v> : Expression<(G_SHUFFLE (As (VectorOf v, 3)), v, v, (Lit 0), (Lit 1), (Lit 2))>;
 
 // OpenCL C's true is 1 in a scalar and all ones in a vector.
 class Truth<dag test>
@@ -38,6 +43,7 @@ class ScopeOf<dag scope> : Expression<(G_AND (G_LSHR 0x30124, (G_SHL scope, 2)),
 class OrderOf<dag order> : Expression<(G_AND (G_SHL 1, (G_SUB (G_UMAX order, 1), 1)), 0x1e)>;
 // cl_mem_fence_flags as MemorySemantics: local 1, global 2 and image 4.
 class MemoriesOf<dag flags> : Expression<(G_OR (G_SHL (G_AND flags, 3), 8), (G_SHL (G_AND flags, 4), 9))>;
+defvar LocalAndGlobal = !or(MemorySemantics_WorkgroupMemory.Value, MemorySemantics_CrossWorkgroupMemory.Value);
 // An order means nothing without a memory, nor a memory without an order.
 class Ordering<dag order, dag memories>
   : Expression<(G_SELECT (G_ICMP_EQ (G_UMIN order, memories), 0), (Typed i32, 0), (G_OR order, memories))>;

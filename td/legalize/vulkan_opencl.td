@@ -1,4 +1,4 @@
-// What only kernels have, on Vulkan: their built-in variables, group functions, copies and ways of reading images.
+// What only kernels have, on Vulkan: their built-in variables, group functions and ways of reading images.
 include "classes/formulas.td"
 
 //===-- Built-in variables --===//
@@ -25,7 +25,7 @@ def vulkan_subgroup_max_size : Derived<BuiltIn_SubgroupMaxSize, (G_BUILTIN (As i
 def vulkan_enqueued_subgroups : Derived<BuiltIn_NumEnqueuedSubgroups, (G_BUILTIN (As i32), (Lit BuiltIn_NumSubgroups))>;
 def vulkan_work_dim : Derived<BuiltIn_WorkDim, (Refuse "Vulkan has no `get_work_dim`: a dispatch has three dimensions")>;
 
-//===-- Groups --===//
+//===-- Groups, printing and prefetching --===//
 
 foreach name = ["All", "Any", "IAdd", "FAdd", "SMin", "UMin", "FMin", "SMax", "UMax", "FMax"] in {
   defvar op = !cast<SpirvOp>("OpGroup" # name);
@@ -35,6 +35,7 @@ foreach name = ["All", "Any", "IAdd", "FAdd", "SMin", "UMin", "FMin", "SMax", "U
 def vulkan_OpGroupBroadcast : OnVulkan<(OpGroupBroadcast Scope_Subgroup, $x, $id),
                                        (OpGroupNonUniformShuffle Scope_Subgroup, $x, $id)>;
 
+def vulkan_CL_printf : OnVulkan<(CL_printf Rest), (Refuse "Vulkan has no `printf`")>;
 def vulkan_CL_prefetch : OnVulkan<(CL_prefetch $p, $count), (Undef)>;
 
 //===-- Images --===//
@@ -49,10 +50,3 @@ foreach op = [OpImageSampleExplicitLod, OpImageFetch, OpImageRead] in
   def vulkan_half_ # op : OnVulkan<(op (Is AnyF16), Rest:$operands), (G_FPTRUNC (op (As (Like f32, ResultType)), $operands))>;
 def vulkan_half_OpImageWrite : OnVulkan<(OpImageWrite $image, $at, AnyF16:$texel, Rest:$operands),
   (OpImageWrite $image, $at, (G_FPEXT (As (Like f32, $texel)), $texel), $operands)>;
-
-//===-- What Vulkan lacks --===//
-
-class Lacking<SpirvOp op, string builtin> : OnVulkan<(op Rest), (Refuse "Vulkan has no `" # builtin # "`")>;
-def vulkan_CL_printf : Lacking<CL_printf, "printf">;
-def vulkan_OpImageQueryFormat : Lacking<OpImageQueryFormat, "get_image_channel_data_type">;
-def vulkan_OpImageQueryOrder : Lacking<OpImageQueryOrder, "get_image_channel_order">;

@@ -4,7 +4,8 @@ include "classes/formulas.td"
 class Mode<Flag flag, GenericOp round> { Flag Selector = flag; GenericOp Round = round; }
 defvar Modes = [Mode<rte, G_INTRINSIC_ROUNDEVEN>, Mode<rtz, G_COPY>, Mode<rtp, G_FCEIL>, Mode<rtn, G_FFLOOR>];
 class Only<Flag mode> {
-  list<Condition> When = !listconcat([mode], !foreach(other, !listremove([rte, rtz, rtp, rtn], [mode]), Not<other>));
+  list<Condition> When = !listconcat([mode],
+    !foreach(flag, !filter(other, [rte, rtz, rtp, rtn], !ne(other, mode)), Not<flag>));
 }
 
 //===-- To integers --===//
@@ -32,29 +33,36 @@ def vulkan_OpSatConvertUToS : OnVulkan<(OpSatConvertUToS $x),
 def vulkan_OpSatConvertSToU : OnVulkan<(OpSatConvertSToU $x),
   (ZExtOrTrunc ResultType, (G_UMIN (G_SMAX $x, 0), Limit<(Let -1)>.Value))>;
 
-//===-- To floats: convert as the device does, convert back, and step to the neighbour if that went the wrong way --===//
+//===-- To floats: round the magnitude down, then step up where the mode says so --===//
 
-// `compare` binds $above and $below, which say how $near lies to $x.
-multiclass ToFloat<GenericOp op, dag compare> {
-  defvar steps = !con((Let (op:$near $x)), compare);
+// `steps` binds $is_negative, $down (the bits of the magnitude, rounded down) and $is_inexact.
+multiclass ToFloat<GenericOp op, dag steps> {
   def NAME # _rte : OnVulkan<(op $x), (op $x), Only<rte>.When>;
-  def NAME # _rtp : OnVulkan<(op $x), !con(steps,
-    (Let (G_SELECT $below, (CL_nextafter $near, Infinity), $near))), Only<rtp>.When>;
-  def NAME # _rtn : OnVulkan<(op $x), !con(steps,
-    (Let (G_SELECT $above, (CL_nextafter $near, (Real "-inf")), $near))), Only<rtn>.When>;
-  def NAME # _rtz : OnVulkan<(op $x), !con(steps,
-    (Let (G_BITCAST:$word (As (IntLike $near)), $near),
-         (G_BITCAST (G_SUB $word, (G_ZEXT (As $word), (G_SELECT (G_ICMP_SLT $word, 0), $below, $above)))))),
-    Only<rtz>.When>;
+  foreach mode = [rtz, rtp, rtn] in {
+    defvar away = !cond(!eq(mode, rtz) : (G_AND $is_inexact, 0), !eq(mode, rtn) : (G_AND $is_inexact, $is_negative),
+                        true : (G_AND $is_inexact, (G_XOR $is_negative, 1)));
+    def NAME # "_" # mode : OnVulkan<(op $x), !con(steps,
+      (Let (G_BITCAST (G_OR (G_ADD $down, (G_ZEXT (As $down), away)), (G_SELECT $is_negative, SignBit, 0))))),
+      Only<mode>.When>;
+  }
 }
+class ResultBits<dag value> : Expression<(G_BITCAST (As (IntLike ResultType)), value)>;
+
+// Whichever way the device rounds, it is at most one step too far.
 defm vulkan_G_FPTRUNC : ToFloat<G_FPTRUNC,
-  (Let (G_FPEXT:$back (As $x), $near), (G_FCMP_OGT:$above $back, $x), (G_FCMP_OLT:$below $back, $x))>;
-defm vulkan_G_UITOFP : ToFloat<G_UITOFP,
-  (Let (G_FPTOUI_SAT:$back (As $x), $near), (G_ICMP_ULT:$below $back, $x),
-       (G_OR:$above (G_ICMP_UGT $back, $x), (G_FCMP_OGE $near, (Exp2 $near, (WidthOf $x)))))>;
-defm vulkan_G_SITOFP : ToFloat<G_SITOFP,
-  (Let (G_FPTOSI_SAT:$back (As $x), $near), (G_OR:$below (G_ICMP_SLT $back, $x), (G_FCMP_OEQ $near, (Real "-inf"))),
-       (G_OR:$above (G_ICMP_SGT $back, $x), (G_FCMP_OGE $near, (Exp2 $near, (G_SUB (WidthOf $x), 1)))))>;
+  (Let (G_ICMP_SLT:$is_negative BitsOf<(Let $x)>.Value, 0), (G_FABS:$a $x),
+       (G_AND:$near ResultBits<(G_FPTRUNC (As ResultType), $x)>.Value, SignedMax),
+       (G_FPEXT:$back (As $x), (G_BITCAST (As ResultType), $near)), (G_FCMP_ONE:$is_inexact $back, $a),
+       (G_SUB:$down $near, (G_ZEXT (G_FCMP_OGT $back, $a))))>;
+
+// Without the bits that the float has no room for, the magnitude $a converts exactly, unless it overflows a half.
+defvar IntegerSteps =
+  (Let (G_USUBSAT:$lost (G_SUB Width, (G_CTLZ $a)), (G_ADD (MantissaOf ResultType), 1)),
+       (G_SHL:$kept (G_LSHR $a, $lost), $lost), (Let:$exact ResultBits<(G_UITOFP (As ResultType), $kept)>.Value),
+       (G_UMIN:$down $exact, (G_SUB ResultBits<(Typed ResultType, Infinity)>.Value, 1)),
+       (G_OR:$is_inexact (G_ICMP_NE $kept, $a), (G_ICMP_NE $down, $exact)));
+defm vulkan_G_UITOFP : ToFloat<G_UITOFP, !con((Let (Typed:$is_negative (Like i1, $x), 0), (Let:$a $x)), IntegerSteps)>;
+defm vulkan_G_SITOFP : ToFloat<G_SITOFP, !con((Let (G_ICMP_SLT:$is_negative $x, 0), (G_ABS:$a $x)), IntegerSteps)>;
 
 // The same from __spirv_ calls.
 foreach mode = Modes in {

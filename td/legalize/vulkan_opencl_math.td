@@ -149,7 +149,6 @@ def vulkan_CL_sign : OnVulkan<(CL_sign $x),
 //===-- Geometry --===//
 
 def vulkan_CL_cross : OnVulkan<(CL_cross Vector3:$x, $y), (GL_Cross $x, $y)>;
-class FirstThree<dag v> : Expression<(G_SHUFFLE (As (VectorOf $x, 3)), v, v, (Lit 0), (Lit 1), (Lit 2))>;
 def vulkan_CL_cross_of_four : OnVulkan<(CL_cross Vector4:$x, $y),
   (Let (GL_Cross:$product (As (VectorOf $x, 3)), FirstThree<(Let $x)>.Value, FirstThree<(Let $y)>.Value),
        (G_SHUFFLE $product, Null, (Lit 0), (Lit 1), (Lit 2), (Lit 3)))>;

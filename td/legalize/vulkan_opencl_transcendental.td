@@ -210,7 +210,7 @@ defm vulkan_erf : OfFloat<CL_erf,
 
 // By the recurrence from gamma(1 + r), where r is x less the nearest integer.
 defm vulkan_tgamma : OfFloat<CL_tgamma,
-  (Let (G_FMINNUM:$a $x, 36), (G_FSUB:$r $a, (G_INTRINSIC_ROUNDEVEN $a)),
+  (Let (Let:$a Clamped<(Let $x), -16777216, 36>.Value), (G_FSUB:$r $a, (G_INTRINSIC_ROUNDEVEN $a)),
        (G_FDIV:$start 1, Polynomial<(Let $r), [
          "-0.0010804902", "0.007102955", "-0.009641606", "-0.042178392", "0.16654044", "-0.04200367", "-0.6558781",
          "0.5772157", "1"]>.Value),

@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::types::within_limits;
 use crate::error::Result;
-use crate::grammar::spv::{AccessQualifier, Dim, StorageClass};
+use crate::grammar::spv::{AccessQualifier, StorageClass};
 use crate::grammar::{self, Category, Count, OperandKind};
 use crate::llvm::{malformed, shown, unsupported};
-use crate::registry::{Kind, Operand, Operands, Registry, Type};
+use crate::registry::{Kind, Operand, Operands, Registry, Type, split_access};
 use crate::tables::{Opcode, op};
 
 /// The type `target(name, types…, numbers…)`.
@@ -33,7 +33,8 @@ pub(in crate::llvm) fn target(
 pub(in crate::llvm) fn of_struct_name(registry: &Registry, name: &[u8], at: usize) -> Result<Option<Type>> {
     let full_name = shown(name);
     if let Some(name) = full_name.strip_prefix("opencl.") {
-        return Ok(opencl_type(registry, without_number(name)));
+        let (name, access) = opencl_name(name);
+        return Ok(registry.opencl_type(name, access.unwrap_or(AccessQualifier::ReadOnly)));
     }
     let Some(name) = full_name.strip_prefix("spirv.").map(without_number) else { return Ok(None) };
     let (kind, parameters) = name.split_once("._").unwrap_or((name, ""));
@@ -52,7 +53,7 @@ pub(in crate::llvm) fn of_struct_name(registry: &Registry, name: &[u8], at: usiz
 /// Whether `name` is an image's that leaves its access to the kernel's metadata.
 pub(in crate::llvm) fn leaves_access_open(name: &[u8]) -> bool {
     let name = shown(name);
-    name.strip_prefix("opencl.image").is_some_and(|name| split_access(without_number(name)).1.is_none())
+    name.strip_prefix("opencl.image").is_some_and(|name| opencl_name(name).1.is_none())
 }
 
 /// Drops the `.1` that LLVM's linker appends to keep names apart.
@@ -75,42 +76,10 @@ fn scalar_named(word: &str) -> Option<Type> {
     })
 }
 
-/// Takes `_t` and any access off the end of an OpenCL type's name.
-fn split_access(name: &str) -> (&str, Option<u32>) {
-    let name = name.strip_suffix("_t").unwrap_or(name);
-    match name.rsplit_once('_') {
-        Some((name, "ro")) => (name, Some(AccessQualifier::ReadOnly)),
-        Some((name, "wo")) => (name, Some(AccessQualifier::WriteOnly)),
-        Some((name, "rw")) => (name, Some(AccessQualifier::ReadWrite)),
-        _ => (name, None),
-    }
-}
-
-fn opencl_type(registry: &Registry, name: &str) -> Option<Type> {
-    let (name, access) = split_access(name);
-    let access = access.unwrap_or(AccessQualifier::ReadOnly);
-    let kind = match name {
-        "sampler" => "Sampler",
-        "event" => "Event",
-        "clk_event" => "DeviceEvent",
-        "queue" => "Queue",
-        "reserve_id" => "ReserveId",
-        "pipe" => return spirv_type(registry, "Pipe", &[], &[access]),
-        _ => {
-            let (shape, traits) = name.split_once('_').unwrap_or((name, ""));
-            let has = |word: &str| u32::from(traits.contains(word));
-            let dimension = match shape {
-                "image1d" if has("buffer") == 1 => Dim::Buffer,
-                "image1d" => Dim::_1D,
-                "image2d" => Dim::_2D,
-                "image3d" => Dim::_3D,
-                _ => return None,
-            };
-            let numbers = [dimension, has("depth"), has("array"), has("msaa"), 0, 0, access];
-            return spirv_type(registry, "Image", &[Type::VOID], &numbers);
-        }
-    };
-    spirv_type(registry, kind, &[], &[])
+/// An OpenCL type's name without its `_t`, and any access.
+fn opencl_name(name: &str) -> (&str, Option<u32>) {
+    let name = without_number(name);
+    split_access(name.strip_suffix("_t").unwrap_or(name))
 }
 
 fn is_spirv_type(kind: &str) -> bool {

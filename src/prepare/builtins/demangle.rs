@@ -17,8 +17,23 @@ pub(crate) enum Element {
     Unsigned(u8),
     /// An IEEE float of this many bits.
     Float(u8),
-    /// A class, enumeration, function, block or builtin object such as an image.
+    /// A class, an enumeration or a builtin object such as an image, in the global namespace.
+    Named(Name),
     Other,
+}
+
+/// Where an identifier is in its symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Name {
+    length: usize,
+    bytes_after: usize,
+}
+
+impl Name {
+    pub fn text(self, symbol: &str) -> Option<&str> {
+        let end = symbol.len().checked_sub(self.bytes_after)?;
+        symbol.get(end.checked_sub(self.length)?..end)
+    }
 }
 
 /// A parameter or result type.
@@ -203,7 +218,8 @@ impl<'a> Parser<'a> {
         } else if self.eat("I") {
             self.arguments().map(|_| SourceType::OTHER)?
         } else {
-            self.source_name().map(|_| SourceType::OTHER)?
+            let length = self.source_name()?.len();
+            SourceType::scalar(Element::Named(Name { length, bytes_after: self.rest.len() }))
         };
         self.substitutions.push(ty);
         Some(ty)
@@ -275,11 +291,12 @@ const FUNDAMENTAL: [(&str, Element); 21] = [
 mod tests {
     use super::*;
 
-    fn show(ty: SourceType) -> String {
+    fn show(ty: SourceType, symbol: &str) -> String {
         let element = match ty.element {
             Element::Signed(bits) => format!("s{bits}"),
             Element::Unsigned(bits) => format!("u{bits}"),
             Element::Float(bits) => format!("f{bits}"),
+            Element::Named(name) => name.text(symbol).unwrap().to_owned(),
             other => format!("{other:?}").to_lowercase(),
         };
         let lanes = if ty.lanes == 1 { String::new() } else { format!("x{}", ty.lanes) };
@@ -288,7 +305,7 @@ mod tests {
 
     fn signature(symbol: &str) -> String {
         let function = demangle(symbol).unwrap();
-        let params: Vec<_> = function.params.iter().map(|&ty| show(ty)).collect();
+        let params: Vec<_> = function.params.iter().map(|&ty| show(ty, symbol)).collect();
         format!("{}({})", function.name, params.join(", "))
     }
 
@@ -302,10 +319,10 @@ mod tests {
             ("_Z3absl.1", "abs(s64)"),
             ("_Z6printfPU3AS2Kcz", "printf(s8*)"),
             ("_Z1fPU3AS1VU7_AtomicjS_S0_S1_", "f(u32*, u32, u32, u32*)"),
-            ("_Z1fPU3AS3Dv2_mPU3AS1KS_S3_9ocl_eventS4_", "f(u64x2*, u64x2*, u64x2*, other, other)"),
+            ("_Z1fPU3AS3Dv2_mPU3AS1KS_S3_9ocl_eventS4_", "f(u64x2*, u64x2*, u64x2*, ocl_event, ocl_event)"),
             ("_Z1fU13block_pointerFvPU3AS3vzEDv2_jS3_", "f(other, u32x2, u32x2)"),
             ("_Z1fPdN5__spv5Scope4FlagENS0_4MaskEPtS4_", "f(f64*, other, other, u16*, u16*)"),
-            ("_Z4readIDv2_j14ocl_image2d_roS0_ET_T0_T1_", "read(other, u32x2)"),
+            ("_Z4readIDv2_j14ocl_image2d_roS0_ET_T0_T1_", "read(ocl_image2d_ro, u32x2)"),
             ("_Z1fIhLm16ELN1a1bE2EEPNS0_1MIT_XT0_EEES3_", "f(u8)"),
         ] {
             assert_eq!(signature(symbol), expected, "{symbol}");

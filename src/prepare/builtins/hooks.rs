@@ -1,11 +1,10 @@
 //! The Rust side of the rules. `td/classes/builtins.td` says what each hook takes and gives.
 
-use super::demangle::Element;
 use super::names::Builtin;
 use super::{enqueue, images, spirv};
 use crate::context::Context;
 use crate::entity::Inst;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mir::Cursor;
 use crate::registry::{ConstData, Operand, Type};
 use crate::rules::{Hooked, Hooks};
@@ -16,23 +15,6 @@ use crate::tables::{Opcode, op};
 pub(super) struct CallHooks<'a> {
     pub cx: Context<'a>,
     pub builtin: &'a Builtin<'a>,
-    pub arguments: &'a [Operand],
-}
-
-impl CallHooks<'_> {
-    /// The argument at `index`. A pointer to numbers gets the pointee that the mangled name gives it.
-    pub fn as_declared(&self, cursor: &mut Cursor, index: usize) -> Option<Operand> {
-        let argument = *self.arguments.get(index)?;
-        let pointee = self.builtin.params.get(index).filter(|ty| ty.indirect && ty.lanes <= 16).and_then(|ty| {
-            let scalar = match ty.element {
-                Element::Signed(bits) | Element::Unsigned(bits) if bits <= 64 => Type::int(bits.into()),
-                Element::Float(bits) => Type::float(bits.into()),
-                _ => return None,
-            };
-            Some(scalar.with_lanes(ty.lanes))
-        });
-        Some(pointee.map_or(argument, |pointee| pointing(cursor, argument, pointee)))
-    }
 }
 
 impl Hooks for CallHooks<'_> {
@@ -48,7 +30,9 @@ impl Hooks for CallHooks<'_> {
                 let ty = cursor.type_of(value);
                 (ty == result || ty == result.scalar()).then(|| cursor.splat(value, result))
             }
-            (AsDeclared, &[index]) => number(index).and_then(|index| self.as_declared(cursor, index as usize)),
+            (DeclaredPointee, &[index]) => {
+                number(index).and_then(|index| self.builtin.pointee(index as usize)).map(Operand::Type)
+            }
             (HandleType, &[Operand::Lit(op)]) => opcode(op).map(|op| registry.builtin_type(op, &[]).into()),
             (ByGrammar, &[Operand::Lit(op), ref operands @ ..]) if let Some(op) = opcode(op) => {
                 spirv::instruction(cursor, root, op, operands)?;
@@ -59,6 +43,12 @@ impl Hooks for CallHooks<'_> {
             }
             (SpecConstant, &[id, default]) => spirv::spec_constant(registry, id, default),
             (LiteralSampler, &[bits]) => Some(images::literal_sampler(cursor, result, bits)?),
+            (WithSampler, &[image, _]) if self.cx.target.is_vulkan() && !images::is_read_only(cursor, image) => {
+                return Err(Error::unsupported(
+                    cursor.loc,
+                    "on Vulkan only a read-only image can be read with a sampler",
+                ));
+            }
             (WithSampler, &[image, sampler]) => {
                 let ty = registry.builtin_type(op::OpTypeSampledImage, &[cursor.type_of(image).into()]);
                 Some(cursor.build(op::OpSampledImage, ty, &[image, sampler]))

@@ -3,6 +3,7 @@
 mod by_value;
 mod demangle;
 mod enqueue;
+mod handles;
 mod hooks;
 mod images;
 mod names;
@@ -12,7 +13,8 @@ mod variables;
 use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 
-use self::hooks::CallHooks;
+use self::demangle::demangle;
+use self::hooks::{CallHooks, pointing};
 use self::names::Builtin;
 use crate::context::{Context, Settings};
 use crate::entity::{Func, Inst};
@@ -22,6 +24,9 @@ use crate::registry::{Operand, Operands};
 use crate::rules::{Call, Rewriter};
 use crate::tables::{RuleSet, TypeSet, op};
 
+/// For each function, what it is if it is a builtin.
+type Builtins<'t> = PrimaryMap<Func, Option<Builtin<'t>>>;
+
 /// Replaces the calls of declared builtins and the loads of `__spirv_BuiltIn*` variables.
 ///
 /// A function of a builtin's name that no rule fits is the user's own overload, and stays an import. The declarations
@@ -30,15 +35,16 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     variables::replace_loads(module, settings)?;
     let table = settings.rules.table(RuleSet::Builtins);
     let resolve = |func| module.bodies[func].is_declaration().then(|| Builtin::named(module.name_of(func), table))?;
-    let builtins: PrimaryMap<Func, Option<Builtin>> = module.functions.keys().map(resolve).collect();
+    let builtins: Builtins = module.functions.keys().map(resolve).collect();
     if builtins.values().any(Option::is_some) {
+        handles::recover(module, &builtins)?;
         module.for_each_body(settings, |(), cx, _, body| replace_calls(cx, body, &builtins))?;
     }
     enqueue::forget_block_addresses(module);
     Ok(())
 }
 
-fn replace_calls(cx: Context, body: &mut Body, builtins: &PrimaryMap<Func, Option<Builtin>>) -> Result<()> {
+fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins) -> Result<()> {
     let mut rewriter = Rewriter::new(cx, RuleSet::Builtins);
     let mut walk = Walk::new(body);
     while let Some(inst) = walk.next(body) {
@@ -70,7 +76,7 @@ fn replace_call(
         _ => TypeSet::Signed,
     };
     let signs: SmallVec<[TypeSet; 8]> = (0..arguments.len()).map(sign).collect();
-    let mut hooks = CallHooks { cx, builtin, arguments: &arguments };
+    let mut hooks = CallHooks { cx, builtin };
     let flags = body[call].flags;
     body[call].flags |= builtin.flags;
 
@@ -85,15 +91,23 @@ fn replace_call(
     }
     if let Some((rules, subject)) = builtin.general {
         let mut cursor = Cursor::before(body, cx.registry, call);
-        let declared = (0..arguments.len()).map(|index| hooks.as_declared(&mut cursor, index));
-        let arguments: Operands = [Operand::Lit(subject)].into_iter().chain(declared.flatten()).collect();
+        let declared = arguments.iter().enumerate().map(|(index, &argument)| {
+            builtin.pointee(index).map_or(argument, |pointee| pointing(&mut cursor, argument, pointee))
+        });
+        let arguments: Operands = [Operand::Lit(subject)].into_iter().chain(declared).collect();
         if rewriter.rewrite_by(rules, body, call, Some(Call { arguments: &arguments, signs: &[] }), &mut hooks)? {
             return Ok(());
         }
     }
-    if builtin.is_reserved {
-        let name = cx.registry.str(function.symbol.name);
-        return Err(Error::unsupported(body[call].loc, format!("no builtin `{name}` has these types")));
+    let symbol = cx.registry.str(function.symbol.name);
+    let name = demangle(symbol).map_or(symbol, |function| function.name);
+    let refuse = |why| Err(Error::unsupported(body[call].loc, why));
+    if builtin.rules.is_empty() && builtin.general.is_none() {
+        return refuse(format!("`{name}` names nothing in SPIR-V's grammar"));
+    } else if cx.target.is_vulkan() && !builtin.is_spirv && builtin.rules.iter().all(|rule| !rule.on_vulkan) {
+        return refuse(format!("Vulkan has no `{name}`"));
+    } else if builtin.is_reserved {
+        return refuse(format!("the builtin `{name}` does not have these types"));
     }
     body[call].flags = flags;
     Ok(())

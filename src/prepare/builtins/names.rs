@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::demangle::{SourceType, demangle};
+use super::demangle::{Element, SourceType, demangle};
 use crate::grammar::{Instruction, OperandKind, Set};
 use crate::mir::Flags;
+use crate::registry::Type;
 use crate::tables::schema::{Rule, RuleTable};
 
 /// What a function's name says, worked out once for all of its calls.
@@ -47,6 +48,17 @@ impl<'t> Builtin<'t> {
             }
         };
         Some(Builtin { params, is_reserved, ..builtin })
+    }
+
+    /// What the mangled name says that a parameter points to, if that is numbers.
+    pub fn pointee(&self, index: usize) -> Option<Type> {
+        let ty = self.params.get(index).filter(|ty| ty.indirect && matches!(ty.lanes, 1..=4 | 8 | 16))?;
+        let scalar = match ty.element {
+            Element::Signed(bits) | Element::Unsigned(bits) if bits <= 64 => Type::int(bits.into()),
+            Element::Float(bits) => Type::float(bits.into()),
+            _ => return None,
+        };
+        Some(scalar.with_lanes(ty.lanes))
     }
 }
 
