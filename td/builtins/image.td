@@ -34,24 +34,29 @@ multiclass Texels<string suffix, list<Enumerant> extension, list<Condition> when
   }
 
   def NAME # _read : Builtin<read, (args Image:$image, AnyI32:$at),
-                             !con((OpImageRead $image, $at), !setdagop(any_mask, OpImageRead)), when>;
+                             Applied<(OpImageRead $image, $at), any_mask>.Value, when>;
   // On Vulkan a read-only image is a sampled one.
   let Priority = !add(!size(when), 2) in
   def NAME # _fetch : Builtin<read, (args (Is Vector4), Image:$image, AnyI32:$at),
-                              !con((OpImageFetch $image, $at), !setdagop(any_mask, OpImageFetch)),
+                              Applied<(OpImageFetch $image, $at), any_mask>.Value,
                               !listconcat(when, [Vulkan, Holds<(IsReadOnly $image)>])>;
   def NAME # _sample : Builtin<read, (args Image:$image, AnyI32:$at, i32:$sample),
                                (OpImageRead $image, $at, !con(mask, (Lit ImageOperands_Sample)), $sample), when>;
 
-  def NAME # _write : Builtin<write, (args Image:$image, AnyI32:$at, Number:$texel),
-                              !con((OpImageWrite $image, $at, $texel), !setdagop(any_mask, OpImageWrite)), when>;
-  def NAME # _write_lod : Builtin<write, (args Image:$image, AnyI32:$at, i32:$lod, Number:$texel),
-                                  (OpImageWrite $image, $at, $texel, lod, $lod), when>;
+  defvar writing = Applied<(OpImageWrite $image, $at, $texel), any_mask>.Value;
+  def NAME # _write : Builtin<write, (args Image:$image, AnyI32:$at, Number:$texel), writing, when>;
+  def NAME # _write_level_0 : Builtin<write, (args Image:$image, AnyI32:$at, 0, Number:$texel), writing, when>;
 }
 foreach suffix = ["f", "h", "i", "ui"] in
   defm image_ # suffix : Texels<suffix, [], []>;
 defm image_sign_extend : Texels<"i", [ImageOperands_SignExtend], [Version<1, 4>]>;
 defm image_zero_extend : Texels<"ui", [ImageOperands_ZeroExtend], [Version<1, 4>]>;
+
+// spirv-val takes no Lod operand on OpImageWrite in a kernel.
+let Priority = -1 in
+foreach suffix = ["f", "h", "i", "ui"] in
+  def image_ # suffix # _write_level : Builtin<"write_image" # suffix, (args Image, AnyI32, i32, Number),
+                                               (Refuse "`write_image" # suffix # "` can write only to level 0")>;
 
 //===-- Queries --===//
 
@@ -67,6 +72,9 @@ def get_image_dim_3d : OfSize<"dim", Both<AnyI32, Vector4>, (G_COPY $size)>;
 
 class OfImage<dag result> : Builtin<NAME, (args (Is i32), Image:$image), result>;
 def get_image_num_mip_levels : OfImage<(OpImageQueryLevels $image)>;
+// A storage image has one level.
+def get_image_num_mip_levels_of_storage : Builtin<"get_image_num_mip_levels", (args (Is i32), Image:$image),
+                                                  (Typed i32, 1), [Vulkan, Not<Holds<(IsReadOnly $image)>>]>;
 def get_image_num_samples : OfImage<(OpImageQuerySamples $image)>;
 // OpenCL's constants run from CLK_SNORM_INT8 and CLK_R, and SPIR-V's from 0.
 let When = [OpenCL] in {

@@ -14,7 +14,7 @@ const VENDORS: [&str; 3] = ["amd_", "arm_", "intel_"];
 
 /// What docs/opencl-builtins.md says that Vulkan lacks, and the overloads with pointers that no kernel can pass on.
 const NOT_ON_VULKAN: &str = "^(work_group_[abrs][lnrec]|get_work_dim|get_fence|get_image_channel|ndrange|async|wait_)\
-    |event|queue|reserve_id|__private|msaa|read_write.*sampler|write_only.* int, (float|half|u?int)4?$";
+    |event|queue|reserve_id|__private|msaa|read_write.*sampler";
 const ONLY_OF_FLOATS: &str = "^(a?(sin|cos|tan)|atan2|cbrt|erf|exp|[lt]gamma|log[12 ]|pow|rootn).*double";
 
 struct Overload {
@@ -52,8 +52,14 @@ impl Overload {
         for (index, param) in self.params.iter().enumerate() {
             let (ty, operator) = pass(param);
             let is_cluster_size = self.name.contains("clustered") && index + 1 == self.params.len();
+            let is_written_level = self.name.starts_with("write_image") && (index, self.params.len()) == (2, 4);
             declared.push(format!("{ty} p{index}"));
-            passed.push(if is_cluster_size { "4u".to_owned() } else { format!("{operator}p{index}") });
+            // spvisel takes only constants for these two.
+            passed.push(match (is_cluster_size, is_written_level) {
+                (true, _) => "4u".to_owned(),
+                (_, true) => "0".to_owned(),
+                _ => format!("{operator}p{index}"),
+            });
         }
         (declared, format!("{}({})", self.name, passed.join(", ")))
     }
