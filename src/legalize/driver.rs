@@ -7,10 +7,11 @@ use cranelift_entity::EntityRef;
 use super::hooks::LegalizeHooks;
 use super::parts::Editor;
 use super::routines::Instances;
+use super::screen::Screen;
 use super::types::{LegalTypes, widened};
 use super::values::is_native_index;
 use crate::context::Context;
-use crate::entity::Inst;
+use crate::entity::{Inst, Loc};
 use crate::error::{Error, Result};
 use crate::mir::{Body, Cursor, fold};
 use crate::registry::{Operand, Operands, Space, Type};
@@ -33,7 +34,7 @@ pub struct Legalizer<'a> {
     selections: Rewriter<'a>,
     /// Instructions from this number on are the legalizer's own.
     first_new: usize,
-    /// Until a register of an illegal type has been defined, none can be an operand.
+    /// Whether registers need a look where they are used: once one is illegal, or if one may be a legal bfloat.
     has_parts: bool,
     growth: usize,
     /// The phis that stand for an illegal one, and what that took from where.
@@ -54,7 +55,7 @@ impl<'a> Legalizer<'a> {
             widenings: Rewriter::new(cx, RuleSet::Widenings),
             selections: Rewriter::new(cx, RuleSet::Selections),
             first_new: 0,
-            has_parts: false,
+            has_parts: types.has.bfloat,
             growth: 0,
             open_phis: Vec::new(),
             calls_to_inline: Vec::new(),
@@ -62,19 +63,30 @@ impl<'a> Legalizer<'a> {
     }
 
     /// `body`'s blocks must follow their dominators, so that each definition comes before its uses.
-    pub fn legalize(mut self, body: &mut Body) -> Result<()> {
-        self.first_new = body.inst_count();
+    /// Without a `screen`, each instruction gets a close look, and is simplified.
+    pub fn legalize(&mut self, body: &mut Body, screen: Option<&Screen>) -> Result<()> {
+        self.first_new = if screen.is_some() { body.inst_count() } else { 0 };
         self.carry_parameters(body);
-        self.materialize_phi_inputs(body)?;
-        let mut block = body.entry();
+        if screen.is_none_or(Screen::has_awkward_constants) {
+            self.materialize_phi_inputs(body)?;
+        }
+        // A rule turns an old instruction into its result's last, of which the screen knows nothing.
+        let (mut block, mut is_rewriting) = (body.entry(), false);
         while let Some(current) = block {
             let mut next = body.first_inst(current);
             while let Some(inst) = next {
+                let screen = screen.filter(|_| inst.index() < self.first_new && !is_rewriting);
+                if screen.is_some_and(|screen| screen.passes(self.types, body, inst, self.has_parts)) {
+                    next = body.next_inst(inst);
+                    continue;
+                }
                 let (before, since, loc) = (body.prev_inst(inst), body.inst_count(), body[inst].loc);
                 if self.step(body, inst).map_err(|error| error.or_at(loc))? {
                     self.account(body, since).map_err(|error| error.or_at(loc))?;
+                    is_rewriting |= body.block_of(inst).is_some();
                     next = before.map_or_else(|| body.first_inst(current), |before| body.next_inst(before));
                 } else {
+                    is_rewriting &= inst.index() >= self.first_new;
                     next = body.next_inst(inst);
                 }
             }
@@ -88,7 +100,7 @@ impl<'a> Legalizer<'a> {
     }
 
     /// Whether it changed `inst`. New instructions go before it.
-    #[inline]
+    #[inline(never)]
     fn step(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
         body.refresh(inst);
         let mut is_legal = self.types.is_legal(body[inst].ty);
@@ -114,7 +126,7 @@ impl<'a> Legalizer<'a> {
             return Ok(true);
         }
         let opcode = body[inst].op;
-        if self.types.has_bfloat && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst)) {
+        if self.types.has.bfloat && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst)) {
             return Ok(true);
         }
         let has_rules = |rules: &Rewriter| !rules.table().for_opcode(opcode).is_empty();
@@ -270,7 +282,7 @@ impl<'a> Legalizer<'a> {
             return Ok(());
         }
         let message = format!("expanding what the target lacks would grow this function by over {MAX_GROWTH} words");
-        Err(Error::limit(crate::entity::Loc::UNKNOWN, message))
+        Err(Error::limit(Loc::UNKNOWN, message))
     }
 
     fn carry_parameters(&mut self, body: &mut Body) {

@@ -8,7 +8,7 @@ use super::parts::Editor;
 use super::types::{Action, pieces};
 use crate::entity::Inst;
 use crate::registry::{Operand, Operands, Type};
-use crate::tables::op;
+use crate::tables::{Opcode, op};
 
 /// Where one lane comes from: a lane of a vector that is not split, or a scalar.
 pub type Lane = (Operand, u32);
@@ -113,7 +113,7 @@ impl Editor<'_, '_> {
     }
 
     /// What an instruction that only moves lanes gives, where a vector in it is split.
-    pub fn move_lanes(&mut self, opcode: crate::tables::Opcode, ty: Type, operands: &[Operand]) -> Option<Operand> {
+    pub fn move_lanes(&mut self, opcode: Opcode, ty: Type, operands: &[Operand]) -> Option<Operand> {
         let lanes = match (opcode, operands) {
             (op::G_CONSTRUCT, scalars) => scalars.iter().map(|&scalar| (scalar, 0)).collect(),
             (op::G_EXTRACT, &[vector, Operand::Lit(index)]) => vec![*self.lanes(vector).get(index as usize)?],

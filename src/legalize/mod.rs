@@ -11,37 +11,47 @@ mod lanes;
 mod memory;
 mod parts;
 mod routines;
+mod screen;
 mod storage;
 mod transfer;
 mod types;
 mod values;
 
+use cranelift_entity::PrimaryMap;
+
 use self::driver::Legalizer;
 #[cfg(feature = "prove")]
 pub use self::hooks::LegalizeHooks;
 use self::routines::Instances;
+use self::screen::Screen;
 pub use self::types::{LegalTypes, Summaries};
 use crate::context::Settings;
+use crate::entity::Func;
 use crate::error::Result;
 use crate::grammar::spv::Decoration;
-use crate::mir::Module;
+use crate::mir::{Function, Module};
 
 /// Legalizes every function, signature and, for OpenCL, global variable.
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
-    legalize_signatures(module, settings)?;
+    let summaries = &Summaries::default();
+    let types = LegalTypes::new(&module.registry, &settings.target, summaries);
+    let (has, screen) = (types.has, Screen::new(settings, &types));
+    legalize_signatures(&mut module.functions, &types, settings)?;
     if settings.target.is_opencl() {
-        storage::legalize_globals(module, settings)?;
+        storage::legalize_globals(&mut module.registry, summaries, has)?;
     }
     module.for_each_body(settings, |(summaries, instances): &mut (Summaries, Instances), cx, _, body| {
-        let types = LegalTypes::new(cx.registry, cx.target, summaries);
-        Legalizer::new(cx, &types, instances).legalize(body)
+        let types = LegalTypes { registry: cx.registry, summaries, has };
+        Legalizer::new(cx, &types, instances).legalize(body, Some(&screen))
     })
 }
 
-fn legalize_signatures(module: &mut Module, settings: &Settings) -> Result<()> {
-    let summaries = Summaries::default();
-    let types = LegalTypes::new(&module.registry, &settings.target, &summaries);
-    for function in module.functions.values_mut().filter(|function| !function.symbol.removed) {
+fn legalize_signatures(
+    functions: &mut PrimaryMap<Func, Function>,
+    types: &LegalTypes,
+    settings: &Settings,
+) -> Result<()> {
+    for function in functions.values_mut().filter(|function| !function.symbol.removed) {
         let loc = function.symbol.loc;
         let declared = std::iter::once((&mut function.result, &mut function.symbol.decorations));
         for (ty, decorations) in declared.chain(function.params.iter_mut().map(|p| (&mut p.ty, &mut p.decorations))) {

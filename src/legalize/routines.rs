@@ -32,7 +32,7 @@ impl Legalizer<'_> {
                 let mut instance = library::instantiate(self.cx.registry, body, inst)?;
                 let empty = |history: &History| Box::new(History { stage: history.stage, steps: Vec::new() });
                 instance.history = body.history.as_deref().map(empty);
-                Legalizer::new(self.cx, self.types, self.instances).legalize(&mut instance)?;
+                Legalizer::new(self.cx, self.types, self.instances).legalize(&mut instance, None)?;
                 instance.commit();
                 self.instances.0.entry(key).insert(Rc::new(instance)).get().clone()
             }

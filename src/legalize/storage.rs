@@ -2,20 +2,17 @@
 //!
 //! Only kernels need these: for Vulkan, all memory is given types of its own later.
 
-use super::types::{LegalTypes, Summaries, check_part_count};
-use crate::context::Settings;
+use super::types::{LegalTypes, Optional, Summaries, check_part_count};
 use crate::entity::{Const, Loc};
 use crate::error::{Error, Result};
-use crate::mir::Module;
-use crate::registry::{ConstData, Operand, StructType, Type, TypeData};
-use crate::tables::op;
+use crate::registry::{ConstData, Operand, Registry, Space, StructType, Type, TypeData};
+use crate::tables::{Opcode, op};
 
-pub fn legalize_globals(module: &mut Module, settings: &Settings) -> Result<()> {
-    let summaries = Summaries::default();
-    for global in module.registry.globals.keys() {
-        let types = LegalTypes::new(&module.registry, &settings.target, &summaries);
-        let data = &module.registry.globals[global];
-        if data.symbol.removed || (data.space == crate::registry::Space::Input && data.ty.is_bool()) {
+pub fn legalize_globals(registry: &mut Registry, summaries: &Summaries, has: Optional) -> Result<()> {
+    for global in registry.globals.keys() {
+        let types = LegalTypes { registry, summaries, has };
+        let data = &registry.globals[global];
+        if data.symbol.removed || (data.space == Space::Input && data.ty.is_bool()) {
             continue;
         }
         let init = data.init.map(|init| types.stored_constant(init)).transpose();
@@ -23,7 +20,7 @@ pub fn legalize_globals(module: &mut Module, settings: &Settings) -> Result<()> 
         let ty = types.storage(data.ty);
         let align =
             if ty == data.ty { data.align } else { data.align.or(Some(types.registry.align_of(data.ty) as u32)) };
-        let data = &mut module.registry.globals[global];
+        let data = &mut registry.globals[global];
         (data.ty, data.init, data.align) = (ty, init, align);
     }
     Ok(())
@@ -151,7 +148,7 @@ impl LegalTypes<'_> {
     }
 
     /// A constant expression that names no type which memory cannot hold.
-    fn stored_expression(&self, ty: Type, opcode: crate::tables::Opcode, operands: &[Operand]) -> Result<Const> {
+    fn stored_expression(&self, ty: Type, opcode: Opcode, operands: &[Operand]) -> Result<Const> {
         let registry = self.registry;
         let mut operands = operands.to_vec();
         if let (op::G_GEP, &[base, Operand::Type(element), ref indices @ ..]) = (opcode, &operands[..])

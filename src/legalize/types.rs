@@ -48,23 +48,33 @@ pub struct Summaries {
     pub(super) stored_as: RefCell<HashMap<Type, Type>>,
 }
 
-pub struct LegalTypes<'a> {
-    pub registry: &'a Registry,
-    pub(super) summaries: &'a Summaries,
+/// The types that only some targets have.
+#[derive(Clone, Copy)]
+pub struct Optional {
     max_lanes: u32,
     any_width: bool,
-    pub has_bfloat: bool,
+    pub bfloat: bool,
+}
+
+impl Optional {
+    pub fn of(target: &Target) -> Optional {
+        Optional {
+            max_lanes: if target.has_capability(Capability::Vector16) { 16 } else { 4 },
+            any_width: target.has_capability(Capability::ArbitraryPrecisionIntegersALTERA),
+            bfloat: target.has_capability(Capability::BFloat16TypeKHR),
+        }
+    }
+}
+
+pub struct LegalTypes<'a> {
+    pub registry: &'a Registry,
+    pub summaries: &'a Summaries,
+    pub has: Optional,
 }
 
 impl<'a> LegalTypes<'a> {
     pub fn new(registry: &'a Registry, target: &Target, summaries: &'a Summaries) -> LegalTypes<'a> {
-        LegalTypes {
-            registry,
-            summaries,
-            max_lanes: if target.has_capability(Capability::Vector16) { 16 } else { 4 },
-            any_width: target.has_capability(Capability::ArbitraryPrecisionIntegersALTERA),
-            has_bfloat: target.has_capability(Capability::BFloat16TypeKHR),
-        }
+        LegalTypes { registry, summaries, has: Optional::of(target) }
     }
 
     #[inline]
@@ -88,10 +98,10 @@ impl<'a> LegalTypes<'a> {
         }
         match (ty.kind(), ty.bits()) {
             (Kind::Int, 1 | 8 | 16 | 32 | 64) => Action::Legal,
-            (Kind::Int, _) if self.any_width => Action::Legal,
+            (Kind::Int, _) if self.has.any_width => Action::Legal,
             (Kind::Int, bits) if bits == widened(bits) => Action::Narrow(Type::int(bits / 2)),
             (Kind::Int, bits) => Action::Widen(Type::int(widened(bits)).like(ty)),
-            (Kind::BFloat, _) if !self.has_bfloat => Action::Widen(ty.as_int()),
+            (Kind::BFloat, _) if !self.has.bfloat => Action::Widen(ty.as_int()),
             (Kind::Array | Kind::Struct, _) if !self.summary(ty).legal => Action::Members,
             _ => Action::Legal,
         }
@@ -99,7 +109,7 @@ impl<'a> LegalTypes<'a> {
 
     /// The length of the longest vector of `ty`'s elements that need not be split.
     pub fn most_lanes(&self, ty: Type) -> u32 {
-        if ty.is_pointer() || (ty.bits() > 64 && !self.any_width) { 1 } else { self.max_lanes }
+        if ty.is_pointer() || (ty.bits() > 64 && !self.has.any_width) { 1 } else { self.has.max_lanes }
     }
 
     /// The types of the parts of `ty`, whose size has been checked.

@@ -16,7 +16,7 @@ def expand_OpAny : Expand<(OpAny $vector), (Reduce G_OR, $vector)>;
 def expand_OpDot : Expand<(OpDot $a, $b), (Reduce G_FADD, (G_FMUL $a, $b))>;
 def expand_OpBitcast : Expand<(OpBitcast $x), (G_BITCAST $x)>;
 
-def expand_select_of_aggregates : Expand<(G_SELECT $condition, Aggregate:$a, $b), (Memberwise)>;
+def expand_select_of_aggregates : Expand<(G_SELECT (Is Aggregate), $condition, $a, $b), (Memberwise)>;
 
 def expand_G_LANE_NUMBERS : Expand<(G_LANE_NUMBERS), (LaneNumbers)>;
 def expand_G_PERMUTE : Expand<(G_PERMUTE $vector, $indices), (Permute $vector, $indices)>;

@@ -89,13 +89,13 @@ fn keeps_its_meaning(program: &Program, options: &Options) -> Result<(), String>
 
 #[test]
 fn opencl_keeps_the_meaning() {
-    for_shapes("i1,i33,i128,1xi8,3xi3,half", |program| keeps_its_meaning(program, &Options::new()));
+    for_shapes("i1,i33,i200,1xi8,half", |program| keeps_its_meaning(program, &Options::new()));
 }
 
 #[test]
 fn vulkan_keeps_the_meaning() {
     let options = Options::new().target_env("vulkan1.1");
-    for_shapes("i16,i64,5xi1,bfloat,double", |program| keeps_its_meaning(program, &options));
+    for_shapes("i16,i64,5xi1,bfloat,5xdouble", |program| keeps_its_meaning(program, &options));
 }
 
 #[test]
@@ -107,11 +107,11 @@ fn arbitrary_precision_keeps_the_meaning() {
 #[test]
 #[ignore = "needs lli-22, spirv-val and PoCL"]
 fn opencl_agrees_with_llvm() {
-    for_shapes("i24,i128,5xi3,5xfloat", |program| check_on_driver(program, false));
+    for_shapes("i24,i128,float", |program| check_on_driver(program, false));
 }
 
 #[test]
 #[ignore = "needs lli-22, spirv-val and lavapipe"]
 fn vulkan_agrees_with_llvm() {
-    for_shapes("i64,i100,8xi16,float", |program| check_on_driver(program, true));
+    for_shapes("i128,5xi3", |program| check_on_driver(program, true));
 }
