@@ -1,10 +1,12 @@
 //! The control-flow graph of a body.
 
+use std::mem::replace;
 use std::ops::Deref;
 
 use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
 
-use super::graph::{Graph, Lists, Node, post_order};
+use super::graph::{Graph, Lists, Node};
 use crate::entity::Block;
 use crate::mir::Body;
 
@@ -23,31 +25,21 @@ pub(crate) struct Cfg {
 
 impl Cfg {
     pub(crate) fn new(body: &Body) -> Cfg {
-        // The search starts at 0, so blocks first go by their place in the body.
-        let listed: Vec<Block> = body.blocks().collect();
         let mut nodes = vec![UNREACHED; body.block_count()];
-        listed.iter().enumerate().for_each(|(place, block)| nodes[block.index()] = place);
-        let mut edges = Vec::with_capacity(2 * listed.len());
-        let mut latest_source = vec![UNREACHED; listed.len()];
-        for (from, &block) in listed.iter().enumerate() {
+        let mut blocks = post_order(body, |block| replace(&mut nodes[block.index()], 0) == UNREACHED);
+        blocks.reverse();
+        blocks.iter().enumerate().for_each(|(node, block)| nodes[block.index()] = node);
+        let mut successors = Lists::with_capacity(blocks.len(), 2 * blocks.len());
+        let mut latest_source = vec![UNREACHED; blocks.len()];
+        for (from, &block) in blocks.iter().enumerate() {
             for to in body.successors(block).map(|to| nodes[to.index()]) {
-                if latest_source.get_mut(to).is_some_and(|latest| std::mem::replace(latest, from) != from) {
-                    edges.push((from, to));
+                if replace(&mut latest_source[to], from) != from {
+                    successors.push(to);
                 }
             }
+            successors.close();
         }
-        let successors = Lists::group(listed.len(), edges.iter().copied());
-        let mut order = post_order(listed.len(), &successors);
-        order.reverse();
-
-        let blocks: Vec<Block> = order.iter().map(|&place| listed[place]).collect();
-        nodes.fill(UNREACHED);
-        blocks.iter().enumerate().for_each(|(node, block)| nodes[block.index()] = node);
-        edges.clear();
-        for (from, &place) in order.iter().enumerate() {
-            edges.extend(successors.of(place).iter().map(|&to| (from, nodes[listed[to].index()])));
-        }
-        Cfg { graph: Graph::new(blocks.len(), &edges), blocks, nodes }
+        Cfg { graph: Graph::from_successors(successors), blocks, nodes }
     }
 
     /// The reachable blocks, in reverse post-order.
@@ -63,6 +55,29 @@ impl Cfg {
     pub(crate) fn node(&self, block: Block) -> Option<Node> {
         self.nodes.get(block.index()).copied().filter(|&node| node != UNREACHED)
     }
+}
+
+/// The reachable blocks, each after all that a depth-first search finds from it. `visit` says whether a block is new.
+///
+/// The last successor is searched first, so that the reverse of this order has successors as they are written.
+fn post_order(body: &Body, mut visit: impl FnMut(Block) -> bool) -> Vec<Block> {
+    let enter = |block: Block| {
+        let terminator = body.last_inst(block).filter(|&last| body[last].op.is_terminator());
+        (block, terminator.map_or(&[][..], |terminator| body.operands(terminator)).iter())
+    };
+    let mut order = Vec::with_capacity(body.block_count());
+    let mut path = SmallVec::<[_; 32]>::new();
+    path.extend(body.entry().filter(|&entry| visit(entry)).map(enter));
+    while let Some((block, operands)) = path.last_mut() {
+        match operands.rev().find_map(|operand| operand.as_block().filter(|&next| visit(next))) {
+            Some(next) => path.push(enter(next)),
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order
 }
 
 impl Deref for Cfg {

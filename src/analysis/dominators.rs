@@ -1,82 +1,85 @@
 //! The dominator tree, by Georgiadis's Semi-NCA ("Linear-Time Algorithms for Dominators and Related Problems", 2005).
 
+use smallvec::SmallVec;
+
 use super::graph::{Graph, Lists, Node};
 
-const UNSEEN: usize = usize::MAX;
+const UNSEEN: u32 = u32::MAX;
 
 /// Which nodes lie on every path from node 0 to which others.
 #[derive(Clone, Debug)]
-pub(crate) struct Dominators {
-    parent: Vec<Node>,
-    /// Each node's place in a pre-order walk of the tree, where its subtree is the next `size` places.
-    place: Vec<usize>,
-    size: Vec<usize>,
+pub(crate) struct Dominators(Vec<Entry>);
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    parent: u32,
+    /// The node's place in a pre-order walk of the tree, where its subtree is the next `size` places.
+    place: u32,
+    size: u32,
 }
 
 impl Dominators {
     /// Finds the dominators of a graph whose nodes node 0 all reaches.
     pub(crate) fn new(graph: &Graph) -> Self {
-        let search = Search::new(graph);
-        let mut parent = vec![0; graph.len()];
-        for (&node, dominator) in search.order.iter().zip(search.immediate_dominators(graph)) {
-            parent[node] = search.order[dominator];
-        }
+        // Until it is final, `place` is the order in which the search found the node.
+        let mut entries = vec![Entry { parent: 0, place: UNSEEN, size: 1 }; graph.len()];
+        let mut found = search(graph, &mut entries);
+        find_semidominators(graph, &entries, &mut found);
+        find_dominators(&mut found);
         // A dominator is always found before what it dominates, so two sweeps number the tree.
-        let below_root = search.order.get(1..).unwrap_or_default();
-        let mut size = vec![1; graph.len()];
-        for &node in below_root.iter().rev() {
-            size[parent[node]] += size[node];
+        for current in found.iter().skip(1).rev() {
+            let parent = found[current.parent as usize].node;
+            entries[current.node as usize].parent = parent;
+            entries[parent as usize].size += entries[current.node as usize].size;
         }
-        let mut place = vec![0; graph.len()];
-        let mut next_free = vec![1; graph.len()];
-        for &node in below_root {
-            place[node] = next_free[parent[node]];
-            next_free[parent[node]] += size[node];
-            next_free[node] = place[node] + 1;
+        for current in 1..found.len() {
+            let Found { node, parent, .. } = found[current];
+            let above = &mut found[parent as usize];
+            let place = entries[above.node as usize].place + 1 + above.placed;
+            above.placed += entries[node as usize].size;
+            entries[node as usize].place = place;
         }
-        Self { parent, place, size }
+        Self(entries)
     }
 
     /// The immediate dominator of `node`. Node 0 is its own.
     pub(crate) fn parent(&self, node: Node) -> Node {
-        self.parent[node]
+        self.0[node].parent as Node
     }
 
     /// Whether every path to `below` passes `above`. A node dominates itself. Takes constant time.
     pub(crate) fn dominates(&self, above: Node, below: Node) -> bool {
-        self.place[below].wrapping_sub(self.place[above]) < self.size[above]
+        self.0[below].place.wrapping_sub(self.0[above].place) < self.0[above].size
     }
 
     /// How many nodes `node` dominates.
     pub(crate) fn weight(&self, node: Node) -> usize {
-        self.size[node]
+        self.0[node].size as usize
     }
 
     /// The index of `node` in [`Self::pre_order`].
     pub(crate) fn place(&self, node: Node) -> usize {
-        self.place[node]
+        self.0[node].place as usize
     }
 
     /// The nodes, each followed at once by all that it dominates.
     pub(crate) fn pre_order(&self) -> Vec<Node> {
-        let mut order = vec![0; self.place.len()];
-        for (node, &place) in self.place.iter().enumerate() {
-            order[place] = node;
-        }
+        let mut order = vec![0; self.0.len()];
+        (0..self.0.len()).for_each(|node| order[self.place(node)] = node);
         order
     }
 
     /// For each node, the joins where its dominance ends; `None` if they number more than `limit` in all.
     pub(crate) fn frontiers(&self, graph: &Graph, limit: usize) -> Option<Lists<Node>> {
         let mut pairs = Vec::new();
-        let mut latest = vec![UNSEEN; graph.len()];
+        let mut latest = vec![Node::MAX; graph.len()];
         for join in graph.nodes() {
             for &predecessor in graph.predecessors(join) {
                 let mut node = predecessor;
-                while node != self.parent[join] && latest[node] != join {
+                while node != self.parent(join) && latest[node] != join {
                     latest[node] = join;
                     pairs.push((node, join));
-                    node = self.parent[node];
+                    node = self.parent(node);
                 }
             }
             if pairs.len() > limit {
@@ -87,70 +90,72 @@ impl Dominators {
     }
 }
 
-/// A depth-first search. All but `order` and the index of `number` speak of nodes by the order they were found in.
-struct Search {
-    order: Vec<Node>,
-    number: Vec<usize>,
-    parent: Vec<usize>,
+/// A node that the search has found. All but `node` speak of nodes by the order in which it found them.
+#[derive(Clone, Copy, Default)]
+struct Found {
+    node: u32,
+    /// In the tree of the search at first, and in the end in the dominator tree.
+    parent: u32,
+    semidominator: u32,
+    /// A shortcut up the tree, and the least semidominator on the way there.
+    ancestor: u32,
+    least: u32,
+    depth: u32,
+    /// How many of the nodes below it have their place.
+    placed: u32,
 }
 
-impl Search {
-    fn new(graph: &Graph) -> Self {
-        let mut search = Self { order: Vec::new(), number: vec![UNSEEN; graph.len()], parent: Vec::new() };
-        let mut pending: Vec<_> = graph.nodes().take(1).map(|root| (root, 0)).collect();
-        while let Some((node, parent)) = pending.pop() {
-            if search.number[node] == UNSEEN {
-                let number = search.order.len();
-                search.number[node] = number;
-                search.order.push(node);
-                search.parent.push(parent);
-                pending.extend(graph.successors(node).iter().map(|&next| (next, number)));
-            }
+/// A depth-first search, which notes each node's number as its place.
+fn search(graph: &Graph, entries: &mut [Entry]) -> Vec<Found> {
+    let mut found = Vec::with_capacity(graph.len());
+    let mut pending: SmallVec<[(Node, u32); 32]> = graph.nodes().take(1).map(|root| (root, 0)).collect();
+    while let Some((node, parent)) = pending.pop() {
+        if entries[node].place == UNSEEN {
+            let number = found.len() as u32;
+            entries[node].place = number;
+            found.push(Found { node: node as u32, parent, ancestor: parent, least: number, ..Found::default() });
+            graph.successors(node).iter().for_each(|&next| pending.push((next, number)));
         }
-        search
     }
+    found
+}
 
-    fn immediate_dominators(&self, graph: &Graph) -> Vec<usize> {
-        let count = self.order.len();
-        let mut semi: Vec<usize> = (0..count).collect();
-        // `least[v]` is the least semidominator on the tree path from `v` up to, but without, `ancestor[v]`.
-        let mut least = semi.clone();
-        let mut ancestor = self.parent.clone();
-        let mut path = Vec::new();
-        for current in (1..count).rev() {
-            for &predecessor in graph.predecessors(self.order[current]) {
-                let from = self.number[predecessor];
-                let mut top = from;
-                while ancestor[top] > current {
-                    path.push(top);
-                    top = ancestor[top];
-                }
-                while let Some(lower) = path.pop() {
-                    least[lower] = least[lower].min(least[top]);
-                    ancestor[lower] = ancestor[top];
-                    top = lower;
-                }
-                semi[current] = semi[current].min(least[from]);
+fn find_semidominators(graph: &Graph, entries: &[Entry], found: &mut [Found]) {
+    let mut path = SmallVec::<[usize; 32]>::new();
+    for current in (1..found.len()).rev() {
+        let mut semidominator = current as u32;
+        for &predecessor in graph.predecessors(found[current].node as Node) {
+            let from = entries[predecessor].place as usize;
+            let mut top = from;
+            while found[top].ancestor as usize > current {
+                path.push(top);
+                top = found[top].ancestor as usize;
             }
-            least[current] = semi[current];
+            while let Some(lower) = path.pop() {
+                found[lower].least = found[lower].least.min(found[top].least);
+                found[lower].ancestor = found[top].ancestor;
+                top = lower;
+            }
+            semidominator = semidominator.min(found[from].least);
         }
+        (found[current].semidominator, found[current].least) = (semidominator, semidominator);
+    }
+}
 
-        // The dominator is the nearest ancestor at or above the semidominator. Skew-binary jump pointers
-        // (Myers, 1983) find it in logarithmic time, where climbing one by one is quadratic on long ladders.
-        let mut dominator = vec![0; count];
-        let mut jump = vec![0; count];
-        let mut depth = vec![0u32; count];
-        for current in 1..count {
-            let mut above = self.parent[current];
-            while above > semi[current] {
-                above = if jump[above] > semi[current] { jump[above] } else { dominator[above] };
-            }
-            dominator[current] = above;
-            depth[current] = depth[above] + 1;
-            let (once, twice) = (jump[above], jump[jump[above]]);
-            jump[current] = if depth[above] - depth[once] == depth[once] - depth[twice] { twice } else { above };
+/// The dominator is the nearest ancestor at or above the semidominator. Skew-binary shortcuts (Myers, 1983) find it in
+/// logarithmic time, where climbing one by one is quadratic on long ladders.
+fn find_dominators(found: &mut [Found]) {
+    for current in 1..found.len() {
+        let Found { parent: mut above, semidominator, .. } = found[current];
+        while above > semidominator {
+            let Found { ancestor, parent, .. } = found[above as usize];
+            above = if ancestor > semidominator { ancestor } else { parent };
         }
-        dominator
+        let dominator = found[above as usize];
+        let once = found[dominator.ancestor as usize];
+        let is_even = dominator.depth - once.depth == once.depth - found[once.ancestor as usize].depth;
+        let ancestor = if is_even { once.ancestor } else { above };
+        found[current] = Found { parent: above, ancestor, depth: dominator.depth + 1, ..found[current] };
     }
 }
 

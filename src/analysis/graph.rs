@@ -23,16 +23,12 @@ impl<T: Copy> Lists<T> {
     /// Groups `pairs` by their key, which is below `keys`. Each list keeps the order of its pairs.
     pub(crate) fn group(keys: usize, pairs: impl DoubleEndedIterator<Item = (usize, T)> + Clone) -> Self {
         let mut starts = vec![0u32; keys + 1];
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(pairs.size_hint().0);
         for (key, value) in pairs.clone() {
             starts[key] += 1;
             values.push(value);
         }
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
+        accumulate(&mut starts);
         for (key, value) in pairs.rev() {
             starts[key] -= 1;
             values[starts[key] as usize] = value;
@@ -40,9 +36,35 @@ impl<T: Copy> Lists<T> {
         Self { starts, values }
     }
 
+    /// No lists yet, with room for this many.
+    pub(super) fn with_capacity(keys: usize, values: usize) -> Self {
+        let mut starts = Vec::with_capacity(keys + 1);
+        starts.push(0);
+        Self { starts, values: Vec::with_capacity(values) }
+    }
+
+    /// Adds `value` to the list of the next key.
+    pub(super) fn push(&mut self, value: T) {
+        self.values.push(value);
+    }
+
+    /// Ends the list of the next key.
+    pub(super) fn close(&mut self) {
+        self.starts.push(self.values.len() as u32);
+    }
+
     /// The list of `key`.
     pub(crate) fn of(&self, key: usize) -> &[T] {
         &self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
+    }
+}
+
+/// Turns the length of each list into its end.
+fn accumulate(lengths: &mut [u32]) {
+    let mut total = 0;
+    for length in lengths {
+        total += *length;
+        *length = total;
     }
 }
 
@@ -56,10 +78,21 @@ pub(crate) struct Graph {
 impl Graph {
     /// The graph of `nodes` nodes with these edges, each from its first node to its second.
     pub(crate) fn new(nodes: usize, edges: &[(Node, Node)]) -> Self {
-        Self {
-            successors: Lists::group(nodes, edges.iter().copied()),
-            predecessors: Lists::group(nodes, edges.iter().map(|&(from, to)| (to, from))),
+        Self::from_successors(Lists::group(nodes, edges.iter().copied()))
+    }
+
+    pub(super) fn from_successors(successors: Lists<Node>) -> Self {
+        let mut starts = vec![0u32; successors.starts.len()];
+        successors.values.iter().for_each(|&to| starts[to] += 1);
+        accumulate(&mut starts);
+        let mut values = vec![0; successors.values.len()];
+        for from in (0..starts.len() - 1).rev() {
+            for &to in successors.of(from) {
+                starts[to] -= 1;
+                values[starts[to] as usize] = from;
+            }
         }
+        Self { successors, predecessors: Lists { starts, values } }
     }
 
     /// The number of nodes.
@@ -82,33 +115,10 @@ impl Graph {
         self.successors.of(node)
     }
 
-    /// The sources of the edges to `node`, in the order given.
+    /// The sources of the edges to `node`, in rising order.
     pub(crate) fn predecessors(&self, node: Node) -> &[Node] {
         self.predecessors.of(node)
     }
-}
-
-/// The nodes that node 0 reaches, each after all that a depth-first search finds from it.
-///
-/// The last successor is searched first, so that the reverse of this order lists successors as they are written.
-pub(crate) fn post_order(nodes: usize, successors: &Lists<Node>) -> Vec<Node> {
-    let mut order = Vec::with_capacity(nodes);
-    if nodes == 0 {
-        return order;
-    }
-    let mut seen = Seen(vec![false; nodes]);
-    seen.visit(0);
-    let mut path = vec![(0, successors.of(0).iter())];
-    while let Some((node, pending)) = path.last_mut() {
-        match pending.rfind(|&&next| seen.visit(next)) {
-            Some(&next) => path.push((next, successors.of(next).iter())),
-            None => {
-                order.push(*node);
-                path.pop();
-            }
-        }
-    }
-    order
 }
 
 /// The nodes that a search has been to.

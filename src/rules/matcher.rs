@@ -4,7 +4,7 @@ use crate::entity::Inst;
 use crate::mir::Body;
 use crate::registry::{Operand, Operands, Registry, mask};
 use crate::tables::schema::{Pattern, Rule, Term};
-use crate::tables::{Opcode, Traits, TypeSet};
+use crate::tables::{Opcode, Traits, TypeSet, op};
 
 /// What the names of a rule stand for.
 pub struct Bindings {
@@ -70,7 +70,7 @@ impl Matcher<'_> {
             (Pattern::Again(slot), _) => self.bindings.slots[usize::from(slot)] == operand,
             (Pattern::Inst { op, types }, Operand::Reg(inst)) => {
                 body[inst].op == Opcode(op)
-                    && body[inst].flags.contains(self.rule.needs)
+                    && (body[inst].flags.contains(self.rule.needs) || body[inst].op == op::G_CONSTRUCT)
                     && is_in(types)
                     && self.operands(Opcode(op), term, body.operands(inst), &[])
             }

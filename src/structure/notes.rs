@@ -93,7 +93,8 @@ impl Notes {
             traits[node].hinted = notes.branch_hint.is_some();
             traits[node].switches = body.last_inst(block).is_some_and(|last| body[last].op == op::G_SWITCH);
             if traits[node].switches {
-                for (index, case) in body.successors(block).filter_map(|case| cfg.node(case)).enumerate() {
+                let cases = body.successors(block).filter_map(|case| cfg.node(case)).enumerate();
+                for (index, case) in cases.filter(|&(_, case)| case > node) {
                     traits[case].shared_case |= (reached_from[case].replace(node) == Some(node)) || index == 0;
                 }
             }

@@ -24,10 +24,14 @@ pub(super) fn rewire(
     for (spot, &resolved) in plan.resolved.iter().enumerate().skip(cfg.len()) {
         blocks.push(if resolved == spot { body.create_block() } else { blocks[resolved] });
     }
-    // A phi keeps its meaning only while each of its edges is still one edge.
+    // A phi has no input for a new block that branches to it.
     for step in &plan.steps {
-        let Exit::Original(_, edges) = &step.exit else { continue };
-        for &(to, _) in edges.iter().filter(|&&(to, spot)| plan.resolved[spot] != to) {
+        let targets = match step.exit {
+            Exit::Jump(to) => [to, to],
+            Exit::Test { nearer, farther, .. } => [nearer, farther],
+            Exit::Original(..) | Exit::Unreachable => continue,
+        };
+        for to in targets.into_iter().filter(|&to| plan.resolved[to] < cfg.len()) {
             repair.demote_phis(body, registry, blocks[to]);
         }
     }

@@ -1,6 +1,7 @@
 //! Keeps a body's blocks as SPIR-V wants them.
 
 use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
 
 use crate::analysis::Cfg;
 use crate::context::Settings;
@@ -50,7 +51,8 @@ struct State {
 
 fn inspect(body: &Body) -> State {
     // For each block, how many predecessors have been seen, and the latest.
-    let mut seen = vec![(0u32, u32::MAX); body.block_count()];
+    let mut seen = SmallVec::<[(u32, u32); 64]>::from_elem((0, u32::MAX), body.block_count());
+    let seen = &mut seen[..];
     let mut in_order = true;
     for block in body.blocks() {
         // A path to the block through earlier ones holds all of its dominators.

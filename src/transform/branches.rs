@@ -1,7 +1,8 @@
 //! Removes the branches that decide nothing.
 
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::SmallVec;
 
 use super::order_blocks;
 use crate::entity::{Block, Inst};
@@ -50,13 +51,14 @@ fn known_target(body: &Body, registry: &Registry, branch: Inst) -> Option<Operan
 }
 
 fn join_blocks(body: &mut Body) {
-    let mut edges_in: SecondaryMap<Block, u32> = SecondaryMap::with_capacity(body.block_count());
-    body.blocks().flat_map(|block| body.successors(block)).for_each(|successor| edges_in[successor] += 1);
+    let mut edges_in = SmallVec::<[u32; 128]>::from_elem(0, body.block_count());
+    body.blocks().flat_map(|block| body.successors(block)).for_each(|successor| edges_in[successor.index()] += 1);
     let mut joined_to: SecondaryMap<Block, PackedOption<Block>> = SecondaryMap::new();
     let mut next = body.entry();
     while let Some(block) = next {
         while let Some(jump) = body.last_inst(block).filter(|&last| body[last].op == op::G_BR)
-            && let Some(tail) = body.operands(jump)[0].as_block().filter(|&tail| edges_in[tail] == 1 && tail != block)
+            && let Some(tail) =
+                body.operands(jump)[0].as_block().filter(|&tail| edges_in[tail.index()] == 1 && tail != block)
         {
             let hint = |body: &Body| {
                 body.prev_inst(jump).filter(|&inst| matches!(body[inst].op, op::G_BRANCH_HINT | op::G_LOOP_HINT))

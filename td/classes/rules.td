@@ -21,7 +21,7 @@ class CanEmit<SpirvOp op> : Condition { SpirvOp Op = op; }   // at all, as a las
 class Offers<Enumerant capability> : Condition { Enumerant Capability = capability; }
 class Holds<dag test> : Condition { dag Test = test; }  // folds to true
 
-// As a condition, a flag must be on every instruction of the pattern. Negated, it must not be on the root.
+// As a condition, a flag must be on every instruction of the pattern but G_CONSTRUCT. Negated, it must not be on the root.
 class Flag : Condition;
 foreach name = ["nsw", "nuw", "exact", "disjoint", "nneg", "inbounds", "nnan", "ninf", "nsz", "arcp", "contract",
                 "afn", "reassoc", "volatile", "nontemporal", "rte", "rtz", "rtp", "rtn", "saturate", "nonuniform"] in
