@@ -7,22 +7,6 @@ use spvisel::{Compiler, ErrorKind, Options, Stage};
 use support::Arg;
 use support::case::{self, Case};
 
-fn options(case: &Case) -> Options {
-    let flags = case.flags().join(" ").replace('=', " ");
-    let mut words = flags.split_whitespace().map(|word| word.trim_start_matches('-'));
-    let mut options = Options::new();
-    while let Some(flag) = words.next() {
-        options = match flag {
-            "target-env" => options.target_env(words.next().unwrap()),
-            "mtriple" => options.triple(words.next().unwrap()),
-            "spirv-ext" => options.extensions(words.next().unwrap()),
-            "O0" => options.optimize(false),
-            _ => options,
-        };
-    }
-    options
-}
-
 fn interpret(compiler: &Compiler, module: &spvisel::Module, on_driver: &mut support::Launch) -> spvisel::Result<()> {
     let argument = |arg: &Arg| match arg {
         Arg::Value(bytes) => Argument::Value(bytes.clone()),
@@ -61,16 +45,23 @@ fn cases(wanted: impl Fn(&Case) -> bool) -> Vec<Case> {
 #[test]
 fn cases_give_their_answers_after_every_stage() {
     support::check_all(&cases(|case| !case.is_hlsl()), |case| {
-        // A shader's resources have no bindings until they are prepared.
-        let is_shader = case.source.contains("hlsl.shader");
-        check_stages(case, case.source.as_bytes(), options(case), if is_shader { Stage::Prepare } else { Stage::Read })
+        check_stages(case, case.source.as_bytes(), case.options(), Stage::Read)
     });
 }
 
 #[test]
 fn portable_cases_give_their_answers_on_vulkan() {
     support::check_all(&cases(Case::is_portable), |case| {
-        check_stages(case, case.source.as_bytes(), options(case).target_env("vulkan1.3"), Stage::Prepare)
+        check_stages(case, case.source.as_bytes(), case.options().target_env("vulkan1.3"), Stage::Prepare)
+    });
+}
+
+#[test]
+#[ignore = "needs clang-22"]
+fn shaders_give_their_answers_after_every_stage() {
+    support::check_all(&cases(Case::is_hlsl), |case| {
+        let source = support::hlsl_to_ir(&case.source, case.says("profile").next().unwrap_or("cs_6_5"), "-O3")?;
+        check_stages(case, &source, case.options(), Stage::Read)
     });
 }
 

@@ -8,7 +8,7 @@ use crate::entity::{Const, Func, Loc};
 use crate::error::{Error, Result};
 use crate::eval::{Bits, Number};
 use crate::grammar::spv::{Decoration, ExecutionMode, FunctionParameterAttribute};
-use crate::mir::{ArgumentPlace, KernelArgument, Module, Param};
+use crate::mir::{KernelArgument, Module, Param};
 use crate::registry::{Operand, Space};
 
 const MAX_GROUP_SIZE: u64 = 1 << 16;
@@ -132,12 +132,12 @@ impl<'a> Interpreter<'a> {
         self.memory.holding(Owner::Global("push constants"), &block)
     }
 
-    /// For a kernel on Vulkan, constants 0 to 2 are the local size, and the rest the sizes of local arguments.
+    /// Constant 3 + n is the size of the n-th local argument. For a kernel on Vulkan, 0 to 2 are the local size.
     pub fn specialized(&mut self, id: u32, default: Const) -> Result<Value> {
-        let is_kernel = !self.places().is_empty();
-        let local = self.places().iter().position(|it| it.place == ArgumentPlace::Local { spec_id: id });
-        let value = match local.and_then(|index| self.launch.arguments.get(index)) {
-            Some(&Argument::Local(bytes)) => bytes as u64,
+        let is_kernel = self.is_vulkan && !self.places().is_empty();
+        let mut locals = self.launch.arguments.iter().filter(|argument| matches!(argument, Argument::Local(_)));
+        let value = match id.checked_sub(3).and_then(|index| locals.nth(index as usize)) {
+            Some(&Argument::Local(bytes)) if self.is_vulkan => bytes as u64,
             _ if is_kernel && id < 3 => self.grid.local[id as usize],
             _ => return self.value(default.into()),
         };

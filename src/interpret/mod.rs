@@ -32,7 +32,8 @@ use std::ops::Range;
 use self::machine::Interpreter;
 use crate::context::Settings;
 use crate::error::{Place, Result};
-use crate::{Compiler, Module, Stage, mir, prepare, transform};
+use crate::grammar::spv::ExecutionModel;
+use crate::{Compiler, Module, Stage, mir, pipeline, prepare, transform};
 
 /// One argument of a kernel.
 ///
@@ -124,12 +125,16 @@ impl Launch {
     }
 }
 
-/// Until `prepare`, a builtin is only a name.
+/// Until `prepare`, a builtin is only a name, and a shader's resources have no bindings.
 fn runnable<'m>(module: &'m mir::Module, settings: &Settings) -> Result<Cow<'m, mir::Module>> {
     let mut module = Cow::Borrowed(module);
     let has_builtins = module.live_functions().any(|(func, _)| module.bodies[func].is_declaration())
         || module.registry.live_globals().any(|(_, global)| global.init.is_none());
-    if module.stage == Stage::Read && has_builtins {
+    let is_shader =
+        module.live_functions().any(|(_, it)| it.entry.as_ref().is_some_and(|it| it.model != ExecutionModel::Kernel));
+    if module.stage == Stage::Read && is_shader {
+        pipeline::run_stage(module.to_mut(), settings, Stage::Prepare)?;
+    } else if module.stage == Stage::Read && has_builtins {
         transform::order_all_blocks(module.to_mut(), settings)?;
         prepare::builtins::run(module.to_mut(), settings)?;
     }

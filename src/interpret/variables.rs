@@ -51,7 +51,9 @@ impl Interpreter<'_> {
                     let address = self.memory.allocate(Owner::Global(name), size)?;
                     self.uninitialized.push((address, global));
                     (address, data.space)
-                } else if data.ty.is_handle() || data.descriptor_array || literal(Decoration::DescriptorSet) != Some(0)
+                } else if (data.ty.is_handle() && self.contents(data.ty).is_none())
+                    || data.descriptor_array
+                    || literal(Decoration::DescriptorSet) != Some(0)
                 {
                     let message = format!("`{name}` is not modelled: only buffers of set 0 can come from outside");
                     return Err(Error::unsupported(Loc::UNKNOWN, message));

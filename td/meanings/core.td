@@ -51,6 +51,17 @@ def : Meaning<(OpISubBorrow $a, $b), (G_CONSTRUCT (G_SUB $a, $b), (ZExtOrTrunc $
 def : Meaning<(OpUMulExtended $a, $b), (G_CONSTRUCT (G_MUL $a, $b), (G_UMULH $a, $b))>;
 def : Meaning<(OpSMulExtended $a, $b), (G_CONSTRUCT (G_MUL $a, $b), (G_SMULH $a, $b))>;
 
+// With a third operand, each integer holds four bytes.
+multiclass MeansDot<SpirvOp op, GenericOp left, GenericOp right> {
+  defvar lanes = (As (Like ResultType, $a));
+  defvar bytes = (As (VectorOf i8, (Lit 4)));
+  def _lanes : Meaning<(op $a, $b), (G_VECREDUCE_ADD (G_MUL (left lanes, $a), (right lanes, $b)))>;
+  def _packed : Meaning<(op $a, $b, $format), (op (G_BITCAST bytes, $a), (G_BITCAST bytes, $b))>;
+}
+defm means_sdot : MeansDot<OpSDot, G_SEXT, G_SEXT>;
+defm means_udot : MeansDot<OpUDot, G_ZEXT, G_ZEXT>;
+defm means_sudot : MeansDot<OpSUDot, G_SEXT, G_ZEXT>;
+
 //===-- Floats --===//
 
 foreach twins = [

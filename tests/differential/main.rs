@@ -15,9 +15,7 @@ mod writer;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
-use std::time::Duration;
 
-use spvisel::explain::Stats;
 use spvisel::interpret::{Argument, Launch};
 use spvisel::{Compiler, Module, Options, Stage};
 
@@ -30,21 +28,16 @@ const SHOWN: usize = 12;
 struct Setup {
     flags: String,
     compiler: Compiler,
-    stats: Option<Mutex<Stats>>,
+    options: Options,
 }
 
 impl Setup {
     fn new(flags: &str, options: Options) -> Setup {
-        let counts_rules = std::env::var_os("RULE_STATS").is_some();
-        let mut compiler = Compiler::new(options.verify(true).explain(counts_rules)).unwrap();
+        let mut compiler = Compiler::new(options.clone().verify(true)).unwrap();
         if let Ok(path) = std::env::var("FUZZ_RULES") {
             compiler.add_rules(&path, &std::fs::read_to_string(&path).unwrap(), |_| None).unwrap();
         }
-        Setup { flags: flags.to_owned(), compiler, stats: counts_rules.then(Mutex::default) }
-    }
-
-    fn count(&self, module: &Module) {
-        self.stats.iter().for_each(|stats| stats.lock().unwrap().add_stage(module, Duration::ZERO));
+        Setup { flags: flags.to_owned(), compiler, options }
     }
 
     fn opencl() -> Vec<Setup> {
@@ -97,12 +90,10 @@ fn check_stages(setup: &Setup, source: &str, input: &[u8], size: usize) -> Resul
     let check = || {
         let mut module = compiler.read("fuzz.ll", source).map_err(|error| format!("read: {error}"))?;
         let expected = interpret(compiler, &module, input, size).map_err(|why| format!("read: {why}"))?;
-        setup.count(&module);
         for &stage in &Stage::ALL[1..] {
             (compiler.run_until(&mut module, stage).map_err(|error| error.to_string()))
                 .and_then(|()| compare(&interpret(compiler, &module, input, size)?, &expected))
                 .map_err(|why| format!("{stage}: {why}"))?;
-            setup.count(&module);
         }
         compiler.compile(module).map(drop).map_err(|error| format!("print: {error}"))
     };
@@ -145,14 +136,13 @@ fn fuzz(count: u64, groups: &[Vec<Setup>]) -> Vec<String> {
         let (size, source) = (listing.output_size, program::module(&[listing]));
         for (group, setups) in groups.iter().enumerate() {
             let setup = &setups[(seed / 7) as usize % setups.len()];
+            support::count_rules(&setup.options, &source);
             if let Err(why) = check_stages(setup, &source, &input, size) {
                 failures.lock().unwrap().entry((group, kind(&why))).or_default().push((source.len(), seed, why, setup));
             }
         }
         Ok(())
     });
-    let stats = groups.iter().flatten().flat_map(|setup| &setup.stats);
-    stats.for_each(|stats| support::save_stats(stats.lock().unwrap().to_json().as_bytes()));
     let describe = |alike: Vec<(usize, u64, String, &Setup)>| {
         let (_, seed, why, setup) = alike.iter().min_by_key(|(length, seed, ..)| (length, seed)).unwrap();
         let check = |source: &str, size| check_stages(setup, source, &memory::input(*seed), size);

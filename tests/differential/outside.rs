@@ -85,7 +85,9 @@ fn every_setup_gives_valid_modules() {
 #[ignore = "needs spirv-val and an OpenCL driver"]
 fn opencl_driver_agrees() {
     let setup = &Setup::opencl()[0];
-    sample(&setup.flags, |_| true, &|source, launches| {
+    // PoCL has no builtins for halves.
+    let has_no_half = |program: &Program| !program::module(&[program.listing()]).contains("half");
+    sample(&setup.flags, has_no_half, &|source, launches| {
         support::run_opencl(&compile(setup, source)?, launches).map(drop)
     });
 }

@@ -1,4 +1,4 @@
-// Rules that spvisel does not have. docs/workbench.md tries the first two.
+// Rules that spvisel does not have. docs/workbench.md tries the first.
 include "spvisel.td"
 
 def masked_remainder : Combine<(G_UREM $x, Constant:$divisor), (G_AND $x, (G_SUB $divisor, 1)),

@@ -2,6 +2,10 @@
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
+use std::time::Duration;
+
+use spvisel::explain::Stats;
+use spvisel::{Compiler, Options, Stage};
 
 /// Runs a command to its end with `input` on its standard input.
 pub fn pipe(command: &mut Command, input: &[u8]) -> Output {
@@ -27,10 +31,24 @@ pub fn spvisel() -> Command {
 }
 
 /// Saves the JSON of `--stats` in the folder that `RULE_STATS` names, for `tools/rule_coverage.py`.
-pub fn save_stats(json: &[u8]) {
+fn save_stats(json: &[u8]) {
     if let Some(folder) = std::env::var_os("RULE_STATS") {
         tempfile::Builder::new().disable_cleanup(true).tempfile_in(folder).unwrap().write_all(json).unwrap();
     }
+}
+
+/// Lets `tools/rule_coverage.py` see an input that a test compiles with the library. Otherwise it does nothing.
+pub fn count_rules(options: &Options, source: impl AsRef<[u8]>) {
+    let count = || {
+        let (compiler, mut stats) = (Compiler::new(options.clone().explain(true)).ok()?, Stats::default());
+        let mut module = compiler.read("", source.as_ref()).ok()?;
+        for &stage in Stage::ALL {
+            compiler.run_until(&mut module, stage).ok()?;
+            stats.add_stage(&module, Duration::ZERO);
+        }
+        Some(stats.to_json())
+    };
+    std::env::var_os("RULE_STATS").and_then(|_| count()).inspect(|json| save_stats(json.as_bytes()));
 }
 
 fn run_compiler(source: &[u8], flags: &[&str]) -> Result<Vec<u8>, String> {
