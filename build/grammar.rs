@@ -16,6 +16,7 @@ pub fn generate(records: &Records) -> Generated {
         generator.enumerations()?,
         generator.capabilities()?,
         generator.extensions(),
+        generator.brought_capabilities()?,
         generator.environments()?,
         generator.roles(),
         generator.situations()?,
@@ -35,6 +36,21 @@ fn identifier(symbol: &str) -> String {
 
 fn slot(kind: &str, count: &str) -> String {
     format!("Slot {{ kind: OperandKind::{}, count: Count::{count} }}", kind.trim_start_matches("Kind_"))
+}
+
+/// How many single ids an instruction's operands start with, and what follows them.
+fn outline(record: &Record) -> Generated<(usize, &'static str)> {
+    let slots: Vec<_> = record.dag("Shape")?.args.iter().map(|(kind, count)| (kind.to_string(), count.as_deref())).collect();
+    let slots: Vec<_> = slots.iter().map(|(kind, count)| (kind.trim_start_matches("Kind_"), *count)).collect();
+    let leading_ids = slots.iter().take_while(|(kind, count)| kind.starts_with("Id") && count.is_none()).count();
+    let tail = match slots[leading_ids..] {
+        [] => "Nothing",
+        [("IdRef" | "PairIdRefIdRef", Some("repeated"))] => "Ids",
+        [("LiteralInteger", Some("repeated"))] => "Literals",
+        [("MemoryAccess", Some("optional"))] => "MemoryAccess",
+        _ => "Other",
+    };
+    Ok((leading_ids, tail))
 }
 
 fn spellings(record: &Record) -> Generated<Vec<&str>> {
@@ -62,6 +78,8 @@ struct Generator<'a> {
     extension_pool: Vec<String>,
     slot_pool: Vec<String>,
     key_pool: Vec<String>,
+    /// The number of each distinct availability.
+    availabilities: BTreeMap<String, usize>,
 }
 
 impl<'a> Generator<'a> {
@@ -90,6 +108,7 @@ impl<'a> Generator<'a> {
             extension_pool: Vec::new(),
             slot_pool: Vec::new(),
             key_pool: Vec::new(),
+            availabilities: BTreeMap::from([(FREE.to_owned(), 0)]),
         })
     }
 
@@ -113,13 +132,16 @@ impl<'a> Generator<'a> {
                 .int(field)
                 .map(|version| if version == 0 { "None".into() } else { format!("Some(Version({version}))") })
         };
-        Ok(format!(
-            "Availability {{ version: {}, last_version: {}, capabilities: {}, extensions: {} }}",
+        let fields = format!(
+            "version: {}, last_version: {}, capabilities: {}, extensions: {}",
             version("Version")?,
             version("LastVersion")?,
             pooled(&mut self.capability_pool, capabilities),
             pooled(&mut self.extension_pool, extensions),
-        ))
+        );
+        let count = self.availabilities.len();
+        let index = *self.availabilities.entry(fields.clone()).or_insert(count);
+        Ok(format!("Availability {{ index: {index}, {fields} }}"))
     }
 
     fn shape(&mut self, record: &Record) -> Generated {
@@ -161,11 +183,10 @@ impl<'a> Generator<'a> {
             let has_role = |members: &BTreeSet<&str>| members.contains(&*record.name) || members.contains(set_name);
             let roles: u32 =
                 roles.iter().enumerate().map(|(bit, (_, members))| u32::from(has_role(members)) << bit).sum();
-            let is_id = |(kind, count): &(Value, Option<_>)| count.is_none() && kind.to_string().starts_with("Kind_Id");
-            let takes_only_ids = record.dag("Shape")?.args.iter().all(is_id);
+            let (leading_ids, tail) = outline(record)?;
             rows.push(format!(
                 "Instruction {{ name: {}, number: {number}, set: Set({set}), has_type: {}, has_result: {}, operands: {}, \
-                 availability: {}, roles: Roles({roles}), takes_only_ids: {takes_only_ids} }}",
+                 availability: {}, roles: Roles({roles}), leading_ids: {leading_ids}, tail: Tail::{tail} }}",
                 self.name(record.string("Symbol")?),
                 record.bit("HasType")?,
                 record.bit("HasResult")?,
@@ -281,6 +302,21 @@ impl<'a> Generator<'a> {
         )
     }
 
+    /// The capabilities that each version and each extension brings.
+    fn brought_capabilities(&self) -> Generated {
+        let (mut by_version, mut by_extension) = (vec![Vec::new(); 7], vec![Vec::new(); self.extensions.len()]);
+        for (number, record) in self.enumerants["Capability"].iter().enumerate() {
+            let first = record.int("Version")?;
+            (10..).zip(&mut by_version).filter(|(version, _)| (1..=*version).contains(&first)).for_each(|(_, set)| set.push(number));
+            let names = record.names("Extensions")?;
+            self.extensions.iter().zip(&mut by_extension).filter(|(name, _)| names.contains(name)).for_each(|(_, set)| set.push(number));
+        }
+        let sets = |name, sets: Vec<Vec<usize>>| {
+            table(name, "CapabilitySet", &sets.into_iter().map(|set| self.capability_set(set)).collect::<Vec<_>>())
+        };
+        Ok(sets("CAPABILITIES_BY_VERSION", by_version) + &sets("CAPABILITIES_BY_EXTENSION", by_extension))
+    }
+
     fn environments(&mut self) -> Generated {
         let mut rows = Vec::new();
         for record in self.records.of_class("Environment") {
@@ -339,6 +375,7 @@ impl<'a> Generator<'a> {
     fn pools(&self) -> String {
         [
             format!("const NAMES: &str = {:?};\n", self.text),
+            format!("const AVAILABILITY_COUNT: usize = {};\n", self.availabilities.len()),
             table("CAPABILITY_POOL", "Capability", &self.capability_pool),
             table("EXTENSION_POOL", "Extension", &self.extension_pool),
             table("SLOT_POOL", "Slot", &self.slot_pool),
@@ -347,6 +384,9 @@ impl<'a> Generator<'a> {
         .concat()
     }
 }
+
+/// The availability of what every module may use.
+const FREE: &str = "version: Some(Version(10)), last_version: None, capabilities: Span(0, 0), extensions: Span(0, 0)";
 
 /// Generated constants keep the grammar's spelling, and most go unused.
 const ANY_NAME: &str = "#[allow(dead_code, non_snake_case, non_upper_case_globals)]";

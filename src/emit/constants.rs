@@ -92,7 +92,7 @@ impl Printer<'_> {
         }
         let builtin = data.symbol.decoration(Decoration::BuiltIn).and_then(|it| self.word_of(*it.operands.first()?));
         // On Vulkan the initializer of a literal sampler is for the host, which finds it in the reflection.
-        let is_bound = data.space == Space::Input || data.space == Space::UniformConstant && self.target.is_vulkan();
+        let is_bound = data.space == Space::Input || data.space == Space::UniformConstant && self.is_vulkan;
         let initializer = self.split_initializers.get(&global).copied().or(data.init);
         let initializer = initializer.filter(|&init| !is_bound && !self.registry.is_undef(init.into()));
         Ok(self.describe_variable(constant, builtin, initializer))
@@ -148,16 +148,16 @@ impl Printer<'_> {
 
     fn define_expression(&mut self, op: Opcode, ty: Type, operands: &[Operand]) -> Result<Id> {
         let instruction = self.instruction_of(op)?;
-        let key = [instruction.number.into(), self.target.is_vulkan().into()];
+        let key = [instruction.number.into(), self.is_vulkan.into()];
         if instruction.set != Set::CORE || !self.require(Situation::Specializes, &key, instruction.name()) {
             let message = format!("{} has no {} in a constant expression", self.target.env(), instruction.name());
             return Err(Error::unsupported(self.loc, message));
         }
-        self.require_op(op, instruction);
+        self.require_instruction(instruction);
         let id = self.new_ids(1);
         let open = self.open(op::OpSpecConstantOp, ty, id)?;
         self.out.literal(instruction.number.into());
-        self.push_operands(instruction.name(), instruction.operands(), operands)?;
+        self.push_operands(instruction, 0, operands)?;
         self.close_into(Section::Globals, open).map(|()| id)
     }
 
@@ -194,7 +194,7 @@ impl Printer<'_> {
             .intern_str(&format!("__spirv_BuiltIn{}", self.enumerant(OperandKind::BuiltIn, builtin)?.name()));
         self.name(id, name)?;
         self.decorate(id, Decoration::BuiltIn, &[builtin.into()])?;
-        if self.target.is_opencl() {
+        if !self.is_vulkan {
             // Drivers that go back to LLVM IR take a built-in for an imported constant of this name.
             self.decorate(id, Decoration::Constant, &[])?;
             self.decorate(id, Decoration::LinkageAttributes, &[name.into(), LinkageType::Import.into()])?;

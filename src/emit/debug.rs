@@ -92,7 +92,7 @@ impl Printer<'_> {
     pub fn debug_variable(&mut self, body: &Body, inst: Inst) -> Result<()> {
         let operands = body.operands(inst);
         let (true, Some(&value)) = (self.settings.debug_info, operands.get(1)) else { return Ok(()) };
-        let is_address = matches!(body[inst].op, op::G_DEBUG_DECLARE | op::DebugDeclare);
+        let is_address = body[inst].op == op::DebugDeclare;
         let is_present = match value {
             Operand::Reg(value) if body[value].op == op::G_PARAM => true,
             Operand::Reg(value) => body.block_of(value).is_some() && (!is_address || body[value].op == op::OpVariable),

@@ -2,6 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::{HashMap, HashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::Printer;
 use super::needs::Contents;
@@ -29,6 +30,22 @@ pub struct DeclaredConstant {
     pub has_uses: bool,
 }
 
+/// A direct-mapped cache in front of the table of types, since nearly every instruction asks for one.
+struct RecentTypes([Option<(Type, Id)>; 64]);
+
+impl Default for RecentTypes {
+    fn default() -> RecentTypes {
+        RecentTypes([None; 64])
+    }
+}
+
+impl RecentTypes {
+    #[inline]
+    fn slot(ty: Type) -> usize {
+        (ty.to_bits().wrapping_mul(0x9e37_79b1) >> 26) as usize
+    }
+}
+
 #[derive(Default)]
 pub struct Declarations {
     pub types: HashMap<Type, DeclaredType>,
@@ -44,22 +61,17 @@ pub struct Declarations {
     pub has_device_addresses: bool,
     /// The decorations that several instructions may ask for, so that each is printed once.
     pub shared_decorations: HashSet<(Id, u32)>,
+    /// While one id is decorated: where in its list each decoration first occurs.
+    pub first_decorations: HashMap<(u32, Option<Operand>), usize>,
     nodes: SecondaryMap<Node, Option<Id>>,
     strings: HashMap<Str, Id>,
     imports: Vec<Option<Id>>,
-    used_ops: Vec<bool>,
+    recent_types: RecentTypes,
     /// The variables whose initializers are being declared.
     pending: HashSet<Operand>,
 }
 
 impl Declarations {
-    #[inline]
-    pub fn is_first_use(&mut self, op: Opcode) -> bool {
-        if self.used_ops.len() <= op.index() {
-            self.used_ops.resize(op.index() + 1, false);
-        }
-        !std::mem::replace(&mut self.used_ops[op.index()], true)
-    }
 
     fn is_missing(&self, operand: Operand) -> bool {
         match operand {
@@ -85,7 +97,7 @@ impl Declaration {
 }
 
 impl Printer<'_> {
-    #[inline]
+    #[inline(never)]
     pub fn id_of(&mut self, operand: Operand) -> Result<Id> {
         match operand {
             Operand::Reg(inst) => Ok(self.functions.register(inst)),
@@ -105,12 +117,19 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_id(&mut self, ty: Type) -> Result<Id> {
-        match self.declarations.types.get(&ty) {
-            Some(declared) => Ok(declared.id),
-            None => self.declare(ty.into()),
+        match self.declarations.recent_types.0[RecentTypes::slot(ty)] {
+            Some((recent, id)) if recent == ty => Ok(id),
+            _ => self.look_up_type(ty),
         }
+    }
+
+    #[inline(never)]
+    fn look_up_type(&mut self, ty: Type) -> Result<Id> {
+        let Some(&DeclaredType { id, .. }) = self.declarations.types.get(&ty) else { return self.declare(ty.into()) };
+        self.declarations.recent_types.0[RecentTypes::slot(ty)] = Some((ty, id));
+        Ok(id)
     }
 
     #[inline]
@@ -132,11 +151,17 @@ impl Printer<'_> {
     }
 
     /// The id of the set that `instruction` belongs to.
-    pub fn import(&mut self, instruction: &'static Instruction) -> Result<Id> {
-        let set = instruction.set;
-        if let Some(&Some(id)) = self.declarations.imports.get(set.index()) {
-            return Ok(id);
+    #[inline]
+    pub fn set_id(&mut self, instruction: &'static Instruction) -> Result<Id> {
+        match self.declarations.imports.get(instruction.set.index()) {
+            Some(&Some(id)) => Ok(id),
+            _ => self.import(instruction),
         }
+    }
+
+    #[cold]
+    fn import(&mut self, instruction: &'static Instruction) -> Result<Id> {
+        let set = instruction.set;
         // Asking for debug information allows the extension that carries it.
         let is_asked_for = self.settings.debug_info && self.instruction_of(op::DebugSource)?.set == set;
         if !is_asked_for && !self.target.has_set(self.target.utmost(), set) {
@@ -162,7 +187,7 @@ impl Printer<'_> {
     #[cold]
     fn declare(&mut self, root: Operand) -> Result<Id> {
         let loc = self.loc;
-        let mut stack = vec![(root, self.describe(root)?, 0, self.loc)];
+        let mut stack: SmallVec<[_; 4]> = smallvec![(root, self.describe(root)?, 0, self.loc)];
         while let Some((_, declaration, next, _)) = stack.last_mut() {
             let is_missing = |&operand: &Operand| self.declarations.is_missing(operand);
             *next += declaration.operands[*next..].iter().take_while(|operand| !is_missing(operand)).count();
@@ -219,8 +244,8 @@ impl Printer<'_> {
         if self.uses.len() == first_use {
             return false;
         }
-        let mut seen = HashSet::new();
-        let uses = self.uses.drain(first_use..).filter(|&used| seen.insert(used)).collect();
+        let mut uses = self.uses.split_off(first_use);
+        uses.dedup();
         self.used_by.insert(user, uses);
         true
     }

@@ -1,7 +1,5 @@
 //! Names, linkage, and decorations, among them those that an instruction's flags stand for.
 
-use hashbrown::HashMap;
-
 use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::entity::Str;
@@ -10,6 +8,7 @@ use crate::grammar::spv::{Decoration, FPFastMathMode, FPRoundingMode, LinkageTyp
 use crate::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
 use crate::mir::{Flags, InstData};
 use crate::registry::{self, Linkage, Operand, Operands, Symbol};
+use crate::target::Target;
 use crate::tables::{Opcode, op};
 
 const ROUNDING_MODES: [(Flags, u32); 4] = [
@@ -23,6 +22,13 @@ const ALIAS_OPERANDS: [(u32, u32); 2] = [
     (Decoration::AliasScopeINTEL, MemoryAccess::AliasScopeINTELMask),
     (Decoration::NoAliasINTEL, MemoryAccess::NoAliasINTELMask),
 ];
+
+/// The flags that [`Printer::decorate_flags`] may print for `target`.
+pub fn decorated_flags(target: &Target) -> Flags {
+    let wrap = OperandKind::Decoration.enumerant(Decoration::NoSignedWrap);
+    let has_wrap = wrap.is_some_and(|wrap| target.free().covers(&wrap.availability));
+    Flags::ROUNDING | Flags::SATURATE | Flags::NONUNIFORM | if has_wrap { Flags::NSW | Flags::NUW } else { Flags::empty() }
+}
 
 impl Printer<'_> {
     /// A name that SPIR-V cannot hold is left out, since nothing depends on it.
@@ -39,13 +45,9 @@ impl Printer<'_> {
         if self.leaves_out(enumerant) {
             return Ok(());
         }
-        let op = if enumerant.takes_ids() { op::OpDecorateId } else { op::OpDecorate };
-        self.annotate(
-            Section::Annotations,
-            op,
-            id,
-            &[kind.into()].into_iter().chain(operands.iter().copied()).collect::<Operands>(),
-        )
+        let open = self.open_plain(if enumerant.takes_ids() { op::OpDecorateId } else { op::OpDecorate })?;
+        self.out.id(id);
+        self.close_with(Section::Annotations, open, OperandKind::Decoration, enumerant, operands)
     }
 
     /// For a decoration that several instructions may each ask for.
@@ -54,29 +56,36 @@ impl Printer<'_> {
     }
 
     pub fn decorate_member(&mut self, id: Id, member: u32, kind: u32, operands: &[Operand]) -> Result<()> {
-        if self.leaves_out(self.enumerant(OperandKind::Decoration, kind)?) {
+        let enumerant = self.enumerant(OperandKind::Decoration, kind)?;
+        if self.leaves_out(enumerant) {
             return Ok(());
         }
-        let operands: Operands = [member.into(), kind.into()].into_iter().chain(operands.iter().copied()).collect();
-        self.annotate(Section::Annotations, op::OpMemberDecorate, id, &operands)
+        let open = self.open_plain(op::OpMemberDecorate)?;
+        self.out.id(id);
+        self.out.literal(member);
+        self.close_with(Section::Annotations, open, OperandKind::Decoration, enumerant, operands)
     }
 
     /// Prints each distinct one of `decorations`. Of a dispensable kind that may not repeat, the first counts.
     #[inline]
     pub fn decorate_all(&mut self, id: Id, decorations: &[registry::Decoration]) -> Result<()> {
-        let mut printed = HashMap::new();
-        for registry::Decoration { kind, operands } in decorations {
+        if decorations.is_empty() { Ok(()) } else { self.decorate_distinct(id, decorations) }
+    }
+
+    fn decorate_distinct(&mut self, id: Id, decorations: &[registry::Decoration]) -> Result<()> {
+        self.declarations.first_decorations.clear();
+        for (index, registry::Decoration { kind, operands }) in decorations.iter().enumerate() {
             let enumerant = self.enumerant(OperandKind::Decoration, *kind)?;
-            let key = (kind, operands.first().filter(|_| enumerant.may_repeat));
-            match if decorations.len() == 1 { None } else { printed.insert(key, operands) } {
-                None if *kind == Decoration::NoContraction && self.float_controls2 => {
-                    self.decorate(id, Decoration::FPFastMathMode, &[FPFastMathMode::None.into()])?;
-                }
-                None => self.decorate(id, *kind, operands)?,
-                Some(earlier) if earlier != operands && enumerant.importance == Importance::Required => {
+            let key = (*kind, operands.first().copied().filter(|_| enumerant.may_repeat));
+            let first = if decorations.len() == 1 { 0 } else { *self.declarations.first_decorations.entry(key).or_insert(index) };
+            if first != index {
+                if decorations[first].operands != *operands && enumerant.importance == Importance::Required {
                     return Err(self.given_twice(OperandKind::Decoration, enumerant));
                 }
-                Some(_) => {}
+            } else if *kind == Decoration::NoContraction && self.float_controls2 {
+                self.decorate(id, Decoration::FPFastMathMode, &[FPFastMathMode::None.into()])?;
+            } else {
+                self.decorate(id, *kind, operands)?;
             }
         }
         Ok(())
@@ -120,7 +129,7 @@ impl Printer<'_> {
 
     /// Vulkan links nothing: a variable with no initializer is a resource, and every definition is internal.
     pub fn link(&mut self, id: Id, symbol: &Symbol, is_defined: bool) -> Result<()> {
-        if self.target.is_vulkan() || symbol.decoration(Decoration::LinkageAttributes).is_some() {
+        if self.is_vulkan || symbol.decoration(Decoration::LinkageAttributes).is_some() {
             return Ok(());
         }
         let linkage = match symbol.linkage {
@@ -147,7 +156,7 @@ impl Printer<'_> {
             (Decoration::SaturatedConversion, flags.contains(Flags::SATURATE) && roles.has(Roles::TakesSaturation)),
             (
                 Decoration::NonUniform,
-                flags.contains(Flags::NONUNIFORM) && instruction.has_result && self.target.is_vulkan(),
+                flags.contains(Flags::NONUNIFORM) && instruction.has_result && self.is_vulkan,
             ),
         ];
         let is_new = |kind| stated.iter().all(|decoration| decoration.kind != kind);

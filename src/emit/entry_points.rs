@@ -40,12 +40,10 @@ impl Printer<'_> {
             let id = Functions::id(func);
             let reached = self.reached_from(func);
             self.execution_modes(id, entry, &reached)?;
-            let model = self.enumerant(OperandKind::ExecutionModel, entry.model)?;
-            let cause = self.cause(model.name(), "ExecutionModel");
-            self.requirements.add(&model.availability, || cause);
+            self.require_enumerant(OperandKind::ExecutionModel, self.enumerant(OperandKind::ExecutionModel, entry.model)?);
             entries.push((func, id, entry.model, reached.variables));
         }
-        if entries.is_empty() && self.target.is_vulkan() {
+        if entries.is_empty() && self.is_vulkan {
             return Err(Error::unsupported(
                 self.loc,
                 "a module for Vulkan needs an entry point, and this one has none",
@@ -135,7 +133,9 @@ impl Printer<'_> {
                 }
                 None if !self.leaves_out(enumerant) => {
                     let op = if enumerant.takes_ids() { op::OpExecutionModeId } else { op::OpExecutionMode };
-                    self.annotate(Section::ExecutionModes, op, id, &[&[mode.into()], &operands[..]].concat())?;
+                    let open = self.open_plain(op)?;
+self.out.id(id);
+self.close_with(Section::ExecutionModes, open, OperandKind::ExecutionMode, enumerant, &operands)?;
                 }
                 _ => {}
             }
@@ -173,7 +173,7 @@ impl Printer<'_> {
     /// Before Vulkan 1.3 a size that can be specialized is a constant for the whole module, which overrides `LocalSize`.
     fn without_local_size_id(&mut self, mode: u32, operands: Vec<Operand>) -> Result<(u32, Vec<Operand>)> {
         if mode != Mode::LocalSizeId
-            || self.target.is_opencl()
+            || !self.is_vulkan
             || self.target.env().data().newest_version >= Version::V1_6
         {
             return Ok((mode, operands));

@@ -61,12 +61,12 @@ impl Printer<'_> {
             return Ok(());
         }
         let is_exact = !flags.contains(Flags::REASSOC) && roles.has(Roles::TakesNoContraction);
-        if self.target.is_vulkan() && (!flags.contains(IGNORES_SPECIAL_VALUES) || is_exact && self.float_controls2) {
+        if self.is_vulkan && (!flags.contains(IGNORES_SPECIAL_VALUES) || is_exact && self.float_controls2) {
             self.functions.printed[func].strict_floats |= widths;
         }
         let mask = if self.float_controls2 {
             mask_of(flags, &CORE_MODES) | mask_of(flags, &FLOAT_CONTROLS2_MODES)
-        } else if self.target.is_vulkan() {
+        } else if self.is_vulkan {
             return if is_exact { self.decorate(id, Decoration::NoContraction, &[]) } else { Ok(()) };
         } else if roles.has(Roles::TakesFastMathMode) {
             mask_of(flags, &CORE_MODES) | mask_of(flags, &[(Flags::FAST_MATH, FPFastMathMode::Fast)])

@@ -1,37 +1,35 @@
 //! Prints the functions that the module's entry points and exports reach.
 
-use std::ops::Range;
-
 use cranelift_entity::SecondaryMap;
 
 use super::float_controls::Widths;
-use super::words::{Id, Joiner, Section, Words};
+use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::entity::{Block, Func, Inst, Loc};
 use crate::error::{Error, Result};
-use crate::grammar::Roles;
+use crate::grammar::{Instruction, Roles};
 use crate::grammar::spv::{Decoration, FunctionControl, LinkageType};
 use crate::mir::{Body, Flags, Function, Module};
 use crate::registry::{Linkage, Operand, Type, TypeData};
-use crate::tables::op;
+use crate::tables::{Opcode, op};
 
-/// A generous average, so that the code buffer seldom grows.
-const WORDS_PER_INSTRUCTION: usize = 5;
+/// Generous, so that the buffer seldom grows. It ends up holding the whole module.
+const WORDS_PER_INSTRUCTION: usize = 6;
+const SPARE_WORDS: usize = 256;
 
 #[derive(Clone, Default)]
 pub struct Printed {
     pub is_reached: bool,
     /// The floats whose NaNs, infinities and signed zeros matter to its own instructions.
     pub strict_floats: Widths,
-    code: Range<usize>,
-    origins: Range<usize>,
 }
 
 pub struct Functions {
     pub printed: SecondaryMap<Func, Printed>,
     /// The functions that have been reached, in that order.
     queue: Vec<Func>,
-    origins: Vec<(usize, Func, Inst)>,
+    /// Where in the code each instruction starts, if that was asked for.
+    pub origins: Vec<(usize, Func, Inst)>,
     first_register: u32,
     first_label: u32,
 }
@@ -67,22 +65,13 @@ impl Functions {
         Functions::id(func)
     }
 
-    /// Appends the definitions in the order of the module, whatever the order in which they were reached.
-    pub fn append_definitions(&self, code: &Words, joined: &mut Joiner, origins: &mut Vec<(usize, Func, Inst)>) {
-        for printed in self.printed.values() {
-            let moved =
-                |&(word, func, inst): &(usize, Func, Inst)| (word - printed.code.start + joined.len(), func, inst);
-            origins.extend(self.origins[printed.origins.clone()].iter().map(moved));
-            joined.append(code, printed.code.clone());
-        }
-    }
 }
 
 impl Printer<'_> {
     /// Prints the entry points and what the module exports, with all that they reach.
     pub fn roots(&mut self) -> Result<()> {
-        let (module, exports) = (self.module, self.target.is_opencl());
-        self.out.reserve(module.bodies.values().map(Body::inst_count).sum::<usize>() * WORDS_PER_INSTRUCTION);
+        let (module, exports) = (self.module, !self.is_vulkan);
+        self.out.reserve(SPARE_WORDS + module.bodies.values().map(Body::inst_count).sum::<usize>() * WORDS_PER_INSTRUCTION);
         for (global, data) in self.registry.live_globals() {
             if exports && data.symbol.linkage != Linkage::Internal && data.init.is_some() {
                 self.id_of(self.variable(global).into())?;
@@ -110,7 +99,7 @@ impl Printer<'_> {
 
     fn function(&mut self, func: Func) -> Result<()> {
         let (function, body) = (&self.module.functions[func], &self.module.bodies[func]);
-        let (id, start, first_origin) = (Functions::id(func), self.out.len(), self.functions.origins.len());
+        let id = Functions::id(func);
         self.loc = function.symbol.loc;
         self.annotate_symbol(id, &function.symbol)?;
         if body.is_declaration() {
@@ -121,9 +110,10 @@ impl Printer<'_> {
         }
         self.functions.first_register = self.new_ids(body.inst_count()).0;
         self.functions.first_label = self.new_ids(body.block_count()).0;
-        let params: Vec<Id> = body.params.iter().map(|&param| self.functions.register(param)).collect();
-        self.open_function(func, id, &params)?;
-        for (&param, &id) in body.params.iter().zip(&params) {
+        let first_register = self.functions.first_register;
+        let params = body.params.iter().map(|param| Id(first_register + param.as_u32()));
+        self.open_function(func, params.clone())?;
+        for (&param, id) in body.params.iter().zip(params) {
             self.decorate_all(id, body.decorations(param))?;
         }
         for block in body.blocks() {
@@ -131,8 +121,6 @@ impl Printer<'_> {
         }
         self.code(op::OpFunctionEnd, Type::VOID, id, &[])?;
         self.take_uses(func.into(), 0);
-        let printed = &mut self.functions.printed[func];
-        (printed.code, printed.origins) = (start..self.out.len(), first_origin..self.functions.origins.len());
         Ok(())
     }
 
@@ -142,7 +130,7 @@ impl Printer<'_> {
         if function.symbol.removed {
             return Err(Error::internal(self.loc, format!("the function `{name}` is used, but was removed")));
         }
-        if self.target.is_vulkan() {
+        if self.is_vulkan {
             return Err(Error::unsupported(
                 self.loc,
                 format!("`{name}` has no definition, and Vulkan cannot import it"),
@@ -155,21 +143,21 @@ impl Printer<'_> {
                 &[function.symbol.name.into(), LinkageType::Import.into()],
             )?;
         }
-        let params: Vec<Id> = function.params.iter().map(|_| self.new_ids(1)).collect();
-        self.open_function(func, id, &params)?;
+        let first_param = self.new_ids(function.params.len()).0;
+        self.open_function(func, (first_param..).map(Id))?;
         self.code(op::OpFunctionEnd, Type::VOID, id, &[])?;
         self.out.move_tail(start, self.sections.get(Section::FunctionDeclarations));
         Ok(())
     }
 
-    fn open_function(&mut self, func: Func, id: Id, params: &[Id]) -> Result<()> {
+    fn open_function(&mut self, func: Func, params: impl Iterator<Item = Id>) -> Result<()> {
         let function = &self.module.functions[func];
         let contradicted =
             if function.control & FunctionControl::DontInline == 0 { 0 } else { FunctionControl::Inline };
         let control = function.control & !contradicted;
-        self.code(op::OpFunction, function.result, id, &[control.into(), self.function_type(func).into()])?;
-        for (param, &id) in function.params.iter().zip(params) {
-            self.code(op::OpFunctionParameter, param.ty, id, &[])?;
+        self.code(op::OpFunction, function.result, Functions::id(func), &[control.into(), self.function_type(func).into()])?;
+        for (param, id) in function.params.iter().zip(params) {
+            self.encode(self.instruction_of(op::OpFunctionParameter)?, param.ty, id, &[])?;
             param.name.map_or(Ok(()), |name| self.name(id, name))?;
             self.decorate_all(id, &param.decorations)?;
         }
@@ -178,69 +166,63 @@ impl Printer<'_> {
 
     fn block(&mut self, func: Func, block: Block) -> Result<()> {
         let body = &self.module.bodies[func];
-        self.code(op::OpLabel, Type::VOID, self.functions.label(block), &[])?;
+        self.encode(self.instruction_of(op::OpLabel)?, Type::VOID, self.functions.label(block), &[])?;
         self.lines.start_block();
-        // Nothing may come between the variables, between the phis, or between a merge and its branch.
-        let mut insts = body.insts(block).peekable();
-        let mut variables = 0;
-        while let Some(inst) = insts.next_if(|&inst| matches!(body[inst].op, op::OpVariable | op::OpPhi)) {
-            variables += usize::from(body[inst].op == op::OpVariable);
-            self.inst(func, body, inst)?;
-        }
-        limits::LOCAL_VARIABLES.check(variables, self.loc)?;
-        if body.entry() == Some(block) {
-            self.function_definition(func)?;
-        }
-        let mut precedes_branch = false;
-        for inst in insts {
-            if !precedes_branch {
-                self.line(body[inst].line.expand())?;
-            }
-            match body[inst].op {
-                op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE | op::DebugValue | op::DebugDeclare => {
-                    self.debug_variable(body, inst)?
+        let (mut variables, mut is_at_start, mut precedes_branch) = (0, true, false);
+        for inst in body.insts(block) {
+            let data = &body[inst];
+            let instruction = self.instruction_of(data.op)?;
+            // Nothing may come between the variables, between the phis, or between a merge and its branch.
+            if is_at_start && matches!(data.op, op::OpVariable | op::OpPhi) {
+                variables += usize::from(data.op == op::OpVariable);
+            } else if !precedes_branch {
+                if std::mem::take(&mut is_at_start) && body.entry() == Some(block) {
+                    limits::LOCAL_VARIABLES.check(variables, self.loc)?;
+                    self.function_definition(func)?;
                 }
-                _ => precedes_branch = self.inst(func, body, inst)?.has(Roles::PrecedesBranch),
+                self.line(data.line.expand())?;
+            }
+            precedes_branch = instruction.roles.has(Roles::PrecedesBranch);
+            if instruction.roles.has(Roles::LocatesVariable) {
+                self.debug_variable(body, inst)?;
+            } else {
+                self.inst(func, body, inst, instruction)?;
             }
         }
         Ok(())
     }
 
-    #[inline]
-    fn inst(&mut self, func: Func, body: &Body, inst: Inst) -> Result<Roles> {
+    #[inline(always)]
+    fn inst(&mut self, func: Func, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<()> {
         let (data, id, operands) = (&body[inst], self.functions.register(inst), body.operands(inst));
         if data.loc != Loc::UNKNOWN {
             self.loc = data.loc;
         }
-        let instruction = self.instruction_of(data.op)?;
         if self.settings.origins {
             self.functions.origins.push((self.out.len(), func, inst));
         }
-        if !instruction.takes_only_ids {
-            self.check_operand_count(body, inst)?;
+        if operands.len() > limits::INDICES.most || data.op == op::OpFunctionCall {
+            self.check_operand_count(data.op, operands)?;
         }
         let stated = body.decorations(inst);
         if stated.is_empty() {
-            self.code(data.op, data.ty, id, operands)?;
+            self.encode(instruction, data.ty, id, operands)?;
         } else {
             self.decorated_code(id, data, operands, stated)?;
         }
         self.require_inst(body, inst, instruction)?;
-        if data.flags.intersects(Flags::NSW | Flags::NUW | Flags::ROUNDING | Flags::SATURATE | Flags::NONUNIFORM) {
+        if data.flags.intersects(self.decorated_flags) {
             self.decorate_flags(id, data.op, data.flags, stated)?;
         }
-        if instruction.roles.has(Roles::SeesSpecialFloats)
-            && (self.target.is_vulkan() || data.flags.intersects(Flags::FAST_MATH))
-        {
+        if (self.is_vulkan || data.flags.intersects(Flags::FAST_MATH)) && instruction.roles.has(Roles::SeesSpecialFloats) {
             self.control_floats(func, inst, instruction.roles)?;
         }
-        Ok(instruction.roles)
+        Ok(())
     }
 
-    #[inline]
-    fn check_operand_count(&self, body: &Body, inst: Inst) -> Result<()> {
-        let operands = body.operands(inst);
-        match (body[inst].op, operands) {
+    #[inline(never)]
+    fn check_operand_count(&self, op: Opcode, operands: &[Operand]) -> Result<()> {
+        match (op, operands) {
             (op::OpFunctionCall, [Operand::Func(callee), arguments @ ..]) => {
                 self.check_arguments(*callee, arguments.len())
             }

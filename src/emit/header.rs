@@ -14,7 +14,7 @@ impl Printer<'_> {
     /// Notes what every module for the target needs, and what the front end asked for outright.
     pub fn require_stated(&mut self) -> Result<()> {
         self.loc = Loc::UNKNOWN;
-        if self.target.is_vulkan() {
+        if self.is_vulkan {
             self.require_capability(Capability::Shader, "the memory model");
         } else {
             self.require_capability(Capability::Kernel, "the memory model");
@@ -61,7 +61,7 @@ impl Printer<'_> {
         for extension in resolved.extensions() {
             self.write(Section::Capabilities, op::OpExtension, Type::VOID, &[self.text(extension.name())])?;
         }
-        let (addressing, memory) = if self.target.is_vulkan() {
+        let (addressing, memory) = if self.is_vulkan {
             let is_physical = self.declarations.has_device_addresses;
             let is_vulkan_model = resolved.has(Feature::Capability(Capability::VulkanMemoryModel));
             (

@@ -4,7 +4,8 @@ use super::requirements::Cause;
 use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::error::{Error, Result};
-use crate::grammar::{self, Category, Count, Enumerant, Importance, Instruction, OperandKind, Set, Slot};
+use crate::grammar::spv::MemoryAccess;
+use crate::grammar::{self, Category, Count, Enumerant, Importance, Instruction, OperandKind, Set, Slot, Tail};
 use crate::registry::{ConstData, Kind, Operand, Type};
 use crate::tables::{Opcode, op};
 
@@ -19,43 +20,55 @@ impl Printer<'_> {
         Cause { what, within, loc: self.loc }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn instruction_of(&self, op: Opcode) -> Result<&'static Instruction> {
-        grammar::instruction(op.index()).ok_or_else(|| Error::internal(self.loc, format!("{op} was not selected")))
+        grammar::instruction(op.index()).ok_or_else(|| self.not_selected(op))
     }
 
-    /// Notes what `op` needs, the first time that it is used.
-    #[inline]
-    pub fn require_op(&mut self, op: Opcode, instruction: &'static Instruction) {
-        if !instruction.availability.is_free() && self.declarations.is_first_use(op) {
-            let cause = self.cause(instruction.name(), "");
-            self.requirements.add(&instruction.availability, || cause);
-        }
+    #[cold]
+    fn not_selected(&self, op: Opcode) -> Error {
+        Error::internal(self.loc, format!("{op} was not selected"))
+    }
+
+    /// Notes what `instruction` needs.
+    #[inline(always)]
+    pub fn require_instruction(&mut self, instruction: &'static Instruction) {
+        let loc = self.loc;
+        self.requirements.add(&instruction.availability, move || Cause { what: instruction.name(), within: "", loc });
+    }
+
+    #[inline(always)]
+    pub fn require_enumerant(&mut self, kind: OperandKind, enumerant: &'static Enumerant) {
+        let loc = self.loc;
+        self.requirements.add(&enumerant.availability, move || Cause { what: enumerant.name(), within: kind.name(), loc });
     }
 
     /// Writes all of an instruction that comes before its operands. `ty` and `result` are ignored if it has none.
-    #[inline]
     pub fn open(&mut self, op: Opcode, ty: Type, result: Id) -> Result<Open> {
-        let instruction = self.instruction_of(op)?;
-        self.require_op(op, instruction);
+        self.open_instruction(self.instruction_of(op)?, ty, result)
+    }
+
+    #[inline(always)]
+    fn open_instruction(&mut self, instruction: &'static Instruction, ty: Type, result: Id) -> Result<Open> {
+        self.require_instruction(instruction);
+        let (start, number) = (self.out.len(), u32::from(instruction.number));
         if instruction.set != Set::CORE {
-            return self.open_extended(op::OpExtInst, instruction, ty, result);
-        }
-        let start = self.out.len();
-        self.out.literal(instruction.number.into());
-        if instruction.has_type {
+            let (ty, set) = (self.type_id(ty)?, self.set_id(instruction)?);
+            self.out.append([self.instruction_of(op::OpExtInst)?.number.into(), ty.word(), result.word(), set.word(), number]);
+        } else if instruction.has_type {
             let ty = self.type_id(ty)?;
-            self.out.id(ty);
-        }
-        if instruction.has_result {
-            self.out.id(result);
+            self.out.append([number, ty.word(), result.word()]);
+        } else if instruction.has_result {
+            self.out.append([number, result.word()]);
+        } else {
+            self.out.append([number]);
         }
         Ok(Open { start, instruction })
     }
 
     /// Like [`Printer::open`], for an extended instruction that the core instruction `carrier` holds.
     pub fn open_extended(&mut self, carrier: Opcode, instruction: &'static Instruction, ty: Type, result: Id) -> Result<Open> {
-        let set = self.import(instruction)?;
+        let set = self.set_id(instruction)?;
         let open = self.open(carrier, ty, result)?;
         self.out.id(set);
         self.out.literal(instruction.number.into());
@@ -68,11 +81,11 @@ impl Printer<'_> {
     }
 
     /// Ends an instruction that stays in the code.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, open: Open) -> Result<()> {
         let length = self.out.len() - open.start;
         limits::INSTRUCTION_WORDS.check(length, self.loc)?;
-        self.out.set_bits(open.start, (length as u32) << 16);
+        self.out.add_bits(open.start, (length as u32) << 16);
         Ok(())
     }
 
@@ -85,15 +98,31 @@ impl Printer<'_> {
     }
 
     /// Writes a whole instruction to the code.
-    #[inline]
     pub fn code(&mut self, op: Opcode, ty: Type, result: Id, operands: &[Operand]) -> Result<()> {
-        let open = self.open(op, ty, result)?;
-        if open.instruction.takes_only_ids && operands.len() == open.instruction.operands().len() {
-            for &operand in operands {
-                self.push_id(operand)?;
+        self.encode(self.instruction_of(op)?, ty, result, operands)
+    }
+
+    /// [`Printer::code`] for the loop over a block's instructions.
+    #[inline(always)]
+    pub fn encode(&mut self, instruction: &'static Instruction, ty: Type, result: Id, operands: &[Operand]) -> Result<()> {
+        let open = self.open_instruction(instruction, ty, result)?;
+        let leading = usize::from(instruction.leading_ids);
+        let (ids, rest) = match instruction.tail {
+            _ if operands.len() < leading => return Err(self.misshapen(instruction.name(), instruction.operands())),
+            Tail::Ids => (operands, &[][..]),
+            _ => operands.split_at(leading),
+        };
+        for &operand in ids {
+            self.push_id(operand)?;
+        }
+        match (instruction.tail, rest) {
+            (Tail::Nothing | Tail::Ids | Tail::Literals | Tail::MemoryAccess, []) => {}
+            (Tail::Literals, &[Operand::Lit(index)]) => self.out.literal(index),
+            (Tail::MemoryAccess, &[Operand::Lit(MemoryAccess::Aligned), Operand::Lit(alignment)]) => {
+                self.out.literal(MemoryAccess::Aligned);
+                self.out.literal(alignment);
             }
-        } else {
-            self.push_operands(open.instruction.name(), open.instruction.operands(), operands)?;
+            _ => self.push_operands(instruction, leading, rest)?,
         }
         self.close(open)
     }
@@ -110,11 +139,21 @@ impl Printer<'_> {
     pub fn annotate(&mut self, section: Section, op: Opcode, target: Id, operands: &[Operand]) -> Result<()> {
         let open = self.open_plain(op)?;
         self.out.id(target);
-        self.push_operands(open.instruction.name(), &open.instruction.operands()[1..], operands)?;
+        self.push_operands(open.instruction, 1, operands)?;
         self.close_into(section, open)
     }
 
-    #[inline]
+    /// Ends an instruction with a decoration or an execution mode and its parameters, and moves it to `section`.
+    pub fn close_with(&mut self, section: Section, open: Open, kind: OperandKind, enumerant: &'static Enumerant, mut operands: &[Operand]) -> Result<()> {
+        self.require_enumerant(kind, enumerant);
+        self.out.literal(enumerant.value);
+        match self.push_slots(enumerant.parameters(), &mut operands)? {
+            Some(()) if operands.is_empty() => self.close_into(section, open),
+            _ => Err(self.misshapen(enumerant.name(), enumerant.parameters())),
+        }
+    }
+
+    #[inline(always)]
     pub fn push_id(&mut self, operand: Operand) -> Result<()> {
         let id = match operand {
             Operand::Reg(inst) => self.functions.register(inst),
@@ -124,22 +163,17 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Writes `operands`, which must fill `slots` exactly. `owner` names them in an error.
-    pub fn push_operands(&mut self, owner: &str, slots: &[Slot], operands: &[Operand]) -> Result<()> {
-        let mut rest = operands;
-        match self.push_slots(slots, &mut rest)? {
-            Some(()) if rest.is_empty() => Ok(()),
-            _ => Err(self.misshapen(owner, slots, operands)),
+    /// Writes `operands`, which must fill exactly the slots of `instruction` from the `first` on.
+    #[inline(never)]
+    pub fn push_operands(&mut self, instruction: &Instruction, first: usize, mut operands: &[Operand]) -> Result<()> {
+        match self.push_slots(&instruction.operands()[first..], &mut operands)? {
+            Some(()) if operands.is_empty() => Ok(()),
+            _ => Err(self.misshapen(instruction.name(), instruction.operands())),
         }
     }
 
     #[cold]
-    fn misshapen(&self, owner: &str, slots: &[Slot], operands: &[Operand]) -> Error {
-        let parameters = match (slots, operands) {
-            ([slot], [Operand::Lit(value), ..]) => slot.kind.enumerant(*value),
-            _ => None,
-        };
-        let (owner, slots) = parameters.map_or((owner, slots), |enumerant| (enumerant.name(), enumerant.parameters()));
+    fn misshapen(&self, owner: &str, slots: &[Slot]) -> Error {
         let names: Vec<_> = slots.iter().map(Slot::to_string).collect();
         Error::malformed(self.loc, format!("the operands of {owner} do not have the form ({})", names.join(", ")))
     }
@@ -169,6 +203,10 @@ impl Printer<'_> {
             (Category::Id, _) => self.push_id(operand).map(Some),
             (Category::Literal, Operand::Str(text)) if kind == OperandKind::LiteralString => {
                 self.push_string(self.registry.str(text)).map(Some)
+            }
+            (Category::Literal, Operand::Lit(word)) if kind != OperandKind::LiteralString => {
+                self.out.literal(word);
+                Ok(Some(()))
             }
             (Category::Literal, _) => Ok(self.push_number(kind, operand)),
             _ => match self.word_of(operand) {
@@ -221,7 +259,7 @@ impl Printer<'_> {
 
     /// Writes an enumerant or a mask, then the parameters. A mask loses the dispensable bits that the target lacks.
     fn push_enumerants(&mut self, kind: OperandKind, word: u32, rest: &mut &[Operand]) -> Result<Option<()>> {
-        let position = self.out.len();
+        let (position, mut kept) = (self.out.len(), 0);
         self.out.literal(0);
         for value in kind.values_in(word) {
             let enumerant = self.enumerant(kind, value)?;
@@ -229,16 +267,17 @@ impl Printer<'_> {
                 *rest = rest.get(enumerant.parameters().len()..).unwrap_or_default();
                 continue;
             }
-            self.out.set_bits(position, value);
-            let loc = self.loc;
-            self.requirements.add(&enumerant.availability, || Cause { what: enumerant.name(), within: kind.name(), loc });
+            kept |= value;
+            self.require_enumerant(kind, enumerant);
             if self.push_slots(enumerant.parameters(), rest)?.is_none() {
                 return Ok(None);
             }
         }
+        self.out.add_bits(position, kept);
         Ok(Some(()))
     }
 
+    #[inline]
     pub fn enumerant(&self, kind: OperandKind, value: u32) -> Result<&'static Enumerant> {
         kind.enumerant(value).ok_or_else(|| Error::malformed(self.loc, format!("SPIR-V has no {} {value}", kind.name())))
     }
@@ -250,7 +289,7 @@ impl Printer<'_> {
             Importance::Required => false,
             Importance::Hint => !self.target.free().covers(&enumerant.availability),
             Importance::Wish => !self.target.preferred().covers(&enumerant.availability),
-            Importance::OpenCLOnly => self.target.is_vulkan(),
+            Importance::OpenCLOnly => self.is_vulkan,
         }
     }
 }

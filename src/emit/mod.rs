@@ -31,11 +31,11 @@ use self::needs::Contents;
 use self::requirements::Requirements;
 pub use self::requirements::{Feature, Requirement};
 pub use self::text::{to_text, to_text_with};
-use self::words::{Id, Section, Sections, Words};
+use self::words::{Id, Sections, Words};
 use crate::entity::{Const, Func, Global, Inst, Loc};
 use crate::error::Result;
 use crate::grammar::{Capability, Extension, Version};
-use crate::mir::Module;
+use crate::mir::{Flags, Module};
 use crate::registry::{Operand, Registry};
 use crate::target::Target;
 
@@ -84,11 +84,12 @@ struct Printer<'a> {
     module: &'a Module,
     registry: &'a Registry,
     target: &'a Target,
+    is_vulkan: bool,
+    decorated_flags: Flags,
     settings: Settings,
     /// The code of the functions. Every other instruction is put together at its end too, then moved to its section.
     out: Words,
     sections: Sections,
-    next_id: u32,
     /// What is being printed, for causes and errors.
     loc: Loc,
     requirements: Requirements<'a>,
@@ -114,11 +115,12 @@ impl<'a> Printer<'a> {
             module,
             registry: &module.registry,
             target,
+            is_vulkan: target.is_vulkan(),
+            decorated_flags: decorations::decorated_flags(target),
             settings,
-            out: Words::default(),
-            sections: Sections::default(),
             // The functions take the first ids.
-            next_id: module.functions.len() as u32,
+            out: Words::new(module.functions.len()),
+            sections: Sections::default(),
             loc: Loc::UNKNOWN,
             requirements: Requirements::new(target),
             declarations: Declarations::default(),
@@ -139,9 +141,7 @@ impl<'a> Printer<'a> {
 
     /// The first of `count` new ids.
     fn new_ids(&mut self, count: usize) -> Id {
-        let first = Id(self.next_id);
-        self.next_id += count as u32;
-        first
+        self.out.new_ids(count)
     }
 
     fn text(&self, text: &str) -> Operand {
@@ -150,16 +150,11 @@ impl<'a> Printer<'a> {
 
     fn finish(mut self, interfaces: Vec<(Func, Vec<Global>)>) -> Result<Binary> {
         let resolved = self.header()?;
-        let mut joined = words::Joiner::new(self.next_id, resolved.version, self.sections.len() + self.out.len());
-        let mut origins = Vec::new();
-        for (section, words) in self.sections.iter() {
-            joined.append(words, 0..words.len());
-            if section == Section::FunctionDeclarations {
-                self.functions.append_definitions(&self.out, &mut joined, &mut origins);
-            }
-        }
+        let (words, code_start) = self.out.finish(resolved.version, &self.sections)?;
+        let mut origins = self.functions.origins;
+        origins.iter_mut().for_each(|(word, ..)| *word += code_start);
         Ok(Binary {
-            words: joined.finish()?,
+            words,
             version: resolved.version,
             capabilities: resolved.capabilities().collect(),
             extensions: resolved.extensions().collect(),

@@ -77,13 +77,13 @@ impl Printer<'_> {
             op::OpTypeVector => {
                 self.require(Situation::DeclaresVector, &[kind_key(ty), ty.lanes()], "");
                 // OpenCL's Float16Buffer covers only pointers to scalars.
-                if self.target.is_opencl() {
+                if !self.is_vulkan {
                     self.compute_with(inner, "OpTypeVector");
                 }
             }
             op::OpTypePointer => self.require_pointer(ty, inner),
             op::OpTypeImage => self.require_image(ty)?,
-            op::OpTypeSampler => _ = self.require(Situation::DeclaresSampler, &[self.target.is_vulkan().into()], ""),
+            op::OpTypeSampler => _ = self.require(Situation::DeclaresSampler, &[self.is_vulkan.into()], ""),
             op::OpTypeFunction => self.require_signature(declaration, inner)?,
             op => {
                 if let (instruction, Some(&Operand::Type(first))) =
@@ -103,7 +103,7 @@ impl Printer<'_> {
         let is_same = |narrow: Type| (kind_key(narrow), narrow.bits()) == (kind_key(ty), ty.bits());
         let narrow = NARROW.iter().find(|(_, narrow)| is_same(*narrow)).map_or(Contents::empty(), |found| found.0);
         // On OpenCL only a half can be declared without the capability to compute with it.
-        let watched = if self.target.is_vulkan() { Contents::all() } else { Contents::F16 };
+        let watched = if self.is_vulkan { Contents::all() } else { Contents::F16 };
         self.only_stored |= (narrow & watched) - self.computed;
         Ok(if ty.is_float() && ty.bits() < 64 { narrow } else { narrow | Contents::FLAT })
     }
@@ -117,7 +117,7 @@ impl Printer<'_> {
     }
 
     fn require_pointer(&mut self, ty: Type, pointee: Contents) {
-        let Some(space) = ty.space().filter(|_| self.target.is_vulkan()) else { return };
+        let Some(space) = ty.space().filter(|_| self.is_vulkan) else { return };
         self.declarations.has_device_addresses |= space == Space::PhysicalStorageBuffer;
         for &(narrow, number) in NARROW.iter().filter(|(narrow, _)| pointee.contains(*narrow)) {
             if !self.require(Situation::StoresNumber, &[space.storage_class(), number.bits()], "") {
@@ -175,7 +175,7 @@ impl Printer<'_> {
     }
 
     fn require_variable_pointer(&mut self, ty: Type, within: &'static str) -> Result<()> {
-        match ty.space().filter(|_| self.target.is_vulkan()) {
+        match ty.space().filter(|_| self.is_vulkan) {
             Some(space) if !self.require(Situation::ChoosesPointer, &[space.storage_class()], within) => {
                 Err(Error::unsupported(self.loc, format!("Vulkan has no {within} of a pointer to {space:?} memory")))
             }
@@ -192,28 +192,29 @@ impl Printer<'_> {
     }
 
     /// Notes what `inst`, which has just been printed, needs because of its types.
-    #[inline]
+    #[inline(always)]
     pub fn require_inst(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<()> {
-        let (ty, roles) = (body[inst].ty, instruction.roles);
-        if !self.only_stored.is_empty() && !(self.target.is_vulkan() && self.only_moves(body, inst, roles)) {
-            let types = body.operands(inst).iter().map(|&operand| body.type_of(self.registry, operand)).chain([ty]);
-            let contents = types.fold(Contents::empty(), |contents, ty| contents | self.contents(ty));
-            self.compute_with(contents, instruction.name());
+        let roles = instruction.roles;
+        if !self.only_stored.is_empty() {
+            self.require_narrow(body, inst, instruction);
         }
         if roles.has(Roles::DependsOnType | Roles::AccessesImage | Roles::ReducesGroup | Roles::Broadcasts) {
             self.require_for_operands(body, inst, instruction);
         }
-        if self.target.is_vulkan() && (ty.is_pointer() || roles.has(Roles::TakesVariablePointers)) {
+        if self.is_vulkan && (body[inst].ty.is_pointer() || roles.has(Roles::TakesVariablePointers)) {
             self.require_logical_pointer(body, inst, instruction)?;
         }
         Ok(())
     }
 
-    fn only_moves(&self, body: &Body, inst: Inst, roles: Roles) -> bool {
-        let is_aggregate = |&operand: &Operand| body.type_of(self.registry, operand).is_aggregate();
-        roles.has(Roles::OnlyMovesNumbers)
-            && !body[inst].ty.is_aggregate()
-            && !body.operands(inst).iter().any(is_aggregate)
+    fn require_narrow(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) {
+        let types = body.operands(inst).iter().map(|&operand| body.type_of(self.registry, operand)).chain([body[inst].ty]);
+        let only_moves = self.is_vulkan && instruction.roles.has(Roles::OnlyMovesNumbers) && !types.clone().any(Type::is_aggregate);
+        let may_be_narrow = |ty: &Type| ty.is_aggregate() || matches!(ty.bits(), 8 | 16);
+        let contents = types.filter(may_be_narrow).fold(Contents::empty(), |contents, ty| contents | self.contents(ty));
+        if !only_moves && contents.intersects(self.only_stored) {
+            self.compute_with(contents, instruction.name());
+        }
     }
 
     fn require_for_operands(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) {
@@ -223,7 +224,7 @@ impl Printer<'_> {
         if let Some(image) = self.image_key(first) {
             let levels = self.may_mean_levels(instruction, operands);
             let key =
-                [instruction.number.into(), self.target.is_vulkan().into(), image[DIM], image[FORMAT], levels.into()];
+                [instruction.number.into(), self.is_vulkan.into(), image[DIM], image[FORMAT], levels.into()];
             self.require(Situation::UsesImage, &key, instruction.name());
         }
         if instruction.roles.has(Roles::Broadcasts) {

@@ -2,11 +2,9 @@
 
 use std::fmt;
 
-use hashbrown::HashSet;
-
 use crate::entity::Loc;
 use crate::error::{Error, Result};
-use crate::grammar::{Availability, Capability, CapabilitySet, Extension, Version};
+use crate::grammar::{Availability, AvailabilitySet, Capability, CapabilitySet, Extension, Version};
 use crate::target::{Target, comes_with};
 
 /// Something that a device must have.
@@ -73,7 +71,7 @@ struct Either {
 
 pub struct Requirements<'a> {
     target: &'a Target,
-    seen: HashSet<Availability>,
+    seen: AvailabilitySet,
     needs: Vec<(Availability, Cause)>,
     /// What is needed outright.
     features: Vec<Requirement>,
@@ -106,15 +104,21 @@ impl Resolved {
 
 impl<'a> Requirements<'a> {
     pub fn new(target: &'a Target) -> Requirements<'a> {
-        Requirements { target, seen: HashSet::new(), needs: Vec::new(), features: Vec::new() }
+        Requirements { target, seen: AvailabilitySet::free(), needs: Vec::new(), features: Vec::new() }
     }
 
     /// Notes the use of an instruction or an enumerant.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, needs: &Availability, cause: impl FnOnce() -> Cause) {
-        if !needs.is_free() && self.seen.insert(*needs) {
-            self.needs.push((*needs, cause()));
+        if !needs.is_free() && self.seen.insert(needs) {
+            self.add_new(needs, cause);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_new(&mut self, needs: &Availability, cause: impl FnOnce() -> Cause) {
+        self.needs.push((*needs, cause()));
     }
 
     /// Notes a need that has no alternative. An extension is taken without asking the target.
@@ -223,10 +227,10 @@ impl<'a> Requirements<'a> {
         eithers
     }
 
-    /// A named one if there is one, and of those one that is no single vendor's.
+    /// A named one if there is one, and of those Khronos's.
     fn usable_extension(&self, extensions: &[Extension]) -> Option<Extension> {
         let usable = extensions.iter().copied().filter(|&extension| self.target.can_use(extension));
-        usable.min_by_key(|&extension| (!self.target.allows(extension), extension.vendor() != "KHR"))
+        usable.min_by_key(|&extension| (!self.target.allows(extension), !extension.name().starts_with("SPV_KHR_")))
     }
 
     /// Raises the version for each need that no extension can meet.

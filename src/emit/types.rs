@@ -22,7 +22,7 @@ impl Printer<'_> {
             (Kind::Void, _) => declare(op::OpTypeVoid, &[]),
             (Kind::Int, _) if ty.is_bool() => declare(op::OpTypeBool, &[]),
             (Kind::Int, _) => declare(op::OpTypeInt, &[ty.bits().into(), 0.into()]),
-            (Kind::Signed, _) if self.target.is_vulkan() => declare(op::OpTypeInt, &[ty.bits().into(), 1.into()]),
+            (Kind::Signed, _) if self.is_vulkan => declare(op::OpTypeInt, &[ty.bits().into(), 1.into()]),
             (Kind::Float, _) => declare(op::OpTypeFloat, &[ty.bits().into()]),
             (Kind::BFloat, _) => declare(op::OpTypeFloat, &[ty.bits().into(), FPEncoding::BFloat16KHR.into()]),
             (_, Some(&TypeData::Array { element, length: None, .. })) => declare(op::OpTypeRuntimeArray, &[element.into()]),

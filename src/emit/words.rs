@@ -1,6 +1,7 @@
-//! Buffers of words that know which words are ids, and their joining into a module.
-
-use std::ops::Range;
+//! The buffer that a module is written in.
+//!
+//! Until the end, a word with its top bit set is a provisional id. A literal that has that bit gets a provisional id
+//! too, whose final number is the literal. So one plain pass over the words numbers all ids.
 
 use super::limits;
 use crate::entity::Loc;
@@ -12,9 +13,21 @@ pub const HEADER_WORDS: usize = 5;
 /// Khronos has assigned this tool no number.
 const GENERATOR: u32 = 0;
 
+/// Enough for the sections of a small module, which then never grow.
+const FIRST_SECTION_WORDS: usize = 64;
+
 /// A provisional id.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Id(pub u32);
+
+const PROVISIONAL: u32 = 1 << 31;
+
+impl Id {
+    #[inline(always)]
+    pub fn word(self) -> u32 {
+        self.0 | PROVISIONAL
+    }
+}
 
 /// The parts of a module in their order. The function definitions follow the declarations.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -36,123 +49,118 @@ pub enum Section {
     Trailer,
 }
 
-const SECTIONS: [Section; 14] = {
-    use Section::*;
-    [
-        Capabilities, Imports, MemoryModel, EntryPoints, ExecutionModes, Strings, Names, Processes, Aliasing,
-        Annotations, Globals, NonSemantic, FunctionDeclarations, Trailer,
-    ]
-};
-
 #[derive(Default)]
-pub struct Sections([Words; SECTIONS.len()]);
+pub struct Sections([Vec<u32>; Section::Trailer as usize + 1]);
 
 impl Sections {
-    pub fn get(&mut self, section: Section) -> &mut Words {
+    pub fn get(&mut self, section: Section) -> &mut Vec<u32> {
         &mut self.0[section as usize]
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (Section, &Words)> {
-        SECTIONS.into_iter().zip(&self.0)
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.iter().map(Words::len).sum()
     }
 }
 
-#[derive(Default)]
 pub struct Words {
     words: Vec<u32>,
-    is_id: Vec<bool>,
+    id_count: usize,
+    /// The provisional ids that stand for literals.
+    literals: Vec<(Id, u32)>,
 }
 
 impl Words {
+    pub fn new(id_count: usize) -> Words {
+        Words { words: Vec::new(), id_count, literals: Vec::new() }
+    }
+
+    pub fn new_ids(&mut self, count: usize) -> Id {
+        self.id_count += count;
+        Id((self.id_count - count) as u32)
+    }
+
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.words.len()
     }
 
     pub fn reserve(&mut self, words: usize) {
         self.words.reserve(words);
-        self.is_id.reserve(words);
     }
 
-    #[inline]
-    pub fn literal(&mut self, word: u32) {
-        self.words.push(word);
-        self.is_id.push(false);
+    /// Appends what [`Id::word`] gives, and literals that are known to be small.
+    #[inline(always)]
+    pub fn append<const N: usize>(&mut self, words: [u32; N]) {
+        self.words.extend_from_slice(&words);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, id: Id) {
-        self.words.push(id.0);
-        self.is_id.push(true);
+        self.words.push(id.word());
+    }
+
+    #[inline(always)]
+    pub fn literal(&mut self, literal: u32) {
+        let word = self.word_for(literal);
+        self.words.push(word);
+    }
+
+    #[inline(always)]
+    fn word_for(&mut self, literal: u32) -> u32 {
+        if literal & PROVISIONAL == 0 { literal } else { self.stand_in(literal) }
+    }
+
+    #[cold]
+    fn stand_in(&mut self, literal: u32) -> u32 {
+        let id = self.new_ids(1);
+        self.literals.push((id, literal));
+        id.word()
     }
 
     pub fn string(&mut self, text: &str) {
         let (whole, rest) = text.as_bytes().as_chunks::<4>();
-        let mut last = [0; 4];
-        last[..rest.len()].copy_from_slice(rest);
-        self.words.extend(whole.iter().chain([&last]).map(|&bytes| u32::from_le_bytes(bytes)));
-        self.is_id.resize(self.words.len(), false);
+        whole.iter().for_each(|&bytes| self.literal(u32::from_le_bytes(bytes)));
+        self.literal(rest.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
     }
 
-    /// Sets `bits` in a literal that was written before.
-    #[inline]
-    pub fn set_bits(&mut self, index: usize, bits: u32) {
-        self.words[index] |= bits;
+    /// Adds `bits` to a small literal that was written before.
+    #[inline(always)]
+    pub fn add_bits(&mut self, index: usize, bits: u32) {
+        self.words[index] = self.word_for(self.words[index] | bits);
     }
 
-    pub fn truncate(&mut self, length: usize) {
-        self.words.truncate(length);
-        self.is_id.truncate(length);
+    /// Moves the words from `start` on to the end of `section`.
+    pub fn move_tail(&mut self, start: usize, section: &mut Vec<u32>) {
+        if section.capacity() == 0 {
+            section.reserve(FIRST_SECTION_WORDS);
+        }
+        section.extend_from_slice(&self.words[start..]);
+        self.words.truncate(start);
     }
 
-    /// Moves the words from `start` on to the end of `other`.
-    pub fn move_tail(&mut self, start: usize, other: &mut Words) {
-        other.words.extend_from_slice(&self.words[start..]);
-        other.is_id.extend_from_slice(&self.is_id[start..]);
-        self.truncate(start);
-    }
-}
+    /// Puts the header and `sections` around the code, in place, and numbers the ids in order of first appearance.
+    /// Gives the module and the index at which the code starts.
+    pub fn finish(self, version: Version, sections: &Sections) -> Result<(Vec<u32>, usize)> {
+        let Words { mut words, id_count, literals } = self;
+        let [before @ .., trailer] = &sections.0;
+        let (code_start, code_length) = (HEADER_WORDS + before.iter().map(Vec::len).sum::<usize>(), words.len());
+        words.resize(code_start + code_length, 0);
+        words.copy_within(..code_length, code_start);
+        words.extend_from_slice(trailer);
+        let mut next = HEADER_WORDS;
+        for section in before {
+            words[next..][..section.len()].copy_from_slice(section);
+            next += section.len();
+        }
 
-/// Builds the module, and numbers its ids in the order in which they first appear.
-pub struct Joiner {
-    words: Vec<u32>,
-    /// By provisional id; 0 until it appears.
-    numbers: Vec<u32>,
-    last_number: u32,
-}
-
-impl Joiner {
-    pub fn new(provisional_ids: u32, version: Version, length: usize) -> Joiner {
-        let mut words = Vec::with_capacity(HEADER_WORDS + length);
-        words.extend([MAGIC, version.word(), GENERATOR, 0, 0]);
-        Joiner { words, numbers: vec![0; provisional_ids as usize], last_number: 0 }
-    }
-
-    pub fn len(&self) -> usize {
-        self.words.len()
-    }
-
-    pub fn append(&mut self, from: &Words, range: Range<usize>) {
-        let (numbers, last_number) = (&mut self.numbers, &mut self.last_number);
-        self.words.extend(from.words[range.clone()].iter().zip(&from.is_id[range]).map(|(&word, &is_id)| {
-            if !is_id {
-                return word;
-            }
-            let number = &mut numbers[word as usize];
+        let (mut numbers, mut last_number) = (vec![0; id_count], 0);
+        literals.into_iter().for_each(|(id, literal)| numbers[id.0 as usize] = literal);
+        for word in words[HEADER_WORDS..].iter_mut().filter(|word| **word & PROVISIONAL != 0) {
+            let number = &mut numbers[(*word & !PROVISIONAL) as usize];
             if *number == 0 {
-                *last_number += 1;
-                *number = *last_number;
+                last_number += 1;
+                *number = last_number;
             }
-            *number
-        }));
-    }
-
-    pub fn finish(mut self) -> Result<Vec<u32>> {
-        limits::IDS.check(self.last_number as usize, Loc::UNKNOWN)?;
-        self.words[3] = self.last_number + 1;
-        Ok(self.words)
+            *word = *number;
+        }
+        limits::IDS.check(last_number as usize, Loc::UNKNOWN)?;
+        words[..HEADER_WORDS].copy_from_slice(&[MAGIC, version.word(), GENERATOR, last_number + 1, 0]);
+        Ok((words, code_start))
     }
 }

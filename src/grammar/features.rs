@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{
-    CAPABILITY_COUNT, CAPABILITY_POOL, ENVIRONMENTS, EXTENSION_COUNT, EXTENSION_POOL, EXTENSIONS, Enumerant, IMPLIED,
+    AVAILABILITY_COUNT, CAPABILITIES_BY_EXTENSION, CAPABILITIES_BY_VERSION, CAPABILITY_COUNT, CAPABILITY_POOL, ENVIRONMENTS, EXTENSION_COUNT, EXTENSION_POOL, EXTENSIONS, Enumerant, IMPLIED,
     Name, OperandKind, Span,
 };
 
@@ -28,6 +28,11 @@ impl Version {
     /// The number after the dot.
     pub fn minor(self) -> u8 {
         self.0 - 10
+    }
+
+    /// The capabilities that are in its core.
+    pub fn capabilities(self) -> &'static CapabilitySet {
+        &CAPABILITIES_BY_VERSION[usize::from(self.minor())]
     }
 
     /// As a module's header has it.
@@ -79,6 +84,11 @@ impl Capability {
 pub struct Extension(pub(super) u16);
 
 impl Extension {
+    /// Every one, in order.
+    pub fn all() -> impl Iterator<Item = Extension> {
+        (0..EXTENSION_COUNT as u16).map(Extension)
+    }
+
     /// The extension called `name`.
     pub fn from_name(name: &str) -> Option<Extension> {
         EXTENSIONS.binary_search_by_key(&name, |name| name.get()).ok().map(|index| Extension(index as u16))
@@ -89,10 +99,16 @@ impl Extension {
         EXTENSIONS[usize::from(self.0)].get()
     }
 
-    /// `KHR`, `EXT`, `INTEL` or the like.
-    pub fn vendor(self) -> &'static str {
-        let rest = &self.name()["SPV_".len()..];
-        &rest[..rest.bytes().take_while(|&byte| byte != b'_').count()]
+    /// The capabilities that it brings.
+    pub fn capabilities(self) -> &'static CapabilitySet {
+        &CAPABILITIES_BY_EXTENSION[usize::from(self.0)]
+    }
+
+    /// Those whose names start with `prefix`, such as `SPV_KHR_`.
+    pub fn with_prefix(prefix: &str) -> impl Iterator<Item = Extension> {
+        let start = EXTENSIONS.partition_point(|name| name.get() < prefix);
+        let count = EXTENSIONS[start..].partition_point(|name| name.get().starts_with(prefix));
+        (start as u16..).take(count).map(Extension)
     }
 }
 
@@ -101,13 +117,6 @@ macro_rules! bit_set {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
         pub struct $set(pub(super) [u64; $count.div_ceil(64)]);
-
-        impl $item {
-            /// Every one, in order.
-            pub fn all() -> impl Iterator<Item = $item> {
-                (0..$count as u16).map($item)
-            }
-        }
 
         impl $set {
             /// Whether `item` is in the set.
@@ -127,6 +136,11 @@ macro_rules! bit_set {
             /// Those in either set.
             pub fn union(&self, other: &$set) -> $set {
                 $set(std::array::from_fn(|index| self.0[index] | other.0[index]))
+            }
+
+            /// Those in both sets.
+            pub fn intersection(&self, other: &$set) -> $set {
+                $set(std::array::from_fn(|index| self.0[index] & other.0[index]))
             }
 
             /// Those that are not in `other`.
@@ -173,6 +187,8 @@ pub struct Availability {
     pub version: Option<Version>,
     /// The last version that has it, if it was removed.
     pub last_version: Option<Version>,
+    /// Equal ones have the same number, and 0 needs nothing.
+    pub(super) index: u16,
     pub(super) capabilities: Span,
     pub(super) extensions: Span,
 }
@@ -181,7 +197,7 @@ impl Availability {
     /// Whether every module may use it.
     #[inline]
     pub fn is_free(&self) -> bool {
-        self.version == Some(Version::V1_0) && self.last_version.is_none() && self.capabilities.1 == 0
+        self.index == 0
     }
 
     /// Any one of these enables it. For a capability, these are the ones that it implies.
@@ -192,6 +208,22 @@ impl Availability {
     /// Any one of these stands in for the version.
     pub fn extensions(&self) -> &'static [Extension] {
         self.extensions.of(&EXTENSION_POOL)
+    }
+}
+
+/// A set of availabilities.
+pub struct AvailabilitySet([bool; AVAILABILITY_COUNT]);
+
+impl AvailabilitySet {
+    /// The set of the one that needs nothing.
+    pub fn free() -> AvailabilitySet {
+        AvailabilitySet(std::array::from_fn(|index| index == 0))
+    }
+
+    /// Adds `availability`, and says whether it is new.
+    #[inline]
+    pub fn insert(&mut self, availability: &Availability) -> bool {
+        !std::mem::replace(&mut self.0[usize::from(availability.index)], true)
     }
 }
 

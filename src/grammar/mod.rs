@@ -5,7 +5,7 @@ mod needs;
 
 use std::fmt;
 
-pub use self::features::{Availability, Capability, CapabilitySet, Environment, Extension, ExtensionSet, Version};
+pub use self::features::{Availability, AvailabilitySet, Capability, CapabilitySet, Environment, Extension, ExtensionSet, Version};
 pub use self::needs::{Importance, Need, Roles};
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
@@ -72,12 +72,29 @@ pub struct Instruction {
     pub has_type: bool,
     /// Whether it defines an id.
     pub has_result: bool,
-    /// Whether its operands are a fixed number of ids.
-    pub takes_only_ids: bool,
+    /// How many of its first operands are single ids.
+    pub leading_ids: u8,
+    /// What follows those.
+    pub tail: Tail,
     /// The groups that it is in.
     pub roles: Roles,
     /// What a module needs in order to use it.
     pub availability: Availability,
+}
+
+/// The common ways for a list of operands to end, which the printer has short cuts for.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Tail {
+    /// No more operands.
+    Nothing,
+    /// Any number of ids.
+    Ids,
+    /// Any number of words.
+    Literals,
+    /// Optional memory operands.
+    MemoryAccess,
+    /// Anything else.
+    Other,
 }
 
 /// The instruction of the opcode with this index; `None` for a generic opcode.
@@ -201,9 +218,15 @@ impl OperandKind {
     }
 
     /// The enumerant with this value, which for a mask is one bit or none.
+    #[inline]
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
         let enumerants = self.enumerants();
-        enumerants.binary_search_by_key(&value, |enumerant| enumerant.value).ok().map(|index| &enumerants[index])
+        // The small values are nearly dense, so one is found at its own index or just before.
+        let index = match enumerants.get(..=value as usize) {
+            Some(candidates) => candidates.iter().rposition(|enumerant| enumerant.value <= value)?,
+            None => enumerants.binary_search_by_key(&value, |enumerant| enumerant.value).ok()?,
+        };
+        Some(&enumerants[index]).filter(|enumerant| enumerant.value == value)
     }
 
     /// The value of the enumerant called `name`, which may be an alias.

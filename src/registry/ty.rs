@@ -238,6 +238,11 @@ impl Type {
         self.0 >> KIND_SHIFT >= Kind::TypedPointer as u32
     }
 
+    /// The handle as a number, for hashing.
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+
     /// The dense number of an interned type, for side tables.
     #[inline]
     pub fn index(self) -> Option<usize> {

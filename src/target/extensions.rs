@@ -21,7 +21,7 @@ impl Extensions {
             if item.eq_ignore_ascii_case("all") {
                 self.named = Extension::all().collect();
             } else if item.eq_ignore_ascii_case("khr") {
-                self.named = self.named.union(&of_vendors(&["KHR"]));
+                self.named = self.named.union(&Extension::with_prefix("SPV_KHR_").collect());
             } else if let Some(name) = item.strip_prefix('-') {
                 self.forbidden.insert(find(name)?);
             } else {
@@ -39,7 +39,8 @@ impl Extensions {
 
     /// The KHR and EXT extensions that are not forbidden.
     pub(super) fn multi_vendor(&self) -> ExtensionSet {
-        of_vendors(&["KHR", "EXT"]).without(&self.forbidden)
+        let all = Extension::with_prefix("SPV_KHR_").chain(Extension::with_prefix("SPV_EXT_"));
+ all.collect::<ExtensionSet>().without(&self.forbidden)
     }
 }
 
@@ -50,10 +51,6 @@ impl FromStr for Extensions {
         let mut extensions = Extensions::default();
         extensions.apply(list).map(|()| extensions)
     }
-}
-
-fn of_vendors(vendors: &[&str]) -> ExtensionSet {
-    Extension::all().filter(|extension| vendors.contains(&extension.vendor())).collect()
 }
 
 fn find(name: &str) -> Result<Extension> {

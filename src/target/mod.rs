@@ -30,10 +30,8 @@ pub struct Reach {
 
 impl Reach {
     fn new(env: Env, version: Version, extensions: ExtensionSet) -> Reach {
-        let mut reach = Reach { version, extensions, capabilities: CapabilitySet::default() };
-        let in_env = env.data().capabilities.iter();
-        reach.capabilities = in_env.filter(|capability| reach.brings(&capability.enumerant().availability)).collect();
-        reach
+        let brought = extensions.iter().fold(*version.capabilities(), |set, extension| set.union(extension.capabilities()));
+        Reach { version, extensions, capabilities: brought.intersection(&env.data().capabilities) }
     }
 
     fn brings(&self, needs: &Availability) -> bool {

@@ -51,6 +51,7 @@ def ReducesGroup : Role<[
 def Broadcasts : Role<[OpGroupNonUniformBroadcast, OpGroupNonUniformQuadBroadcast]>;
 // The branch must follow with nothing between.
 def PrecedesBranch : Role<[OpSelectionMerge, OpLoopMerge, OpLoopControlINTEL]>;
+def LocatesVariable : Role<[DebugDeclare, DebugValue]>;
 def DeclaresAliasing : Role<[OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL]>;
 
 // One id may have several of each of these, with different first operands, and only one of any other mode or
