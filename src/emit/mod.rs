@@ -28,13 +28,13 @@ use self::debug::Lines;
 use self::declarations::Declarations;
 use self::functions::Functions;
 use self::needs::Contents;
+pub use self::requirements::Requirement;
 use self::requirements::Requirements;
-pub use self::requirements::{Feature, Requirement};
 pub use self::text::{to_text, to_text_with};
 use self::words::{Id, Sections, Words};
 use crate::entity::{Const, Func, Global, Inst, Loc};
 use crate::error::Result;
-use crate::grammar::{Capability, Extension, Version};
+use crate::grammar::{Capability, Extension};
 use crate::mir::{Flags, Module};
 use crate::registry::{Operand, Registry};
 use crate::target::Target;
@@ -55,8 +55,6 @@ pub struct Settings {
 pub struct Binary {
     /// The module.
     pub words: Vec<u32>,
-    /// The version in its header.
-    pub version: Version,
     /// The capabilities that it declares.
     pub capabilities: Vec<Capability>,
     /// The extensions that it declares.
@@ -155,7 +153,6 @@ impl<'a> Printer<'a> {
         origins.iter_mut().for_each(|(word, ..)| *word += code_start);
         Ok(Binary {
             words,
-            version: resolved.version,
             capabilities: resolved.capabilities().collect(),
             extensions: resolved.extensions().collect(),
             requirements: resolved.requirements,

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    AVAILABILITY_COUNT, CAPABILITIES_BY_EXTENSION, CAPABILITIES_BY_VERSION, CAPABILITY_COUNT, CAPABILITY_POOL, ENVIRONMENTS, EXTENSION_COUNT, EXTENSION_POOL, EXTENSIONS, Enumerant, IMPLIED,
-    Name, OperandKind, Span,
+    AVAILABILITY_COUNT, CAPABILITIES_BY_EXTENSION, CAPABILITIES_BY_VERSION, CAPABILITY_COUNT, CAPABILITY_POOL,
+    ENVIRONMENTS, EXTENSION_COUNT, EXTENSION_POOL, EXTENSIONS, Enumerant, IMPLIED, Name, OperandKind, Span,
 };
 
 /// A version of SPIR-V.
@@ -17,7 +17,6 @@ impl Version {
     pub const V1_2: Version = Version(12);
     pub const V1_3: Version = Version(13);
     pub const V1_4: Version = Version(14);
-    pub const V1_5: Version = Version(15);
     pub const V1_6: Version = Version(16);
 
     /// SPIR-V 1.`minor`, if there is one.
@@ -56,11 +55,6 @@ impl Capability {
     pub fn from_value(value: u32) -> Option<Capability> {
         let found = OperandKind::Capability.enumerants().binary_search_by_key(&value, |enumerant| enumerant.value);
         found.ok().map(|index| Capability(index as u16))
-    }
-
-    /// The capability called `name`, which may be an alias.
-    pub fn from_name(name: &str) -> Option<Capability> {
-        Capability::from_value(OperandKind::Capability.value_of(name)?)
     }
 
     /// Its value, and the version or the extensions that bring it.
@@ -138,16 +132,6 @@ macro_rules! bit_set {
                 $set(std::array::from_fn(|index| self.0[index] | other.0[index]))
             }
 
-            /// Those in both sets.
-            pub fn intersection(&self, other: &$set) -> $set {
-                $set(std::array::from_fn(|index| self.0[index] & other.0[index]))
-            }
-
-            /// Those that are not in `other`.
-            pub fn without(&self, other: &$set) -> $set {
-                $set(std::array::from_fn(|index| self.0[index] & !other.0[index]))
-            }
-
             /// The members, in order.
             pub fn iter(self) -> impl Iterator<Item = $item> {
                 self.0.into_iter().zip((0..).step_by(64)).flat_map(|(word, first)| {
@@ -178,6 +162,20 @@ bit_set! {
 bit_set! {
     /// A set of extensions.
     ExtensionSet of Extension, EXTENSION_COUNT
+}
+
+impl CapabilitySet {
+    /// Those in both sets.
+    pub fn intersection(&self, other: &CapabilitySet) -> CapabilitySet {
+        CapabilitySet(std::array::from_fn(|index| self.0[index] & other.0[index]))
+    }
+}
+
+impl ExtensionSet {
+    /// Those that are not in `other`.
+    pub fn without(&self, other: &ExtensionSet) -> ExtensionSet {
+        ExtensionSet(std::array::from_fn(|index| self.0[index] & !other.0[index]))
+    }
 }
 
 /// What an instruction or an enumerant needs: one of its capabilities, and its version or one of its extensions.

@@ -30,7 +30,8 @@ pub struct Reach {
 
 impl Reach {
     fn new(env: Env, version: Version, extensions: ExtensionSet) -> Reach {
-        let brought = extensions.iter().fold(*version.capabilities(), |set, extension| set.union(extension.capabilities()));
+        let brought =
+            extensions.iter().fold(*version.capabilities(), |set, extension| set.union(extension.capabilities()));
         Reach { version, extensions, capabilities: brought.intersection(&env.data().capabilities) }
     }
 
@@ -67,8 +68,6 @@ pub fn comes_with(needs: &Availability, capability: Capability) -> bool {
 pub struct Target {
     env: Env,
     pointer_bits: u32,
-    /// The model of the entry points, if the triple names a shader stage.
-    stage: Option<u32>,
     free: Reach,
     preferred: Reach,
     utmost: Reach,
@@ -88,7 +87,6 @@ impl Target {
         Ok(Target {
             env,
             pointer_bits: triple.pointer_bits,
-            stage: triple.stage,
             free: Reach::new(env, fixed.unwrap_or(Version::V1_0), named),
             preferred: Reach::new(env, fixed.unwrap_or(newest.min(NEWEST_COMMON_VERSION)), named),
             utmost: Reach::new(env, fixed.unwrap_or(newest), named.union(&unnamed)),
@@ -118,11 +116,6 @@ impl Target {
     /// 32 or 64.
     pub fn pointer_bits(&self) -> u32 {
         self.pointer_bits
-    }
-
-    /// The `spv::ExecutionModel` that the triple names, as `compute` or `pixel` do.
-    pub fn stage(&self) -> Option<u32> {
-        self.stage
     }
 
     /// What raises no version: the stated or the oldest one, and the named extensions.

@@ -4,7 +4,6 @@ use super::Env;
 use crate::entity::Loc;
 use crate::error::{Error, Result};
 use crate::grammar::Version;
-use crate::grammar::spv::ExecutionModel;
 
 /// Each architecture with the width of its pointers, a name before its prefixes.
 const ARCHITECTURES: [(&str, u32); 5] = [("spirv64", 64), ("spirv32", 32), ("spirv", 64), ("spir64", 64), ("spir", 32)];
@@ -13,7 +12,6 @@ pub(super) struct Triple {
     pub pointer_bits: u32,
     pub version: Option<Version>,
     pub env: Env,
-    pub stage: Option<u32>,
 }
 
 impl Triple {
@@ -34,7 +32,7 @@ impl Triple {
             suffix => Some(parse_version(suffix).ok_or_else(|| refuse("names no version from 1.0 to 1.6".into()))?),
         };
 
-        let api = parts.clone().find(|part| part.starts_with("vulkan") || part.starts_with("opencl"));
+        let api = parts.find(|part| part.starts_with("vulkan") || part.starts_with("opencl"));
         let env = match api.unwrap_or(if architecture == "spirv" { "vulkan" } else { "opencl" }) {
             "opencl" => "opencl3.0",
             "vulkan" if version.is_some_and(|version| version <= Version::V1_3) => "vulkan1.1",
@@ -47,13 +45,7 @@ impl Triple {
         if let Some(version) = version.filter(|&version| version > newest) {
             return Err(refuse(format!("asks for SPIR-V {version}, but {env} reads only up to {newest}")));
         }
-        let stage = parts.find_map(|part| match part {
-            "compute" => Some(ExecutionModel::GLCompute),
-            "vertex" => Some(ExecutionModel::Vertex),
-            "pixel" => Some(ExecutionModel::Fragment),
-            _ => None,
-        });
-        Ok(Triple { pointer_bits, version, env, stage })
+        Ok(Triple { pointer_bits, version, env })
     }
 }
 

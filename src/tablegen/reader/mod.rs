@@ -10,7 +10,7 @@ mod parser;
 mod records;
 mod syntax;
 
-pub use records::{Dag, Position, Record, Records, TdError, Value};
+pub use records::{Dag, Record, Records, TdError, Value};
 
 /// How deep includes, statements, expressions and values may nest. It bounds every recursion in the reader.
 const MAX_DEPTH: usize = 100;

@@ -1,5 +1,7 @@
 //! What reading gives: records and their values.
 
+#![allow(dead_code, reason = "the library, the build script and the tests each use a part")]
+
 use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
