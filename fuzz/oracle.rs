@@ -35,7 +35,9 @@ fn validate(words: &[u32], compiler: &Compiler) {
         return;
     }
     let mut command = Command::new("spirv-val");
-    command.args(["--scalar-block-layout", "--target-env", &environment(words), "-"]);
+    let environment = environment(words);
+    command.args(environment.starts_with("vulkan").then_some("--scalar-block-layout"));
+    command.args(["--target-env", &environment, "-"]);
     let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("spirv-val is on PATH");
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     child.stdin.take().unwrap().write_all(&bytes).unwrap();

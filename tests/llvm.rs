@@ -37,6 +37,7 @@ fn text_reads_the_same_however_it_was_saved() {
             ("CR", source.replace('\n', "\r")),
             ("a byte-order mark", format!("\u{feff}{source}")),
             ("no final newline", source.trim_end().to_owned()),
+            ("no space before a body", source.replace(" {\n", "{\n")),
             ("tabs", respaced(source, "\t")),
             ("a token a line", respaced(source, "\n")),
             ("line comments", respaced(source, " ; a \"comment } ) with ( { in it\n")),
@@ -91,6 +92,70 @@ fn attributes_and_metadata_of_no_use_are_passed_over() {
         !1 = !DIFuture(field: DW_NEW | 3, text: ")")
         ^0 = module: (path: "", hash: (0, 0, 0, 0, 0))"#;
     assert_eq!(read(adorned).unwrap(), read(plain).unwrap());
+}
+
+/// Each row has a call's types, and intrinsics with what each must become; `-` is nothing.
+const INTRINSICS: &[(&str, &str, &str)] = &[
+    ("float", "float %x", "acos:FACOS asin:FASIN atan:FATAN cosh:FCOSH sinh:FSINH tanh:FTANH tan:FTAN exp10:FEXP10"),
+    ("float", "float %x", "rint:FRINT nearbyint:FNEARBYINT arithmetic.fence:FREEZE ssa.copy:-"),
+    ("float", "float %x", "~sqrt:FSQRT ~exp:FEXP ~exp2:FEXP2 ~exp10:FEXP10 ~log:FLOG ~log2:FLOG2 ~log10:FLOG10"),
+    ("float", "float %x", "~sin:FSIN ~cos:FCOS ~tan:FTAN ~asin:FASIN ~acos:FACOS ~atan:FATAN ~sinh:FSINH ~cosh:FCOSH"),
+    ("float", "float %x", "~tanh:FTANH ~ceil:FCEIL ~floor:FFLOOR ~trunc:INTRINSIC_TRUNC ~round:INTRINSIC_ROUND"),
+    ("float", "float %x", "~roundeven:INTRINSIC_ROUNDEVEN ~rint:FRINT ~nearbyint:FNEARBYINT"),
+    ("float", "float %x, float %x", "atan2:FATAN2 ~atan2:FATAN2 ~pow:FPOW ~minnum:FMINNUM ~maxnum:FMAXNUM ~frem:FREM"),
+    ("float", "float %x, float %x", "~minimum:FMINIMUM ~maximum:FMAXIMUM ~fadd:FADD ~fsub:FSUB ~fmul:FMUL ~fdiv:FDIV"),
+    ("float", "float %x, float %x, float %x", "fmuladd:FMULADD ~fma:FMA ~fmuladd:FMULADD"),
+    ("float", "float %x, float %x, float %x, metadata !\"round.upward\"", "~fmuladd:FPTRUNC"),
+    ("float", "float %x, float %x, float %x, metadata !\"round.downward\"", "~fmuladd:FNEG"),
+    ("float", "float %x, i32 %i", "~powi:FPOWI ~ldexp:FLDEXP"),
+    ("float", "i32 %i", "~sitofp:SITOFP ~uitofp:UITOFP"),
+    ("float", "<2 x float> %v", "vector.reduce.fminimum:VECREDUCE_FMINIMUM vector.reduce.fmaximum:VECREDUCE_FMAXIMUM"),
+    ("float", "i16 %h", "convert.from.fp16:FPEXT"),
+    ("double", "float %x", "~fpext:FPEXT"),
+    ("half", "float %x, metadata !\"round.towardzero\"", "~fptrunc:FPTRUNC fptrunc.round:FPTRUNC"),
+    ("i16", "float %x", "convert.to.fp16:FPTRUNC"),
+    ("i64", "float %x", "llround:INTRINSIC_ROUND ~lround:INTRINSIC_ROUND ~llround:INTRINSIC_ROUND llrint:FRINT"),
+    ("i64", "float %x", "~lrint:FRINT ~llrint:FRINT ~fptosi:FPTOSI ~fptoui:FPTOUI"),
+    ("{ float, float }", "float %x", "sincos:FCOS"),
+    ("i32", "i32 %i, i32 1", "expect:EXPECT annotation:-"),
+    ("i32", "i32 %i, i32 1, double 0.5", "expect.with.probability:EXPECT"),
+    ("i32", "i32 %i, i1 true", "ctlz:CTLZ_ZERO_UNDEF cttz:CTTZ_ZERO_UNDEF"),
+    ("i32", "", "get.rounding:- flt.rounds:-"),
+    ("i64", "", "readcyclecounter:- readsteadycounter:-"),
+    ("i64", "ptr %p, i1 false, i1 true, i1 false", "objectsize:-"),
+    ("i1", "i8 0", "is.constant:- allow.ubsan.check:- allow.runtime.check:- experimental.widenable.condition:-"),
+    ("i1", "i32 %i", "is.constant:-"),
+    ("ptr", "ptr %p", "launder.invariant.group:- strip.invariant.group:- threadlocal.address:- invariant.start:-"),
+    ("ptr", "ptr %p, i64 -16", "ptrmask:GEP"),
+    ("ptr", "", "stacksave:-"),
+    ("void", "i1 true", "assume:ASSUME"),
+    ("void", "ptr %p", "lifetime.start:LIFETIME_START lifetime.end:LIFETIME_END stackrestore:- invariant.end:-"),
+    ("void", "i64 4, ptr %p", "lifetime.start:LIFETIME_START lifetime.end:LIFETIME_END"),
+    ("void", "", "trap:TRAP debugtrap:TRAP ubsantrap:TRAP donothing:- sideeffect:- dbg.label:- codeview.annotation:-"),
+    ("void", "ptr %p", "fake.use:- prefetch:- pcmarker:- pseudoprobe:- experimental.noalias.scope.decl:-"),
+    ("void", "ptr %p", "instrprof.cover:- instrprof.increment:- instrprof.increment.step:- instrprof.timestamp:-"),
+    ("void", "ptr %p", "instrprof.value.profile:-"),
+];
+
+/// `~` stands for the prefix of the constrained intrinsics.
+#[test]
+fn rarer_intrinsics_become_their_opcodes() {
+    support::check_all(INTRINSICS, |&(ty, arguments, row)| {
+        let mut module = String::new();
+        for (number, (name, opcode)) in row.split(' ').filter_map(|entry| entry.split_once(':')).enumerate() {
+            let call = format!("call {ty} @llvm.{}({arguments})", name.replace('~', "experimental.constrained."));
+            let code = if ty == "void" { format!("{call} ret void") } else { format!("%r = {call} ret {ty} %r") };
+            let function =
+                format!("define {ty} @f{number}(float %x, i32 %i, i16 %h, <2 x float> %v, ptr %p) {{ {code} }}\n");
+            let mir = read(function.as_str()).map_err(|error| format!("{call}: {error}"))?;
+            let opcodes: Vec<&str> = mir.split_whitespace().filter_map(|word| word.strip_prefix("G_")).collect();
+            if !(opcodes.contains(&opcode) || opcode == "-" && opcodes == ["RET"]) {
+                return Err(format!("{call} became {opcodes:?}"));
+            }
+            module += &function;
+        }
+        support::compile(module, &[]).map(drop)
+    });
 }
 
 /// `^` marks the place that the error must name.

@@ -18,7 +18,7 @@ use crate::mir::Body;
 use crate::registry::Type;
 
 /// A low estimate of the bitcode that an instruction takes, to reserve memory by.
-const BYTES_PER_INSTRUCTION: usize = 7;
+const BYTES_PER_INSTRUCTION: usize = 6;
 
 /// What a function's block holds.
 pub(super) struct Contents {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use llvm_bitcode::Cursor;
 use llvm_bitcode::schema::blocks::{BlockId, FunctionCode, MetadataCode as Code};
 
 use super::Tables;
+use super::bits::Bits;
 use super::constants::Slot;
-use super::stream::{Block, BlockReader, Entry as StreamEntry, Record, SharedAbbreviations, damaged, signed, variable};
+use super::stream::{Block, BlockReader, Entry as StreamEntry, Record, SharedAbbreviations, damaged, signed};
 use crate::error::Result;
 use crate::llvm::translate::metadata::{Attachment, Metadata, MetadataNode, MetadataSource, NodeId};
 use crate::registry::{Registry, sign_extend};
@@ -104,9 +104,9 @@ impl<'a> MetadataTable<'a> {
     /// A count and an offset; the blob holds that many lengths, and from the offset on, the characters.
     fn strings(&mut self, record: &Record<'a>) -> Option<()> {
         let (lengths, mut characters) = record.blob.split_at_checked(record.optional(1).try_into().ok()?)?;
-        let mut lengths = Cursor::new(lengths);
+        let mut lengths = Bits::new(lengths);
         for _ in 0..record.optional(0) {
-            let length = usize::try_from(variable(&mut lengths, 6)?).ok()?;
+            let length = usize::try_from(lengths.variable(6)?).ok()?;
             self.entries.push(Entry::String(characters.split_off(..length)?));
         }
         Some(())

@@ -1,6 +1,7 @@
 //! Reads LLVM bitcode: first the module's tables, then each body on its own.
 
 mod attributes;
+mod bits;
 mod body;
 mod calls;
 mod constants;

@@ -1,12 +1,12 @@
 //! The blocks, abbreviations and records of LLVM's bitstream container.
 //!
-//! `llvm-bitcode` reads the bits. Its block iterator is not used: it allocates whatever length a
-//! record claims, and cannot leave a block for later or hand one to another thread.
+//! Only the codes come from `llvm-bitcode`. Its own reader allocates whatever length a record claims, cannot leave a
+//! block for later or hand one to another thread, and takes longer than parsing the same module as text.
 
-use llvm_bitcode::Cursor;
 use llvm_bitcode::schema::blocks::BlockId;
 use smallvec::SmallVec;
 
+use super::bits::Bits;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::llvm::malformed;
@@ -33,7 +33,7 @@ impl<'a> Block<'a> {
 
     pub fn enter<'s>(self, shared: &'s SharedAbbreviations) -> BlockReader<'a, 's> {
         BlockReader {
-            cursor: Cursor::new(self.bytes),
+            bits: Bits::new(self.bytes),
             abbreviation_width: self.abbreviation_width,
             end: self.at + self.bytes.len(),
             shared: shared.of(self.id),
@@ -166,7 +166,7 @@ pub(super) enum Entry<'a> {
 
 /// A position inside a block.
 pub(super) struct BlockReader<'a, 's> {
-    cursor: Cursor<'a>,
+    bits: Bits<'a>,
     abbreviation_width: u8,
     end: usize,
     shared: &'s [Abbreviation],
@@ -179,7 +179,7 @@ impl<'a> BlockReader<'a, '_> {
     }
 
     pub fn bytes_left(&self) -> usize {
-        self.cursor.unconsumed_bit_len() / 8
+        self.bits.rest().len()
     }
 
     /// Reads the next entry. A record goes into `record`; a block is stepped over.
@@ -202,42 +202,42 @@ impl<'a> BlockReader<'a, '_> {
     fn entry(&mut self, record: &mut Record<'a>) -> Option<Entry<'a>> {
         record.fields.clear();
         loop {
-            match self.cursor.read(self.abbreviation_width).ok()? {
+            match self.bits.fixed(self.abbreviation_width)? {
                 0 => return Some(Entry::End),
                 1 => return self.block().map(Entry::Block),
-                2 => self.own.push(abbreviation(&mut self.cursor)?),
+                2 => self.own.push(abbreviation(&mut self.bits)?),
                 3 => {
-                    record.code = variable(&mut self.cursor, 6)?;
-                    array(&mut self.cursor, Encoding::Variable(6), &mut record.fields)?;
+                    record.code = self.bits.variable(6)?;
+                    array(&mut self.bits, Encoding::Variable(6), &mut record.fields)?;
                     return Some(Entry::Record);
                 }
                 id => {
                     let index = usize::try_from(id - 4).ok()?;
                     let encodings = self.shared.get(index).or_else(|| self.own.get(index - self.shared.len()))?;
-                    return abbreviated(&mut self.cursor, encodings, record).map(|()| Entry::Record);
+                    return abbreviated(&mut self.bits, encodings, record).map(|()| Entry::Record);
                 }
             }
         }
     }
 
     fn block(&mut self) -> Option<Block<'a>> {
-        let id = variable(&mut self.cursor, 8)?;
-        let abbreviation_width = u8::try_from(variable(&mut self.cursor, 4)?).ok()?;
-        self.cursor.align32().ok()?;
-        let words = self.cursor.read(32).ok()?;
+        let id = self.bits.variable(8)?;
+        let abbreviation_width = self.bits.variable(4).filter(|width| (2..=32).contains(width))? as u8;
+        self.bits.align();
+        let words = self.bits.fixed(32)?;
         let at = self.at();
-        Some(Block { id, abbreviation_width, bytes: bytes(&mut self.cursor, words * 4)?, at })
+        Some(Block { id, abbreviation_width, bytes: self.bits.blob(words * 4)?, at })
     }
 }
 
-fn abbreviation(cursor: &mut Cursor<'_>) -> Option<Abbreviation> {
-    let count = variable(cursor, 5).filter(|&count| count <= limits::BITCODE_ABBREVIATION_FIELDS)?;
+fn abbreviation(bits: &mut Bits<'_>) -> Option<Abbreviation> {
+    let count = bits.variable(5).filter(|&count| count <= limits::BITCODE_ABBREVIATION_FIELDS)?;
     let mut encoding = || {
-        if cursor.read(1).ok()? == 1 {
-            return variable(cursor, 8).map(Encoding::Literal);
+        if bits.fixed(1)? == 1 {
+            return bits.variable(8).map(Encoding::Literal);
         }
-        Some(match cursor.read(3).ok()? {
-            kind @ (1 | 2) => match (kind, variable(cursor, 5)?) {
+        Some(match bits.fixed(3)? {
+            kind @ (1 | 2) => match (kind, bits.variable(5)?) {
                 (_, 0) => Encoding::Literal(0),
                 (1, width @ 1..=32) => Encoding::Fixed(width as u8),
                 (_, width @ 2..=32) => Encoding::Variable(width as u8),
@@ -252,65 +252,44 @@ fn abbreviation(cursor: &mut Cursor<'_>) -> Option<Abbreviation> {
     (0..count).map(|_| encoding()).collect()
 }
 
-fn abbreviated<'a>(cursor: &mut Cursor<'a>, encodings: &[Encoding], record: &mut Record<'a>) -> Option<()> {
+fn abbreviated<'a>(bits: &mut Bits<'a>, encodings: &[Encoding], record: &mut Record<'a>) -> Option<()> {
     let (&code, mut rest) = encodings.split_first()?;
-    record.code = scalar(cursor, code)?;
+    record.code = scalar(bits, code)?;
     loop {
         match *rest {
             [] => return Some(()),
-            [Encoding::Array, element] => return array(cursor, element, &mut record.fields),
+            [Encoding::Array, element] => return array(bits, element, &mut record.fields),
             [Encoding::Blob] => {
-                let length = variable(cursor, 6)?;
-                cursor.align32().ok()?;
-                record.blob = bytes(cursor, length)?;
-                return cursor.align32().ok();
+                let length = bits.variable(6)?;
+                return bits.blob(length).map(|blob| record.blob = blob);
             }
-            [encoding, ..] => record.fields.push(scalar(cursor, encoding)?),
+            [encoding, ..] => record.fields.push(scalar(bits, encoding)?),
         }
         rest = &rest[1..];
     }
 }
 
-fn array(cursor: &mut Cursor<'_>, element: Encoding, fields: &mut Vec<u64>) -> Option<()> {
+#[inline(always)]
+fn array(bits: &mut Bits<'_>, element: Encoding, fields: &mut Vec<u64>) -> Option<()> {
     // Elements that take no bits would let a short record claim any length.
     let takes_bits = !matches!(element, Encoding::Literal(_));
-    let count = variable(cursor, 6).filter(|&count| takes_bits || count <= limits::BITCODE_ABBREVIATION_FIELDS)?;
+    let count = bits.variable(6).filter(|&count| takes_bits || count <= limits::BITCODE_ABBREVIATION_FIELDS)?;
     for _ in 0..count {
-        fields.push(scalar(cursor, element)?);
+        fields.push(scalar(bits, element)?);
     }
     Some(())
 }
 
-#[inline]
-fn scalar(cursor: &mut Cursor<'_>, encoding: Encoding) -> Option<u64> {
+#[inline(always)]
+fn scalar(bits: &mut Bits<'_>, encoding: Encoding) -> Option<u64> {
     const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     match encoding {
         Encoding::Literal(value) => Some(value),
-        Encoding::Fixed(width) => cursor.read(width).ok(),
-        Encoding::Variable(width) => variable(cursor, width),
-        Encoding::Char6 => Some(CHAR6[cursor.read(6).ok()? as usize].into()),
+        Encoding::Fixed(width) => bits.fixed(width),
+        Encoding::Variable(width) => bits.variable(width),
+        Encoding::Char6 => Some(CHAR6[bits.fixed(6)? as usize].into()),
         Encoding::Array | Encoding::Blob => None,
     }
-}
-
-/// Reads a number in chunks of `width` bits, the top bit of each saying that another follows.
-#[inline]
-pub(super) fn variable(cursor: &mut Cursor<'_>, width: u8) -> Option<u64> {
-    let more = 1 << (width - 1);
-    let (mut value, mut shift) = (0, 0);
-    loop {
-        let chunk = cursor.read(width).ok()?;
-        value |= (chunk & (more - 1)).checked_shl(shift)?;
-        if chunk & more == 0 {
-            return Some(value);
-        }
-        shift += u32::from(width) - 1;
-    }
-}
-
-fn bytes<'a>(cursor: &mut Cursor<'a>, length: u64) -> Option<&'a [u8]> {
-    let length = usize::try_from(length).ok().filter(|&length| length <= cursor.unconsumed_bit_len() / 8)?;
-    cursor.read_bytes(length).ok()
 }
 
 #[cold]

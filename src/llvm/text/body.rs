@@ -16,7 +16,7 @@ use crate::mir::Body;
 use crate::registry::Type;
 
 /// A low estimate of the text that an instruction takes, to reserve memory by.
-const BYTES_PER_INSTRUCTION: usize = 48;
+const BYTES_PER_INSTRUCTION: usize = 40;
 
 #[derive(Clone, Copy)]
 pub(super) enum Local {

@@ -83,7 +83,7 @@ fn short_number(text: &[u8]) -> Option<(u32, &[u8])> {
         }
         value = value.wrapping_mul(10).wrapping_add(u32::from(byte - b'0'));
     }
-    None
+    (1..10).contains(&text.len()).then_some((value, &[]))
 }
 
 /// What follows the comment that `text` starts with. One left open ends with the text.
@@ -98,9 +98,14 @@ fn after_comment(text: &[u8]) -> Option<&[u8]> {
 
 #[inline(never)]
 fn after_blanks_and_comments(mut text: &[u8]) -> &[u8] {
+    if let [b'\n', b' ', b' ', next, ..] = text
+        && !may_be_blank(*next)
+    {
+        return &text[3..];
+    }
     loop {
         text = match text {
-            [b'\n', b' ', b' ', rest @ ..] | [b' ', b' ', b' ', b' ', b' ', b' ', b' ', b' ', rest @ ..] => rest,
+            [b' ', b' ', b' ', b' ', b' ', b' ', b' ', b' ', rest @ ..] => rest,
             [b' ' | b'\t'..=b'\r', rest @ ..] => rest,
             [b';' | b'/', ..] if let Some(rest) = after_comment(text) => rest,
             _ => return text,

@@ -3,16 +3,17 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use hashbrown::HashSet;
 
-use super::Site;
 use super::lines::LineCache;
 use super::metadata::{MetadataNode, MetadataSource, NodeId};
 use super::module::Nodes;
 use super::operation::{Operation, Value, fast_math};
+use super::{Site, constants};
 use crate::context::{Context, Settings};
 use crate::entity::{Block, Func, Inst};
 use crate::error::Result;
-use crate::mir::{History, Stage, Body, Flags, Function};
+use crate::mir::{Body, Flags, Function, History, Stage};
 use crate::registry::{Operand, Operands, Registry, Type};
 use crate::rules::Rewriter;
 use crate::tables::{Opcode, RuleSet, op};
@@ -220,12 +221,12 @@ impl<'m> BodyBuilder<'m> {
         let mut operands = Operands::from_slice(&[selector.operand, default.into()]);
         for &(case, target) in cases {
             site.expect_type(case.ty, selector.ty)?;
-            if !case.operand.as_const().is_some_and(|case| super::constants::is_number(site.registry, case)) {
+            if !case.operand.as_const().is_some_and(|case| constants::is_number(site.registry, case)) {
                 return Err(site.error("a case of a `switch` must be a number"));
             }
             operands.extend_from_slice(&[case.operand, target.into()]);
         }
-        let distinct: hashbrown::HashSet<_> = cases.iter().map(|(case, _)| case.operand).collect();
+        let distinct: HashSet<_> = cases.iter().map(|(case, _)| case.operand).collect();
         if distinct.len() != cases.len() {
             return Err(site.error("this `switch` has the same case twice"));
         }

@@ -42,7 +42,7 @@ pub(in crate::llvm) fn of_struct_name(registry: &Registry, name: &[u8], at: usiz
         return Ok(None);
     }
     let mut parameters = parameters.split_terminator('_').peekable();
-    let element = parameters.peek().and_then(|&word| scalar_named(word)).inspect(|_| drop(parameters.next()));
+    let element = parameters.next_if(|word| scalar_named(word).is_some()).and_then(scalar_named);
     let numbers: Option<Vec<u32>> = parameters.map(|word| word.parse().ok()).collect();
     match numbers.and_then(|numbers| spirv_type(registry, kind, element.as_slice(), &numbers)) {
         None => Err(malformed(at, format!("the type name `{full_name}` does not have the parameters of its kind"))),

@@ -11,7 +11,7 @@ use crate::grammar::Extension;
 use crate::grammar::spv::Decoration::SideEffectsINTEL;
 use crate::mir::Flags;
 use crate::registry::{Decoration, Kind, Operand, Operands, Type};
-use crate::tables::op;
+use crate::tables::{Opcode, op};
 
 #[derive(Clone, Copy)]
 pub(in crate::llvm) enum Callee {
@@ -65,7 +65,7 @@ impl BodyBuilder<'_> {
         }
     }
 
-    fn emit_call(&mut self, op: crate::tables::Opcode, callee: Operand, call: &Call<'_>) -> Result<Value> {
+    fn emit_call(&mut self, op: Opcode, callee: Operand, call: &Call<'_>) -> Result<Value> {
         let mut operands = Operands::from_slice(&[callee]);
         operands.extend(call.arguments.iter().map(|argument| argument.operand));
         self.emit(op, fast_math(call.flags, call.result), call.result, &operands)

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use cranelift_entity::PrimaryMap;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::body::Surroundings;
 use super::image_access::{self, StatedAccess};
@@ -213,7 +213,7 @@ impl<'r> ModuleBuilder<'r> {
             b"opencl.ocl.version" => SourceLanguage::OpenCL_C,
             b"opencl.cxx.version" => SourceLanguage::CPP_for_OpenCL,
             b"opencl.used.extensions" => {
-                let mut seen = hashbrown::HashSet::new();
+                let mut seen = HashSet::new();
                 for node in metadata.children(registry, list)? {
                     let names = node.operands().filter_map(Metadata::string).map(|name| intern(registry, name));
                     source.extensions.extend(names.filter(|&name| seen.insert(name)));

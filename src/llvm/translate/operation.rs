@@ -5,6 +5,7 @@ use smallvec::smallvec;
 use super::Site;
 use crate::entity::Const;
 use crate::error::Result;
+use crate::llvm::unsupported;
 use crate::mir::Flags;
 use crate::registry::{ConstData, Kind, Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
@@ -164,10 +165,7 @@ impl Site<'_> {
             Operand::Const(constant) if self.registry.is_null(constant) => {
                 Operation::same_as(self.registry.null(to), to)
             }
-            _ => Err(crate::llvm::unsupported(
-                self.at,
-                &format!("a cast of {} to {}", self.name(value.ty), self.name(to)),
-            )),
+            _ => Err(unsupported(self.at, &format!("a cast of {} to {}", self.name(value.ty), self.name(to)))),
         }
     }
 
