@@ -23,7 +23,7 @@ fn passes(stage: Stage, is_vulkan: bool) -> &'static [Pass] {
         (Stage::Combine, _) => &[combine::run],
         (Stage::Legalize, false) => &[legalize::run, combine::clean, pointees::run, structure::keep_hints],
         (Stage::Legalize, true) => {
-            &[legalize::run, combine::clean, logical::run, legalize::run, combine::clean, structure::run]
+            &[legalize::run, combine::run, logical::run, legalize::run, combine::clean, structure::run]
         }
         (Stage::Select, _) => &[select::run],
     }

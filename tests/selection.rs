@@ -120,6 +120,20 @@ fn level_zero_skips_combines_but_drops_dead_code() {
 }
 
 #[test]
+fn a_kernel_with_narrow_indices_needs_no_int64_on_vulkan() {
+    let source = "declare i64 @_Z13get_global_idj(i32)
+        define spir_kernel void @k(ptr addrspace(1) %p) {
+          %wide = call i64 @_Z13get_global_idj(i32 1)
+          %i = trunc i64 %wide to i32
+          %at = getelementptr i32, ptr addrspace(1) %p, i32 %i
+          store i32 %i, ptr addrspace(1) %at
+          ret void
+        }";
+    let text = compile(Options::new().target_env("vulkan1.3"), source).to_text();
+    assert!(text.contains("OpCompositeExtract") && !text.contains("Int64") && !text.contains("Dynamic"), "{text}");
+}
+
+#[test]
 fn threads_change_no_byte() {
     let kernel = |n: usize| {
         let step = |i: usize| format!("  %v{} = mul i32 %v{i}, {}\n", i + 1, (n * 31 + i) % 977 + 2);

@@ -11,3 +11,11 @@ def splat3 : Combine<(G_SHUFFLE (G_INSERT Any, $x, 0), Any, 0, 0, 0), (G_CONSTRU
 def splat4 : Combine<(G_SHUFFLE (G_INSERT Any, $x, 0), Any, 0, 0, 0, 0), (G_CONSTRUCT $x, $x, $x, $x)>;
 
 def extract_inserted : Combine<(G_EXTRACT (G_INSERT Any, $value, $index), $index), (Let $value)>;
+
+def extract_known_lane : Combine<(G_EXTRACT_DYNAMIC $vector, (Constant Types<["I32", "I64"]>:$lane)),
+                                 (G_EXTRACT $vector, (ToLit $lane)), [Holds<(G_ICMP_ULT $lane, (LanesOf $vector))>]>;
+
+// Vulkan's work-item ids have 32 bits. Widening only the lane that is used lets a truncation undo it, and so spares
+// most kernels the Int64 capability.
+def extract_zext : Combine<(G_EXTRACT (G_ZEXT $vector), $lane),
+                           (G_ZEXT (G_EXTRACT (As (ElementOf $vector)), $vector, $lane)), [Vulkan]>;
