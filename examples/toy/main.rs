@@ -27,9 +27,11 @@ fn main() -> ExitCode {
     )
 }
 
+type Driver = fn(&[u32], &mut [Launch]) -> launch::Result<()>;
+
 fn draw() -> launch::Result<()> {
     let mut words = std::env::args().skip(1);
-    let (env, run): (_, fn(&[u32], &mut [Launch]) -> launch::Result<()>) = match words.next().as_deref() {
+    let (env, run): (_, Driver) = match words.next().as_deref() {
         Some("opencl") => ("opencl3.0", launch::opencl::run),
         Some("vulkan") => ("vulkan1.3", launch::vulkan::run),
         _ => return Err("usage: toy opencl|vulkan [PICTURE.png] [PROGRAM.toy]".into()),

@@ -23,7 +23,7 @@ impl Hooks for LegalizeHooks<'_> {
         let (registry, opcode, ty) = (cursor.registry, cursor.body[root].op, cursor.body[root].ty);
         let mut editor = Editor { cursor, types: self.types };
         let first = arguments.first().map_or(Type::VOID, |&first| editor.type_of(first));
-        let has_halves = first.is_int() && first.bits() % 2 == 0;
+        let has_halves = first.is_int() && first.bits().is_multiple_of(2);
         Ok(Hooked::Value(match (hook, arguments) {
             (LegalizeHook::Low, &[value]) if has_halves => editor.half(value, 0),
             (LegalizeHook::High, &[value]) if has_halves => editor.half(value, 1),

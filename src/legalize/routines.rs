@@ -10,7 +10,7 @@ use crate::entity::Inst;
 use crate::error::Result;
 use crate::library;
 use crate::mir::{Body, Cursor, Flags, History};
-use crate::registry::{Operand, Operands, Type};
+use crate::registry::{Operands, Type};
 use crate::tables::op;
 
 /// All that an instance depends on: the call's type, its flags, and its operands with types in place of registers.

@@ -246,8 +246,4 @@ impl Body {
     pub fn decorate(&mut self, inst: Inst, decoration: Decoration) {
         self.decorations.entry(inst).or_default().push(decoration);
     }
-
-    pub fn take_decorations(&mut self, inst: Inst) -> Vec<Decoration> {
-        self.decorations.remove(&inst).unwrap_or_default()
-    }
 }

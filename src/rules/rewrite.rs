@@ -173,12 +173,6 @@ impl<'a> Rewriter<'a> {
             Err(Stop::Failed(error)) => Err(error.or_at(loc)),
         }
     }
-
-    /// Rewrites `inst`, and then what that made, until no rule fits. Hooks must not split blocks.
-    #[inline]
-    pub fn rewrite_fully(&mut self, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<()> {
-        settle(body, inst, |body, inst| self.rewrite(body, inst, hooks))
-    }
 }
 
 fn reorder(rule: &Rule, body: &mut Body, inst: Inst, op: Opcode) {

@@ -121,7 +121,7 @@ impl Notes {
 fn is_note(opcode: Opcode) -> bool {
     use op::*;
     matches!(opcode, G_CONVERGED | G_CONVERGENCE_ENTRY | G_CONVERGENCE_ANCHOR | G_CONVERGENCE_LOOP)
-        || matches!(opcode, G_BRANCH_HINT | G_LOOP_HINT | OpLoopMerge | OpSelectionMerge)
+        || matches!(opcode, G_BRANCH_HINT | G_LOOP_HINT | op::OpLoopMerge | op::OpSelectionMerge)
 }
 
 fn is_convergent(opcode: Opcode) -> bool {

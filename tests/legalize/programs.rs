@@ -135,7 +135,7 @@ impl Writer {
                 stored.constant("-1")
             ));
         }
-        if ty.total_bits() % 8 != 0 {
+        if !ty.total_bits().is_multiple_of(8) {
             let packed = self.value(format!("bitcast {stored} {value} to i{}", ty.total_bits()));
             stored = ty.scalar().int(ty.total_bits().next_multiple_of(8));
             value = self.value(format!("zext i{} {packed} to {stored}", ty.total_bits()));
@@ -214,7 +214,7 @@ impl Writer {
         for name in ["abs", "ctlz", "cttz"] {
             self.check_call(ty, &format!("{name}.{suffix}"), &[a, no]);
         }
-        for name in ["ctpop", "bitreverse", "bswap"].into_iter().filter(|&name| name != "bswap" || ty.bits % 16 == 0) {
+        for name in ["ctpop", "bitreverse", "bswap"].into_iter().filter(|&name| name != "bswap" || ty.bits.is_multiple_of(16)) {
             self.check_call(ty, &format!("{name}.{suffix}"), &[a]);
         }
         for (name, result) in [("scmp", ty.int(2)), ("ucmp", ty.int(32))] {
@@ -284,7 +284,7 @@ impl Writer {
     /// What moves a value without computing: lanes, casts, memory, aggregates, calls and a loop.
     fn moves(&mut self, ty: Shape) {
         let total = ty.total_bits();
-        for bits in [1, 3, 8, 32, total].into_iter().filter(|bits| total % bits == 0 && total / bits <= 48) {
+        for bits in [1, 3, 8, 32, total].into_iter().filter(|bits| total.is_multiple_of(*bits) && total / bits <= 48) {
             let other = Shape { element: "", bits, lanes: if bits == total { 0 } else { total / bits } };
             let cast = self.value(format!("bitcast {ty} %a to {other}"));
             self.check(other, format!("xor {other} {cast}, {}", other.constant("1")));

@@ -18,7 +18,6 @@ macro_rules! create {
         handle
     }};
 }
-pub(super) use create;
 
 type Cleanup = Box<dyn FnOnce(&ash::Device)>;
 
