@@ -40,7 +40,8 @@ fn slot(kind: &str, count: &str) -> String {
 
 /// How many single ids an instruction's operands start with, and what follows them.
 fn outline(record: &Record) -> Generated<(usize, &'static str)> {
-    let slots: Vec<_> = record.dag("Shape")?.args.iter().map(|(kind, count)| (kind.to_string(), count.as_deref())).collect();
+    let slots: Vec<_> =
+        record.dag("Shape")?.args.iter().map(|(kind, count)| (kind.to_string(), count.as_deref())).collect();
     let slots: Vec<_> = slots.iter().map(|(kind, count)| (kind.trim_start_matches("Kind_"), *count)).collect();
     let leading_ids = slots.iter().take_while(|(kind, count)| kind.starts_with("Id") && count.is_none()).count();
     let tail = match slots[leading_ids..] {
@@ -307,9 +308,16 @@ impl<'a> Generator<'a> {
         let (mut by_version, mut by_extension) = (vec![Vec::new(); 7], vec![Vec::new(); self.extensions.len()]);
         for (number, record) in self.enumerants["Capability"].iter().enumerate() {
             let first = record.int("Version")?;
-            (10..).zip(&mut by_version).filter(|(version, _)| (1..=*version).contains(&first)).for_each(|(_, set)| set.push(number));
+            (10..)
+                .zip(&mut by_version)
+                .filter(|(version, _)| (1..=*version).contains(&first))
+                .for_each(|(_, set)| set.push(number));
             let names = record.names("Extensions")?;
-            self.extensions.iter().zip(&mut by_extension).filter(|(name, _)| names.contains(name)).for_each(|(_, set)| set.push(number));
+            self.extensions
+                .iter()
+                .zip(&mut by_extension)
+                .filter(|(name, _)| names.contains(name))
+                .for_each(|(_, set)| set.push(number));
         }
         let sets = |name, sets: Vec<Vec<usize>>| {
             table(name, "CapabilitySet", &sets.into_iter().map(|set| self.capability_set(set)).collect::<Vec<_>>())

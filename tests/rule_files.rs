@@ -64,7 +64,9 @@ fn conditions_decide() {
     for holds in ["OpenCL", "Not<nsw>", "Optimizing", "Version<1, 0>", "Holds<(G_ICMP_EQ (G_CTPOP $c), 1)>"] {
         assert!(applies(holds), "{holds}");
     }
-    for fails in ["Vulkan", "nsw", "Version<1, 6>", r#"Allowed<"SPV_KHR_bit_instructions">"#, "Holds<(G_ICMP_EQ $c, 3)>"] {
+    for fails in
+        ["Vulkan", "nsw", "Version<1, 6>", r#"Allowed<"SPV_KHR_bit_instructions">"#, "Holds<(G_ICMP_EQ $c, 3)>"]
+    {
         assert!(!applies(fails), "{fails}");
     }
 }

@@ -37,7 +37,8 @@ fn assert_matches(text: &str, pattern: &str) {
 #[test]
 fn explanations_give_the_line_and_each_rule() {
     let (_, text, _) = spvisel(&["-", "--explain"], KERNEL);
-    let steps = r"\s+;   legalize: widen_G_ADD \(legalize/widen.td:\d+\)\n\s+;   select: \S+ \(select/integer.td:\d+\)\n";
+    let steps =
+        r"\s+;   legalize: widen_G_ADD \(legalize/widen.td:\d+\)\n\s+;   select: \S+ \(select/integer.td:\d+\)\n";
     assert_matches(&text, &format!(r"OpIAdd .*\n\s+; <stdin>:7: %sum = add i24 %x, %a\n{steps}"));
     assert_matches(&text, r"; needs Int8, for .* at <stdin>:\d");
     let code = |text: &str| text.lines().filter(|line| !line.trim().starts_with(';')).collect::<String>();
@@ -59,7 +60,10 @@ fn statistics_add_up_over_inputs() {
     assert_eq!((hits(&stats, "widen_G_ADD"), hits(&stats, "g_or_zero")), (2, 2));
     assert_eq!([0, 2].map(|stage| stats["stages"][stage]["instructions"].as_u64()), [Some(16), Some(14)]);
     assert_eq!(stats["words"], fs::read(format!("{out}/a.spv")).unwrap().len() / 2);
-    assert_matches(&spvisel(&["-", "--stats"], KERNEL).2, r"(?s)\nread +8 .*\n +1  g_or_zero \(combines/integer.td:\d+\)");
+    assert_matches(
+        &spvisel(&["-", "--stats"], KERNEL).2,
+        r"(?s)\nread +8 .*\n +1  g_or_zero \(combines/integer.td:\d+\)",
+    );
 }
 
 #[test]
@@ -80,8 +84,14 @@ fn rules_count_in_the_reader_and_in_functions_that_are_inlined() {
 
 #[test]
 fn rules_are_listed_with_their_places() {
-    assert_eq!(spvisel(&["rules", "tests/rules/wrong.td"], "").1, "forget_the_sign\tCombines\ttests/rules/wrong.td:4\n");
-    assert_matches(&spvisel(&["rules", "--only", "widen_G_ADD"], "").1, r"^widen_G_ADD\tWidenings\tlegalize/widen.td:\d+\n$");
+    assert_eq!(
+        spvisel(&["rules", "tests/rules/wrong.td"], "").1,
+        "forget_the_sign\tCombines\ttests/rules/wrong.td:4\n"
+    );
+    assert_matches(
+        &spvisel(&["rules", "--only", "widen_G_ADD"], "").1,
+        r"^widen_G_ADD\tWidenings\tlegalize/widen.td:\d+\n$",
+    );
 }
 
 fn report() -> String {
@@ -97,7 +107,8 @@ fn the_report_links_each_instruction_to_its_line() {
     let columns = data["functions"][0]["columns"].as_array().unwrap();
     let rows: Vec<&Value> = columns.iter().flat_map(|column| column["rows"].as_array().unwrap()).collect();
     let comparison = rows.iter().rfind(|row| row["text"].as_str().unwrap().contains("OpULessThan")).copied();
-    let source = |row: &&Value| rows.iter().copied().find(|other| row["from"].is_string() && other["key"] == row["from"]);
+    let source =
+        |row: &&Value| rows.iter().copied().find(|other| row["from"].is_string() && other["key"] == row["from"]);
     let texts: Vec<_> = std::iter::successors(comparison, source).map(|row| row["text"].as_str().unwrap()).collect();
     assert_matches(&texts.join("|"), r"^(.*OpULessThan.*\|){2}(.*G_ICMP_ULT.*\|){4} +10  %again = icmp ult");
 }
@@ -107,7 +118,8 @@ fn the_report_links_each_instruction_to_its_line() {
 fn the_report_works_in_a_browser() {
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("report.html");
-    fs::write(&page, report().replace("</body>", "<script>document.getElementById('line7').click()</script></body>")).unwrap();
+    fs::write(&page, report().replace("</body>", "<script>document.getElementById('line7').click()</script></body>"))
+        .unwrap();
     let mut browser = Command::new("chromium");
     browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
     browser.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
@@ -154,7 +166,8 @@ fn subtle_mistakes_are_found() {
         ("(G_ICMP_EQ $x, $x), (Let $x)", "where i1 is wanted"),
         ("(G_FSUB $x, $y), (G_FADD $x, $y)", "not covered: G_FSUB"),
     ] {
-        let (_, text, errors) = spvisel(&["prove", "-", "--widths", "16"], &format!("include \"spvisel.td\"\ndef r : Combine<{rule}>;"));
+        let (_, text, errors) =
+            spvisel(&["prove", "-", "--widths", "16"], &format!("include \"spvisel.td\"\ndef r : Combine<{rule}>;"));
         assert!(text.contains(verdict), "{rule}: {text}{errors}");
     }
 }

@@ -104,7 +104,10 @@ fn describe(rule: &Rule, verdicts: &[(u32, Verdict)]) -> String {
             widths => Some(format!("{word} at {widths}")),
         }
     };
-    let parts: Vec<_> = [(3, "counterexample"), (0, "proved"), (2, "timed out"), (1, "not covered")].into_iter().filter_map(part).collect();
+    let parts: Vec<_> = [(3, "counterexample"), (0, "proved"), (2, "timed out"), (1, "not covered")]
+        .into_iter()
+        .filter_map(part)
+        .collect();
     let details = match verdicts.iter().map(|(_, verdict)| verdict).rev().max_by_key(|verdict| rank(verdict)) {
         Some(Verdict::Counterexample(text)) => text.lines().flat_map(|line| ["\n    ", line]).collect(),
         Some(Verdict::NotCovered(why)) => format!(": {why}"),

@@ -34,7 +34,8 @@ impl Printer<'_> {
             true => (op::OpExtInstWithForwardRefsKHR, Section::NonSemantic),
             false => (op::OpExtInst, Section::Trailer),
         };
-        let form = Form { metadata: op::AuxDataFunctionMetadata, attribute: op::AuxDataFunctionAttribute, carrier, section };
+        let form =
+            Form { metadata: op::AuxDataFunctionMetadata, attribute: op::AuxDataFunctionAttribute, carrier, section };
         for (func, function) in self.module.live_functions() {
             if self.functions.printed[func].is_reached && !self.module.bodies[func].is_declaration() {
                 self.records(&form, Functions::id(func), &function.symbol)?;
@@ -61,7 +62,9 @@ impl Printer<'_> {
             self.record(form, form.attribute, id, [key].into_iter().chain(value).map(Operand::Str).collect())?;
         }
         for (kind, operands) in &symbol.metadata {
-            if let Some(operands) = operands.iter().map(|&operand| self.metadata_operand(operand)).collect::<Option<Operands>>() {
+            if let Some(operands) =
+                operands.iter().map(|&operand| self.metadata_operand(operand)).collect::<Option<Operands>>()
+            {
                 self.record(form, form.metadata, id, [Operand::Str(*kind)].into_iter().chain(operands).collect())?;
             }
         }
@@ -77,7 +80,9 @@ impl Printer<'_> {
         let ty = self.registry.const_type(constant);
         match *self.registry.const_data(constant) {
             ConstData::Bits(_) if ty.is_float() || ty.is_bool() => Some(operand),
-            ConstData::Bits(bits) => Some(self.registry.bits(Type::int(ty.bits().next_power_of_two().clamp(8, 64)), bits).into()),
+            ConstData::Bits(bits) => {
+                Some(self.registry.bits(Type::int(ty.bits().next_power_of_two().clamp(8, 64)), bits).into())
+            }
             _ => None,
         }
     }

@@ -67,7 +67,10 @@ impl Printer<'_> {
         let source = new.and_then(|(file, ..)| self.lines.sources.get(&file).copied());
         match (source, new, std::mem::replace(&mut self.lines.has_debug_line, source.is_some())) {
             (Some(source), Some((_, line, column)), _) => {
-                self.debug_code(op::DebugLine, &[source.into(), line.into(), line.into(), column.into(), column.into()])?;
+                self.debug_code(
+                    op::DebugLine,
+                    &[source.into(), line.into(), line.into(), column.into(), column.into()],
+                )?;
             }
             (.., true) => self.debug_code(op::DebugNoLine, &[])?,
             _ => {}
@@ -103,7 +106,11 @@ impl Printer<'_> {
             }
             _ => false,
         };
-        if is_present { self.debug_code(if is_address { op::DebugDeclare } else { op::DebugValue }, operands) } else { Ok(()) }
+        if is_present {
+            self.debug_code(if is_address { op::DebugDeclare } else { op::DebugValue }, operands)
+        } else {
+            Ok(())
+        }
     }
 
     /// Prints the nodes that nothing refers to. It comes after the functions, which decide which globals there are.

@@ -72,7 +72,6 @@ pub struct Declarations {
 }
 
 impl Declarations {
-
     fn is_missing(&self, operand: Operand) -> bool {
         match operand {
             Operand::Type(ty) => !self.types.contains_key(&ty),

@@ -8,8 +8,8 @@ use crate::grammar::spv::{Decoration, FPFastMathMode, FPRoundingMode, LinkageTyp
 use crate::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
 use crate::mir::{Flags, InstData};
 use crate::registry::{self, Linkage, Operand, Operands, Symbol};
-use crate::target::Target;
 use crate::tables::{Opcode, op};
+use crate::target::Target;
 
 const ROUNDING_MODES: [(Flags, u32); 4] = [
     (Flags::RTE, FPRoundingMode::RTE),
@@ -27,7 +27,10 @@ const ALIAS_OPERANDS: [(u32, u32); 2] = [
 pub fn decorated_flags(target: &Target) -> Flags {
     let wrap = OperandKind::Decoration.enumerant(Decoration::NoSignedWrap);
     let has_wrap = wrap.is_some_and(|wrap| target.free().covers(&wrap.availability));
-    Flags::ROUNDING | Flags::SATURATE | Flags::NONUNIFORM | if has_wrap { Flags::NSW | Flags::NUW } else { Flags::empty() }
+    Flags::ROUNDING
+        | Flags::SATURATE
+        | Flags::NONUNIFORM
+        | if has_wrap { Flags::NSW | Flags::NUW } else { Flags::empty() }
 }
 
 impl Printer<'_> {
@@ -77,7 +80,11 @@ impl Printer<'_> {
         for (index, registry::Decoration { kind, operands }) in decorations.iter().enumerate() {
             let enumerant = self.enumerant(OperandKind::Decoration, *kind)?;
             let key = (*kind, operands.first().copied().filter(|_| enumerant.may_repeat));
-            let first = if decorations.len() == 1 { 0 } else { *self.declarations.first_decorations.entry(key).or_insert(index) };
+            let first = if decorations.len() == 1 {
+                0
+            } else {
+                *self.declarations.first_decorations.entry(key).or_insert(index)
+            };
             if first != index {
                 if decorations[first].operands != *operands && enumerant.importance == Importance::Required {
                     return Err(self.given_twice(OperandKind::Decoration, enumerant));
@@ -154,10 +161,7 @@ impl Printer<'_> {
             (Decoration::NoSignedWrap, flags.contains(Flags::NSW) && roles.has(Roles::TakesNoSignedWrap)),
             (Decoration::NoUnsignedWrap, flags.contains(Flags::NUW) && roles.has(Roles::TakesNoUnsignedWrap)),
             (Decoration::SaturatedConversion, flags.contains(Flags::SATURATE) && roles.has(Roles::TakesSaturation)),
-            (
-                Decoration::NonUniform,
-                flags.contains(Flags::NONUNIFORM) && instruction.has_result && self.is_vulkan,
-            ),
+            (Decoration::NonUniform, flags.contains(Flags::NONUNIFORM) && instruction.has_result && self.is_vulkan),
         ];
         let is_new = |kind| stated.iter().all(|decoration| decoration.kind != kind);
         for (kind, _) in wanted.into_iter().filter(|&(kind, is_wanted)| is_wanted && is_new(kind)) {

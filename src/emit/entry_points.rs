@@ -40,7 +40,10 @@ impl Printer<'_> {
             let id = Functions::id(func);
             let reached = self.reached_from(func);
             self.execution_modes(id, entry, &reached)?;
-            self.require_enumerant(OperandKind::ExecutionModel, self.enumerant(OperandKind::ExecutionModel, entry.model)?);
+            self.require_enumerant(
+                OperandKind::ExecutionModel,
+                self.enumerant(OperandKind::ExecutionModel, entry.model)?,
+            );
             entries.push((func, id, entry.model, reached.variables));
         }
         if entries.is_empty() && self.is_vulkan {
@@ -134,8 +137,8 @@ impl Printer<'_> {
                 None if !self.leaves_out(enumerant) => {
                     let op = if enumerant.takes_ids() { op::OpExecutionModeId } else { op::OpExecutionMode };
                     let open = self.open_plain(op)?;
-self.out.id(id);
-self.close_with(Section::ExecutionModes, open, OperandKind::ExecutionMode, enumerant, &operands)?;
+                    self.out.id(id);
+                    self.close_with(Section::ExecutionModes, open, OperandKind::ExecutionMode, enumerant, &operands)?;
                 }
                 _ => {}
             }
@@ -172,10 +175,7 @@ self.close_with(Section::ExecutionModes, open, OperandKind::ExecutionMode, enume
 
     /// Before Vulkan 1.3 a size that can be specialized is a constant for the whole module, which overrides `LocalSize`.
     fn without_local_size_id(&mut self, mode: u32, operands: Vec<Operand>) -> Result<(u32, Vec<Operand>)> {
-        if mode != Mode::LocalSizeId
-            || !self.is_vulkan
-            || self.target.env().data().newest_version >= Version::V1_6
-        {
+        if mode != Mode::LocalSizeId || !self.is_vulkan || self.target.env().data().newest_version >= Version::V1_6 {
             return Ok((mode, operands));
         }
         let as_constant = |&operand: &Operand| operand.as_const().or(operand.as_lit().map(|it| self.registry.u32(it)));

@@ -41,7 +41,8 @@ pub fn uses_float_controls2(module: &Module, target: &Target) -> bool {
     };
     // Its execution mode takes ids, which SPIR-V 1.2 brought.
     target.can_reach(Version::V1_2)
-        && (target.has_capability(Capability::FloatControls2) || target.can_declare(Capability::FloatControls2) && states_default())
+        && (target.has_capability(Capability::FloatControls2)
+            || target.can_declare(Capability::FloatControls2) && states_default())
 }
 
 fn mask_of(flags: Flags, modes: &[(Flags, u32)]) -> u32 {
@@ -85,7 +86,8 @@ impl Printer<'_> {
     /// Adds to an entry point's `modes` what keeps the `strict` floats exact, and merges the float modes.
     pub fn merge_float_modes(&mut self, modes: &mut Vec<ExecutionMode>, strict: Widths) -> Result<()> {
         if !self.float_controls2 {
-            let preserve = |width: u32| ExecutionMode { mode: Mode::SignedZeroInfNanPreserve, operands: vec![width.into()] };
+            let preserve =
+                |width: u32| ExecutionMode { mode: Mode::SignedZeroInfNanPreserve, operands: vec![width.into()] };
             modes.extend(WIDTHS.into_iter().filter(|width| strict & width != 0).map(preserve));
             return Ok(());
         }
@@ -112,7 +114,8 @@ impl Printer<'_> {
 
     /// The type may be given by a constant of it, as LLVM's metadata must.
     fn stated_default(&self, operands: &[Operand]) -> Result<(Type, u32)> {
-        let type_of = |operand: Operand| operand.as_type().or(operand.as_const().map(|it| self.registry.const_type(it)));
+        let type_of =
+            |operand: Operand| operand.as_type().or(operand.as_const().map(|it| self.registry.const_type(it)));
         if let &[ty, mask] = operands
             && let (Some(ty), Some(mask)) = (type_of(ty), self.word_of(mask))
             && ty.is_float()
@@ -122,7 +125,10 @@ impl Printer<'_> {
             // `Fast` is not allowed here, so it is spelled out.
             let mask = if mask & FPFastMathMode::Fast == 0 { mask } else { mask & !FPFastMathMode::Fast | everything };
             if mask & !everything == 0 {
-                return Ok((ty.scalar(), if mask & FPFastMathMode::AllowTransform == 0 { mask } else { mask | implied }));
+                return Ok((
+                    ty.scalar(),
+                    if mask & FPFastMathMode::AllowTransform == 0 { mask } else { mask | implied },
+                ));
             }
         }
         Err(Error::malformed(self.loc, "FPFastMathDefault takes a float type and a mask of FPFastMathMode"))
@@ -136,12 +142,14 @@ impl Printer<'_> {
             _ => 0,
         };
         let kind = OperandKind::FPFastMathMode;
-        let names: Vec<_> = kind.values_in(mask & forbidden).filter_map(|bit| Some(kind.enumerant(bit)?.name())).collect();
+        let names: Vec<_> =
+            kind.values_in(mask & forbidden).filter_map(|bit| Some(kind.enumerant(bit)?.name())).collect();
         if names.is_empty() {
             return Ok(());
         }
         let mode = self.enumerant(OperandKind::ExecutionMode, mode.mode)?.name();
-        let message = format!("the execution mode {mode} contradicts {} in the FPFastMathDefault of {ty:?}", names.join(" and "));
+        let message =
+            format!("the execution mode {mode} contradicts {} in the FPFastMathDefault of {ty:?}", names.join(" and "));
         Err(Error::malformed(self.loc, message))
     }
 }

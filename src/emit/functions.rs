@@ -7,8 +7,8 @@ use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::entity::{Block, Func, Inst, Loc};
 use crate::error::{Error, Result};
-use crate::grammar::{Instruction, Roles};
 use crate::grammar::spv::{Decoration, FunctionControl, LinkageType};
+use crate::grammar::{Instruction, Roles};
 use crate::mir::{Body, Flags, Function, Module};
 use crate::registry::{Linkage, Operand, Type, TypeData};
 use crate::tables::{Opcode, op};
@@ -64,14 +64,14 @@ impl Functions {
         self.reach(func);
         Functions::id(func)
     }
-
 }
 
 impl Printer<'_> {
     /// Prints the entry points and what the module exports, with all that they reach.
     pub fn roots(&mut self) -> Result<()> {
         let (module, exports) = (self.module, !self.is_vulkan);
-        self.out.reserve(SPARE_WORDS + module.bodies.values().map(Body::inst_count).sum::<usize>() * WORDS_PER_INSTRUCTION);
+        self.out
+            .reserve(SPARE_WORDS + module.bodies.values().map(Body::inst_count).sum::<usize>() * WORDS_PER_INSTRUCTION);
         for (global, data) in self.registry.live_globals() {
             if exports && data.symbol.linkage != Linkage::Internal && data.init.is_some() {
                 self.id_of(self.variable(global).into())?;
@@ -155,7 +155,12 @@ impl Printer<'_> {
         let contradicted =
             if function.control & FunctionControl::DontInline == 0 { 0 } else { FunctionControl::Inline };
         let control = function.control & !contradicted;
-        self.code(op::OpFunction, function.result, Functions::id(func), &[control.into(), self.function_type(func).into()])?;
+        self.code(
+            op::OpFunction,
+            function.result,
+            Functions::id(func),
+            &[control.into(), self.function_type(func).into()],
+        )?;
         for (param, id) in function.params.iter().zip(params) {
             self.encode(self.instruction_of(op::OpFunctionParameter)?, param.ty, id, &[])?;
             param.name.map_or(Ok(()), |name| self.name(id, name))?;
@@ -214,7 +219,9 @@ impl Printer<'_> {
         if data.flags.intersects(self.decorated_flags) {
             self.decorate_flags(id, data.op, data.flags, stated)?;
         }
-        if (self.is_vulkan || data.flags.intersects(Flags::FAST_MATH)) && instruction.roles.has(Roles::SeesSpecialFloats) {
+        if (self.is_vulkan || data.flags.intersects(Flags::FAST_MATH))
+            && instruction.roles.has(Roles::SeesSpecialFloats)
+        {
             self.control_floats(func, inst, instruction.roles)?;
         }
         Ok(())

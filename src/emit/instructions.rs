@@ -40,7 +40,11 @@ impl Printer<'_> {
     #[inline(always)]
     pub fn require_enumerant(&mut self, kind: OperandKind, enumerant: &'static Enumerant) {
         let loc = self.loc;
-        self.requirements.add(&enumerant.availability, move || Cause { what: enumerant.name(), within: kind.name(), loc });
+        self.requirements.add(&enumerant.availability, move || Cause {
+            what: enumerant.name(),
+            within: kind.name(),
+            loc,
+        });
     }
 
     /// Writes all of an instruction that comes before its operands. `ty` and `result` are ignored if it has none.
@@ -54,7 +58,13 @@ impl Printer<'_> {
         let (start, number) = (self.out.len(), u32::from(instruction.number));
         if instruction.set != Set::CORE {
             let (ty, set) = (self.type_id(ty)?, self.set_id(instruction)?);
-            self.out.append([self.instruction_of(op::OpExtInst)?.number.into(), ty.word(), result.word(), set.word(), number]);
+            self.out.append([
+                self.instruction_of(op::OpExtInst)?.number.into(),
+                ty.word(),
+                result.word(),
+                set.word(),
+                number,
+            ]);
         } else if instruction.has_type {
             let ty = self.type_id(ty)?;
             self.out.append([number, ty.word(), result.word()]);
@@ -67,7 +77,13 @@ impl Printer<'_> {
     }
 
     /// Like [`Printer::open`], for an extended instruction that the core instruction `carrier` holds.
-    pub fn open_extended(&mut self, carrier: Opcode, instruction: &'static Instruction, ty: Type, result: Id) -> Result<Open> {
+    pub fn open_extended(
+        &mut self,
+        carrier: Opcode,
+        instruction: &'static Instruction,
+        ty: Type,
+        result: Id,
+    ) -> Result<Open> {
         let set = self.set_id(instruction)?;
         let open = self.open(carrier, ty, result)?;
         self.out.id(set);
@@ -104,7 +120,13 @@ impl Printer<'_> {
 
     /// [`Printer::code`] for the loop over a block's instructions.
     #[inline(always)]
-    pub fn encode(&mut self, instruction: &'static Instruction, ty: Type, result: Id, operands: &[Operand]) -> Result<()> {
+    pub fn encode(
+        &mut self,
+        instruction: &'static Instruction,
+        ty: Type,
+        result: Id,
+        operands: &[Operand],
+    ) -> Result<()> {
         let open = self.open_instruction(instruction, ty, result)?;
         let leading = usize::from(instruction.leading_ids);
         let (ids, rest) = match instruction.tail {
@@ -144,7 +166,14 @@ impl Printer<'_> {
     }
 
     /// Ends an instruction with a decoration or an execution mode and its parameters, and moves it to `section`.
-    pub fn close_with(&mut self, section: Section, open: Open, kind: OperandKind, enumerant: &'static Enumerant, mut operands: &[Operand]) -> Result<()> {
+    pub fn close_with(
+        &mut self,
+        section: Section,
+        open: Open,
+        kind: OperandKind,
+        enumerant: &'static Enumerant,
+        mut operands: &[Operand],
+    ) -> Result<()> {
         self.require_enumerant(kind, enumerant);
         self.out.literal(enumerant.value);
         match self.push_slots(enumerant.parameters(), &mut operands)? {
@@ -248,7 +277,10 @@ impl Printer<'_> {
 
     pub fn push_string(&mut self, text: &str) -> Result<()> {
         if text.contains('\0') {
-            return Err(Error::unsupported(self.loc, format!("a string in SPIR-V cannot hold a zero byte, as {text:?} does")));
+            return Err(Error::unsupported(
+                self.loc,
+                format!("a string in SPIR-V cannot hold a zero byte, as {text:?} does"),
+            ));
         }
         if text.len() > limits::STRING_CHARACTERS.most {
             limits::STRING_CHARACTERS.check(text.chars().count(), self.loc)?;
@@ -279,7 +311,8 @@ impl Printer<'_> {
 
     #[inline]
     pub fn enumerant(&self, kind: OperandKind, value: u32) -> Result<&'static Enumerant> {
-        kind.enumerant(value).ok_or_else(|| Error::malformed(self.loc, format!("SPIR-V has no {} {value}", kind.name())))
+        kind.enumerant(value)
+            .ok_or_else(|| Error::malformed(self.loc, format!("SPIR-V has no {} {value}", kind.name())))
     }
 
     /// Whether `enumerant` is dispensable, and out of the target's reach.

@@ -208,8 +208,10 @@ impl Printer<'_> {
     }
 
     fn require_narrow(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) {
-        let types = body.operands(inst).iter().map(|&operand| body.type_of(self.registry, operand)).chain([body[inst].ty]);
-        let only_moves = self.is_vulkan && instruction.roles.has(Roles::OnlyMovesNumbers) && !types.clone().any(Type::is_aggregate);
+        let types =
+            body.operands(inst).iter().map(|&operand| body.type_of(self.registry, operand)).chain([body[inst].ty]);
+        let only_moves =
+            self.is_vulkan && instruction.roles.has(Roles::OnlyMovesNumbers) && !types.clone().any(Type::is_aggregate);
         let may_be_narrow = |ty: &Type| ty.is_aggregate() || matches!(ty.bits(), 8 | 16);
         let contents = types.filter(may_be_narrow).fold(Contents::empty(), |contents, ty| contents | self.contents(ty));
         if !only_moves && contents.intersects(self.only_stored) {
@@ -223,8 +225,7 @@ impl Printer<'_> {
         self.require_operand(instruction, first);
         if let Some(image) = self.image_key(first) {
             let levels = self.may_mean_levels(instruction, operands);
-            let key =
-                [instruction.number.into(), self.is_vulkan.into(), image[DIM], image[FORMAT], levels.into()];
+            let key = [instruction.number.into(), self.is_vulkan.into(), image[DIM], image[FORMAT], levels.into()];
             self.require(Situation::UsesImage, &key, instruction.name());
         }
         if instruction.roles.has(Roles::Broadcasts) {

@@ -25,12 +25,16 @@ impl Printer<'_> {
             (Kind::Signed, _) if self.is_vulkan => declare(op::OpTypeInt, &[ty.bits().into(), 1.into()]),
             (Kind::Float, _) => declare(op::OpTypeFloat, &[ty.bits().into()]),
             (Kind::BFloat, _) => declare(op::OpTypeFloat, &[ty.bits().into(), FPEncoding::BFloat16KHR.into()]),
-            (_, Some(&TypeData::Array { element, length: None, .. })) => declare(op::OpTypeRuntimeArray, &[element.into()]),
+            (_, Some(&TypeData::Array { element, length: None, .. })) => {
+                declare(op::OpTypeRuntimeArray, &[element.into()])
+            }
             (_, Some(&TypeData::Array { element, length: Some(length @ 1..), .. })) => {
                 let length = self.registry.bits(if length <= u32::MAX.into() { Type::I32 } else { Type::I64 }, length);
                 declare(op::OpTypeArray, &[element.into(), length.into()])
             }
-            (_, Some(&TypeData::SpecArray { element, length })) => declare(op::OpTypeArray, &[element.into(), length.into()]),
+            (_, Some(&TypeData::SpecArray { element, length })) => {
+                declare(op::OpTypeArray, &[element.into(), length.into()])
+            }
             (_, Some(TypeData::Struct(fields))) => {
                 limits::STRUCT_MEMBERS.check(fields.members.len(), self.loc)?;
                 limits::STRUCT_DEPTH.check(self.registry.depth(ty) as usize, self.loc)?;
@@ -55,7 +59,9 @@ impl Printer<'_> {
         let id = self.write(Section::Globals, declaration.op, Type::VOID, &declaration.operands)?;
         self.declarations.types.insert(ty, DeclaredType { id, contents });
         match self.registry.type_data(ty) {
-            Some(&TypeData::Array { stride: Some(stride), .. }) => self.decorate(id, Decoration::ArrayStride, &[stride.into()]),
+            Some(&TypeData::Array { stride: Some(stride), .. }) => {
+                self.decorate(id, Decoration::ArrayStride, &[stride.into()])
+            }
             Some(TypeData::Struct(fields)) => self.annotate_struct(id, fields),
             Some(TypeData::Builtin { .. }) => {
                 let first_names = || self.registry.type_names.iter().rev().copied().collect();

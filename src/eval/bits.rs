@@ -32,11 +32,7 @@ macro_rules! shorthands {
 
 /// A string of bits, or a formula for one.
 pub trait Bits: Clone + From<Number> {
-    type Bool: Clone
-        + From<bool>
-        + Not<Output = Self::Bool>
-        + BitAnd<Output = Self::Bool>
-        + BitOr<Output = Self::Bool>;
+    type Bool: Clone + From<bool> + Not<Output = Self::Bool> + BitAnd<Output = Self::Bool> + BitOr<Output = Self::Bool>;
 
     /// Bits that the program must not depend on.
     fn arbitrary(width: u32) -> Self;

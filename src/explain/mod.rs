@@ -69,7 +69,8 @@ pub fn annotate(output: &Output) -> String {
         let place = lines.find(need.cause.loc).map(|line| format!(" at {}", line.place)).unwrap_or_default();
         comment(&mut needs, 0, format_args!("needs {need}{place}"));
     }
-    let origins: HashMap<_, _> = binary.origins.iter().map(|&(position, func, inst)| (position, (func, inst))).collect();
+    let origins: HashMap<_, _> =
+        binary.origins.iter().map(|&(position, func, inst)| (position, (func, inst))).collect();
     let mut lineages = HashMap::new();
     let text = emit::to_text_with(&binary.words, |position, text| {
         let Some(&(func, inst)) = origins.get(&position) else { return };

@@ -54,9 +54,12 @@ impl Columns {
             for inst in body.insts(block) {
                 let (mut text, line) = (String::from("  "), lines.find(body[inst].loc));
                 printer.inst(&mut text, body, inst);
-                let from = self.source_of(body, &lineage, inst).or(line.as_ref().map(|line| format!("line{}", line.number)));
+                let from =
+                    self.source_of(body, &lineage, inst).or(line.as_ref().map(|line| format!("line{}", line.number)));
                 self.input.extend(line.map(|line| (line.number, line.text.into_owned())));
-                rows.push(json!({ "key": key(stage, inst), "from": from, "text": text, "steps": lineage.describe(inst) }));
+                rows.push(
+                    json!({ "key": key(stage, inst), "from": from, "text": text, "steps": lineage.describe(inst) }),
+                );
             }
         }
         self.columns.push(json!({ "name": stage.name(), "rows": rows }));
@@ -129,7 +132,8 @@ impl Report {
     /// The page. It loads nothing from anywhere.
     pub fn to_html(&self) -> String {
         let function = |function: &Columns| {
-            let line = |(number, text)| json!({ "key": format!("line{number}"), "text": format!("{number:4}  {text}") });
+            let line =
+                |(number, text)| json!({ "key": format!("line{number}"), "text": format!("{number:4}  {text}") });
             let input = json!({ "name": "input", "rows": function.input.iter().map(line).collect::<Vec<_>>() });
             let columns: Vec<&Value> = [&input].into_iter().chain(&function.columns).collect();
             json!({ "name": function.name, "columns": columns, "graphs": function.graphs })

@@ -28,7 +28,11 @@ struct Totals {
 
 impl Totals {
     fn add(&mut self, instructions: usize, time: Duration) {
-        *self = Totals { modules: self.modules + 1, instructions: self.instructions + instructions, time: self.time + time };
+        *self = Totals {
+            modules: self.modules + 1,
+            instructions: self.instructions + instructions,
+            time: self.time + time,
+        };
     }
 }
 
@@ -49,7 +53,8 @@ impl Stats {
     pub fn add_output(&mut self, output: &Output, time: Duration) {
         const HEADER_WORDS: usize = 5;
         let words = output.words();
-        let next = |&start: &usize| Some(start + (words.get(start)? >> 16).max(1) as usize).filter(|&it| it < words.len());
+        let next =
+            |&start: &usize| Some(start + (words.get(start)? >> 16).max(1) as usize).filter(|&it| it < words.len());
         self.printing.add(std::iter::successors(Some(HEADER_WORDS), next).count(), time);
         self.words += words.len();
     }
@@ -61,20 +66,18 @@ impl Stats {
 
     /// The most frequent first.
     fn ranking(&self) -> Vec<(&str, Option<&(String, u32)>, usize)> {
-        let mut hits: Vec<_> = self.hits.iter().map(|((name, place), &count)| (name.as_str(), place.as_ref(), count)).collect();
+        let mut hits: Vec<_> =
+            self.hits.iter().map(|((name, place), &count)| (name.as_str(), place.as_ref(), count)).collect();
         hits.sort_by_key(|&(.., count)| std::cmp::Reverse(count));
         hits
     }
 
     /// One line of JSON: `stages`, `words`, and `rules`, among which a pass has no `file` and no `line`.
     pub fn to_json(&self) -> String {
-        let stage = |(name, Totals { modules, instructions, time })| {
-            json!({ "name": name, "modules": modules, "instructions": instructions, "seconds": time.as_secs_f64() })
-        };
-        let rule = |(name, place, hits): (_, Option<&(String, u32)>, _)| {
-            json!({ "name": name, "file": place.map(|it| &it.0), "line": place.map(|it| it.1), "hits": hits })
-        };
-        let (stages, rules): (Vec<_>, Vec<_>) = (self.rows().map(stage).collect(), self.ranking().into_iter().map(rule).collect());
+        let stage = |(name, Totals { modules, instructions, time })| json!({ "name": name, "modules": modules, "instructions": instructions, "seconds": time.as_secs_f64() });
+        let rule = |(name, place, hits): (_, Option<&(String, u32)>, _)| json!({ "name": name, "file": place.map(|it| &it.0), "line": place.map(|it| it.1), "hits": hits });
+        let (stages, rules): (Vec<_>, Vec<_>) =
+            (self.rows().map(stage).collect(), self.ranking().into_iter().map(rule).collect());
         json!({ "stages": stages, "words": self.words, "rules": rules }).to_string()
     }
 }

@@ -5,7 +5,9 @@ mod needs;
 
 use std::fmt;
 
-pub use self::features::{Availability, AvailabilitySet, Capability, CapabilitySet, Environment, Extension, ExtensionSet, Version};
+pub use self::features::{
+    Availability, AvailabilitySet, Capability, CapabilitySet, Environment, Extension, ExtensionSet, Version,
+};
 pub use self::needs::{Importance, Need, Roles};
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));

@@ -185,7 +185,8 @@ impl<'a> Legalizer<'a> {
         let is_foreign = |index: usize| self.cx.target.is_opencl() && !types.is_storable(type_at(index));
         // The variables of a shader's interface are no memory, and may be booleans.
         let is_unstorable = |ty: Type| {
-            !(types.is_storable(ty) || ty == Type::BOOL && matches!(type_at(0).space(), Some(Space::Input | Space::Output)))
+            !(types.is_storable(ty)
+                || ty == Type::BOOL && matches!(type_at(0).space(), Some(Space::Input | Space::Output)))
         };
         let (ty, loc) = (body[inst].ty, body[inst].loc);
         let rewrite: fn(&mut Editor, Inst) -> Operand = match body[inst].op {

@@ -67,7 +67,8 @@ impl Prover {
         if self.widths.iter().any(|width| !(1..=MAX_WIDTH).contains(width)) {
             return Err(Error::usage(format!("rules can be proved at 1 to {MAX_WIDTH} bits")));
         }
-        let found = compiler.rules.all().find(|it| it.name == rule.name && it.file == rule.file && it.line == rule.line);
+        let found =
+            compiler.rules.all().find(|it| it.name == rule.name && it.file == rule.file && it.line == rule.line);
         let rule = found.ok_or_else(|| Error::usage(format!("there is no rule `{}`", rule.name)))?;
         let shape = if rule.key.is_empty() { Shape::of(rule) } else { Err("it defines what a call means".to_owned()) };
         let shape = match shape {
@@ -124,7 +125,10 @@ impl Attempt<'_> {
                         error.message().clone_into(&mut self.why);
                         continue;
                     }
-                    Err(Obstacle::Result(error)) if error.kind() == ErrorKind::Malformed && !error.message().ends_with("needs a constant integer") => {
+                    Err(Obstacle::Result(error))
+                        if error.kind() == ErrorKind::Malformed
+                            && !error.message().ends_with("needs a constant integer") =>
+                    {
                         Verdict::Counterexample(format!("{}\n", error.message()))
                     }
                     Err(Obstacle::Result(error)) => Verdict::NotCovered(error.message().to_owned()),
@@ -141,7 +145,8 @@ impl Attempt<'_> {
 
     fn ask(&mut self, query: &Query) -> std::io::Result<Verdict> {
         let scalars = query.shown.iter().flat_map(|(_, value)| value.scalars());
-        let wanted: Vec<&Formula> = scalars.flat_map(|it| [&it.bits, &it.poison]).chain([&query.adds_undefined_behaviour]).collect();
+        let wanted: Vec<&Formula> =
+            scalars.flat_map(|it| [&it.bits, &it.poison]).chain([&query.adds_undefined_behaviour]).collect();
         let solver = match &mut self.solver {
             Some(solver) => solver,
             empty => empty.insert(Solver::start(self.timeout)?),
@@ -156,9 +161,11 @@ impl Attempt<'_> {
 
 /// `values` has the bits and the poison of each scalar, then whether the result has undefined behaviour.
 fn describe(query: &Query, values: &[String]) -> String {
-    let (mut text, mut scalars) = (format!("pattern:\n{}result:\n{}", query.before, query.after), values.chunks_exact(2));
+    let (mut text, mut scalars) =
+        (format!("pattern:\n{}result:\n{}", query.before, query.after), values.chunks_exact(2));
     for (name, value) in &query.shown {
-        let show = |scalar: &[String]| if scalar[1] == "true" { "poison".to_owned() } else { scalar[0].replace('#', "0") };
+        let show =
+            |scalar: &[String]| if scalar[1] == "true" { "poison".to_owned() } else { scalar[0].replace('#', "0") };
         let parts: Vec<_> = scalars.by_ref().take(value.scalars().len()).map(show).collect();
         text += &format!("{name} is {}\n", parts.join(", "));
     }

@@ -82,7 +82,8 @@ impl Solver {
             Operator::Indexed(function, index) => Some(self.indexed(function, &[index])),
             Operator::Extract => Some(self.indexed("extract", &[node.width.saturating_sub(1), 0])),
         };
-        let mut command = vec![context.atom(function.map_or("declare-fun", |_| "define-fun")), name, context.list(vec![]), sort];
+        let mut command =
+            vec![context.atom(function.map_or("declare-fun", |_| "define-fun")), name, context.list(vec![]), sort];
         command.extend(function.map(|function| context.list([function].into_iter().chain(operands).collect())));
         self.definitions.push(context.list(command));
         self.names.insert(Rc::as_ptr(node), name);

@@ -40,7 +40,7 @@ impl Extensions {
     /// The KHR and EXT extensions that are not forbidden.
     pub(super) fn multi_vendor(&self) -> ExtensionSet {
         let all = Extension::with_prefix("SPV_KHR_").chain(Extension::with_prefix("SPV_EXT_"));
- all.collect::<ExtensionSet>().without(&self.forbidden)
+        all.collect::<ExtensionSet>().without(&self.forbidden)
     }
 }
 

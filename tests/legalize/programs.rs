@@ -214,7 +214,9 @@ impl Writer {
         for name in ["abs", "ctlz", "cttz"] {
             self.check_call(ty, &format!("{name}.{suffix}"), &[a, no]);
         }
-        for name in ["ctpop", "bitreverse", "bswap"].into_iter().filter(|&name| name != "bswap" || ty.bits.is_multiple_of(16)) {
+        for name in
+            ["ctpop", "bitreverse", "bswap"].into_iter().filter(|&name| name != "bswap" || ty.bits.is_multiple_of(16))
+        {
             self.check_call(ty, &format!("{name}.{suffix}"), &[a]);
         }
         for (name, result) in [("scmp", ty.int(2)), ("ucmp", ty.int(32))] {

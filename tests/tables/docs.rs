@@ -70,7 +70,10 @@ fn extensions(records: &Records) -> String {
     }
     let row = |(name, records): (&str, Vec<&Record>)| {
         let capabilities = records.iter().filter_map(|record| record.name.strip_prefix("Capability_"));
-        let core = records.iter().filter(|record| record.int("Version").unwrap() > 10).map(|record| version(record, "Version"));
+        let core = records
+            .iter()
+            .filter(|record| record.int("Version").unwrap() > 10)
+            .map(|record| version(record, "Version"));
         [code([name]), core.max().unwrap_or_default(), code(capabilities)]
     };
     table(["Extension", "In core from", "Capabilities"], brought.into_iter().map(row))
@@ -117,7 +120,8 @@ fn assert_current(page: &str, tables: &[(&str, String)]) {
 #[test]
 fn generated_tables_are_current() {
     let records = &read(&root()).unwrap();
-    let targets = [("environments", environments(records)), ("needs", needs(records)), ("dispensable", dispensable(records))];
+    let targets =
+        [("environments", environments(records)), ("needs", needs(records)), ("dispensable", dispensable(records))];
     assert_current("docs/targets.md", &targets);
     assert_current("docs/extensions.md", &[("extensions", extensions(records))]);
     let intrinsics = mapping(records, "Intrinsic", ["Intrinsic", "Opcodes"]);

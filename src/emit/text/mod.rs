@@ -57,8 +57,11 @@ pub fn to_text(words: &[u32]) -> String {
 pub fn to_text_with(words: &[u32], mut comment: impl FnMut(usize, &mut String)) -> String {
     let &[_, version, generator, bound, schema, ..] = words else { return String::new() };
     let (major, minor) = (version >> 16, version >> 8 & 0xff);
-    let text = format!("; SPIR-V\n; Version: {major}.{minor}\n; Generator: spvisel; {generator}\n; Bound: {bound}\n; Schema: {schema}\n");
-    let mut writer = Writer { text, names: Names::of(words), numbers: HashMap::new(), sets: HashMap::new(), number: None };
+    let text = format!(
+        "; SPIR-V\n; Version: {major}.{minor}\n; Generator: spvisel; {generator}\n; Bound: {bound}\n; Schema: {schema}\n"
+    );
+    let mut writer =
+        Writer { text, names: Names::of(words), numbers: HashMap::new(), sets: HashMap::new(), number: None };
     for parsed in parse(words) {
         writer.instruction(&parsed);
         comment(parsed.position, &mut writer.text);
@@ -93,7 +96,9 @@ impl Writer {
 
         let mut rest = parsed.operands;
         match (parsed.op, parsed.operands) {
-            (op::OpExtInstImport, mut name) => self.sets.extend(parsed.result.zip(Set::from_name(&take_string(&mut name)))),
+            (op::OpExtInstImport, mut name) => {
+                self.sets.extend(parsed.result.zip(Set::from_name(&take_string(&mut name))))
+            }
             (op::OpExtInst | op::OpExtInstWithForwardRefsKHR, &[set, number, ref operands @ ..]) => {
                 self.id(set);
                 return self.nested(self.sets.get(&set).copied().unwrap_or(Set::CORE), number, operands);

@@ -41,7 +41,8 @@ impl Names {
         if self.by_id.contains_key(&id) {
             return;
         }
-        let mut name: String = name.chars().take(LONGEST).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
+        let mut name: String =
+            name.chars().take(LONGEST).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' }).collect();
         // A name that starts with a digit could be taken for another id's number.
         if !name.starts_with(|first: char| !first.is_ascii_digit()) {
             name.insert(0, '_');
@@ -76,7 +77,11 @@ impl Names {
             (op::OpConstantTrue, _) => "true".into(),
             (op::OpConstantFalse, _) => "false".into(),
             (op::OpConstant, mut value) => {
-                format!("{}_{}", self.get(parsed.ty?), self.numbers.get(&parsed.ty?)?.take(&mut value).replace('-', "n"))
+                format!(
+                    "{}_{}",
+                    self.get(parsed.ty?),
+                    self.numbers.get(&parsed.ty?)?.take(&mut value).replace('-', "n")
+                )
             }
             _ => return None,
         })
