@@ -175,9 +175,15 @@ fn subtle_mistakes_are_found() {
 #[test]
 #[ignore = "needs z3"]
 fn built_in_combines_and_expansions_are_right() {
-    for folder in ["combines/", "legalize/integers"] {
-        let (status, text, errors) = spvisel(&["prove", "--only", folder, "--widths", "8"], "");
-        assert!(status == 0 && text.contains("proved at 8"), "{text}{errors}");
+    for (only, width) in [
+        ("combines/", "8"),
+        ("legalize/widen", "8"),
+        ("narrow_G_ICMP", "64"),
+        ("vulkan_Op", "16"),
+        ("vulkan_CL_s_max", "8"),
+    ] {
+        let (status, text, errors) = spvisel(&["prove", "--only", only, "--widths", width], "");
+        assert!(status == 0 && text.contains(&format!("proved at {width}")), "{text}{errors}");
     }
 }
 

@@ -5,7 +5,7 @@ use crate::entity::{Func, Inst, Loc};
 use crate::mir::{self, Body, Cursor, Flags, Function, Module, Param, result_type, verify};
 use crate::registry::{ConstData, Linkage, Operand, Operands, Registry, Space, Symbol, Type};
 use crate::tables::schema::{Expr, Pattern, Rule, Term};
-use crate::tables::{Opcode, OperandRule, ResultRule, Traits, TypeSet, op};
+use crate::tables::{Opcode, OperandRule, ResultRule, RuleSet, Traits, TypeSet, op};
 
 /// A pattern with more ways than this to give it types is not covered.
 const MAX_TYPINGS: usize = 5000;
@@ -98,7 +98,8 @@ impl<'r> Shape<'r> {
             (op::CL_s_upsample | op::CL_u_upsample, ..) => ty.bits() * 2 == result.bits(),
             (op::OpAll | op::OpAny, ..) => ty.is_vector() && ty.is_bool() && result == Type::BOOL,
             (op::CL_select, ..) if position == 2 => ty == result.as_int(),
-            _ if !op.is_generic() && position == 0 => ty == result || result.is_bool(),
+            _ if !op.is_generic() && position == 0 && is_comparison(op) => result == Type::BOOL.like(ty),
+            _ if !op.is_generic() && position == 0 => ty == result,
             _ if !op.is_generic() => ty == types[index - 1],
             (op::G_INSERT | op::G_INSERT_DYNAMIC, ..) if position == 1 => ty == result.scalar(),
             (_, _, ResultRule::OfOperand(leader)) if usize::from(leader) == position && ty != result => false,
@@ -132,7 +133,8 @@ impl<'r> Shape<'r> {
         let widths =
             [1, if width == 8 { 4 } else { 8 }, 16, 32, 64].into_iter().filter(|&bits| bits < width).chain([width]);
         let floats = widths.clone().filter(|bits| matches!(bits, 16 | 32 | 64)).map(Type::float);
-        let pointer = (width == POINTER_BITS).then_some(Type::pointer(Space::CrossWorkgroup));
+        let resizes = [RuleSet::Widenings, RuleSet::Narrowings].contains(&RuleSet(self.rule.set));
+        let pointer = (width == POINTER_BITS && !resizes).then_some(Type::pointer(Space::CrossWorkgroup));
         let scalars: Vec<Type> = widths.map(Type::int).chain(floats).chain(pointer).collect();
         let on_lanes = |lanes: u32| -> Vec<Instance> {
             let choices: Vec<Type> = match lanes {
@@ -207,6 +209,13 @@ impl<'r> Shape<'r> {
         slots[usize::from(term.slot)] = Some(operand);
         Some(operand)
     }
+}
+
+/// The grammar does not say which of SPIR-V's instructions give booleans, but their meanings do.
+fn is_comparison(op: Opcode) -> bool {
+    let meanings = crate::tables::rules::TABLES[usize::from(RuleSet::Meanings.0)].for_opcode(op);
+    let compares = |op| Opcode(op).info().result == ResultRule::BoolLikeFirst;
+    meanings.iter().any(|rule| matches!(rule.result[0].kind, Expr::Inst { op, .. } if compares(op)))
 }
 
 /// A specialization constant matches as a constant does, yet has no value for anything to fold.

@@ -72,6 +72,7 @@ fn interpret(program: &Program, options: &Options, stage: Stage) -> Result<Vec<u
     let mut launch = interpret::Launch::new("k", buffers);
     launch.global = vec![ROWS as u32];
     let mut run = || {
+        support::count_rules(options, &program.source);
         let compiler = Compiler::new(options.clone())?;
         let mut module = compiler.read("k.ll", program.source.as_str())?;
         compiler.run_until(&mut module, stage)?;
