@@ -134,7 +134,8 @@ impl<'r> Shape<'r> {
             [1, if width == 8 { 4 } else { 8 }, 16, 32, 64].into_iter().filter(|&bits| bits < width).chain([width]);
         let floats = widths.clone().filter(|bits| matches!(bits, 16 | 32 | 64)).map(Type::float);
         let resizes = [RuleSet::Widenings, RuleSet::Narrowings].contains(&RuleSet(self.rule.set));
-        let pointer = (width == POINTER_BITS && !resizes).then_some(Type::pointer(Space::CrossWorkgroup));
+        let pointer =
+            (width == POINTER_BITS && !resizes && !self.has_spirv()).then_some(Type::pointer(Space::CrossWorkgroup));
         let scalars: Vec<Type> = widths.map(Type::int).chain(floats).chain(pointer).collect();
         let on_lanes = |lanes: u32| -> Vec<Instance> {
             let choices: Vec<Type> = match lanes {
