@@ -27,8 +27,8 @@ Argument = tuple[str, str]  # a kind (input, output, int, float or floatN) and a
 
 def simple_kernels(ir: str) -> Iterator[tuple[str, list[Argument]]]:
     """The kernels of an LLVM module that can be launched, with their arguments."""
-    nodes = {number: re.findall(r'"(.*?)"', text) for number, text in re.findall(r"^!(\d+) = (.*)", ir, re.M)}
-    for name, line in re.findall(r"^define .*spir_kernel void @(\w+)(.*)", ir, re.M):
+    nodes = {number: re.findall(r'"(.*?)"', text) for number, text in re.findall(r"^!(\d+) = (.*)", ir, re.MULTILINE)}
+    for name, line in re.findall(r"^define .*spir_kernel void @(\w+)(.*)", ir, re.MULTILINE):
         lists = {key: nodes[number] for key, number in re.findall(r"!kernel_arg_(\w+) !(\d+)", line)}
         images = {"read_only": "input", "write_only": "output"}
         kinds = [images.get(access, kind) for access, kind in zip(lists["access_qual"], lists["type"], strict=True)]

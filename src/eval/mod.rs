@@ -19,7 +19,6 @@ use smallvec::SmallVec;
 pub use self::bits::{Binary, Bits};
 pub use self::float::Float;
 pub use self::number::Number;
-pub use self::rounding::decode;
 pub use self::value::{Scalar, Value};
 use crate::entity::Loc;
 use crate::error::{Error, Result};

@@ -16,8 +16,11 @@ pub struct Stats {
     printing: Totals,
     words: usize,
     /// By name, and by file and line unless it is a pass.
-    hits: BTreeMap<(String, Option<(String, u32)>), usize>,
+    hits: BTreeMap<(String, Option<Definition>), usize>,
 }
+
+/// The file and the line of a rule.
+type Definition = (String, u32);
 
 #[derive(Clone, Copy, Default, Debug)]
 struct Totals {
@@ -65,7 +68,7 @@ impl Stats {
     }
 
     /// The most frequent first.
-    fn ranking(&self) -> Vec<(&str, Option<&(String, u32)>, usize)> {
+    fn ranking(&self) -> Vec<(&str, Option<&Definition>, usize)> {
         let mut hits: Vec<_> =
             self.hits.iter().map(|((name, place), &count)| (name.as_str(), place.as_ref(), count)).collect();
         hits.sort_by_key(|&(.., count)| std::cmp::Reverse(count));

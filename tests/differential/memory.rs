@@ -221,7 +221,7 @@ impl Writer<'_> {
         } else {
             let most = self.rng.u32(1..=REGION / 2);
             let (to, size) = (self.address(which, most, 1), self.index(most + 1));
-            let size = self.resize(&size, &Ty::Int(if most % 2 == 0 { 32 } else { 64 }));
+            let size = self.resize(&size, &Ty::Int(if most.is_multiple_of(2) { 32 } else { 64 }));
             let source = self.rng.u32(..7);
             let line = if source < 5 {
                 let from = self.address(source, most, 1);

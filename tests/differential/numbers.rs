@@ -124,7 +124,7 @@ impl Writer<'_> {
             let count = self.rng.u32(..ty.bits());
             return shift(self, &splat(ty, count));
         }
-        let count = self.with("and", &count, ty.bits().next_power_of_two() - 1 | u32::from(ty.bits() == 8) << 3);
+        let count = self.with("and", &count, (ty.bits().next_power_of_two() - 1) | (u32::from(ty.bits() == 8) << 3));
         let (shifted, fits) = (shift(self, &count), self.with("icmp ult", &count, ty.bits()));
         self.select(&fits, &shifted, &x)
     }
