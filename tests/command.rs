@@ -130,7 +130,7 @@ fn stages_stop_resume_and_run_alone() {
     folder.run(0, "good.ll --target-env vulkan1.2 -stop-after=prepare -o half.mir");
     assert_eq!(folder.run(0, "half.mir").0, whole);
     assert_eq!(folder.run(0, "half.mir --start-after=prepare").0, whole);
-    assert!(folder.run(0, "half.mir --start-after=combine").0.contains("OpIAdd"));
+    assert!(folder.run(0, "good.ll --start-after=combine").0.contains("OpIAdd"));
     assert_eq!(folder.run(0, "half.mir --run-pass=combine").0, folder.run(0, "half.mir --stop-after=combine").0);
     assert!(folder.run(1, "half.mir --target-env opencl2.0").1.contains("partly compiled for vulkan1.2"));
     assert!(folder.run(1, "half.mir --stop-after=read").1.contains("through prepare already"));

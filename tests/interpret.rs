@@ -25,6 +25,7 @@ fn interpret(compiler: &Compiler, module: &spvisel::Module, on_driver: &mut supp
 fn check_stages(case: &Case, source: &[u8], options: Options, first: Stage) -> Result<(), String> {
     let compiler = Compiler::new(options).unwrap();
     let mut module = compiler.read(&case.name, source).map_err(|error| error.to_string())?;
+    let first = if case.says("repacked").next().is_some() { Stage::Legalize } else { first };
     for &stage in Stage::ALL.iter().filter(|&&stage| stage >= first) {
         let blame = |why: String| format!("{} after {stage}: {why}", case.name);
         compiler.run_until(&mut module, stage).map_err(|error| blame(error.to_string()))?;

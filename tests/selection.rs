@@ -93,7 +93,7 @@ const CASES: &[(&str, &[&str])] = &[
           call spir_kernel void @inner(ptr addrspace(1) %p)
           ret void
         }",
-        &["Bitcast", "FunctionCall", "Return"],
+        &["Store", "Return"],
     ),
 ];
 

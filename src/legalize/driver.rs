@@ -114,6 +114,7 @@ impl<'a> Legalizer<'a> {
                 _ => {}
             }
         }
+        self.has_parts |= !is_legal;
         if (!is_legal || inst.index() >= self.first_new) && self.simplify(body, inst)? {
             return Ok(true);
         }
@@ -142,7 +143,6 @@ impl<'a> Legalizer<'a> {
 
     #[cold]
     fn step_on_illegal_types(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
-        self.has_parts = true;
         let (opcode, loc) = (body[inst].op, body[inst].loc);
         if matches!(opcode, op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE) {
             body.remove(inst);

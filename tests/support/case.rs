@@ -6,6 +6,7 @@
 //! | `profile: vs_6_0` | HLSL only; the default is `cs_6_5` |
 //! | `portable: yes` | a kernel that must also work on Vulkan |
 //! | `driver: yes` | the interpreter may decline it, for its images, subgroups or `printf` |
+//! | `repacked: yes` | its buffers are packed as HLSL packs them, so the interpreter runs it from `legalize` on |
 //! | `run: ENTRY global=8,2 local=4,1` | one launch; the lines up to the next `run` are its arguments |
 //! | `in: i32 1 2 3` | a buffer |
 //! | `out: f32 0.5 nan ulp=2` | a buffer and what it must hold afterwards (`ulp=` and `abs=` are optional) |

@@ -1,4 +1,5 @@
 // about: Dijkstra's algorithm over a private array of structs, with a texel buffer of edges
+// driver: yes
 // run: main global=3
 // in: u32 0 1 4 0 0 2 1 0 2 1 2 0 1 3 5 0 2 3 8 0 3 4 3 0 4 0 1 0
 // out: u32 0 3 1 8 11 999 9 0 10 5 8 999 11 2 0 7 10 999

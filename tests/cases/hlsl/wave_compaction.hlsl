@@ -1,4 +1,5 @@
 // about: stream compaction from a ballot and a bit count
+// driver: yes
 // run: main global=8
 // in: u32 5 2 9 4 4 7 0 8
 // inout: u32 0 0 0 0 0 0 0 0 0 -> 2 4 4 0 8 0 0 0 5

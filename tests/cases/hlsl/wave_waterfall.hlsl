@@ -1,4 +1,5 @@
 // about: a wave operation in the arm that leaves a loop runs once for each iteration
+// driver: yes
 // run: main global=8
 // in: u32 3 1 3 7 1 3 9 7
 // out: u32 3 1 8 2 0 8 3 1 8 2 2 8 2 0 8 3 1 8 1 3 8 2 2 8

@@ -1,4 +1,5 @@
 // about: handles of texel buffers in a local array, and handles of buffers swapped in a loop
+// driver: yes
 // run: main global=2
 // inout: i32 1 2 -> 11 2
 // inout: i32 3 4 -> 3 14

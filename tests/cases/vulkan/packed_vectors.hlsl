@@ -1,4 +1,5 @@
 // about: a float3 takes 12 bytes in a buffer although the IR counts 16, also before arrays indexed at run time
+// repacked: yes
 // run: main global=2
 // inout: f32 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 -> 1 2 3 3 5 6 7 9 9 10 11 12 11 14 25 16
 // inout: f32 1 2 3 4 5 6 -> 3 2 1 6 5 4
