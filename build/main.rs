@@ -23,6 +23,10 @@ use tablegen::reader::{self, Records, TdError};
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=td");
+    // Relocating the pointers in the tables would be a third of the command's start-up. The library is not affected.
+    if env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     generate().map_or_else(
         |error| {
             eprintln!("error: {error}");

@@ -83,11 +83,6 @@ impl Builder {
     }
 
     fn emit_store(&mut self, pointer: Value, value: Operand, align: Option<u32>) -> Result<()> {
-        if let Some(space @ (Space::UniformConstant | Space::Uniform | Space::PushConstant | Space::Input)) =
-            pointer.ty().space()
-        {
-            return Err(misuse(format!("memory in `{space:?}` cannot be written")));
-        }
         let value = self.settle(value, || None)?;
         let natural = self.align_of(self.inside()?.body.type_of(&self.module.registry, value));
         self.emit(

@@ -17,6 +17,7 @@ mod value;
 use smallvec::SmallVec;
 
 pub use self::bits::{Binary, Bits};
+#[cfg(feature = "prove")]
 pub use self::float::Float;
 pub use self::number::Number;
 pub use self::value::{Scalar, Value};

@@ -58,3 +58,9 @@ fn the_tutorial_quotes_the_examples() {
     assert!(quotes.len() > 5);
     quotes.iter().for_each(|quote| assert!(sources.contains(&squeeze(quote)), "no example has:{quote}"));
 }
+
+#[test]
+fn the_readme_quotes_its_example() {
+    let quote = include_str!("../../README.md").split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(include_str!("../../examples/readme.rs").ends_with(quote));
+}

@@ -121,6 +121,13 @@ impl Checker<'_> {
         let first = operands.first().map_or(Type::VOID, |&first| self.type_of(first));
         let impossible = || format!("{op} cannot turn `{}` into `{}`", self.name(first), self.name(ty));
         let size = |ty: Type| self.registry.scalar_bits(ty) * ty.lanes();
+        if let Some(space @ (Space::UniformConstant | Space::Uniform | Space::PushConstant | Space::Input)) =
+            first.space()
+        {
+            let writes = matches!(op, op::G_STORE | op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET);
+            require!(!writes, "memory in `{space:?}` cannot be written");
+            require!(!op.name().starts_with("G_ATOMIC_"), "memory in `{space:?}` has no atomics");
+        }
         match op {
             op::G_PARAM | op::G_FORWARD | op::G_TYPE_BUFFER | op::G_TYPE_PADDING => {
                 Err(format!("{op} cannot stand in a block"))

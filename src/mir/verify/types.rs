@@ -11,6 +11,7 @@ use crate::limits;
 use crate::mir::slots::Slots;
 use crate::mir::text::type_name;
 use crate::mir::{Body, Stage};
+use crate::registry::Operand::Lit;
 use crate::registry::{ConstData, Kind, Operand, Registry, Space, Type, TypeData};
 use crate::tables::{Opcode, Traits, op};
 
@@ -138,6 +139,10 @@ fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdic
     let first = operands.first().and_then(|first| first.as_type());
     let is_texel = |ty: Type| ty.is_void() || (ty.is_numeric() && !ty.is_vector() && !ty.is_bool());
     require!(op != op::OpTypeImage || first.is_some_and(is_texel), "the channels of an image are numbers, or `void`");
+    if let (op::OpTypeImage, &[_, _, Lit(depth), Lit(arrayed), Lit(multisampled), Lit(sampled), ..]) = (op, operands) {
+        let in_range = depth <= 2 && arrayed <= 1 && multisampled <= 1 && sampled <= 2;
+        require!(in_range, "an image's Depth and Sampled are 0 to 2, and its Arrayed and MS 0 or 1");
+    }
     require!(
         op != op::OpTypeSampledImage || first.is_some_and(|ty| ty.kind() == Kind::Image),
         "{op} takes an image type"
