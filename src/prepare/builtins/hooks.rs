@@ -39,7 +39,10 @@ impl Hooks for CallHooks<'_> {
                 return Ok(Hooked::Done);
             }
             (MemberAddress, &[Operand::Lit(op), base, ref path @ ..]) => {
-                opcode(op).and_then(|op| spirv::member_address(cursor, op, base, path))
+                let address =
+                    opcode(op).and_then(|op| spirv::member_address(cursor, op, base, self.builtin.pointee(0), path));
+                let why = "the type that this access chain goes into is unknown, or has no such member";
+                Some(address.ok_or_else(|| Error::unsupported(cursor.loc, why))?)
             }
             (SpecConstant, &[id, default]) => spirv::spec_constant(registry, id, default),
             (LiteralSampler, &[bits]) => Some(images::literal_sampler(cursor, result, bits)?),

@@ -89,10 +89,16 @@ impl Encoder<'_> {
     }
 }
 
-/// An access chain into the variable at `base`.
-pub(super) fn member_address(cursor: &mut Cursor, op: Opcode, base: Operand, path: &[Operand]) -> Option<Operand> {
+/// An access chain into the variable at `base`, or else into the type that the call's name `declares`.
+pub(super) fn member_address(
+    cursor: &mut Cursor,
+    op: Opcode,
+    base: Operand,
+    declares: Option<Type>,
+    path: &[Operand],
+) -> Option<Operand> {
     let registry = cursor.registry;
-    let whole = variable_type(cursor, base)?;
+    let whole = variable_type(cursor, base).or(declares)?;
     let member = path.iter().try_fold(whole, |ty, &index| match registry.type_data(ty) {
         // The first operand of a cooperative matrix's type is that of its elements.
         Some(TypeData::Builtin { operands, .. }) => operands.first()?.as_type(),
