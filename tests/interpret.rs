@@ -70,7 +70,7 @@ fn kernel(body: &str) -> String {
     format!(
         "target triple = \"spirv64\"\ndefine spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {{\n{body}\nret void\n}}\n\
          declare spir_func i64 @_Z12get_local_idj(i32)\ndeclare spir_func void @_Z7barrierj(i32)\n\
-         @table = addrspace(2) constant i32 7"
+         @table = addrspace(1) constant i32 7"
     )
 }
 
@@ -107,7 +107,7 @@ fn undefined_behaviour_is_reported_with_its_place() {
         (format!("%x = add nuw i32 -1, %n\n{store}"), "argument 0: poison 0", 4),
         ("%x = udiv i32 %n, 0".to_owned(), "a division by zero", 3),
         ("%x = lshr i32 1, %n\nswitch i32 %x, label %a []\na:".to_owned(), "a switch's value is poison", 4),
-        ("store i32 1, ptr addrspace(2) @table".to_owned(), "a store to constant memory", 3),
+        ("store i32 1, ptr addrspace(1) @table".to_owned(), "a store to constant memory", 3),
         (diverge.to_owned(), "only 1 of 2 invocations reach this barrier", 6),
         ("br label %a\na: br label %a\nb:".to_owned(), "still running after 100 steps", 4),
     ];
