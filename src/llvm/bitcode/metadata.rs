@@ -106,7 +106,8 @@ impl<'a> MetadataTable<'a> {
         let (lengths, mut characters) = record.blob.split_at_checked(record.optional(1).try_into().ok()?)?;
         let mut lengths = Bits::new(lengths);
         for _ in 0..record.optional(0) {
-            let length = usize::try_from(lengths.variable(6)?).ok()?;
+            let length = usize::try_from(lengths.plain()?).ok()?;
+            lengths.left()?;
             self.entries.push(Entry::String(characters.split_off(..length)?));
         }
         Some(())

@@ -33,9 +33,13 @@ use crate::parallel;
 use crate::registry::{ConstData, Linkage, Operand};
 use hashbrown::HashMap;
 use llvm_bitcode::schema::blocks::{BlockId, ModuleCode};
+use smallvec::SmallVec;
 
 /// Below this much bitcode, threads cost more than they save.
 const PARALLEL_BYTES: usize = 1 << 19;
+
+/// Every file lists all the kinds of attachment that its LLVM knows.
+const USUAL_KINDS: usize = 56;
 
 /// Whether `input` starts like bitcode, bare or in the wrapper that Apple's tools add.
 pub fn is_bitcode(input: &[u8]) -> bool {
@@ -75,7 +79,7 @@ struct Tables<'a> {
     values: Vec<Slot>,
     metadata: MetadataTable<'a>,
     /// The name of each kind of attachment, and what it means on an instruction.
-    kinds: HashMap<u64, (Vec<u8>, Option<Hint>)>,
+    kinds: HashMap<u64, (SmallVec<[u8; 24]>, Option<Hint>)>,
     /// By their numbers in this module.
     sync_scopes: Vec<u32>,
     convergence_bundle: Option<u64>,
@@ -100,7 +104,7 @@ impl<'a> Tables<'a> {
             attributes: Attributes::default(),
             values: Vec::new(),
             metadata: MetadataTable::default(),
-            kinds: HashMap::new(),
+            kinds: HashMap::with_capacity(USUAL_KINDS),
             sync_scopes: Vec::new(),
             convergence_bundle: None,
         };
@@ -157,7 +161,7 @@ impl<'a> Tables<'a> {
         let mut record = Record::default();
         for mut block in blocks(BlockId::MetadataKind) {
             while block.next_record(&mut record)? {
-                let name = record.text(1);
+                let name: SmallVec<_> = record.rest(1).iter().map(|&field| field as u8).collect();
                 let hint = Hint::named(&name, &builder.settings.target);
                 self.kinds.insert(record.field(0)?, (name, hint));
             }
@@ -273,7 +277,7 @@ impl<'a> Tables<'a> {
     fn attachments(&self, fields: &[u64], metadata_base: usize, at: usize) -> Result<Vec<Attachment<'_>>> {
         let attachment = |&[kind, node]: &[u64; 2]| {
             let (name, _) = self.kinds.get(&kind).ok_or_else(|| damaged(at, "a kind of metadata has no name"))?;
-            Ok((Bytes::from(name), self.metadata.id(node, metadata_base)))
+            Ok((Bytes::from(&name[..]), self.metadata.id(node, metadata_base)))
         };
         fields.as_chunks().0.iter().map(attachment).collect()
     }

@@ -6,7 +6,7 @@
 use llvm_bitcode::schema::blocks::BlockId;
 use smallvec::SmallVec;
 
-use super::bits::Bits;
+use super::bits::{Bits, Number};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::llvm::malformed;
@@ -44,9 +44,7 @@ impl<'a> Block<'a> {
 
 #[derive(Clone, Copy)]
 enum Encoding {
-    Literal(u64),
-    Fixed(u8),
-    Variable(u8),
+    Number(Number),
     Char6,
     /// A count, then that many values in the encoding that follows.
     Array,
@@ -227,17 +225,17 @@ impl<'a> BlockReader<'a, '_> {
         record.at = self.at();
         record.fields.clear();
         let mut bits = self.bits;
-        let id = bits.fixed(self.abbreviation_width)?;
+        let id = bits.fixed(self.abbreviation_width);
         if id == UNABBREVIATED {
-            record.code = bits.variable(6)?;
-            array(&mut bits, Encoding::Variable(6), &mut record.fields)?;
+            record.code = bits.plain()?;
+            array(&mut bits, &mut record.fields, true, Bits::plain)?;
         } else if let Some(index) = id.checked_sub(UNABBREVIATED + 1) {
             let index = usize::try_from(index).ok()?;
             let encodings = self.shared.get(index).or_else(|| self.own.get(index - self.shared.len()))?;
             abbreviated(&mut bits, encodings, record)?;
         }
         self.bits = bits;
-        Some(id)
+        bits.left().and(Some(id))
     }
 
     #[inline(never)]
@@ -250,7 +248,7 @@ impl<'a> BlockReader<'a, '_> {
         let id = self.bits.variable(8)?;
         let abbreviation_width = self.bits.variable(4).filter(|width| (2..=32).contains(width))? as u8;
         self.bits.align();
-        let words = self.bits.fixed(32)?;
+        let words = self.bits.fixed(32);
         let at = self.at();
         Some(Block { id, abbreviation_width, bytes: self.bits.blob(words * 4)?, at })
     }
@@ -259,16 +257,16 @@ impl<'a> BlockReader<'a, '_> {
 fn abbreviation(bits: &mut Bits<'_>) -> Option<Abbreviation> {
     let count = bits.variable(5).filter(|&count| count <= limits::BITCODE_ABBREVIATION_FIELDS)?;
     let mut encoding = || {
-        if bits.fixed(1)? == 1 {
-            return bits.variable(8).map(Encoding::Literal);
+        if bits.fixed(1) == 1 {
+            return bits.variable(8).map(Number::literal).map(Encoding::Number);
         }
-        Some(match bits.fixed(3)? {
-            kind @ (1 | 2) => match (kind, bits.variable(5)?) {
-                (_, 0) => Encoding::Literal(0),
-                (1, width @ 1..=32) => Encoding::Fixed(width as u8),
-                (_, width @ 2..=32) => Encoding::Variable(width as u8),
+        Some(match bits.fixed(3) {
+            kind @ (1 | 2) => Encoding::Number(match (kind, bits.variable(5)?) {
+                (_, 0) => Number::literal(0),
+                (1, width @ 1..=32) => Number::fixed(width as u8),
+                (_, width @ 2..=32) => Number::variable(width as u8),
                 _ => return None,
-            },
+            }),
             3 => Encoding::Array,
             4 => Encoding::Char6,
             5 => Encoding::Blob,
@@ -283,11 +281,18 @@ fn abbreviated<'a>(bits: &mut Bits<'a>, encodings: &[Encoding], record: &mut Rec
     let (&code, mut rest) = encodings.split_first()?;
     record.code = scalar(bits, code)?;
     loop {
+        while let [Encoding::Number(number), ..] = *rest {
+            record.fields.push(bits.number(number)?);
+            rest = &rest[1..];
+        }
         match *rest {
             [] => return Some(()),
-            [Encoding::Array, element] => return array(bits, element, &mut record.fields),
+            [Encoding::Array, Encoding::Number(number)] => {
+                return array(bits, &mut record.fields, number.width > 0, |bits| bits.number(number));
+            }
+            [Encoding::Array, element] => return array(bits, &mut record.fields, true, |bits| scalar(bits, element)),
             [Encoding::Blob] => {
-                let length = bits.variable(6)?;
+                let length = bits.plain()?;
                 return bits.blob(length).map(|blob| record.blob = blob);
             }
             [encoding, ..] => record.fields.push(scalar(bits, encoding)?),
@@ -296,23 +301,20 @@ fn abbreviated<'a>(bits: &mut Bits<'a>, encodings: &[Encoding], record: &mut Rec
     }
 }
 
+/// Reads a count, then that many elements.
 #[inline(always)]
-fn array(bits: &mut Bits<'_>, element: Encoding, fields: &mut Vec<u64>) -> Option<()> {
+fn array<'a>(
+    bits: &mut Bits<'a>,
+    fields: &mut Vec<u64>,
+    takes_bits: bool,
+    element: impl Fn(&mut Bits<'a>) -> Option<u64>,
+) -> Option<()> {
+    let count = bits.plain()?;
     // Elements that take no bits would let a short record claim any length.
-    let takes_bits = !matches!(element, Encoding::Literal(_));
-    let count = bits.variable(6).filter(|&count| takes_bits || count <= limits::BITCODE_ABBREVIATION_FIELDS)?;
-    match element {
-        // By far the commonest, so its width is made a constant.
-        Encoding::Variable(6) => {
-            for _ in 0..count {
-                fields.push(bits.variable(6)?);
-            }
-        }
-        _ => {
-            for _ in 0..count {
-                fields.push(scalar(bits, element)?);
-            }
-        }
+    let most = if takes_bits { bits.left()? } else { limits::BITCODE_ABBREVIATION_FIELDS };
+    (count <= most).then_some(())?;
+    for _ in 0..count {
+        fields.push(element(bits)?);
     }
     Some(())
 }
@@ -321,10 +323,8 @@ fn array(bits: &mut Bits<'_>, element: Encoding, fields: &mut Vec<u64>) -> Optio
 fn scalar(bits: &mut Bits<'_>, encoding: Encoding) -> Option<u64> {
     const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
     match encoding {
-        Encoding::Literal(value) => Some(value),
-        Encoding::Fixed(width) => bits.fixed(width),
-        Encoding::Variable(width) => bits.variable(width),
-        Encoding::Char6 => Some(CHAR6[bits.fixed(6)? as usize].into()),
+        Encoding::Number(number) => bits.number(number),
+        Encoding::Char6 => Some(CHAR6[bits.fixed(6) as usize].into()),
         Encoding::Array | Encoding::Blob => None,
     }
 }

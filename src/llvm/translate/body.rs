@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::limits::FREE_LANES;
 use crate::mir::verify::Checker;
 use crate::mir::{Body, Flags, Function, History, Stage};
-use crate::registry::{Operand, Operands, Registry, Type};
+use crate::registry::{Operand, Operands, Registry, Space, Type};
 use crate::rules::Rewriter;
 use crate::tables::{Opcode, RuleSet, op};
 
@@ -48,9 +48,9 @@ impl<'m> Surroundings<'m> {
 /// All of an instruction but its operands.
 #[derive(Clone, Copy)]
 pub(in crate::llvm) struct Head {
-    op: Opcode,
-    flags: Flags,
-    ty: Type,
+    pub(super) op: Opcode,
+    pub(super) flags: Flags,
+    pub(super) ty: Type,
 }
 
 pub(in crate::llvm) struct BodyBuilder<'m> {
@@ -175,6 +175,13 @@ impl<'m> BodyBuilder<'m> {
 
     pub(super) fn emit(&mut self, op: Opcode, flags: Flags, ty: Type, operands: &[Operand]) -> Result<Value> {
         self.append(Head { op, flags, ty }, operands, false)
+    }
+
+    /// Adds a plain load, store or variable. LLVM's rules are all of MIR's for a private number or pointer.
+    #[inline]
+    pub(super) fn emit_access(&mut self, head: Head, operands: &[Operand], pointer: Type, held: Type) -> Result<Value> {
+        let is_checked = pointer.space() == Some(Space::Function) && (held.is_numeric() || held.is_pointer());
+        self.append(head, operands, is_checked)
     }
 
     /// With `is_checked`, LLVM's rules for the types have been applied, and those of MIR ask no more.

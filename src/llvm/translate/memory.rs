@@ -1,6 +1,6 @@
 //! Variables, loads, stores and atomics.
 
-use super::body::BodyBuilder;
+use super::body::{BodyBuilder, Head};
 use super::operation::Value;
 use crate::error::Result;
 use crate::grammar::spv::{MemorySemantics, Scope};
@@ -129,7 +129,9 @@ impl BodyBuilder<'_> {
             site.require(count.ty.is_int() && !count.ty.is_vector(), count.ty, "an integer count")?;
         }
         let variable = match count.map(|count| (count.operand, site.registry.as_bits(count.operand))) {
-            None | Some((_, Some(1))) => self.emit(op::G_ALLOCA, none, pointer, &[ty.into(), align])?,
+            None | Some((_, Some(1))) => {
+                self.emit_access(Head { op: op::G_ALLOCA, flags: none, ty: pointer }, &[ty.into(), align], pointer, ty)?
+            }
             Some((_, Some(length))) => {
                 let array = types::array(site.registry, ty, length, site.at)?;
                 self.emit(op::G_ALLOCA, none, pointer, &[array.into(), align])?
@@ -145,26 +147,27 @@ impl BodyBuilder<'_> {
 
     #[inline]
     pub fn load(&mut self, ty: Type, pointer: Value, access: Access) -> Result<Value> {
-        let (pointer, flags) = (self.address(pointer)?, volatility(access.is_volatile));
+        let (address, flags) = (self.address(pointer)?, volatility(access.is_volatile));
         let Some(atomicity) = access.atomicity else {
-            return self.emit(op::G_LOAD, flags, ty, &[pointer, self.alignment(access.align, ty)?]);
+            let operands = [address, self.alignment(access.align, ty)?];
+            return self.emit_access(Head { op: op::G_LOAD, flags, ty }, &operands, pointer.ty, ty);
         };
         let [scope, semantics] = self.synchronization(atomicity, ty, &[Ordering::Release, Ordering::AcquireRelease])?;
-        let bits = self.emit(op::G_ATOMIC_LOAD, flags, as_scalar(ty), &[pointer, scope, semantics])?;
+        let bits = self.emit(op::G_ATOMIC_LOAD, flags, as_scalar(ty), &[address, scope, semantics])?;
         self.add(self.site.cast(op::G_BITCAST, Flags::empty(), bits, ty)?)
     }
 
     #[inline]
     pub fn store(&mut self, pointer: Value, value: Value, access: Access) -> Result<Value> {
-        let (pointer, flags) = (self.address(pointer)?, volatility(access.is_volatile));
+        let (address, flags) = (self.address(pointer)?, volatility(access.is_volatile));
         let Some(atomicity) = access.atomicity else {
-            let align = self.alignment(access.align, value.ty)?;
-            return self.emit(op::G_STORE, flags, Type::VOID, &[pointer, value.operand, align]);
+            let operands = [address, value.operand, self.alignment(access.align, value.ty)?];
+            return self.emit_access(Head { op: op::G_STORE, flags, ty: Type::VOID }, &operands, pointer.ty, value.ty);
         };
         let [scope, semantics] =
             self.synchronization(atomicity, value.ty, &[Ordering::Acquire, Ordering::AcquireRelease])?;
         let bits = self.add(self.site.cast(op::G_BITCAST, Flags::empty(), value, as_scalar(value.ty))?)?;
-        self.emit(op::G_ATOMIC_STORE, flags, Type::VOID, &[pointer, scope, semantics, bits.operand])
+        self.emit(op::G_ATOMIC_STORE, flags, Type::VOID, &[address, scope, semantics, bits.operand])
     }
 
     /// `atomicrmw`, whose `operation` is one of [`ATOMIC_UPDATES`].
