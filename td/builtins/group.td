@@ -34,11 +34,19 @@ def work_group_broadcast_3d : KernelBuiltin<"work_group_broadcast", (args Number
 def sub_group_broadcast_first : Builtin<"sub_group_broadcast_first", (args Number:$x),
                                         (OpGroupNonUniformBroadcastFirst Scope_Subgroup, (Fit $x))>;
 
-// Before SPIR-V 1.5 a broadcast needs a constant id, so any other is a shuffle.
+class SubgroupBroadcast<dag call, list<Condition> when = []>
+  : Builtin<"sub_group_non_uniform_broadcast", call, (OpGroupNonUniformBroadcast Scope_Subgroup, (Fit $x), $id), when>;
+def sub_group_non_uniform_broadcast_constant : SubgroupBroadcast<(args Number:$x, (Constant Id:$id))> { let Priority = 3; }
+def sub_group_non_uniform_broadcast_any : SubgroupBroadcast<(args Number:$x, Id:$id), [OpenCL, Version<1, 5>]> { let Priority = 2; }
+
+// Before SPIR-V 1.5 a broadcast needs a constant id, so any other is a shuffle. OpenCL shuffles only scalars.
 def sub_group_non_uniform_broadcast : Moving<OpGroupNonUniformShuffle>;
-def sub_group_non_uniform_broadcast_constant
-  : Builtin<"sub_group_non_uniform_broadcast", (args Number:$x, (Constant Id:$id)),
-            (OpGroupNonUniformBroadcast Scope_Subgroup, (Fit $x), $id)>;
+let Priority = 1 in
+foreach lanes = [2, 3, 4, 8, 16] in
+  def sub_group_non_uniform_broadcast_ # lanes : KernelBuiltin<"sub_group_non_uniform_broadcast",
+    (args Both<Number, !cast<TypeConstraint>("Vector" # lanes)>:$x, Id:$id),
+    !foldl((G_CONSTRUCT), !range(lanes), built, lane, !con(built, (G_CONSTRUCT
+      (OpGroupNonUniformShuffle (As (ElementOf $x)), Scope_Subgroup, (G_EXTRACT (As (ElementOf $x)), $x, (Lit lane)), $id))))>;
 
 defvar RefuseCluster = (Refuse "the size of a cluster must be a constant");
 def sub_group_clustered_rotate : Builtin<"sub_group_clustered_rotate", (args Number:$x, Id:$by, Constant:$cluster),

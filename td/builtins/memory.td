@@ -33,6 +33,8 @@ defm vstorea_halfn : StoringHalves<CL_vstorea_halfn, CL_vstorea_halfn_r>;
 //===-- Copies by a work-group --===//
 
 defvar Copied = (DeclaredPointee 0);
+// A vector of three is copied as one of four.
+defvar Padded = (VectorOf Copied, (G_UDIV (Typed i32, (SizeOf Copied)), (SizeOf (ElementOf Copied))));
 defvar GroupSize = (G_VECREDUCE_MUL (G_BUILTIN (As (VectorOf i32, 3)), (Lit BuiltIn_WorkgroupSize)));
 
 // The stride applies to the side in global memory. On Vulkan the work-items share the copy, and waiting is a barrier.
@@ -46,7 +48,7 @@ multiclass GroupCopy<dag more, dag stride> {
            more, (args Handle:$event)),
       (Let (G_ROUTINE (As void), "copy_share", $to, !if(gathers, (Typed $count, 1), stride), $from,
                       !if(gathers, stride, (Typed $count, 1)), $count,
-                      (G_BUILTIN (As $count), (Lit BuiltIn_LocalInvocationIndex)), (ZExtOrTrunc $count, GroupSize), Copied),
+                      (G_BUILTIN (As $count), (Lit BuiltIn_LocalInvocationIndex)), (ZExtOrTrunc $count, GroupSize), Padded),
            $event), [Vulkan]>;
 }
 defm async_work_group_copy : GroupCopy<(args), (Typed $count, 1)>;

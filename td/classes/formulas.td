@@ -30,6 +30,11 @@ class TimesSignOfX<dag value> : Expression<(G_FMUL value, (G_FCOPYSIGN 1, $x))>;
 // A NaN gives `low`.
 class Clamped<dag value, int low, int high> : Expression<(G_FMINNUM (G_FMAXNUM value, low), high)>;
 
+// For a positive divisor of any size. Vulkan bounds a division's error only up to a quarter of the largest float.
+class Ratio<dag dividend, dag divisor> : Expression<
+  (Let (G_SELECT:$shrink (G_FCMP_OGT divisor, 4), (Typed divisor, (Real "0.25")), 1),
+       (G_FDIV (G_FMUL dividend, $shrink), (G_FMUL divisor, $shrink)))>;
+
 // The leading 12 bits, so that the product of two such numbers is exact.
 class Head<dag value> : FromBits<(G_AND BitsOf<value>.Value, -4096)>;
 

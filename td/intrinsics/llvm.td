@@ -194,7 +194,9 @@ def : Intrinsic<"llvm.experimental.convergence.anchor", (args), (G_CONVERGENCE_A
 
 def : Intrinsic<"llvm.assume", (args i1:$condition), (G_ASSUME $condition)>;
 def : Intrinsic<"llvm.expect.with.probability", (args Int:$value, Int:$likely, Float), (G_EXPECT $value, $likely)>;
-def : Intrinsic<"llvm.is.constant", (args Constant), (Typed i1, 1)>;
+// An integer that is made of a global's address is constant but not known, so it does not fold.
+def : Intrinsic<"llvm.is.constant", (args (Constant Either<[Float, WideInt]>)), (Typed i1, 1)> { let Priority = 2; }
+def : Intrinsic<"llvm.is.constant", (args (Constant Int:$x)), (Typed i1, 1), [Holds<(G_ICMP_UGE $x, 0)>]>;
 def : Intrinsic<"llvm.is.constant", (args Any), (Typed i1, 0)>;
 
 foreach name = ["allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition"] in

@@ -134,7 +134,11 @@ def spv_saturate_opencl : Spv<"saturate", (args Float:$x), (CL_fclamp $x, 0, 1),
 def spv_frac_vulkan : Spv<"frac", (args Float:$x), (GL_Fract $x), [Vulkan]>;
 def spv_frac_opencl : Spv<"frac", (args Float:$x), (G_FSUB $x, (G_FFLOOR $x)), [OpenCL]>;
 def spv_reflect : Spv<"reflect", (args Float:$incident, $normal), (GL_Reflect $incident, $normal)>;
-def spv_refract : Spv<"refract", (args Float:$incident, $normal, $eta), (GL_Refract $incident, $normal, $eta)>;
+// GLSL.std.450 wants the ratio as wide as the lanes.
+class Refraction<GenericOp convert, list<Condition> when = []> : Spv<"refract", (args Float:$incident, $normal, Float:$eta),
+  (GL_Refract $incident, $normal, (convert (As (ElementOf $incident)), $eta)), when>;
+def spv_refract : Refraction<G_FPEXT>;
+def spv_refract_narrowing : Refraction<G_FPTRUNC, [Holds<(G_ICMP_ULT (Typed i32, (WidthOf $incident)), (WidthOf $eta))>]>;
 def spv_faceforward : Spv<"faceforward", (args Float:$n, $incident, $normal), (GL_FaceForward $n, $incident, $normal)>;
 def spv_isnan : Spv<"isnan", (args Float:$x), (OpIsNan $x)>;
 def spv_isinf : Spv<"isinf", (args Float:$x), (OpIsInf $x)>;

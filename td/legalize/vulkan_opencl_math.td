@@ -75,7 +75,8 @@ def vulkan_CL_maxmag : ByMagnitude<CL_maxmag, G_FCMP_OGT, G_FMAXNUM>;
 def vulkan_CL_minmag : ByMagnitude<CL_minmag, G_FCMP_OLT, G_FMINNUM>;
 
 def vulkan_CL_hypot : OnVulkan<(CL_hypot $x, $y),
-  (Let (G_FABS:$a $x), (G_FABS:$b $y), (G_FMAXNUM:$most $a, $b), (G_FDIV:$ratio (G_FMINNUM $a, $b), $most),
+  (Let (G_FABS:$a $x), (G_FABS:$b $y), (G_FMAXNUM:$most $a, $b),
+       (Let:$ratio Ratio<(G_FMINNUM $a, $b), (Let $most)>.Value),
        (G_SELECT (G_FCMP_OEQ $most, Infinity), Infinity,
                  (G_SELECT (G_AND (G_FCMP_ORD $x, $y), (G_FCMP_OGT $most, 0)),
                            (G_FMUL $most, (G_FSQRT (G_FMULADD $ratio, $ratio, 1))), (G_FADD $a, $b))))>;
@@ -102,7 +103,8 @@ def vulkan_CL_logb : OnVulkan<(CL_logb $x), !con(FrexpSteps,
 // $remainder and $quotient, the latter modulo 128, from two exact remainders.
 defvar RemainderSteps = (Let
   (G_FABS:$divisor $y), (G_FREM:$reduced (G_FABS $x), (G_FMUL $divisor, 128)), (G_FREM:$rest $reduced, $divisor),
-  (G_FPTOSI:$whole (As Exponents), (G_FMAXNUM (G_INTRINSIC_ROUNDEVEN (G_FDIV (G_FSUB $reduced, $rest), $divisor)), 0)),
+  (Let:$times Ratio<(G_FSUB $reduced, $rest), (Let $divisor)>.Value),
+  (G_FPTOSI:$whole (As Exponents), (G_FMAXNUM (G_INTRINSIC_ROUNDEVEN $times), 0)),
   (G_FSUB:$missing $divisor, $rest),
   (G_OR:$rounds_up (G_FCMP_OGT $rest, $missing), (G_AND (G_FCMP_OEQ $rest, $missing), IsOdd<(Let $whole)>.Value)),
   (G_AND:$quotient (G_ADD $whole, (G_ZEXT (As Exponents), $rounds_up)), 127),
@@ -155,7 +157,8 @@ def vulkan_CL_cross_of_four : OnVulkan<(CL_cross Vector4:$x, $y),
 
 // Dividing by the largest lane keeps the squares in range.
 defvar UnitSteps = (Let (G_VECREDUCE_FMAXNUM:$most (G_FABS $x)),
-                        (G_FDIV:$scaled $x, (Splat (G_SELECT IsRegular<(Let $most)>.Value, $most, 1), $x)));
+                        (Splat:$unit (G_SELECT IsRegular<(Let $most)>.Value, $most, 1), $x),
+                        (Let:$scaled Ratio<(Let $x), (Let $unit)>.Value));
 def vulkan_CL_length_of_scalar : OnVulkan<(CL_length Scalar:$x), (G_FABS $x)>;
 def vulkan_CL_length : OnVulkan<(CL_length Vector:$x), !con(UnitSteps,
   (Let (G_FMUL (G_FSQRT (OpDot $scaled, $scaled)), $most)))>;

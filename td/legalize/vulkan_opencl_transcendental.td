@@ -174,9 +174,9 @@ defm vulkan_acos : OfFloat<CL_acos, !con(ArcSineSteps,
 
 // The angle of the point ($y, $x), from that in the first octant.
 defm vulkan_atan2 : OfTwoFloats<CL_atan2,
-  (Let (G_FABS:$rise $x), (G_FABS:$run $y), (G_FMINNUM:$least $rise, $run),
+  (Let (G_FABS:$rise $x), (G_FABS:$run $y), (G_FMINNUM:$least $rise, $run), (G_FMAXNUM:$most $rise, $run),
        (G_SELECT:$t (G_FCMP_OEQ $least, 0), 0,
-                    (G_SELECT (G_FCMP_OEQ $rise, $run), 1, (G_FDIV $least, (G_FMAXNUM $rise, $run)))),
+                    (G_SELECT (G_FCMP_OEQ $rise, $run), 1, Ratio<(Let $least), (Let $most)>.Value)),
        (G_FMUL:$z $t, $t),
        (G_FMULADD:$octant (G_FMUL $t, $z), Polynomial<(Let $z), [
          "0.002975537", "-0.016585084", "0.04356009", "-0.07581154", "0.10679223", "-0.14214285", "0.19994147",

@@ -40,7 +40,7 @@ def OnlyMovesNumbers : Role<[OpLoad, OpStore, OpCopyObject, OpFConvert, OpUConve
 def GivesVariablePointer : Role<[OpSelect, OpPhi, OpFunctionCall, OpPtrAccessChain, OpLoad]>;
 def TakesVariablePointers : Role<[OpPtrEqual, OpPtrNotEqual, OpPtrDiff]>;
 def WalksIntoPointer : Role<[OpAccessChain, OpInBoundsAccessChain]>;
-def AccessesImage : Role<[OpImageRead, OpImageWrite, OpImageSampleExplicitLod, OpImageQuerySizeLod]>;
+def AccessesImage : Role<[OpImageRead, OpImageSparseRead, OpImageWrite, OpImageSampleExplicitLod, OpImageQuerySizeLod]>;
 def DependsOnType : Role<[
   OpAtomicLoad, OpAtomicStore, OpAtomicExchange, OpAtomicCompareExchange, OpAtomicCompareExchangeWeak,
   OpAtomicIIncrement, OpAtomicIDecrement, OpAtomicIAdd, OpAtomicISub, OpAtomicSMin, OpAtomicUMin, OpAtomicSMax,

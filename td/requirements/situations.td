@@ -166,8 +166,9 @@ def : Need<DeclaresSampler, [0], "a sampler", [Capability_ImageBasic]>;
 
 def UsesImage : Situation;
 def : Need<UsesImage, [OpImageRead.Number, 1, Dim_SubpassData.Value], "reading an attachment", []>;
-def : Need<UsesImage, [OpImageRead.Number, 1, AnyValue, ImageFormat_Unknown.Value], "reading an image with no format",
-           [Capability_StorageImageReadWithoutFormat]>;
+foreach op = [OpImageRead, OpImageSparseRead] in
+  def : Need<UsesImage, [op.Number, 1, AnyValue, ImageFormat_Unknown.Value], "reading an image with no format",
+             [Capability_StorageImageReadWithoutFormat]>;
 def : Need<UsesImage, [OpImageWrite.Number, 1, AnyValue, ImageFormat_Unknown.Value], "writing an image with no format",
            [Capability_StorageImageWriteWithoutFormat]>;
 def : Need<UsesImage, [AnyValue, 0, AnyValue, AnyValue, 1], "a mipmap level", [Capability_ImageMipmap]>;

@@ -22,9 +22,9 @@ fn case(text: &str) -> Case {
     [x, y, result].map(number)
 }
 
-fn cases_by_call() -> BTreeMap<&'static str, Vec<Case>> {
+fn cases_by_call(text: &str) -> BTreeMap<&str, Vec<Case>> {
     let mut table = BTreeMap::<_, Vec<_>>::new();
-    for line in include_str!("edge_cases.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (call, cases) = line.split_once(": ").unwrap();
         for (upper, lower) in [("+", "-"), ("-", "+")] {
             let signed = cases.replace('±', upper).replace('∓', lower);
@@ -37,13 +37,38 @@ fn cases_by_call() -> BTreeMap<&'static str, Vec<Case>> {
 #[test]
 #[ignore = "needs clang-22, SPIRV-Tools and a Vulkan driver"]
 fn maths_on_vulkan_gives_the_prescribed_results() {
-    let table: Vec<_> = cases_by_call().into_iter().enumerate().collect();
+    check(include_str!("edge_cases.txt"), &[]);
+}
+
+/// Devices divide by way of a reciprocal, which beyond 2^126 is subnormal and may be flushed. lavapipe does not.
+#[test]
+#[ignore = "needs clang-22, SPIRV-Tools and a Vulkan driver"]
+fn maths_on_vulkan_needs_no_division_by_a_huge_number() {
+    let flushing = r#"include "spvisel.td"
+        let Priority = 1 in
+        def flushing : Select<(G_FDIV AnyF32:$a, $b),
+          (OpSelect (G_FCMP_OGT (G_FABS $b), (Real "8.507059173023462e37")), (OpFMul $a, 0), (OpFDiv $a, $b))>;"#;
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("flushing.td");
+    std::fs::write(&rules, flushing).unwrap();
+    let cases = "\
+        x / y: 3e38 3e38 -> 0\n\
+        rint(hypot(x, y) * 1e-36f): ±1.2e38 1.6e38 -> 200\n\
+        rint(atan2(x, y) * 1000): ±1.2e38 1.6e38 -> ±644\n\
+        rint(length((float2)(x, y)) * 1e-36f): ±1.2e38 1.6e38 -> 200\n\
+        rint(normalize((float2)(x, y)).x * 10): ±1.2e38 1.6e38 -> ±6\n\
+        (remquo(x, y, &k), k): ±3.1e38 1e38 -> ±3";
+    check(cases, &["--rules", rules.to_str().unwrap()]);
+}
+
+fn check(text: &str, flags: &[&str]) {
+    let table: Vec<_> = cases_by_call(text).into_iter().enumerate().collect();
     let mut source = String::new();
     for (index, (call, _)) in &table {
         let reads = "global float *it = cases + 3 * get_global_id(0); float x = it[0], y = it[1], f; int n = y, k;";
         writeln!(source, "kernel void of_{index}(global float *cases) {{ {reads} it[2] = {call}; }}").unwrap();
     }
-    let module = support::compile(to_ir(&source, "-O2"), &["--target-env", "vulkan1.3"]).unwrap();
+    let module = support::compile(to_ir(&source, "-O2"), &[&["--target-env", "vulkan1.3"], flags].concat()).unwrap();
     support::validate(&module, Some("vulkan1.3")).unwrap();
 
     support::check_all(&table, |(index, (call, cases))| {

@@ -183,6 +183,23 @@ fn copies_by_a_work_group() {
 }
 
 #[test]
+#[ignore = "needs clang-22, SPIRV-Tools and both drivers"]
+fn a_work_group_copies_vectors_of_three_as_four() {
+    let source = "kernel void k(global int3 *out, global const int3 *in) {
+        local int3 tile[2];
+        event_t done = async_work_group_copy(tile, in, 2, 0);
+        wait_group_events(1, &done);
+        done = async_work_group_copy(out, tile, 2, 0);
+        wait_group_events(1, &done);
+    }";
+    let values = Vec::from_iter(1..=8);
+    for api in BOTH {
+        let (args, _) = run(api, source, "-O2", &[2], &[2], &[ints(&[0; 8]), ints(&values)]);
+        assert_eq!(as_ints(&args[0]), values, "{api:?}");
+    }
+}
+
+#[test]
 #[ignore = "needs clang-22, SPIRV-Tools and an OpenCL driver"]
 fn printf_prints() {
     let source = r#"kernel void k(int n) { printf("%d %s %.2f %v2hlx\n", n, "text", n / 4.0f, (uint2)(n, 255)); }"#;
