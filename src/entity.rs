@@ -58,9 +58,3 @@ impl Default for Loc {
 pub fn span(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
-
-/// Spreads a hash that is stored in 32 bits over the 64 that a table looks at.
-#[inline]
-pub fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}

@@ -33,6 +33,7 @@
 // Imports run one way: a module uses only the groups above its own, which `tests/layers.rs` checks.
 mod entity;
 mod grammar;
+mod hash_index;
 mod limits;
 mod tables;
 

@@ -37,6 +37,9 @@ pub const EXPANDED_WORDS_PER_INSTRUCTION: usize = 100;
 /// How many registers one value may be taken apart into. SPIR-V allows a struct no more members.
 pub const VALUE_PARTS: u64 = 16_383;
 
+/// How many members one `OpConstantComposite` can list: the words of an instruction, less its head.
+pub const CONSTANT_MEMBERS: usize = 65_535 - 3;
+
 /// How many accesses one load or store may become on Vulkan.
 pub const ACCESS_PIECES: u32 = 1 << 16;
 

@@ -136,6 +136,34 @@ fn cost_does_not_follow_the_numbers_in_the_input() {
 }
 
 #[test]
+fn a_constant_that_shares_its_parts_costs_what_its_text_does() {
+    let doubled = |ty: &str, leaf: &str| {
+        let level = |i| format!("type $t{0} = {{$t{i}, $t{i}}} const &c{0} = $t{0} {{&c{i}, &c{i}}}\n", i + 1);
+        format!("spvisel-mir 1 type $t0 = {ty} const &c0 = $t0 {leaf}\n{}", repeat(40, level))
+    };
+    let entry =
+        |code: &str| format!("func @k(%p: ptr(CrossWorkgroup)) entry(Kernel) {{ {code} G_STORE %p, %x, 1 G_RET }}");
+    let table = "global @g in UniformConstant: $t40 constant = &c40\n".to_owned() + &entry("%x: i8 = G_LOAD @g, 1");
+    for flags in [&[], VULKAN] {
+        assert_compiles(&(doubled("{i8, i8}", "{1, 2}") + &table), flags);
+        assert_compiles(&(doubled("{i1, i1}", "{true, false}") + &table), flags);
+    }
+    let frozen = doubled("{i8, i8}", "{1, undef}") + &entry("%x = G_FREEZE &c40");
+    assert_compiles(&frozen, &[]);
+    assert_refused(&frozen, VULKAN, "separate accesses");
+
+    let twice = |i| {
+        let number = format!("i64 ptrtoint (ptr addrspace(1) @a{i} to i64)");
+        format!("@a{} = alias i8, inttoptr (i64 add ({number}, {number}) to ptr addrspace(1))\n", i + 1)
+    };
+    let code = kernel("%x = load volatile i64, ptr addrspace(1) @g\nstore i64 %x, ptr addrspace(1) %p");
+    let globals = "@a0 = addrspace(1) constant i8 7\n@g = addrspace(1) constant ptr addrspace(1) @a30\n";
+    for flags in [&[], VULKAN] {
+        assert_compiles(&(repeat(30, twice) + globals + &code), flags);
+    }
+}
+
+#[test]
 fn size_of_a_type() {
     assert_refused("@g = external global [4000000000 x [4000000000 x i8]]", &[], "2^60 bytes");
 }

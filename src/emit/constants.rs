@@ -55,8 +55,7 @@ impl Printer<'_> {
                 Ok(Declaration { op: op::OpConstantComposite, ty: Some(ty), operands })
             }
             // Nothing could be done with a null image.
-            ConstData::Null => declare(op::OpUndef, &[]),
-            ConstData::Undef => declare(op::OpUndef, &[]),
+            ConstData::Null | ConstData::Undef => declare(op::OpUndef, &[]),
             ConstData::Composite(ref members) => {
                 limits::CONSTITUENTS.check(members.len(), self.loc)?;
                 let operands = members.iter().map(|&member| self.constituent(member).into()).collect();
@@ -72,7 +71,8 @@ impl Printer<'_> {
             ConstData::Global(global) if constant == self.variable(global) => self.describe_global(constant, global),
             ConstData::Global(global) => declare(op::OpBitcast, &[self.variable(global).into()]),
             ConstData::Function(func) => {
-                let pointer = self.registry.pointer_to(self.function_type(func), Space::CodeSectionINTEL);
+                let pointer =
+                    self.registry.pointer_to(self.module.functions[func].ty(self.registry), Space::CodeSectionINTEL);
                 let exact = self.registry.intern_const(pointer, ConstData::Function(func));
                 match ty.space() {
                     _ if constant == exact => declare(op::OpConstantFunctionPointerINTEL, &[func.into()]),

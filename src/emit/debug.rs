@@ -134,7 +134,7 @@ impl Printer<'_> {
         let mut declaration = Declaration::new(*op, self.instruction_of(*op)?.has_type.then_some(*ty), operands);
         if *op == op::DebugGlobalVariable {
             for operand in &mut declaration.operands {
-                if let Some(&ConstData::Global(global)) = operand.as_const().map(|it| self.registry.const_data(it)) {
+                if let Some(global) = self.registry.as_global(*operand) {
                     let variable = self.variable(global);
                     if self.declarations.constants[variable].is_none() {
                         return Ok(Declaration::new(op::DebugInfoNone, Some(Type::VOID), &[]));

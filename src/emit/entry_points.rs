@@ -81,12 +81,8 @@ impl Printer<'_> {
         reached
     }
 
-    fn global_of(&self, variable: Const) -> Option<Global> {
-        if let ConstData::Global(global) = *self.registry.const_data(variable) { Some(global) } else { None }
-    }
-
     fn symbol_of(&self, variable: Const) -> Option<&Symbol> {
-        self.global_of(variable).map(|global| &self.registry.globals[global].symbol)
+        self.registry.as_global(variable.into()).map(|global| &self.registry.globals[global].symbol)
     }
 
     fn entry_point(
@@ -116,7 +112,7 @@ impl Printer<'_> {
             }
         }
         self.close_into(Section::EntryPoints, open)?;
-        Ok((func, variables.iter().filter_map(|&(variable, _)| self.global_of(variable)).collect()))
+        Ok((func, variables.iter().filter_map(|&(variable, _)| self.registry.as_global(variable.into())).collect()))
     }
 
     fn execution_modes(&mut self, id: Id, entry: &EntryPoint, reached: &Reached) -> Result<()> {

@@ -9,8 +9,8 @@ use crate::entity::{Block, Func, Inst, Loc};
 use crate::error::{Error, Result};
 use crate::grammar::spv::{Decoration, FunctionControl, LinkageType};
 use crate::grammar::{Instruction, Roles};
-use crate::mir::{Body, Flags, Function, Module};
-use crate::registry::{Linkage, Operand, Type, TypeData};
+use crate::mir::{Body, Flags, Module};
+use crate::registry::{Linkage, Operand, Type};
 use crate::tables::{Opcode, op};
 
 /// Generous, so that the buffer seldom grows. It ends up holding the whole module.
@@ -70,8 +70,7 @@ impl Printer<'_> {
     /// Prints the entry points and what the module exports, with all that they reach.
     pub fn roots(&mut self) -> Result<()> {
         let (module, exports) = (self.module, !self.is_vulkan);
-        self.out
-            .reserve(SPARE_WORDS + module.bodies.values().map(Body::inst_count).sum::<usize>() * WORDS_PER_INSTRUCTION);
+        self.out.reserve(SPARE_WORDS + module.inst_count() * WORDS_PER_INSTRUCTION);
         for (global, data) in self.registry.live_globals() {
             if exports && data.symbol.linkage != Linkage::Internal && data.init.is_some() {
                 self.id_of(self.variable(global).into())?;
@@ -89,12 +88,6 @@ impl Printer<'_> {
             next += 1;
         }
         Ok(())
-    }
-
-    pub fn function_type(&self, func: Func) -> Type {
-        let Function { result, params, .. } = &self.module.functions[func];
-        self.registry
-            .intern_type(TypeData::Function { result: *result, params: params.iter().map(|param| param.ty).collect() })
     }
 
     fn function(&mut self, func: Func) -> Result<()> {
@@ -159,7 +152,7 @@ impl Printer<'_> {
             op::OpFunction,
             function.result,
             Functions::id(func),
-            &[control.into(), self.function_type(func).into()],
+            &[control.into(), function.ty(self.registry).into()],
         )?;
         for (param, id) in function.params.iter().zip(params) {
             self.encode(self.instruction_of(op::OpFunctionParameter)?, param.ty, id, &[])?;

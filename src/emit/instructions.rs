@@ -6,7 +6,7 @@ use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::error::{Error, Result};
 use crate::grammar::{self, Category, Count, Enumerant, Instruction, OperandKind, Set, Slot};
-use crate::registry::{ConstData, Kind, Operand, Type};
+use crate::registry::{Kind, Operand, Type};
 use crate::tables::{Opcode, op};
 
 /// An instruction that is being written at the end of the code.
@@ -55,25 +55,23 @@ impl Printer<'_> {
     #[inline(always)]
     fn open_instruction(&mut self, instruction: &'static Instruction, ty: Type, result: Id) -> Result<Open> {
         self.require_instruction(instruction);
-        let (start, number) = (self.out.len(), u32::from(instruction.number));
-        if instruction.set != Set::CORE {
-            let (ty, set) = (self.type_id(ty)?, self.set_id(instruction)?);
-            self.out.append([
-                self.instruction_of(op::OpExtInst)?.number.into(),
-                ty.word(),
-                result.word(),
-                set.word(),
-                number,
-            ]);
-        } else if instruction.has_type {
-            let ty = self.type_id(ty)?;
-            self.out.append([number, ty.word(), result.word()]);
-        } else if instruction.has_result {
-            self.out.append([number, result.word()]);
-        } else {
-            self.out.append([number]);
-        }
+        let (start, (head, length)) = (self.out.len(), self.head(instruction, ty, result)?);
+        self.out.append(head, length);
         Ok(Open { start, instruction })
+    }
+
+    /// The words that come before the operands, without the word count, and how many they are.
+    #[inline(always)]
+    pub fn head(&mut self, instruction: &'static Instruction, ty: Type, result: Id) -> Result<([u32; 5], usize)> {
+        let (number, result) = (u32::from(instruction.number), result.word());
+        Ok(if instruction.set != Set::CORE {
+            let (ty, set) = (self.type_id(ty)?.word(), self.set_id(instruction)?.word());
+            ([self.instruction_of(op::OpExtInst)?.number.into(), ty, result, set, number], 5)
+        } else if instruction.has_type {
+            ([number, self.type_id(ty)?.word(), result, 0, 0], 3)
+        } else {
+            ([number, result, 0, 0, 0], 1 + usize::from(instruction.has_result))
+        })
     }
 
     /// Like [`Printer::open`], for an extended instruction that the core instruction `carrier` holds.
@@ -241,12 +239,7 @@ impl Printer<'_> {
         match (kind, operand) {
             (OperandKind::LiteralString, _) => None,
             (OperandKind::LiteralContextDependentNumber, Operand::Const(constant)) => {
-                let ty = self.registry.const_type(constant);
-                match self.registry.const_data(constant) {
-                    ConstData::Bits(bits) => self.push_bits(ty, &[*bits]),
-                    ConstData::Wide(words) => self.push_bits(ty, words),
-                    _ => return None,
-                }
+                self.push_bits(self.registry.const_type(constant), self.registry.as_words(constant)?);
                 Some(())
             }
             _ => self.word_of(operand).map(|word| self.out.literal(word)),

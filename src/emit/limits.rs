@@ -2,6 +2,7 @@
 
 use crate::entity::Loc;
 use crate::error::{Error, Result};
+use crate::limits::CONSTANT_MEMBERS;
 
 pub struct Limit {
     pub most: usize,
@@ -10,7 +11,7 @@ pub struct Limit {
 
 pub const IDS: Limit = Limit { most: 4_194_302, what: "ids in a module" };
 pub const INSTRUCTION_WORDS: Limit = Limit { most: 65_535, what: "words in an instruction" };
-pub const CONSTITUENTS: Limit = Limit { most: INSTRUCTION_WORDS.most - 3, what: "elements in a constant" };
+pub const CONSTITUENTS: Limit = Limit { most: CONSTANT_MEMBERS, what: "elements in a constant" };
 pub const STRING_CHARACTERS: Limit = Limit { most: 65_535, what: "characters in a string" };
 pub const GLOBAL_VARIABLES: Limit = Limit { most: 65_535, what: "global variables" };
 pub const LOCAL_VARIABLES: Limit = Limit { most: 524_287, what: "variables in a function" };

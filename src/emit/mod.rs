@@ -32,7 +32,7 @@ use self::functions::Functions;
 use self::needs::Contents;
 pub use self::requirements::Requirement;
 use self::requirements::Requirements;
-pub use self::text::{to_text, to_text_with};
+pub use self::text::{instruction_count, to_text, to_text_with};
 use self::words::{Id, Sections, Words};
 use crate::entity::{Const, Func, Global, Inst, Loc};
 use crate::error::Result;

@@ -8,7 +8,8 @@ use crate::error::{Error, Result};
 use crate::grammar::spv::{Decoration, GroupOperation, ImageOperands};
 use crate::grammar::{Capability, Instruction, OperandKind, Roles, Situation};
 use crate::mir::{Body, Flags, InstData};
-use crate::registry::{ConstData, GlobalData, Kind, Operand, Space, Type, TypeData};
+use crate::registry::image::{ACCESS, DIM, FORMAT, MULTISAMPLED, SAMPLED, TEXEL};
+use crate::registry::{GlobalData, Kind, Operand, Space, Type, TypeData};
 use crate::tables::{Opcode, op};
 
 bitflags::bitflags! {
@@ -29,12 +30,6 @@ const NARROW: [(Contents, Type); 4] =
 
 /// The operands of `OpTypeImage`, with the width of the texel in place of its type.
 type ImageKey = [u32; 8];
-const TEXEL_BITS: usize = 0;
-const DIM: usize = 1;
-const MULTISAMPLED: usize = 4;
-const SAMPLED: usize = 5;
-const FORMAT: usize = 6;
-const ACCESS: usize = 7;
 
 /// In a key: no such operand.
 const ABSENT: u32 = u32::MAX;
@@ -153,7 +148,7 @@ impl Printer<'_> {
 
     fn require_image(&mut self, ty: Type) -> Result<()> {
         let (env, image) = (self.target.env(), self.image_key(ty).unwrap_or_default());
-        let is_plain = [image[TEXEL_BITS], image[MULTISAMPLED], image[SAMPLED]] == [0; 3] && image[ACCESS] != ABSENT;
+        let is_plain = [image[TEXEL], image[MULTISAMPLED], image[SAMPLED]] == [0; 3] && image[ACCESS] != ABSENT;
         if env.data().has_plain_images && !is_plain {
             let message = format!(
                 "{env} lacks images with a texel type, several samples, a `Sampled` operand or no access qualifier"
@@ -294,8 +289,8 @@ impl Printer<'_> {
             let id = self.type_id(base)?;
             self.decorate_once(id, Decoration::ArrayStride, &[stride.into()])?;
         }
-        if let (true, &[Operand::Const(base), index, ..]) = (instruction.roles.has(Roles::WalksIntoPointer), operands)
-            && let &ConstData::Global(global) = self.registry.const_data(base)
+        if let (true, &[base, index, ..]) = (instruction.roles.has(Roles::WalksIntoPointer), operands)
+            && let Some(global) = self.registry.as_global(base)
             && let global @ GlobalData { descriptor_array: true, .. } = &self.registry.globals[global]
             && index.as_reg().is_some()
         {

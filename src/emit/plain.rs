@@ -4,10 +4,9 @@ use super::{Printer, words};
 use crate::entity::{Inst, Loc};
 use crate::error::Result;
 use crate::grammar::spv::MemoryAccess;
-use crate::grammar::{Instruction, Roles, Set, Tail};
+use crate::grammar::{Instruction, Roles, Tail};
 use crate::mir::Body;
 use crate::registry::Operand;
-use crate::tables::op;
 
 /// Splits operands that are ids and then plain words, where the instruction takes just that.
 #[inline(always)]
@@ -40,20 +39,11 @@ impl Printer<'_> {
         }
         self.loc = data.loc;
         self.require_instruction(instruction);
-        let (number, result) = (u32::from(instruction.number), self.functions.register(inst).word());
-        let ty = if instruction.has_type { self.type_id(data.ty)?.word() } else { 0 };
+        let (head, head_length) = self.head(instruction, data.ty, self.functions.register(inst))?;
         // Only now, since declaring the type may have added to what is watched.
         if self.needs_by_types(data, roles) {
             return Ok(false);
         }
-        let (head, head_length) = match instruction.set {
-            Set::CORE if instruction.has_type => ([number, ty, result, 0, 0], 3),
-            Set::CORE => ([number, result, 0, 0, 0], 1 + usize::from(instruction.has_result)),
-            _ => {
-                let carrier = self.instruction_of(op::OpExtInst)?.number.into();
-                ([carrier, ty, result, self.set_id(instruction)?.word(), number], 5)
-            }
-        };
         let operands = body.operands_of(data);
         let Some((ids, literals)) = ids_and_literals(instruction, operands) else { return Ok(false) };
         let (functions, constants, uses) = (&self.functions, &self.declarations.constants, &mut self.uses);

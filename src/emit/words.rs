@@ -95,10 +95,12 @@ impl Words {
         self.words.reserve(words);
     }
 
-    /// Appends what [`Id::word`] gives, and literals that are known to be small.
+    /// Appends the first `length` of `words`, which are what [`Id::word`] gives, or literals that are known to be small.
     #[inline(always)]
-    pub fn append<const N: usize>(&mut self, words: [u32; N]) {
+    pub fn append<const N: usize>(&mut self, words: [u32; N], length: usize) {
+        // A copy of a fixed length needs no call.
         self.words.extend_from_slice(&words);
+        self.words.truncate(self.words.len() - N + length);
     }
 
     /// Lets `fill` write a short instruction, and say how long it is. Nothing stays if it gives up.

@@ -109,8 +109,7 @@ impl<B: Bits> Value<B> {
             ConstData::Null => Value::filled(registry, ty, &|ty, width| Scalar::new(ty, B::constant(width, 0))),
             ConstData::Undef => Value::undefined(registry, ty),
             ConstData::Composite(members) => {
-                let members = members.iter().map(|&member| Value::constant(registry, member, other));
-                Ok(Value::Composite(ty, members.collect::<Result<_>>()?))
+                Value::from_members(registry, ty, |index, _| Value::constant(registry, members[index as usize], other))
             }
             _ => other(constant),
         }

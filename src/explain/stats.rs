@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::mir::Stage;
-use crate::{Module, Output};
+use crate::{Module, Output, emit};
 
 /// Totals over any number of compilations. It prints as a table.
 #[derive(Clone, Default, Debug)]
@@ -54,12 +54,8 @@ impl Stats {
 
     /// Counts a finished module, whose printing took `time`.
     pub fn add_output(&mut self, output: &Output, time: Duration) {
-        const HEADER_WORDS: usize = 5;
-        let words = output.words();
-        let next =
-            |&start: &usize| Some(start + (words.get(start)? >> 16).max(1) as usize).filter(|&it| it < words.len());
-        self.printing.add(std::iter::successors(Some(HEADER_WORDS), next).count(), time);
-        self.words += words.len();
+        self.printing.add(emit::instruction_count(output.words()), time);
+        self.words += output.words().len();
     }
 
     fn rows(&self) -> impl Iterator<Item = (&'static str, Totals)> {

@@ -6,7 +6,7 @@ use crate::entity::Loc;
 use crate::error::{Error, Result};
 use crate::eval::{self, Bits, Machine, Number, Operation, Scalar};
 use crate::grammar;
-use crate::registry::{Registry, Type, TypeData};
+use crate::registry::{Registry, Type};
 use crate::tables::{Opcode, op};
 
 fn is_hint(op: Opcode) -> bool {
@@ -79,14 +79,14 @@ impl<'a> Machine<'a> for Interpreter<'a> {
         let (registry, Operation { op, ty, .. }) = (self.registry, operation);
         match (op, operands) {
             // The handle of a buffer is its address.
-            (op::G_LOAD, [pointer, _]) if self.contents(ty).is_some() => {
+            (op::G_LOAD, [pointer, _]) if registry.buffer_contents(ty).is_some() => {
                 return Ok(self.pointer(ty, number(pointer, "an address")?));
             }
-            (op::G_RESOURCE_POINTER, [buffer, index]) if let Some(contents) = self.contents(buffer.ty()) => {
+            (op::G_RESOURCE_POINTER, [buffer, index]) if let Some(contents) = registry.buffer_contents(buffer.ty()) => {
                 let offset = registry.offset_of(contents, number(index, "an index")?);
                 return Ok(self.pointer(ty, number(buffer, "a buffer")?.wrapping_add(offset)));
             }
-            (op::G_RESOURCE_LENGTH, [buffer]) if let Some(contents) = self.contents(buffer.ty()) => {
+            (op::G_RESOURCE_LENGTH, [buffer]) if let Some(contents) = registry.buffer_contents(buffer.ty()) => {
                 let length = self.memory.bytes_from(number(buffer, "a buffer")?) / registry.stride_of(contents).max(1);
                 return Ok(Value::new(ty, Number::constant(ty.bits(), length)));
             }
@@ -157,14 +157,6 @@ impl<'a> Machine<'a> for Interpreter<'a> {
 }
 
 impl Interpreter<'_> {
-    /// What a buffer holds, if `handle` is the type of one that is yet to be laid out.
-    pub fn contents(&self, handle: Type) -> Option<Type> {
-        match self.registry.type_data(handle)? {
-            TypeData::Builtin { op: op::G_TYPE_BUFFER, operands } => operands.first()?.as_type(),
-            _ => None,
-        }
-    }
-
     fn variable(&mut self, ty: Type, element: Type, count: Option<&Value>) -> Result<Value> {
         let count = count.map_or(Ok(1), |count| number(count, "a count"))?;
         let size = self.size_of(element)?.saturating_mul(count);

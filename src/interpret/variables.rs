@@ -51,7 +51,7 @@ impl Interpreter<'_> {
                     let address = self.memory.allocate(Owner::Global(name), size)?;
                     self.uninitialized.push((address, global));
                     (address, data.space)
-                } else if (data.ty.is_handle() && self.contents(data.ty).is_none())
+                } else if (data.ty.is_handle() && self.registry.buffer_contents(data.ty).is_none())
                     || data.descriptor_array
                     || literal(Decoration::DescriptorSet) != Some(0)
                 {

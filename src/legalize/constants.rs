@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::mir::{Body, Cursor};
 use crate::registry::{ConstData, Operand, Operands};
 use crate::tables::op;
+use crate::transform::addresses::place_for_operand;
 
 impl LegalTypes<'_> {
     #[inline]
@@ -13,12 +14,25 @@ impl LegalTypes<'_> {
         match self.registry.const_data(constant) {
             ConstData::Op { op, .. } => op.is_generic(),
             ConstData::Spec { .. } => !self.is_legal(self.registry.const_type(constant)),
-            ConstData::Composite(members) => members.iter().any(|&member| {
-                matches!(self.registry.const_data(member), ConstData::Global(_) | ConstData::Function(_))
-                    || self.needs_instructions(member)
-            }),
+            ConstData::Composite(members) => self.has_computed_member(constant, members),
             _ => false,
         }
+    }
+
+    fn has_computed_member(&self, composite: Const, members: &[Const]) -> bool {
+        let is_computed = |&member: &Const| {
+            matches!(self.registry.const_data(member), ConstData::Global(_) | ConstData::Function(_))
+                || self.needs_instructions(member)
+        };
+        if self.registry.const_type(composite).is_vector() {
+            return members.iter().any(is_computed);
+        }
+        if let Some(&known) = self.summaries.needs_instructions.borrow().get(&composite) {
+            return known;
+        }
+        let found = members.iter().any(is_computed);
+        self.summaries.needs_instructions.borrow_mut().insert(composite, found);
+        found
     }
 
     /// One level of `constant` as an instruction. Its operands have their turn when that is legalized.
@@ -41,15 +55,9 @@ impl LegalTypes<'_> {
             let Some(constant) = operand.as_const().filter(|&constant| self.needs_instructions(constant)) else {
                 continue;
             };
-            let predecessor = body.operands(inst).get(index + 1).and_then(|operand| operand.as_block());
-            let mut place = predecessor.filter(|_| body[inst].op.is_phi()).and_then(|block| body.last_inst(block));
-            // A hint stays next to its branch.
-            let is_hint = |inst: &Inst| matches!(body[*inst].op, op::G_LOOP_HINT | op::G_BRANCH_HINT);
-            while let Some(hint) = place.and_then(|place| body.prev_inst(place)).filter(is_hint) {
-                place = Some(hint);
-            }
+            let place = place_for_operand(body, inst, index);
             let since = body.inst_count();
-            let value = self.materialize(&mut Cursor::before(body, self.registry, place.unwrap_or(inst)), constant)?;
+            let value = self.materialize(&mut Cursor::before(body, self.registry, place), constant)?;
             body.operands_mut(inst)[index] = value;
             body.record_pass(inst, since, "constant expression");
         }

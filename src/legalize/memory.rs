@@ -4,13 +4,8 @@ use super::bits::Bits;
 use super::parts::Editor;
 use super::types::{Action, pieces};
 use crate::entity::Inst;
-use crate::registry::{Kind, Operand, Operands, Type};
+use crate::registry::{Kind, Operand, Operands, Type, align_at};
 use crate::tables::op;
-
-/// The alignment of what lies `offset` bytes after an address aligned to `align`.
-pub fn align_at(align: u32, offset: u64) -> u32 {
-    1 << align.max(1).trailing_zeros().min(offset.trailing_zeros())
-}
 
 /// The offsets and types of the fewest integers, of at most `unit` bytes, that cover `bytes` bytes.
 pub fn words(bytes: u64, unit: u64) -> impl Iterator<Item = (u64, Type)> {

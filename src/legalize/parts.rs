@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use super::types::{Action, LegalTypes, pieces};
 use crate::entity::{Const, Inst};
 use crate::mir::Cursor;
-use crate::registry::{ConstData, Operand, Operands, Type};
+use crate::registry::{Operand, Operands, Type};
 use crate::tables::op;
 
 /// A cursor that knows how illegal values are held.
@@ -67,11 +67,7 @@ impl Editor<'_, '_> {
             lanes => registry.composite(ty, lanes),
         };
         // An undefined number becomes zero, which keeps the extra bits zero.
-        let words = |number: Const| match registry.const_data(number) {
-            ConstData::Bits(word) => std::slice::from_ref(word),
-            ConstData::Wide(words) => words,
-            _ => &[],
-        };
+        let words = |number: Const| registry.as_words(number).unwrap_or_default();
         let parts: Vec<Const> = match self.types.action(ty) {
             Action::Legal => vec![constant],
             Action::Widen(wide) => {
@@ -161,15 +157,9 @@ impl Editor<'_, '_> {
         let (opcode, flags, since) = (self.body[model].op, self.body[model].flags, self.body.inst_count());
         let value = self.build_with(opcode, ty, operands, flags);
         if let Some(copy) = value.as_reg().filter(|_| self.body.inst_count() > since) {
-            self.copy_decorations(model, copy);
+            self.body.copy_decorations(model, copy);
         }
         value
-    }
-
-    pub fn copy_decorations(&mut self, from: Inst, to: Inst) {
-        for decoration in self.body.decorations(from).to_vec() {
-            self.body.decorate(to, decoration);
-        }
     }
 
     /// One half of an integer: 0 is the low one.

@@ -88,6 +88,18 @@ impl LegalTypes<'_> {
 
     /// The same bytes as a constant of the storage type.
     fn stored_constant(&self, constant: Const) -> Result<Const> {
+        if !matches!(self.registry.const_data(constant), ConstData::Composite(_) | ConstData::Op { .. }) {
+            return self.convert(constant);
+        }
+        if let Some(&known) = self.summaries.stored_constants.borrow().get(&constant) {
+            return Ok(known);
+        }
+        let stored = self.convert(constant)?;
+        self.summaries.stored_constants.borrow_mut().insert(constant, stored);
+        Ok(stored)
+    }
+
+    fn convert(&self, constant: Const) -> Result<Const> {
         let (registry, ty) = (self.registry, self.registry.const_type(constant));
         let stored = self.storage(ty);
         let members = match registry.const_data(constant) {
@@ -129,11 +141,9 @@ impl LegalTypes<'_> {
         let mut packed = vec![0u64; registry.size_of(ty).div_ceil(8) as usize];
         for lane in 0..ty.lanes() {
             let number = if ty.is_vector() { registry.const_member(constant, lane.into()) } else { Some(constant) };
-            let words = match number.map(|number| registry.const_data(number)) {
-                Some(ConstData::Bits(word)) => std::slice::from_ref(word),
-                Some(ConstData::Wide(words)) => words,
-                Some(ConstData::Undef) => &[],
-                _ => return Err(not_a_plain_number(ty)),
+            let words = match number {
+                Some(number) if registry.is_undef(number.into()) => &[],
+                _ => number.and_then(|number| registry.as_words(number)).ok_or_else(|| not_a_plain_number(ty))?,
             };
             let is_set = |&bit: &u32| words.get(bit as usize / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0);
             for bit in (0..ty.bits()).filter(is_set).map(|bit| lane * ty.bits() + bit) {

@@ -1,10 +1,10 @@
 //! `G_MEMSET`, `G_MEMCPY` and `G_MEMMOVE` as loads and stores.
 
-use super::memory::{align_at, words};
+use super::memory::words;
 use super::parts::Editor;
 use crate::entity::Inst;
 use crate::mir::Flags;
-use crate::registry::{Operand, Operands, Space, Type};
+use crate::registry::{Operand, Operands, Space, Type, align_at};
 use crate::tables::op;
 
 /// The most bytes that one access moves. Wider ones would ask more of a device.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::entity::Loc;
+use crate::entity::{Const, Loc};
 use crate::error::{Error, Result};
 use crate::grammar::Situation;
 use crate::limits::VALUE_PARTS;
@@ -39,11 +39,14 @@ pub struct Summary {
     weight: u64,
 }
 
-/// What is known of aggregates. It is kept from one function to the next.
+/// What is known of aggregates and their constants, which may share their parts. It is kept from one function to the
+/// next.
 #[derive(Default)]
 pub struct Summaries {
     walked: RefCell<HashMap<Type, Summary>>,
     pub(super) stored_as: RefCell<HashMap<Type, Type>>,
+    pub(super) stored_constants: RefCell<HashMap<Const, Const>>,
+    pub(super) needs_instructions: RefCell<HashMap<Const, bool>>,
 }
 
 /// The types that only some targets have.
@@ -56,14 +59,10 @@ pub struct Optional {
 
 impl Optional {
     pub fn of(target: &Target) -> Optional {
-        let has = |situation: Situation| {
-            let capabilities = situation.need(&[]).map_or(&[][..], |need| need.availability.capabilities());
-            capabilities.iter().any(|&capability| target.has_capability(capability))
-        };
         Optional {
-            max_lanes: if has(Situation::KeepsLongVectors) { 16 } else { 4 },
-            any_width: has(Situation::KeepsOddIntegers),
-            bfloat: has(Situation::KeepsBFloats),
+            max_lanes: if target.meets(Situation::KeepsLongVectors) { 16 } else { 4 },
+            any_width: target.meets(Situation::KeepsOddIntegers),
+            bfloat: target.meets(Situation::KeepsBFloats),
         }
     }
 }

@@ -17,7 +17,6 @@ use crate::limits::{ACCESS_PIECES, FREE_PIECES, MODULE_PIECES};
 use crate::mir::Flags;
 use crate::registry::{Operand, Operands, Space, Type, mask};
 use crate::tables::{Opcode, op};
-use crate::transform::addresses::is_padding;
 
 /// Counts the pieces that a module's large accesses fall into.
 #[derive(Default)]
@@ -89,7 +88,7 @@ impl<'c, 'a, 's> Access<'c, 'a, 's> {
         let registry = self.code.registry;
         let size = registry.store_size_of(ty) as i64;
         self.pieces += 1;
-        if size == 0 || is_padding(registry, ty) {
+        if size == 0 || registry.is_padding(ty) {
             return self.code.undef(ty);
         }
         self.descend(&mut place, ty);

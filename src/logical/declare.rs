@@ -19,7 +19,6 @@ use crate::grammar::spv;
 use crate::mir::Body;
 use crate::registry::{ConstData, Decoration, Operand, Registry, Space, Symbol, Type, TypeData};
 use crate::tables::op;
-use crate::transform::addresses::builtin_operands;
 
 pub(super) struct Declarer<'a> {
     pub registry: &'a mut Registry,
@@ -46,7 +45,7 @@ impl Declarer<'_> {
                 storage.variable = alloca.into();
             }
             (Variable::Global(global), _) => {
-                let initializers = Initializers { registry, tags: &self.tags };
+                let mut initializers = Initializers::new(registry, &self.tags);
                 let init = registry.globals[global].init.map(|init| initializers.read(init, 0, &storage.shape));
                 self.registry.globals[global].init = init.transpose().map_err(|error| error.or_at(root.loc))?;
                 storage.variable = self.retype(global, root, ty);
@@ -61,7 +60,7 @@ impl Declarer<'_> {
 
     fn decorate_buffer(&mut self, global: Global, root: &RootData) {
         let is_written = root.sites.iter().any(|&site| self.sites[site as usize].writes());
-        let handle = root.handle.and_then(|ty| builtin_operands(self.registry, ty, op::G_TYPE_BUFFER));
+        let handle = root.handle.and_then(|ty| self.registry.builtin_operands(ty, op::G_TYPE_BUFFER));
         let is_declared_writable = handle.is_some_and(|operands| operands.last() != Some(&Operand::Lit(0)));
         let symbol = &mut self.registry.globals[global].symbol;
         if !is_written && !is_declared_writable {

@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::mir::{Body, Flags};
 use crate::registry::{Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
-use crate::transform::addresses::builtin_operands;
 
 /// How many instructions and variables the handles of one instruction may come from.
 const MAX_STEPS: usize = 8;
@@ -140,7 +139,7 @@ impl HandleRewriter<'_> {
         };
         let operands: Operands = operands.iter().map(renewed).collect();
         let (registry, first) = (code.registry, operands.first().map_or(Type::VOID, |&first| code.type_of(first)));
-        let ty = match (opcode, builtin_operands(registry, first, op::OpTypeSampledImage)) {
+        let ty = match (opcode, registry.builtin_operands(first, op::OpTypeSampledImage)) {
             (op::OpSampledImage, _) => registry.builtin_type(op::OpTypeSampledImage, &[first.into()]),
             (op::OpImage, Some(&[Operand::Type(image)])) => image,
             _ => ty,

@@ -9,26 +9,22 @@ use super::sites::{Action, Site};
 use super::trace::Address;
 use crate::entity::Inst;
 use crate::grammar::OperandKind;
-use crate::grammar::spv::AccessQualifier;
 use crate::mir::Body;
+use crate::registry::image::{ACCESS, FORMAT, SAMPLED, TEXEL};
 use crate::registry::{Kind, Operand, Operands, Registry, Space, Type};
 use crate::tables::{Opcode, op};
-use crate::transform::addresses::builtin_operands;
 
-// The operands of `OpTypeImage`, and the values of one.
-const SAMPLED: usize = 5;
-const FORMAT: usize = 6;
-const ACCESS: usize = 7;
+// The values of an image's `Sampled` operand.
 const WITH_SAMPLER: Operand = Operand::Lit(1);
 const AS_STORAGE: Operand = Operand::Lit(2);
 
 fn image_operands(registry: &Registry, ty: Type) -> Option<&[Operand]> {
-    builtin_operands(registry, ty, op::OpTypeImage).filter(|operands| operands.len() > FORMAT)
+    registry.builtin_operands(ty, op::OpTypeImage).filter(|operands| operands.len() > FORMAT)
 }
 
 /// The type of an image's channels, if it states one.
 pub(super) fn texel_type(registry: &Registry, image: Type) -> Option<Type> {
-    image_operands(registry, image)?[0].as_type().filter(|ty| ty.is_numeric())
+    image_operands(registry, image)?[TEXEL].as_type().filter(|ty| ty.is_numeric())
 }
 
 /// The channels that `inst` reads from an image or writes to one.
@@ -53,15 +49,14 @@ pub(super) fn has_access(registry: &Registry, ty: Type, access: u32) -> bool {
 
 /// The Vulkan type for the handle `ty`. `used_as` is for an image that states no channel type.
 pub(super) fn for_vulkan(registry: &Registry, ty: Type, used_as: Type) -> Type {
-    if let Some(&[Operand::Type(image)]) = builtin_operands(registry, ty, op::OpTypeSampledImage) {
+    if let Some(&[Operand::Type(image)]) = registry.builtin_operands(ty, op::OpTypeSampledImage) {
         return registry.builtin_type(op::OpTypeSampledImage, &[for_vulkan(registry, image, used_as).into()]);
     }
     let Some(operands) = image_operands(registry, ty) else { return ty };
     let mut vulkan = Operands::from_slice(&operands[..=FORMAT]);
-    vulkan[0] = widened(texel_type(registry, ty).unwrap_or(used_as)).into();
+    vulkan[TEXEL] = widened(texel_type(registry, ty).unwrap_or(used_as)).into();
     if vulkan[SAMPLED] == Operand::Lit(0) {
-        let is_read_only = operands.get(ACCESS).is_none_or(|&access| access == Operand::Lit(AccessQualifier::ReadOnly));
-        vulkan[SAMPLED] = if is_read_only { WITH_SAMPLER } else { AS_STORAGE };
+        vulkan[SAMPLED] = if registry.is_read_only_image(ty) { WITH_SAMPLER } else { AS_STORAGE };
     }
     registry.builtin_type(op::OpTypeImage, &vulkan)
 }

@@ -8,7 +8,7 @@ use crate::entity::Inst;
 use crate::mir::{Body, Flags};
 use crate::registry::{Kind, Operand, Registry, Space, Type, mask};
 use crate::tables::op;
-use crate::transform::addresses::{Step, as_global, buffer_contents, gep_steps};
+use crate::transform::addresses::{Step, gep_steps};
 
 pub(super) enum Link {
     Variable,
@@ -66,7 +66,7 @@ impl Movement {
         let mut operands = body.resolved_operands(inst);
         let (element, first) = match operands[..] {
             [base, Operand::Type(element), ..] => {
-                let array = as_global(registry, base).map(|global| &registry.globals[global]);
+                let array = registry.as_global(base).map(|global| &registry.globals[global]);
                 match array.filter(|global| global.descriptor_array).map(|global| global.ty) {
                     Some(array) if array == element && operands.len() > 3 => (registry.member(array, 0), 3),
                     Some(array) if registry.member(array, 0) == Some(element) && operands.len() > 2 => {
@@ -77,7 +77,7 @@ impl Movement {
             }
             [handle, index] => {
                 let handle = body.type_of(registry, handle);
-                return match (buffer_contents(registry, handle), texel_type(registry, handle)) {
+                return match (registry.buffer_contents(handle), texel_type(registry, handle)) {
                     (Some(contents), _) if contents.is_aggregate() => {
                         movement.with_steps(body, registry, contents, &[registry.u32(0).into(), index])
                     }

@@ -48,7 +48,7 @@ use crate::limits::POINTER_CHOICES;
 use crate::mir::{Body, DeadCode, Module};
 use crate::registry::{Registry, Type};
 use crate::tables::op;
-use crate::transform::addresses::{AddressExpander, as_global};
+use crate::transform::addresses::AddressExpander;
 use crate::transform::order_blocks;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
@@ -126,7 +126,7 @@ impl Survey {
         for inst in body.all_insts() {
             self.synchronizes |=
                 matches!(body[inst].op, op::G_BARRIER | op::G_FENCE | op::OpControlBarrier | op::OpMemoryBarrier);
-            for global in body.operands(inst).iter().filter_map(|&operand| as_global(registry, operand)) {
+            for global in body.operands(inst).iter().filter_map(|&operand| registry.as_global(operand)) {
                 self.roots.of_global(registry, global);
             }
         }

@@ -13,7 +13,6 @@ use crate::entity::{Global, Inst, Loc};
 use crate::mir::{Body, Flags};
 use crate::registry::{Operand, Operands, Registry, Space, Type};
 use crate::tables::op;
-use crate::transform::addresses::buffer_contents;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Root(u32);
@@ -68,7 +67,7 @@ impl Roots {
             let data = &registry.globals[global];
             let element = registry.member(data.ty, 0).filter(|_| data.descriptor_array);
             let ty = element.unwrap_or(data.ty);
-            let contents = buffer_contents(registry, ty).filter(|_| data.space != Space::Private);
+            let contents = registry.buffer_contents(ty).filter(|_| data.space != Space::Private);
             self.all.push(RootData {
                 variable: Variable::Global(global),
                 space: data.space,

@@ -9,9 +9,8 @@ use hashbrown::HashMap;
 
 use crate::entity::Const;
 use crate::grammar::Situation;
-use crate::registry::{Registry, StructType, Type, TypeData};
+use crate::registry::{Registry, StructType, Type, TypeData, round_up};
 use crate::target::Target;
-use crate::transform::addresses::is_padding;
 
 /// The size of what ends in a run-time array.
 pub(super) const UNBOUNDED: i64 = i64::MAX;
@@ -114,10 +113,6 @@ impl Shape {
     }
 }
 
-fn round_up(size: u64, align: u64) -> u64 {
-    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
-}
-
 /// Makes each shape once.
 pub(super) struct Shapes {
     made: HashMap<(Type, Style), Rc<Shape>>,
@@ -127,9 +122,7 @@ pub(super) struct Shapes {
 
 impl Shapes {
     pub fn new(target: &Target) -> Shapes {
-        let need = Situation::KeepsBFloats.need(&[]);
-        let keeps_bfloats = need.is_some_and(|need| target.preferred().covers(&need.availability));
-        Shapes { made: HashMap::new(), keeps_bfloats }
+        Shapes { made: HashMap::new(), keeps_bfloats: target.meets(Situation::KeepsBFloats) }
     }
 
     pub fn of(&mut self, registry: &Registry, ty: Type, style: Style) -> Rc<Shape> {
@@ -223,7 +216,7 @@ impl Shapes {
         }
         let mut members: Vec<_> = (fields.members.iter().zip(registry.offsets_of(ty)).enumerate())
             .map(|(number, (&member, &offset))| {
-                let shape = (!is_padding(registry, member)).then(|| self.of(registry, member, style));
+                let shape = (!registry.is_padding(member)).then(|| self.of(registry, member, style));
                 Member { number: number as u32, ty: member, offset, shape }
             })
             .collect();
@@ -326,7 +319,7 @@ fn array_of(registry: &Registry, element: Rc<Shape>, stride: u64, spacing: u64, 
 /// `{T, padding}` is how an array element spells a stride.
 fn padded_element(registry: &Registry, ty: Type) -> Option<(Type, u64)> {
     match registry.struct_type(ty)?.members[..] {
-        [inner, padding] if is_padding(registry, padding) => Some((inner, registry.size_of(padding))),
+        [inner, padding] if registry.is_padding(padding) => Some((inner, registry.size_of(padding))),
         _ => None,
     }
 }

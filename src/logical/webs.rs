@@ -14,7 +14,7 @@ use crate::entity::Inst;
 use crate::mir::Body;
 use crate::registry::{Operand, Registry};
 use crate::tables::op;
-use crate::transform::addresses::{as_global, is_reference};
+use crate::transform::addresses::is_reference;
 
 /// Every pointer of a web is `excess` bytes past a multiple of `step` into one of `roots`.
 #[derive(Clone, Default)]
@@ -101,7 +101,7 @@ impl Webs {
     }
 
     fn summary(&self, registry: &Registry, roots: &mut Roots, pointer: Operand) -> Summary {
-        let base = match (pointer, as_global(registry, pointer)) {
+        let base = match (pointer, registry.as_global(pointer)) {
             (Operand::Reg(inst), _) => return self.summaries[inst],
             (_, Some(global)) => Base::Root(roots.of_global(registry, global)),
             _ if registry.is_undef(pointer) => Base::Undefined,

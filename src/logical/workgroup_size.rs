@@ -8,14 +8,7 @@ use crate::tables::op;
 /// Functions that are left apart from their entry points only ask for the size if all those agree on it.
 pub(super) fn run(module: &mut Module) {
     let registry = &module.registry;
-    let entries = || {
-        module
-            .functions
-            .values()
-            .filter(|function| !function.symbol.removed)
-            .filter_map(|function| function.entry.as_ref())
-    };
-    let common = entries().find_map(|entry| size_of(registry, entry));
+    let common = module.live_functions().find_map(|(_, function)| size_of(registry, function.entry.as_ref()?));
     for (func, body) in module.bodies.iter_mut() {
         let own = module.functions[func].entry.as_ref().and_then(|entry| size_of(registry, entry));
         let Some(size) = own.as_ref().or(common.as_ref()) else { return };

@@ -272,6 +272,10 @@ impl Body {
         !self.decorations.is_empty()
     }
 
+    pub fn copy_decorations(&mut self, from: Inst, to: Inst) {
+        self.decorations(from).to_vec().into_iter().for_each(|decoration| self.decorate(to, decoration));
+    }
+
     pub fn decorate(&mut self, inst: Inst, decoration: Decoration) {
         self.decorations.entry(inst).or_default().push(decoration);
     }

@@ -5,7 +5,7 @@ use cranelift_entity::PrimaryMap;
 use super::{Body, Stage};
 use crate::entity::{Func, Node, Str};
 use crate::grammar::spv;
-use crate::registry::{Decoration, Operand, Registry, Symbol, Type};
+use crate::registry::{Decoration, Operand, Registry, Symbol, Type, TypeData};
 use crate::tables::Opcode;
 use crate::target::Env;
 
@@ -97,6 +97,12 @@ pub struct Function {
 impl Function {
     pub fn new(symbol: Symbol, result: Type, params: Vec<Param>) -> Function {
         Function { symbol, result, params, variadic: false, control: 0, entry: None, debug: None }
+    }
+
+    /// Its type, as `OpTypeFunction` has it.
+    pub fn ty(&self, registry: &Registry) -> Type {
+        let params = self.params.iter().map(|param| param.ty).collect();
+        registry.intern_type(TypeData::Function { result: self.result, params })
     }
 }
 

@@ -58,10 +58,8 @@ impl Slots {
 
 /// The parts of a pair; any other kind alone.
 fn halves(kind: OperandKind) -> (OperandKind, Option<OperandKind>) {
-    match kind {
-        OperandKind::PairIdRefIdRef => (OperandKind::IdRef, Some(OperandKind::IdRef)),
-        OperandKind::PairIdRefLiteralInteger => (OperandKind::IdRef, Some(OperandKind::LiteralInteger)),
-        OperandKind::PairLiteralIntegerIdRef => (OperandKind::LiteralInteger, Some(OperandKind::IdRef)),
-        kind => (kind, None),
+    match kind.parts() {
+        [first, second] => (first.kind, Some(second.kind)),
+        _ => (kind, None),
     }
 }

@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use super::{offsets, space_of};
 use crate::entity::{Const, Func};
 use crate::mir::{Function, Module};
-use crate::registry::{ConstData, Operand, Operands, Registry, Type, TypeData};
+use crate::registry::{ConstData, Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
 
 type Functions = PrimaryMap<Func, Function>;
@@ -26,10 +26,7 @@ pub fn own_address(registry: &Registry, functions: &Functions, constant: Const) 
     let data = registry.const_data(constant);
     let pointee = match *data {
         ConstData::Global(global) => registry.globals[global].ty,
-        ConstData::Function(func) => {
-            let params = functions[func].params.iter().map(|param| param.ty).collect();
-            registry.intern_type(TypeData::Function { result: functions[func].result, params })
-        }
+        ConstData::Function(func) => functions[func].ty(registry),
         _ => return constant,
     };
     registry.intern_const(registry.pointer_to(pointee, space_of(registry.const_type(constant))), data.clone())

@@ -22,10 +22,7 @@ pub fn indices_of(registry: &Registry, mut ty: Type, offset: i64, wanted: Type) 
     let mut path = Operands::from_elem(registry.int(registry.size_type(), offset.checked_div_euclid(size)?).into(), 1);
     let mut rest = offset.rem_euclid(size) as u64;
     while rest != 0 || ty != wanted {
-        let index = match registry.offsets_of(ty) {
-            [] if ty.is_aggregate() => rest.checked_div(registry.stride_of(ty))?,
-            offsets => offsets.partition_point(|&start| start <= rest).checked_sub(1)? as u64,
-        };
+        let index = registry.index_at(ty, rest).filter(|_| ty.is_aggregate())?;
         if index >= registry.member_count(ty) {
             return None;
         }

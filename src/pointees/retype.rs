@@ -205,8 +205,7 @@ impl Typer<'_> {
                 }
             }
             (op::G_INSERT, [_, _, path @ ..]) => {
-                let step = |ty, index: &Operand| registry.member(ty, index.as_lit()?.into());
-                let member = path.iter().try_fold(self.body[inst].ty, step);
+                let member = registry.member_along(self.body[inst].ty, path);
                 self.cast_operand(inst, 1, member.unwrap_or(Type::VOID));
             }
             _ if accessed_type(registry, self.body, inst).is_some() => {

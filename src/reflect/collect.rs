@@ -16,7 +16,6 @@ use crate::mir::{self, ArgumentPlace, Body, KernelArgument, Module};
 use crate::registry::{ConstData, GlobalData, Kind, Operand, Registry, Space, Type, TypeData};
 use crate::tables::op;
 use crate::target::Target;
-use crate::transform::addresses::{builtin_operands, parts};
 
 pub(crate) fn reflect(module: &Module, target: &Target, binary: &Binary) -> Reflection {
     let entries = || {
@@ -135,7 +134,7 @@ impl Collector<'_> {
     fn binding(&self, data: &GlobalData) -> Option<Binding> {
         let registry = self.registry;
         let ty = if data.descriptor_array { registry.member(data.ty, 0)? } else { data.ty };
-        let image = builtin_operands(registry, ty, op::OpTypeImage);
+        let image = registry.builtin_operands(ty, op::OpTypeImage);
         let kind = match (data.space, ty.kind(), image.unwrap_or_default()) {
             (Space::StorageBuffer, ..) => DescriptorKind::StorageBuffer,
             (Space::Uniform, ..) => DescriptorKind::UniformBuffer,
@@ -148,7 +147,8 @@ impl Collector<'_> {
                 (_, 1) => DescriptorKind::SampledImage,
                 _ => DescriptorKind::StorageImage,
             },
-            _ => builtin_operands(registry, ty, op::OpTypeAccelerationStructureKHR)
+            _ => registry
+                .builtin_operands(ty, op::OpTypeAccelerationStructureKHR)
                 .map(|_| DescriptorKind::AccelerationStructure)?,
         };
         let is_storage = matches!(
@@ -169,7 +169,7 @@ impl Collector<'_> {
 
     fn sampler(&self, constant: Const) -> Option<Sampler> {
         let [Operand::Lit(addressing), Operand::Lit(normalized), Operand::Lit(filter)] =
-            parts(self.registry, constant)[..]
+            self.registry.const_parts(constant)[..]
         else {
             return None;
         };
@@ -197,7 +197,7 @@ impl Collector<'_> {
             match operand {
                 Operand::Func(func) if seen.insert(operand) => pending.extend(references(&self.module.bodies[func])),
                 Operand::Const(constant) if seen.insert(operand) => {
-                    pending.extend(parts(registry, constant));
+                    pending.extend(registry.const_parts(constant));
                     if let &ConstData::Spec { id, default } = registry.const_data(constant) {
                         let ty = registry.const_type(constant);
                         let size =

@@ -3,9 +3,9 @@
 use half::{bf16, f16};
 use smallvec::SmallVec;
 
-use super::{Kind, Operand, Registry, Type};
+use super::{Kind, Operand, Operands, Registry, Type};
 use crate::entity::{Const, Func, Global};
-use crate::tables::Opcode;
+use crate::tables::{Opcode, op};
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub enum ConstData {
@@ -187,6 +187,56 @@ impl Registry {
             ConstData::Composite(members) => members.get(usize::try_from(index).ok()?).copied(),
             ConstData::Null => Some(self.null(member()?)),
             ConstData::Undef => Some(self.undef(member()?)),
+            _ => None,
+        }
+    }
+
+    /// The operands of a constant expression, or the members of a composite.
+    pub fn const_parts(&self, constant: Const) -> Operands {
+        match self.const_data(constant) {
+            ConstData::Op { operands, .. } => operands.iter().copied().collect(),
+            ConstData::Composite(members) => members.iter().map(|&member| member.into()).collect(),
+            _ => Operands::new(),
+        }
+    }
+
+    /// The global whose address `operand` is.
+    #[inline]
+    pub fn as_global(&self, operand: Operand) -> Option<Global> {
+        if let ConstData::Global(global) = *self.const_data(operand.as_const()?) { Some(global) } else { None }
+    }
+
+    /// What `address` is under any casts.
+    pub fn without_casts(&self, mut address: Const) -> &ConstData {
+        loop {
+            match self.const_data(address) {
+                ConstData::Op { op: op::G_BITCAST | op::G_ADDRSPACE_CAST, operands }
+                    if let [Operand::Const(inner)] = operands[..] =>
+                {
+                    address = inner
+                }
+                data => return data,
+            }
+        }
+    }
+
+    /// The bytes that `global` starts with, up to the first zero. `None` if it has no initializer.
+    pub fn c_string(&self, global: Global) -> Option<Vec<u8>> {
+        let characters = self.const_parts(self.globals[global].init?);
+        Some(
+            characters
+                .iter()
+                .map_while(|&it| self.as_bits(it).filter(|&byte| byte != 0))
+                .map(|byte| byte as u8)
+                .collect(),
+        )
+    }
+
+    /// The words of a scalar number of any width, lowest first. Those that are left out are zero.
+    pub fn as_words(&self, constant: Const) -> Option<&[u64]> {
+        match self.const_data(constant) {
+            ConstData::Bits(word) => Some(std::slice::from_ref(word)),
+            ConstData::Wide(words) => Some(words),
             _ => None,
         }
     }

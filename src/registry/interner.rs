@@ -4,15 +4,14 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::DefaultHashBuilder;
 
-use crate::entity::spread;
+use crate::hash_index::HashIndex;
 
 /// Gives equal values the same number. Reading a value by its number takes no lock.
 pub struct Interner<T> {
     values: boxcar::Vec<T>,
-    /// Each number with its value's hash, so that growing the table visits no value.
-    numbers: Mutex<HashTable<(u32, u32)>>,
+    numbers: Mutex<HashIndex>,
     /// By hash, one more than a number that was asked for lately. Most questions end here, without the lock.
     recent: Box<[AtomicU32; RECENT]>,
     hasher: DefaultHashBuilder,
@@ -39,15 +38,14 @@ impl<T> Interner<T> {
     #[inline(never)]
     fn find_or_add<K>(&self, hash: u32, key: K, is_match: impl Fn(&K, &T) -> bool, make: impl FnOnce(K) -> T) -> u32 {
         let mut numbers = self.numbers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(number, _)) = numbers.find(spread(hash), |&(n, h)| h == hash && is_match(&key, self.get(n))) {
-            return number;
+        if self.len() == 0 {
+            numbers.reserve(USUAL);
         }
-        let number = self.values.push(make(key)) as u32;
-        if number == 0 {
-            numbers.reserve(USUAL, |&(_, hash)| spread(hash));
-        }
-        numbers.insert_unique(spread(hash), (number, hash), |&(_, hash)| spread(hash));
-        number
+        numbers.entry(hash, |number| is_match(&key, self.get(number))).unwrap_or_else(|vacancy| {
+            let number = self.values.push(make(key)) as u32;
+            vacancy.fill(number);
+            number
+        })
     }
 
     #[inline]

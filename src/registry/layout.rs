@@ -13,7 +13,12 @@ pub(super) struct Layout {
     offsets: Box<[u64]>,
 }
 
-fn round_up(size: u64, align: u64) -> u64 {
+/// The alignment of what lies `offset` bytes after an address aligned to `align`.
+pub fn align_at(align: u32, offset: u64) -> u32 {
+    1 << align.max(1).trailing_zeros().min(offset.trailing_zeros())
+}
+
+pub fn round_up(size: u64, align: u64) -> u64 {
     size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
 }
 
@@ -117,6 +122,20 @@ impl Registry {
             [] => self.stride_of(ty).wrapping_mul(index),
             offsets => usize::try_from(index).ok().and_then(|index| offsets.get(index)).copied().unwrap_or(0),
         }
+    }
+
+    /// The index of the last member, element or lane that starts at or before `offset`. It may be past the end.
+    pub fn index_at(&self, ty: Type, offset: u64) -> Option<u64> {
+        match self.offsets_of(ty) {
+            [] if self.is_bit_packed(ty) => None,
+            [] => offset.checked_div(self.stride_of(ty)),
+            offsets => (offsets.partition_point(|&start| start <= offset) as u64).checked_sub(1),
+        }
+    }
+
+    /// Whether `ty` is a vector whose lanes lie closer than in an array.
+    pub fn is_bit_packed(&self, ty: Type) -> bool {
+        ty.is_vector() && self.stride_of(ty) * 8 != u64::from(self.scalar_bits(ty))
     }
 
     /// How deeply types nest inside `ty`. Readers bound it, so a walk over a type may recurse.

@@ -3,11 +3,11 @@
 //! Interning takes a shared reference, so that functions can compile in parallel. Globals change only between such
 //! passes.
 
+mod builtin_types;
 mod class;
 mod constants;
 mod interner;
 mod layout;
-mod opencl_types;
 mod operand;
 mod space;
 mod symbol;
@@ -19,9 +19,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cranelift_entity::PrimaryMap;
 
+pub use self::builtin_types::{image, split_access};
 pub use self::constants::{ConstData, mask, sign_extend};
 use self::interner::Interner;
-pub use self::opencl_types::split_access;
+pub use self::layout::{align_at, round_up};
 pub use self::operand::{Operand, Operands};
 pub use self::space::Space;
 pub use self::symbol::{Decoration, GlobalData, Linkage, Symbol};

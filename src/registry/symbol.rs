@@ -75,7 +75,7 @@ pub struct GlobalData {
     pub implicit_binding: Option<u32>,
     /// The variable is an array of descriptors, and not one descriptor that holds an array.
     pub descriptor_array: bool,
-    /// The variable is the n-th member, padding aside, of the buffer whose handle that global holds.
+    /// The variable is the member at this offset of the buffer whose handle that global holds.
     pub member_of: Option<(Global, u32)>,
 }
 

@@ -93,10 +93,6 @@ impl Registry {
         self.intern_type(TypeData::Struct(StructType { members: members.into(), ..StructType::default() }))
     }
 
-    pub fn builtin_type(&self, op: Opcode, operands: &[Operand]) -> Type {
-        self.intern_type(TypeData::Builtin { op, operands: operands.into() })
-    }
-
     pub(super) fn entry(&self, ty: Type) -> Option<&TypeEntry> {
         ty.index().map(|index| self.types.get(index as u32))
     }
@@ -129,6 +125,11 @@ impl Registry {
             Some(TypeData::Struct(fields)) => fields.members.get(usize::try_from(index).ok()?).copied(),
             Some(_) => None,
         }
+    }
+
+    /// The type that the literal indices of `path` lead to inside `ty`.
+    pub fn member_along(&self, ty: Type, path: &[Operand]) -> Option<Type> {
+        path.iter().try_fold(ty, |ty, index| self.member(ty, index.as_lit()?.into()))
     }
 
     /// How many members, elements or lanes; 0 for a run-time array and for what has none.

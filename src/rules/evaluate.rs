@@ -8,6 +8,7 @@ use crate::context::Context;
 use crate::entity::{Func, Inst};
 use crate::error::{Error, Result};
 use crate::grammar::{self, Capability, Extension, Version};
+use crate::mir::text::type_name;
 use crate::mir::{self, Cursor, Flags, fold, result_type};
 use crate::registry::{Operand, Operands, Type};
 use crate::tables::schema::{Expr, Function, Rule, Term, Test};
@@ -124,7 +125,8 @@ impl<'a> Evaluator<'a> {
         if made == wanted || wanted.is_void() || (made.is_pointer() && made.space() == wanted.space()) {
             return Ok(());
         }
-        Err(self.mistake(&format!("gives {made:?} where {wanted:?} is wanted")))
+        let [made, wanted] = [made, wanted].map(|ty| type_name(self.cursor.registry, ty));
+        Err(self.mistake(&format!("gives {made} where {wanted} is wanted")))
     }
 
     pub(super) fn mistake(&self, what: &str) -> Stop {

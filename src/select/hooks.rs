@@ -1,5 +1,7 @@
 //! What the selection patterns cannot say. `td/select/classes.td` describes each hook.
 
+use hashbrown::HashMap;
+
 use crate::context::Context;
 use crate::entity::{Const, Inst};
 use crate::error::Result;
@@ -35,7 +37,9 @@ impl Hooks for SelectHooks<'_> {
                 let pointer = registry.pointer_to(cursor.body[root].ty, Space::Input);
                 Hooked::Value(registry.intern_const(pointer, ConstData::BuiltIn(builtin)).into())
             }
-            (SelectHook::WithoutUndef, &[Operand::Const(value)]) => Hooked::Value(defined(registry, value).into()),
+            (SelectHook::WithoutUndef, &[Operand::Const(value)]) => {
+                Hooked::Value(defined(registry, value, &mut HashMap::new()).into())
+            }
             (SelectHook::WithoutUndef, &[value]) => Hooked::Value(value),
             (SelectHook::LesserLit, &[Operand::Lit(a), Operand::Lit(b)]) => Hooked::Value(Operand::Lit(a.min(b))),
             _ => Hooked::Declined,
@@ -52,12 +56,15 @@ fn hoist_variable(body: &mut Body, alloca: Inst) {
     }
 }
 
-fn defined(registry: &Registry, constant: Const) -> Const {
+/// `constant` with zeros for its undefined parts. `done` holds the composites so far, since members may be shared.
+fn defined(registry: &Registry, constant: Const, done: &mut HashMap<Const, Const>) -> Const {
     let ty = registry.const_type(constant);
     match registry.const_data(constant) {
         ConstData::Undef if !ty.is_handle() => registry.null(ty),
+        ConstData::Composite(_) if let Some(&known) = done.get(&constant) => known,
         ConstData::Composite(members) => {
-            registry.composite(ty, &members.iter().map(|&member| defined(registry, member)).collect::<Vec<_>>())
+            let members: Vec<_> = members.iter().map(|&member| defined(registry, member, done)).collect();
+            *done.entry(constant).or_insert(registry.composite(ty, &members))
         }
         _ => constant,
     }

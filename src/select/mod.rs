@@ -7,6 +7,7 @@ use self::hooks::SelectHooks;
 use crate::context::{Context, Settings};
 use crate::entity::Inst;
 use crate::error::{Error, Result};
+use crate::mir::text::type_name;
 use crate::mir::{Body, DeadCode, Module};
 use crate::rules::{Rewriter, settle};
 use crate::tables::RuleSet;
@@ -67,9 +68,13 @@ impl<'a> Selector<'a> {
 
     #[cold]
     fn no_rule(&self, body: &Body, inst: Inst) -> Error {
+        let registry = self.cx.registry;
         let values = body.operands(inst).iter().filter(|operand| operand.is_value()).take(4);
-        let types: Vec<_> = values.map(|&value| format!("{:?}", body.type_of(self.cx.registry, value))).collect();
+        let types: Vec<_> = values.map(|&value| type_name(registry, body.type_of(registry, value))).collect();
         let (data, env) = (&body[inst], self.cx.target.env());
-        Error::unsupported(data.loc, format!("{env} has no {} from ({}) to {:?}", data.op, types.join(", "), data.ty))
+        Error::unsupported(
+            data.loc,
+            format!("{env} has no {} from ({}) to {}", data.op, types.join(", "), type_name(registry, data.ty)),
+        )
     }
 }

@@ -222,7 +222,7 @@ impl Reach<'_> {
         let data = body[value];
         let copy = Cursor::before(body, registry, before).insert(data.op, data.ty, &operands);
         body[copy].flags = data.flags;
-        body.decorations(value).to_vec().into_iter().for_each(|decoration| body.decorate(copy, decoration));
+        body.copy_decorations(value, copy);
         copy
     }
 }

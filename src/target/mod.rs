@@ -11,7 +11,7 @@ pub use self::env::Env;
 pub use self::extensions::Extensions;
 use self::triple::Triple;
 use crate::error::Result;
-use crate::grammar::{self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, Set, Version};
+use crate::grammar::{self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, Set, Situation, Version};
 use crate::tables::Opcode;
 
 /// Kernel drivers commonly stop here, so only input that has no other way goes past it unasked.
@@ -156,6 +156,12 @@ impl Target {
     /// Whether `capability` needs no unnamed extension and no uncommon version.
     pub fn has_capability(&self, capability: Capability) -> bool {
         self.preferred.capabilities.contains(capability)
+    }
+
+    /// Whether `situation`, which has a single case, needs no unnamed extension and no uncommon version.
+    pub fn meets(&self, situation: Situation) -> bool {
+        let capabilities = situation.need(&[]).map_or(&[][..], |need| need.availability.capabilities());
+        capabilities.iter().any(|&capability| self.has_capability(capability))
     }
 
     /// Whether `capability` may be declared by input that cannot do without it.

@@ -3,10 +3,10 @@
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 
-use crate::entity::{Block, Const, Global, Inst};
+use crate::entity::{Block, Const, Inst};
 use crate::mir::{Body, Cursor, Walk};
-use crate::registry::{ConstData, Operand, Operands, Registry, Type, TypeData};
-use crate::tables::{Opcode, op};
+use crate::registry::{ConstData, Operand, Registry, Type};
+use crate::tables::op;
 
 /// What one index of a `G_GEP` adds to the address.
 #[derive(Clone, Copy)]
@@ -49,39 +49,9 @@ pub(crate) fn fixed_offset(registry: &Registry, operands: &[Operand]) -> Option<
     })
 }
 
-/// The global whose address `operand` is.
-pub(crate) fn as_global(registry: &Registry, operand: Operand) -> Option<Global> {
-    match registry.const_data(operand.as_const()?) {
-        &ConstData::Global(global) => Some(global),
-        _ => None,
-    }
-}
-
-/// The operands of `ty`, if it is the builtin type that `opcode` declares.
-pub(crate) fn builtin_operands(registry: &Registry, ty: Type, opcode: Opcode) -> Option<&[Operand]> {
-    match registry.type_data(ty)? {
-        TypeData::Builtin { op, operands } if *op == opcode => Some(operands),
-        _ => None,
-    }
-}
-
-/// What the buffer holds that a handle of type `ty` stands for.
-pub(crate) fn buffer_contents(registry: &Registry, ty: Type) -> Option<Type> {
-    builtin_operands(registry, ty, op::G_TYPE_BUFFER)?.first()?.as_type()
-}
-
-pub(crate) fn is_padding(registry: &Registry, ty: Type) -> bool {
-    builtin_operands(registry, ty, op::G_TYPE_PADDING).is_some()
-}
-
-/// Whether `ty` is a vector whose lanes lie closer than in an array.
-pub(crate) fn is_bit_packed(registry: &Registry, ty: Type) -> bool {
-    ty.is_vector() && registry.stride_of(ty) * 8 != u64::from(registry.scalar_bits(ty))
-}
-
 /// Whether `ty` is a pointer or a handle, which Vulkan can neither store nor choose between.
 pub(crate) fn is_reference(registry: &Registry, ty: Type) -> bool {
-    ty.is_pointer() || ty.is_handle() && !is_padding(registry, ty)
+    ty.is_pointer() || ty.is_handle() && !registry.is_padding(ty)
 }
 
 /// Remembers which types have a reference anywhere inside.
@@ -149,7 +119,8 @@ impl AddressExpander {
     fn has_address(&mut self, registry: &Registry, constant: Const) -> bool {
         self.has_address[constant].unwrap_or_else(|| {
             let found = registry.const_type(constant).is_pointer()
-                || parts(registry, constant)
+                || registry
+                    .const_parts(constant)
                     .iter()
                     .any(|part| part.as_const().is_some_and(|part| self.has_address(registry, part)));
             *self.has_address[constant].insert(found)
@@ -164,7 +135,7 @@ impl AddressExpander {
         if let Some(&value) = done.get(&constant) {
             return value;
         }
-        let mut operands = parts(registry, constant);
+        let mut operands = registry.const_parts(constant);
         for operand in &mut operands {
             if let Operand::Const(part) = *operand {
                 *operand = self.expand(cursor, part, done);
@@ -175,14 +146,5 @@ impl AddressExpander {
             _ => op::G_CONSTRUCT,
         };
         *done.entry(constant).or_insert(cursor.insert(opcode, registry.const_type(constant), &operands).into())
-    }
-}
-
-/// The operands of a constant expression, or the members of a composite.
-pub(crate) fn parts(registry: &Registry, constant: Const) -> Operands {
-    match registry.const_data(constant) {
-        ConstData::Op { operands, .. } => operands.iter().copied().collect(),
-        ConstData::Composite(members) => members.iter().map(|&member| member.into()).collect(),
-        _ => Operands::new(),
     }
 }

@@ -1,6 +1,6 @@
 //! The legalizer: every operation on awkward types, against the interpreter's answers and LLVM's.
 //!
-//! `SHAPES=i200,7xi5 cargo test --test legalize -- --include-ignored` tries other types.
+//! `SHAPES=i100,7xi5 cargo test --test legalize -- --include-ignored` tries other types.
 
 mod programs;
 #[path = "../support/mod.rs"]

@@ -41,6 +41,11 @@ fn parse(words: &[u32]) -> impl Iterator<Item = Parsed<'_>> {
     })
 }
 
+/// The number of instructions in a module that the printer made.
+pub fn instruction_count(words: &[u32]) -> usize {
+    parse(words).count()
+}
+
 /// Takes a literal string from the front of `words`.
 fn take_string(words: &mut &[u32]) -> String {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();

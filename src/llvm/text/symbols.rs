@@ -2,11 +2,10 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::DefaultHashBuilder;
 
 use super::scanner::Name;
-use crate::entity::spread;
+use crate::hash_index::HashIndex;
 
 const USUAL_NAMES: usize = 200;
 
@@ -17,8 +16,7 @@ pub(super) struct Symbols<'a, T> {
     numbered_limit: usize,
     /// In the order of their first mention, so that those in use are close together.
     named: Vec<(Name<'a>, T)>,
-    /// Each place in `named` with its name's hash. Small entries keep a large function's table in the cache.
-    places: HashTable<(u32, u32)>,
+    places: HashIndex,
     hasher: DefaultHashBuilder,
 }
 
@@ -35,7 +33,7 @@ impl<'a, T: Copy> Symbols<'a, T> {
             numbered: Vec::new(),
             numbered_limit: text_length / 4,
             named: Vec::new(),
-            places: HashTable::new(),
+            places: HashIndex::default(),
             hasher: Default::default(),
         }
     }
@@ -45,9 +43,7 @@ impl<'a, T: Copy> Symbols<'a, T> {
         self.numbered.clear();
         self.numbered_limit = text_length / 4;
         self.named.clear();
-        // Clearing takes as long as the largest scope so far.
-        self.places.clear();
-        self.places.shrink_to(USUAL_NAMES, |_| 0);
+        self.places.clear(USUAL_NAMES);
     }
 
     /// A short cut for [`Symbols::get`], which may miss a name that is there.
@@ -87,18 +83,16 @@ impl<'a, T: Copy> Symbols<'a, T> {
     }
 
     fn get_named(&self, name: &Name<'a>) -> Option<T> {
-        let hash = self.hasher.hash_one(name) as u32;
-        let is_same = |&(place, known): &(u32, u32)| known == hash && self.named[place as usize].0 == *name;
-        self.places.find(spread(hash), is_same).map(|&(place, _)| self.named[place as usize].1)
+        let place =
+            self.places.find(self.hasher.hash_one(name) as u32, |place| self.named[place as usize].0 == *name)?;
+        Some(self.named[place as usize].1)
     }
 
     fn insert_named(&mut self, name: &Name<'a>, value: T) -> Option<T> {
-        let hash = self.hasher.hash_one(name) as u32;
-        let is_same = |&(place, known): &(u32, u32)| known == hash && self.named[place as usize].0 == *name;
-        match self.places.entry(spread(hash), is_same, |&(_, hash)| spread(hash)) {
-            Entry::Occupied(entry) => Some(std::mem::replace(&mut self.named[entry.get().0 as usize].1, value)),
-            Entry::Vacant(entry) => {
-                entry.insert((self.named.len() as u32, hash));
+        match self.places.entry(self.hasher.hash_one(name) as u32, |place| self.named[place as usize].0 == *name) {
+            Ok(place) => Some(std::mem::replace(&mut self.named[place as usize].1, value)),
+            Err(vacancy) => {
+                vacancy.fill(self.named.len() as u32);
                 self.named.push((name.clone(), value));
                 None
             }

@@ -7,7 +7,6 @@ use crate::entity::{Const, Func, Global};
 use crate::error::Result;
 use crate::mir::{Body, fold};
 use crate::registry::{ConstData, Kind, Operand, Registry, Type};
-use crate::tables::op;
 
 pub(in crate::llvm) fn address(site: Site<'_>, global: GlobalValue) -> Result<Const> {
     match global {
@@ -71,26 +70,12 @@ pub(in crate::llvm) fn expression(site: Site<'_>, operation: Operation) -> Const
     folded.unwrap_or_else(|| site.registry.intern_const(ty, ConstData::Op { op, operands: operands[..].into() }))
 }
 
-/// What `address` is, under any casts and offsets of zero.
-fn without_casts(registry: &Registry, mut address: Const) -> &ConstData {
-    loop {
-        match registry.const_data(address) {
-            ConstData::Op { op: op::G_BITCAST | op::G_ADDRSPACE_CAST, operands }
-                if let [Operand::Const(inner)] = operands[..] =>
-            {
-                address = inner;
-            }
-            data => return data,
-        }
-    }
-}
-
 pub(super) fn function_at(registry: &Registry, address: Const) -> Option<Func> {
-    if let ConstData::Function(func) = *without_casts(registry, address) { Some(func) } else { None }
+    if let ConstData::Function(func) = *registry.without_casts(address) { Some(func) } else { None }
 }
 
 pub(super) fn variable_at(registry: &Registry, address: Const) -> Option<Global> {
-    if let ConstData::Global(global) = *without_casts(registry, address) { Some(global) } else { None }
+    if let ConstData::Global(global) = *registry.without_casts(address) { Some(global) } else { None }
 }
 
 /// The members of an aggregate that is not all zeros.
@@ -98,17 +83,6 @@ pub(super) fn members(registry: &Registry, constant: Const) -> &[Const] {
     if let ConstData::Composite(members) = registry.const_data(constant) { members } else { &[] }
 }
 
-/// The C string in the variable at `address`.
-pub(super) fn string_at(registry: &Registry, address: Const) -> Option<Vec<u8>> {
-    let text = members(registry, registry.globals[variable_at(registry, address)?].init?);
-    Some(
-        text.iter()
-            .map_while(|&byte| registry.as_bits(byte.into()).filter(|&byte| byte != 0))
-            .map(|byte| byte as u8)
-            .collect(),
-    )
-}
-
 pub(super) fn is_number(registry: &Registry, constant: Const) -> bool {
-    matches!(registry.const_data(constant), ConstData::Bits(_) | ConstData::Wide(_))
+    registry.as_words(constant).is_some()
 }

@@ -12,7 +12,7 @@ use crate::entity::{Const, Loc};
 use crate::error::{Error, Result};
 use crate::llvm::{malformed, unsupported};
 use crate::mir::Module;
-use crate::registry::{ConstData, Operand, Registry, Type, TypeData};
+use crate::registry::{ConstData, Operand, Registry, Type, TypeData, round_up};
 use crate::tables::op;
 
 /// In bytes.
@@ -24,7 +24,7 @@ struct Extent {
 
 impl Extent {
     fn new(unpadded: u64, align: u64) -> Extent {
-        Extent { size: unpadded.checked_next_multiple_of(align).unwrap_or(u64::MAX), align }
+        Extent { size: round_up(unpadded, align), align }
     }
 
     fn in_spirv(registry: &Registry, ty: Type) -> Extent {

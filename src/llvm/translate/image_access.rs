@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 use crate::entity::{Func, Inst};
 use crate::grammar::spv::AccessQualifier;
 use crate::mir::{Module, Walk};
-use crate::registry::{Kind, Operand, Operands, Registry, Type, TypeData};
+use crate::registry::{Kind, Operand, Operands, Registry, Type, image};
 use crate::tables::op;
 
 /// A parameter by its position, and the `AccessQualifier` that its kernel states for it.
@@ -38,11 +38,9 @@ pub(super) fn apply(module: &mut Module, stated: &[StatedAccess]) {
     }
 }
 
-fn with_access(registry: &Registry, image: Type, access: u32) -> Type {
-    /// The operands of `OpTypeImage` that come before its access.
-    const SHAPE: usize = 7;
-    let Some(TypeData::Builtin { op: op::OpTypeImage, operands }) = registry.type_data(image) else { return image };
-    let operands: Operands = operands.iter().copied().take(SHAPE).chain([Operand::Lit(access)]).collect();
+fn with_access(registry: &Registry, ty: Type, access: u32) -> Type {
+    let Some(operands) = registry.builtin_operands(ty, op::OpTypeImage) else { return ty };
+    let operands: Operands = operands.iter().copied().take(image::ACCESS).chain([Operand::Lit(access)]).collect();
     registry.builtin_type(op::OpTypeImage, &operands)
 }
 

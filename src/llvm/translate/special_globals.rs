@@ -8,12 +8,12 @@ use crate::error::{Error, Result};
 use crate::grammar::spv::{Decoration as Kind, ExecutionMode as Mode, ExecutionModel};
 use crate::llvm::malformed;
 use crate::mir::{Cursor, EntryPoint, Function};
-use crate::registry::{Decoration, Linkage, Operand, Registry, Symbol, Type, TypeData};
+use crate::registry::{Decoration, Linkage, Registry, Symbol, Type};
 use crate::tables::op;
 
 /// The `UserSemantic` for an annotation whose text is at `address`.
 pub(super) fn annotation(registry: &Registry, address: Const) -> Option<Decoration> {
-    let text = intern(registry, &constants::string_at(registry, address)?);
+    let text = intern(registry, &registry.c_string(constants::variable_at(registry, address)?)?);
     Some(Decoration::new(Kind::UserSemantic, &[text.into()]))
 }
 
@@ -116,10 +116,7 @@ impl ModuleBuilder<'_> {
 
 /// Where the members of the buffer type `handle` are, its padding aside.
 fn member_offsets(registry: &Registry, handle: Type) -> Option<Vec<u32>> {
-    let Some(TypeData::Builtin { op: op::G_TYPE_BUFFER, operands }) = registry.type_data(handle) else { return None };
-    let contents = operands.first().copied().and_then(Operand::as_type)?;
-    let is_padding =
-        |member| matches!(registry.type_data(member), Some(TypeData::Builtin { op: op::G_TYPE_PADDING, .. }));
+    let contents = registry.buffer_contents(handle)?;
     let members = registry.struct_type(contents)?.members.iter().zip(registry.offsets_of(contents));
-    members.filter(|&(&member, _)| !is_padding(member)).map(|(_, &offset)| offset.try_into().ok()).collect()
+    members.filter(|&(&member, _)| !registry.is_padding(member)).map(|(_, &offset)| offset.try_into().ok()).collect()
 }

@@ -96,17 +96,7 @@ pub(super) fn forget_block_addresses(module: &mut Module) {
         return;
     }
     let Module { registry, bodies, .. } = module;
-    let is_block_address = |registry: &Registry, mut constant: Const| loop {
-        match registry.const_data(constant) {
-            ConstData::Function(func) => return blocks[func.as_u32() as usize],
-            ConstData::Op { op: op::G_BITCAST | op::G_ADDRSPACE_CAST, operands }
-                if let [Operand::Const(inner)] = operands[..] =>
-            {
-                constant = inner;
-            }
-            _ => return false,
-        }
-    };
+    let is_block_address = |registry: &Registry, constant| matches!(registry.without_casts(constant), ConstData::Function(func) if blocks[func.as_u32() as usize]);
     let forget = |registry: &Registry, constant| match is_block_address(registry, constant) {
         true => registry.null(registry.const_type(constant)),
         false => constant,

@@ -50,7 +50,9 @@ impl Hooks for CallHooks<'_> {
             }
             (SpecConstant, &[id, default]) => spirv::spec_constant(registry, id, default),
             (LiteralSampler, &[bits]) => Some(images::literal_sampler(cursor, result, bits)?),
-            (WithSampler, &[image, _]) if self.cx.target.is_vulkan() && !images::is_read_only(cursor, image) => {
+            (WithSampler, &[image, _])
+                if self.cx.target.is_vulkan() && !registry.is_read_only_image(cursor.type_of(image)) =>
+            {
                 return Err(Error::unsupported(
                     cursor.loc,
                     "on Vulkan only a read-only image can be read with a sampler",
@@ -61,7 +63,7 @@ impl Hooks for CallHooks<'_> {
                 Some(cursor.build(op::OpSampledImage, ty, &[image, sampler]))
             }
             (ImageSize, &[image]) => images::size(cursor, image, self.cx.target.is_vulkan()),
-            (IsReadOnly, &[image]) => Some(registry.bool(images::is_read_only(cursor, image)).into()),
+            (IsReadOnly, &[image]) => Some(registry.bool(registry.is_read_only_image(cursor.type_of(image))).into()),
             (BuildRange, &[dimensions, out, ref sizes @ ..]) => {
                 number(dimensions).and_then(|dimensions| enqueue::build_range(cursor, dimensions, out, sizes))
             }
@@ -107,10 +109,9 @@ pub(super) fn origin(cursor: &Cursor, mut pointer: Operand) -> Operand {
 
 /// The type of the variable at whose start `pointer` points, if that is known.
 pub(super) fn variable_type(cursor: &Cursor, pointer: Operand) -> Option<Type> {
-    match origin(cursor, pointer) {
-        Operand::Const(constant) if let &ConstData::Global(global) = cursor.registry.const_data(constant) => {
-            Some(cursor.registry.globals[global].ty)
-        }
-        origin => cursor.body.operands(cursor.body.defined_by(origin, op::G_ALLOCA)?)[0].as_type(),
+    let origin = origin(cursor, pointer);
+    match cursor.registry.as_global(origin) {
+        Some(global) => Some(cursor.registry.globals[global].ty),
+        None => cursor.body.operands(cursor.body.defined_by(origin, op::G_ALLOCA)?)[0].as_type(),
     }
 }

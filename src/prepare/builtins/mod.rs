@@ -79,11 +79,9 @@ fn check_replacement(cx: Context, body: &Body, call: Inst, since: usize, callee:
     let checker = Checker { registry, functions, body, result: Type::VOID, stage: Stage::Prepare };
     let made = (since..body.inst_count()).map(Inst::new).chain([call]);
     made.filter(|&inst| body[inst].op.is_generic() && body.block_of(inst).is_some()).try_for_each(|inst| {
-        checker.inst(body[inst].op, body[inst].ty, &body.resolved_operands(inst)).map_err(|why| {
-            let symbol = registry.str(functions[callee].symbol.name);
-            let name = demangle(symbol).map_or(symbol, |function| function.name);
-            Error::unsupported(body[call].loc, format!("the builtin `{name}` does not have these types: {why}"))
-        })
+        checker
+            .inst(body[inst].op, body[inst].ty, &body.resolved_operands(inst))
+            .map_err(|why| Error::unsupported(body[call].loc, format!("{}: {why}", misfit(source_name(cx, callee)))))
     })
 }
 
@@ -119,16 +117,25 @@ fn replace_call(
             return Ok(false);
         }
     }
-    let symbol = cx.registry.str(function.symbol.name);
-    let name = demangle(symbol).map_or(symbol, |function| function.name);
+    let name = source_name(cx, callee);
     let refuse = |why| Err(Error::unsupported(body[call].loc, why));
     if builtin.rules.is_empty() && builtin.general.is_none() {
         return refuse(format!("`{name}` names nothing in SPIR-V's grammar"));
     } else if cx.target.is_vulkan() && !builtin.is_spirv && builtin.rules.iter().all(|rule| !rule.on_vulkan) {
         return refuse(format!("Vulkan has no `{name}`"));
     } else if builtin.is_reserved {
-        return refuse(format!("the builtin `{name}` does not have these types"));
+        return refuse(misfit(name));
     }
     body[call].flags = flags;
     handles::check_import(cx, body, call).map(|()| false)
+}
+
+/// The name of `callee` without its mangling.
+fn source_name(cx: Context<'_>, callee: Func) -> &str {
+    let symbol = cx.registry.str(cx.functions[callee].symbol.name);
+    demangle(symbol).map_or(symbol, |function| function.name)
+}
+
+fn misfit(name: &str) -> String {
+    format!("the builtin `{name}` does not have these types")
 }

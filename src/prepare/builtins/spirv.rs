@@ -3,8 +3,8 @@
 use super::hooks::{origin, pointing, variable_type};
 use crate::entity::Inst;
 use crate::error::{Error, Result};
-use crate::grammar::{self, Category, Count, OperandKind, Slot};
-use crate::mir::Cursor;
+use crate::grammar::{self, Category, OperandKind};
+use crate::mir::{Cursor, Slots};
 use crate::registry::{ConstData, Operand, Operands, Registry, Type, TypeData};
 use crate::tables::{Opcode, Traits};
 
@@ -20,73 +20,34 @@ pub(super) fn instruction(cursor: &mut Cursor, call: Inst, op: Opcode, arguments
     if ty.is_void() == instruction.has_type && instruction.set == grammar::Set::CORE {
         return Err(fail(if ty.is_void() { "has no result" } else { "has a result, and the instruction has none" }));
     }
-    let mut encoder = Encoder { cursor, arguments, operands: Operands::new() };
-    encoder.slots(instruction.operands()).map_err(fail)?;
-    if !encoder.arguments.is_empty() {
-        return Err(fail("has too many arguments"));
-    }
-    let operands = encoder.operands;
+    let operands = encode(cursor, Slots::of_opcode(op), arguments).map_err(fail)?;
     cursor.body.mutate(call, op, &operands);
     Ok(())
 }
 
-struct Encoder<'a> {
-    cursor: &'a Cursor<'a>,
-    /// Those that are still to be encoded.
-    arguments: &'a [Operand],
-    operands: Operands,
-}
-
-impl Encoder<'_> {
-    /// Recurses as deep as the grammar nests enumerants, whatever the input.
-    fn slots(&mut self, slots: &[Slot]) -> Result<(), &'static str> {
-        for slot in slots {
-            match slot.count {
-                Count::One => self.operand(slot.kind)?,
-                Count::Optional if !self.arguments.is_empty() => self.operand(slot.kind)?,
-                Count::Optional => {}
-                Count::Repeated => {
-                    while !self.arguments.is_empty() {
-                        self.operand(slot.kind)?;
-                    }
+fn encode(cursor: &Cursor, mut slots: Slots, arguments: &[Operand]) -> Result<Operands, &'static str> {
+    let (registry, mut operands) = (cursor.registry, Operands::new());
+    for &argument in arguments {
+        let kind = slots.next_kind().ok_or("has too many arguments")?;
+        let operand = match kind.category() {
+            Category::Id => argument,
+            _ if kind == OperandKind::LiteralString => {
+                let text = registry.as_global(origin(cursor, argument)).and_then(|global| registry.c_string(global));
+                registry.intern_str(&String::from_utf8_lossy(&text.ok_or("needs a constant string")?)).into()
+            }
+            category => {
+                let word =
+                    registry.as_bits(argument).ok_or("needs a constant where the instruction has a literal")? as u32;
+                if category != Category::Literal && kind.values_in(word).any(|value| kind.enumerant(value).is_none()) {
+                    return Err("has an argument that is no enumerant");
                 }
+                Operand::Lit(word)
             }
-        }
-        Ok(())
-    }
-
-    fn operand(&mut self, kind: OperandKind) -> Result<(), &'static str> {
-        let (&argument, rest) = self.arguments.split_first().ok_or("has too few arguments")?;
-        self.arguments = rest;
-        let word = self.cursor.registry.as_bits(argument).map(|bits| bits as u32);
-        let word = word.ok_or("needs a constant where the instruction has a literal");
-        match kind.category() {
-            Category::Id => self.operands.push(argument),
-            Category::Literal if kind == OperandKind::LiteralString => {
-                self.operands.push(self.string(argument).ok_or("needs a constant string")?);
-            }
-            Category::Literal => self.operands.push(Operand::Lit(word?)),
-            Category::ValueEnum | Category::BitEnum => {
-                self.operands.push(Operand::Lit(word?));
-                for value in kind.values_in(word?) {
-                    self.slots(kind.enumerant(value).ok_or("has an argument that is no enumerant")?.parameters())?;
-                }
-            }
-            Category::Composite => return Err("cannot give its pairs of operands"),
-        }
-        Ok(())
-    }
-
-    fn string(&self, pointer: Operand) -> Option<Operand> {
-        let registry = self.cursor.registry;
-        let &ConstData::Global(global) = registry.const_data(origin(self.cursor, pointer).as_const()?) else {
-            return None;
         };
-        let text = registry.globals[global].init?;
-        let byte = |index| registry.as_bits(registry.const_member(text, index)?.into()).filter(|&byte| byte != 0);
-        let bytes: Vec<u8> = (0..).map_while(byte).map(|byte| byte as u8).collect();
-        Some(registry.intern_str(&String::from_utf8_lossy(&bytes)).into())
+        slots.fill(operand);
+        operands.push(operand);
     }
+    slots.missing().map_or(Ok(operands), |_| Err("has too few arguments"))
 }
 
 /// An access chain into the variable at `base`, or else into the type that the call's name `declares`.

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::mir::{Body, Module};
 use crate::registry::{Linkage, Registry};
 use crate::tables::op;
-use crate::transform::addresses::{References, as_global};
+use crate::transform::addresses::References;
 use crate::transform::inline_functions;
 
 fn entry_points(module: &Module) -> impl Iterator<Item = Func> {
@@ -77,7 +77,7 @@ fn depends_on_entry(body: &Body, registry: &Registry, references: &mut Reference
             _ => false,
         };
         let mut globals =
-            operands.iter().filter_map(|&operand| as_global(registry, operand)).map(|global| &registry.globals[global]);
+            operands.iter().filter_map(|&operand| registry.as_global(operand)).map(|global| &registry.globals[global]);
         is_bound_to_entry || globals.any(|global| global.member_of.is_some() || references.inside(registry, global.ty))
     })
 }

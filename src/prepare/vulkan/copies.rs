@@ -5,9 +5,9 @@
 
 use crate::entity::Inst;
 use crate::mir::{Body, Cursor, Flags};
-use crate::registry::{Kind, Operand, Registry, Type};
+use crate::registry::{Kind, Operand, Registry, Type, align_at};
 use crate::tables::op;
-use crate::transform::addresses::{Step, as_global, buffer_contents, gep_steps, is_padding};
+use crate::transform::addresses::{Step, gep_steps};
 
 /// An array of more accesses than this gets a loop.
 const UNROLLED: u64 = 64;
@@ -104,12 +104,12 @@ fn view(body: &Body, registry: &Registry, mut pointer: Operand) -> Option<View> 
     let at = |ty, offset: i64, is_resource| Some(View { ty, offset: offset.try_into().ok()?, is_resource });
     for _ in 0..MAX_STEPS {
         let Some(inst) = pointer.as_reg() else {
-            return indexed.or_else(|| at(registry.globals[as_global(registry, pointer)?].ty, offset, false));
+            return indexed.or_else(|| at(registry.globals[registry.as_global(pointer)?].ty, offset, false));
         };
         match (body[inst].op, body.operands(inst)) {
             (op::G_ALLOCA, &[Operand::Type(ty), ..]) => return indexed.or(at(ty, offset, false)),
             (op::G_RESOURCE_POINTER, &[handle, index]) => {
-                let contents = buffer_contents(registry, body.type_of(registry, handle))?;
+                let contents = registry.buffer_contents(body.type_of(registry, handle))?;
                 let part =
                     registry.member(contents, registry.as_bits(index).unwrap_or(0)).filter(|_| contents.is_aggregate());
                 let whole = at(part.unwrap_or(contents), offset, indexed.is_none());
@@ -171,7 +171,7 @@ impl Cutter<'_> {
                 self.cut(member, offset, bytes, pieces)?;
                 covered = covered.max(offset + i128::from(registry.size_of(member)));
             }
-        } else if !is_padding(registry, ty) {
+        } else if !registry.is_padding(ty) {
             covered += i128::from(registry.store_size_of(ty));
             let is_plain = !ty.is_aggregate() && (!ty.is_numeric() || matches!(ty.bits(), 8 | 16 | 32 | 64));
             if is_plain && start >= 0 && covered <= bytes.into() {
@@ -310,14 +310,14 @@ impl Mover<'_> {
     }
 
     fn moved(&mut self, side: Side, offset: u64) -> Side {
-        let align = 1 << (offset | u64::from(side.align)).trailing_zeros();
+        let align = align_at(side.align, offset);
         Side { pointer: self.cursor.offset_by(side.pointer, offset as i64), align }
     }
 
     fn element(&mut self, side: Side, offset: u64, element: Type, count: u64, index: Operand) -> Side {
         let (first, registry) = (self.moved(side, offset), self.cursor.registry);
         let operands = [first.pointer, registry.array(element, count).into(), self.cursor.u32(0), index];
-        let align = 1 << (registry.size_of(element) | u64::from(first.align)).trailing_zeros();
+        let align = align_at(first.align, registry.size_of(element));
         Side { pointer: self.cursor.build(op::G_GEP, self.cursor.type_of(first.pointer), &operands), align }
     }
 

@@ -9,7 +9,7 @@ use crate::grammar::spv;
 use crate::mir::{Body, Cursor, Module, Walk};
 use crate::registry::{ConstData, GlobalData, Linkage, Operand, Registry, Space, Type};
 use crate::tables::op;
-use crate::transform::addresses::{References, as_global, buffer_contents, is_padding, parts, place_for_operand};
+use crate::transform::addresses::{References, place_for_operand};
 
 /// Gives each entry point its own copy of the private globals that hold handles or pointers and have no initial value,
 /// so that promotion sees through them. Members of constant buffers become addresses in the buffer.
@@ -50,18 +50,18 @@ struct Localizer<'a> {
 impl Localizer<'_> {
     fn operand(&mut self, inst: Inst, slot: usize) -> Result<()> {
         let registry = self.registry;
-        let Some(global) = as_global(registry, self.body.operands(inst)[slot]) else { return Ok(()) };
+        let Some(global) = registry.as_global(self.body.operands(inst)[slot]) else { return Ok(()) };
         let data = &registry.globals[global];
         let Some((holder, offset)) = data.member_of else {
             self.body.operands_mut(inst)[slot] = self.address(global, inst);
             return Ok(());
         };
         let (handle, holder) = (registry.globals[holder].ty, self.address(holder, inst));
-        let member = buffer_contents(registry, handle).and_then(|contents| {
+        let member = registry.buffer_contents(handle).and_then(|contents| {
             let offsets = registry.offsets_of(contents);
             let end = offsets.partition_point(|&start| start <= offset.into());
             (0..end)
-                .rfind(|&number| registry.member(contents, number as u64).is_some_and(|ty| !is_padding(registry, ty)))
+                .rfind(|&number| registry.member(contents, number as u64).is_some_and(|ty| !registry.is_padding(ty)))
         });
         let member = member.ok_or_else(|| Error::malformed(data.symbol.loc, "this is no member of its buffer"))?;
         let place = place_for_operand(self.body, inst, slot);
@@ -103,7 +103,7 @@ fn named_by(registry: &Registry, mut pending: Vec<Const>) -> EntitySet<Global> {
         match registry.const_data(constant) {
             &ConstData::Global(global) if named.insert(global) => pending.extend(registry.globals[global].init),
             ConstData::Composite(_) | ConstData::Op { .. } if seen.insert(constant) => {
-                pending.extend(parts(registry, constant).iter().filter_map(|part| part.as_const()));
+                pending.extend(registry.const_parts(constant).iter().filter_map(|part| part.as_const()));
             }
             _ => {}
         }
@@ -116,7 +116,7 @@ pub(super) fn assign_spaces(module: &mut Module, has_kernels: bool) -> Result<()
     let registry = &mut module.registry;
     let operands = module.bodies.values().flat_map(|body| body.all_insts().flat_map(|inst| body.operands(inst)));
     let addresses =
-        operands.filter(|&&operand| as_global(registry, operand).is_some()).filter_map(|operand| operand.as_const());
+        operands.filter(|&&operand| registry.as_global(operand).is_some()).filter_map(|operand| operand.as_const());
     let used = named_by(registry, addresses.collect());
     let mut moved = EntitySet::new();
     for global in registry.globals.keys() {
@@ -175,7 +175,7 @@ fn cast_moved(body: &mut Body, registry: &Registry, moved: &EntitySet<Global>) {
     while let Some(inst) = walk.next(body) {
         for slot in 0..body.operands(inst).len() {
             let operand = body.operands(inst)[slot];
-            let Some(global) = as_global(registry, operand).filter(|&global| moved.contains(global)) else {
+            let Some(global) = registry.as_global(operand).filter(|&global| moved.contains(global)) else {
                 continue;
             };
             let Some(entry) = body.entry() else { continue };

@@ -10,7 +10,7 @@ use crate::grammar::spv::{self, Scope};
 use crate::mir::{Body, Cursor, Flags, Module, Walk};
 use crate::registry::{ConstData, Decoration, GlobalData, Kind, Operand, Registry, Space, Type, TypeData};
 use crate::tables::op;
-use crate::transform::addresses::{as_global, builtin_operands, place_for_operand};
+use crate::transform::addresses::place_for_operand;
 
 /// The set of the samplers that a kernel spells out.
 const LITERAL_SAMPLER_SET: u32 = 1;
@@ -116,8 +116,9 @@ impl Binder {
         let binding = if is_given { Binding::Given(binding) } else { Binding::ByRank(binding) };
         let (index, rest) = (body.operand(main, 3), &body.operands(main)[4..]);
         let is_nonuniform = is_nonuniform || rest.contains(&registry.bool(true).into());
-        let name = rest.iter().find_map(|&operand| text_at(registry, operand)).unwrap_or_default();
-        let name = registry.intern_str(&if is_counter { format!("{name}.counter") } else { name });
+        let name = rest.iter().find_map(|&operand| registry.c_string(registry.as_global(operand)?)).unwrap_or_default();
+        let name = String::from_utf8_lossy(&name) + if is_counter { ".counter" } else { "" };
+        let name = registry.intern_str(&name);
         let request = Request { set, binding, count: count as i32, handle };
         let global = *self.variables.entry(request).or_insert_with(|| {
             let data = request.variable(registry, name, loc);
@@ -187,7 +188,7 @@ impl Binder {
 impl Request {
     fn variable(self, registry: &Registry, name: Str, loc: Loc) -> GlobalData {
         let class =
-            builtin_operands(registry, self.handle, op::G_TYPE_BUFFER).and_then(|operands| operands.get(1)?.as_lit());
+            registry.builtin_operands(self.handle, op::G_TYPE_BUFFER).and_then(|operands| operands.get(1)?.as_lit());
         let space = class.and_then(Space::from_storage_class).unwrap_or(Space::UniformConstant);
         let ty = match self.count {
             1 => self.handle,
@@ -204,16 +205,6 @@ impl Request {
             ..resource(name, loc, ty, space, self.set, binding)
         }
     }
-}
-
-/// The string constant that `pointer` points to.
-fn text_at(registry: &Registry, pointer: Operand) -> Option<String> {
-    let ConstData::Composite(characters) = registry.const_data(registry.globals[as_global(registry, pointer)?].init?)
-    else {
-        return None;
-    };
-    let bytes = characters.iter().map_while(|&character| registry.as_bits(character.into()).filter(|&byte| byte != 0));
-    Some(String::from_utf8_lossy(&bytes.map(|byte| byte as u8).collect::<Vec<_>>()).into_owned())
 }
 
 /// Spells the accesses that take a handle with a pointer.

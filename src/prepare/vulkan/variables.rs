@@ -6,7 +6,7 @@ use crate::entity::Inst;
 use crate::mir::{Body, Cursor, Flags};
 use crate::registry::{Operand, Operands, Registry, Type};
 use crate::tables::op;
-use crate::transform::addresses::{fixed_offset, is_bit_packed};
+use crate::transform::addresses::fixed_offset;
 use crate::transform::{Access, promote_variables};
 
 /// A load or a store at a constant offset into a variable.
@@ -157,11 +157,7 @@ fn is_castable(a: Type, b: Type) -> bool {
 fn path_to(registry: &Registry, whole: &Slice, part: &Slice) -> Option<Operands> {
     let (mut ty, mut offset, mut path) = (whole.ty, part.start - whole.start, Operands::new());
     while offset != 0 || !is_castable(ty, part.ty) {
-        let number = match registry.offsets_of(ty) {
-            [] if is_bit_packed(registry, ty) => return None,
-            [] => offset.checked_div(registry.stride_of(ty))?,
-            offsets => offsets.partition_point(|&start| start <= offset).checked_sub(1)? as u64,
-        };
+        let number = registry.index_at(ty, offset)?;
         offset = offset.checked_sub(registry.offset_of(ty, number)).filter(|_| number < registry.member_count(ty))?;
         ty = registry.member(ty, number)?;
         path.push(Operand::Lit(number.try_into().ok()?));
@@ -175,8 +171,7 @@ fn widen(body: &mut Body, registry: &Registry, whole: Type, slice: &Slice, path:
     if slice.ty == whole {
         return [Some(inst), None];
     }
-    let member = |ty, index: &Operand| registry.member(ty, index.as_lit()?.into());
-    let part = path.iter().try_fold(whole, member).unwrap_or(whole);
+    let part = registry.member_along(whole, path).unwrap_or(whole);
     let (pointer, is_load) = (body.operand(inst, 0), body[inst].op == op::G_LOAD);
     let mut cursor = Cursor::before(body, registry, inst);
     let old = cursor.load(whole, pointer, 1);

@@ -71,10 +71,7 @@ impl Context<'_> {
         match self.op {
             op::G_ALLOCA => Some(Type::pointer(Space::Function)),
             op::G_CALL => self.callee().map(|callee| callee.result),
-            op::G_EXTRACT => operands
-                .get(1..)?
-                .iter()
-                .try_fold(type_of(0), |ty, index| self.registry.member(ty, index.as_lit()?.into())),
+            op::G_EXTRACT => self.registry.member_along(type_of(0), operands.get(1..)?),
             op::G_GEP => Some(type_of(0)),
             _ if self.is_extended_maths() && self.op.has(Traits::Elementwise) => Some(type_of(0)),
             _ => result_type(self.registry, self.op, type_of),

@@ -1,10 +1,54 @@
-//! OpenCL C's builtin types, by name.
+//! Images, buffers and the other types that only a driver sees into: their operands, and OpenCL C's names for them.
 
-use super::{Operand, Registry, Type};
+use super::{Operand, Registry, Type, TypeData};
 use crate::grammar::spv::{AccessQualifier, Dim};
-use crate::tables::op;
+use crate::tables::{Opcode, op};
+
+/// Where each operand of `OpTypeImage` is.
+pub mod image {
+    pub const TEXEL: usize = 0;
+    pub const DIM: usize = 1;
+    pub const ARRAYED: usize = 3;
+    pub const MULTISAMPLED: usize = 4;
+    pub const SAMPLED: usize = 5;
+    pub const FORMAT: usize = 6;
+    /// Only a kernel's image has it.
+    pub const ACCESS: usize = 7;
+}
 
 impl Registry {
+    pub fn builtin_type(&self, op: Opcode, operands: &[Operand]) -> Type {
+        self.intern_type(TypeData::Builtin { op, operands: operands.into() })
+    }
+
+    /// The operands of `ty`, if it is the builtin type that `opcode` declares.
+    pub fn builtin_operands(&self, ty: Type, opcode: Opcode) -> Option<&[Operand]> {
+        match self.type_data(ty)? {
+            TypeData::Builtin { op, operands } if *op == opcode => Some(operands),
+            _ => None,
+        }
+    }
+
+    /// What the buffer holds that a handle of type `ty` stands for.
+    pub fn buffer_contents(&self, ty: Type) -> Option<Type> {
+        self.builtin_operands(ty, op::G_TYPE_BUFFER)?.first()?.as_type()
+    }
+
+    pub fn is_padding(&self, ty: Type) -> bool {
+        self.builtin_operands(ty, op::G_TYPE_PADDING).is_some()
+    }
+
+    /// Whether `ty` is an image that a shader reads through a sampler, or that a kernel may not write.
+    pub fn is_read_only_image(&self, ty: Type) -> bool {
+        let Some(operands) = self.builtin_operands(ty, op::OpTypeImage) else { return false };
+        match operands.get(image::SAMPLED) {
+            Some(Operand::Lit(0)) => {
+                operands.get(image::ACCESS).is_none_or(|&it| it == AccessQualifier::ReadOnly.into())
+            }
+            sampled => sampled == Some(&Operand::Lit(1)),
+        }
+    }
+
     /// The type that OpenCL C calls `name` and then `_t`: `sampler`, `image2d_array`, `pipe`. Mangled names leave out
     /// some of the underscores. Only images and pipes have an `access`.
     pub fn opencl_type(&self, name: &str, access: u32) -> Option<Type> {
