@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::Printer;
-use super::float_controls::Widths;
+use super::float_controls::FloatDemands;
 use super::functions::Functions;
 use super::needs::Contents;
 use super::words::{Id, Section};
@@ -19,7 +19,7 @@ use crate::tables::op;
 #[derive(Default)]
 struct Reached {
     variables: Vec<(Const, Id)>,
-    strict_floats: Widths,
+    floats: FloatDemands,
 }
 
 impl Printer<'_> {
@@ -69,7 +69,7 @@ impl Printer<'_> {
         let mut seen: HashSet<Operand> = work.iter().copied().collect();
         while let Some(item) = work.pop() {
             match item {
-                Operand::Func(func) => reached.strict_floats |= self.functions.printed[func].strict_floats,
+                Operand::Func(func) => reached.floats.add(self.functions.printed[func].floats),
                 Operand::Const(constant) => {
                     let variable = self.declarations.constants[constant].filter(|declared| declared.is_variable);
                     reached.variables.extend(variable.map(|declared| (constant, declared.id)));
@@ -118,7 +118,8 @@ impl Printer<'_> {
     fn execution_modes(&mut self, id: Id, entry: &EntryPoint, reached: &Reached) -> Result<()> {
         let mut modes = entry.modes.clone();
         self.add_implied_modes(entry.model, &mut modes, reached)?;
-        self.merge_float_modes(&mut modes, reached.strict_floats)?;
+        let moved = self.moved_floats(entry.model, reached.variables.iter().map(|&(variable, _)| variable));
+        self.merge_float_modes(&mut modes, reached.floats.strict | moved & !reached.floats.relaxed)?;
 
         let mut printed = HashMap::new();
         for ExecutionMode { mode, operands } in modes {

@@ -7,9 +7,10 @@
 use hashbrown::HashMap;
 
 use super::Printer;
-use crate::entity::{Func, Inst};
+use super::needs::Contents;
+use crate::entity::{Const, Func, Inst};
 use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, ExecutionMode as Mode, FPFastMathMode};
+use crate::grammar::spv::{Decoration, ExecutionMode as Mode, ExecutionModel, FPFastMathMode};
 use crate::grammar::{Capability, OperandKind, Roles, Version};
 use crate::mir::{ExecutionMode, Flags, Module};
 use crate::registry::{Kind, Operand, Type};
@@ -17,6 +18,22 @@ use crate::target::Target;
 
 /// A set of widths of floats: 16, 32 and 64 are each a bit already.
 pub type Widths = u32;
+
+/// What instructions say about NaNs, infinities and signed zeros.
+#[derive(Clone, Copy, Default)]
+pub struct FloatDemands {
+    /// The floats for which some instruction needs them kept.
+    pub strict: Widths,
+    /// The floats for which some instruction has flags that give them all up.
+    pub relaxed: Widths,
+}
+
+impl FloatDemands {
+    pub fn add(&mut self, other: FloatDemands) {
+        self.strict |= other.strict;
+        self.relaxed |= other.relaxed;
+    }
+}
 
 const WIDTHS: [u32; 3] = [16, 32, 64];
 const IGNORES_SPECIAL_VALUES: Flags = Flags::NNAN.union(Flags::NINF).union(Flags::NSZ);
@@ -64,7 +81,9 @@ impl Printer<'_> {
         let is_exact = !flags.contains(Flags::REASSOC) && roles.has(Roles::TakesNoContraction);
         let keeps_special_values = !flags.contains(IGNORES_SPECIAL_VALUES) && !roles.has(Roles::ConvertsIntegers);
         if self.is_vulkan && (keeps_special_values || is_exact && self.float_controls2) {
-            self.functions.printed[func].strict_floats |= widths;
+            self.functions.printed[func].floats.strict |= widths;
+        } else if flags.contains(IGNORES_SPECIAL_VALUES) {
+            self.functions.printed[func].floats.relaxed |= widths;
         }
         let mask = if self.float_controls2 {
             mask_of(flags, &CORE_MODES) | mask_of(flags, &FLOAT_CONTROLS2_MODES)
@@ -82,6 +101,17 @@ impl Printer<'_> {
             self.require_capability(Capability::FloatControls2, "fast-math flags");
         }
         self.decorate(id, Decoration::FPFastMathMode, &[mask.into()])
+    }
+
+    /// The floats in the `variables` of a compute shader. Vulkan may lose special values even in a load or a select.
+    pub fn moved_floats(&self, model: u32, variables: impl Iterator<Item = Const>) -> Widths {
+        if model != ExecutionModel::GLCompute || !self.target.can_declare(Capability::SignedZeroInfNanPreserve) {
+            return 0;
+        }
+        let contents_of = |variable| self.contents(self.registry.pointee(self.registry.const_type(variable)));
+        let held = variables.map(contents_of).fold(Contents::empty(), Contents::union);
+        let kinds = [Contents::F16, Contents::F32, Contents::F64];
+        WIDTHS.into_iter().zip(kinds).filter(|&(_, kind)| held.contains(kind)).map(|(width, _)| width).sum()
     }
 
     /// Adds to an entry point's `modes` what keeps the `strict` floats exact, and merges the float modes.

@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::float_controls::Widths;
+use super::float_controls::FloatDemands;
 use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::entity::{Block, Func, Inst, Loc};
@@ -20,8 +20,8 @@ const SPARE_WORDS: usize = 256;
 #[derive(Clone, Default)]
 pub struct Printed {
     pub is_reached: bool,
-    /// The floats whose NaNs, infinities and signed zeros matter to its own instructions.
-    pub strict_floats: Widths,
+    /// What its own instructions ask of floats.
+    pub floats: FloatDemands,
 }
 
 pub struct Functions {

@@ -22,6 +22,8 @@ bitflags::bitflags! {
         const BF16 = 1 << 3;
         /// An integer or a double, which cannot be interpolated.
         const FLAT = 1 << 4;
+        const F32 = 1 << 5;
+        const F64 = 1 << 6;
     }
 }
 
@@ -105,7 +107,12 @@ impl Printer<'_> {
         // On OpenCL only a half can be declared without the capability to compute with it.
         let watched = if self.is_vulkan { Contents::all() } else { Contents::F16 };
         self.only_stored |= (narrow & watched) - self.computed;
-        Ok(if ty.is_float() && ty.bits() < 64 { narrow } else { narrow | Contents::FLAT })
+        Ok(match ty {
+            Type::F32 => Contents::F32,
+            Type::F64 => Contents::F64 | Contents::FLAT,
+            _ if ty.is_float() => narrow,
+            _ => narrow | Contents::FLAT,
+        })
     }
 
     fn compute_with(&mut self, contents: Contents, within: &'static str) {
