@@ -3,7 +3,7 @@
 use crate::context::Settings;
 use crate::entity::Loc;
 use crate::error::{Error, Result};
-use crate::mir::{History, Module, Stage, verify};
+use crate::mir::{History, Module, Scrutiny, Stage, verify};
 use crate::{combine, legalize, logical, pointees, prepare, select, structure, transform};
 
 type Pass = fn(&mut Module, &Settings) -> Result<()>;
@@ -49,7 +49,7 @@ pub fn run_stage(module: &mut Module, settings: &Settings, stage: Stage) -> Resu
         return Err(Error::limit(Loc::UNKNOWN, "the module has more types than SPIR-V has ids"));
     }
     module.stage = stage;
-    if settings.verify {
+    if settings.verify || module.scrutiny == Scrutiny::EveryStage {
         let blame = |error: Error| Error::internal(error.loc(), format!("after {stage}: {}", error.message()));
         verify::run(module, settings).map_err(blame)?;
     }

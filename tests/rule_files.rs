@@ -123,6 +123,8 @@ fn what_a_rule_makes_is_checked_before_anything_relies_on_it() {
         assert_eq!(error.kind(), ErrorKind::Malformed, "{error}");
         assert!(error.message().contains("`wrong` (my.td:2)") && error.message().contains(complaint), "{error}");
     }
+    let error = compile_with("include \"select/classes.td\" def : Select<(G_MUL $x, $y), (Erase)>;").unwrap_err();
+    assert!(error.message().contains("erases an instruction that has a value"), "{error}");
 }
 
 #[test]

@@ -8,10 +8,9 @@ use crate::context::Settings;
 use crate::entity::Loc;
 use crate::error::{Error, ErrorKind, Result};
 use crate::mir::{self, Scrutiny, Stage};
-use crate::registry::Kind;
 use crate::rulebook::Rules;
 use crate::target::{Env, Extensions, Target};
-use crate::{limits, pipeline};
+use crate::{emit, limits, pipeline};
 
 /// Compiles modules to SPIR-V.
 ///
@@ -63,10 +62,6 @@ impl Compiler {
     pub fn read(&self, name: &str, input: impl Into<Vec<u8>>) -> Result<Module> {
         let settings_for = |triple: &str| Ok(self.settings_with(Target::new(triple, self.env, &self.extensions)?));
         let mut module = input::read(name, input.into(), self.options.triple.as_deref(), settings_for)?;
-        // Only the check of a whole body sees where the result of `__spirv_SampledImage` goes.
-        if module.mir.functions.values().any(|function| function.result.kind() == Kind::SampledImage) {
-            module.mir.doubt(Scrutiny::Selected);
-        }
         let stage = module.stage();
         self.skip_to(&mut module, stage)?;
         Ok(module)
@@ -79,18 +74,11 @@ impl Compiler {
     pub fn compile(&self, mut module: Module) -> Result<Output> {
         let settings = self.settings(&module)?;
         self.run_stages(&mut module, &settings, Stage::Select)?;
-        let scrutiny = module.mir.scrutiny;
-        if scrutiny > Scrutiny::Named {
-            mir::verify::selected::all(&module.mir, &settings).map_err(|error| module.locate(error))?;
-        }
-        let output = Output::new(module, settings).map_err(|error| excuse(error, scrutiny))?;
-        // Only what the printer does not refuse is the selector's fault.
-        if output.settings.verify && scrutiny == Scrutiny::Named {
-            let blame = |error: Error| Error::internal(error.loc(), format!("after select: {}", error.message()));
-            let checked = mir::verify::selected::all(&output.module.mir, &output.settings);
-            checked.map_err(|error| output.module.locate(blame(error)))?;
-        }
-        Ok(output)
+        let Settings { debug_info, auxdata, explain: origins, .. } = settings;
+        let print = || emit::emit(&module.mir, &settings.target, &emit::Settings { debug_info, auxdata, origins });
+        let printed = mir::verify::selected::printed(&module.mir, &settings, print);
+        let binary = printed.map_err(|error| module.locate(excuse(error, module.mir.scrutiny)))?;
+        Ok(Output { binary, module, settings })
     }
 
     /// Runs the stages that `module` has not been through, up to and including `last`.
@@ -124,7 +112,6 @@ impl Compiler {
             module.mir.doubt(Scrutiny::EveryStage);
         }
         let scrutiny = module.mir.scrutiny;
-        let settings = &Settings { verify: settings.verify || scrutiny == Scrutiny::EveryStage, ..settings.clone() };
         let mut stages = Stage::ALL.iter().filter(|&&stage| done < stage && stage <= last);
         let outcome = stages.try_for_each(|&stage| self.run_stage(&mut module.mir, settings, stage));
         module.failure = outcome.err().map(|error| module.locate(excuse(error, scrutiny)));
@@ -139,7 +126,7 @@ impl Compiler {
         }
         module.compiled_for = Some(settings.target.env());
         match stage {
-            Stage::Legalize => mir::verify::selected::arithmetic(module, settings)?,
+            Stage::Legalize => mir::verify::selected::early(module, settings)?,
             Stage::Select => mir::verify::selected::named(module, settings)?,
             _ => {}
         }

@@ -5,7 +5,6 @@ use std::fmt;
 use super::Module;
 use crate::context::Settings;
 use crate::emit::{self, Binary};
-use crate::error::Result;
 use crate::reflect::{Reflection, reflect};
 use crate::target::Env;
 
@@ -18,12 +17,6 @@ pub struct Output {
 }
 
 impl Output {
-    pub(super) fn new(module: Module, settings: Settings) -> Result<Output> {
-        let Settings { debug_info, auxdata, explain: origins, .. } = settings;
-        let printed = emit::emit(&module.mir, &settings.target, &emit::Settings { debug_info, auxdata, origins });
-        Ok(Output { binary: printed.map_err(|error| module.locate(error))?, module, settings })
-    }
-
     /// The module as Vulkan's `vkCreateShaderModule` takes it.
     pub fn words(&self) -> &[u32] {
         &self.binary.words
@@ -59,7 +52,7 @@ impl Output {
     /// # Errors
     /// If it uses something that is newer than `rspirv`'s grammar, or that its parser rejects.
     #[cfg(feature = "rspirv")]
-    pub fn to_rspirv(&self) -> Result<rspirv::dr::Module> {
+    pub fn to_rspirv(&self) -> crate::error::Result<rspirv::dr::Module> {
         use crate::{entity::Loc, error::Error};
         rspirv::dr::load_words(self.words())
             .map_err(|error| Error::unsupported(Loc::UNKNOWN, format!("rspirv cannot read the module: {error}")))

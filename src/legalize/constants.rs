@@ -12,8 +12,9 @@ impl LegalTypes<'_> {
     #[inline]
     pub fn needs_instructions(&self, constant: Const) -> bool {
         match self.registry.const_data(constant) {
-            ConstData::Op { op, .. } => op.is_generic(),
-            ConstData::Spec { .. } => !self.is_legal(self.registry.const_type(constant)),
+            ConstData::Op { op, .. } if op.is_generic() => true,
+            // These have no parts to be taken apart into.
+            ConstData::Op { .. } | ConstData::Spec { .. } => !self.is_legal(self.registry.const_type(constant)),
             ConstData::Composite(members) => self.has_computed_member(constant, members),
             _ => false,
         }
@@ -39,7 +40,7 @@ impl LegalTypes<'_> {
     fn materialize(&self, cursor: &mut Cursor, constant: Const) -> Result<Operand> {
         let ty = self.registry.const_type(constant);
         match self.registry.const_data(constant) {
-            ConstData::Op { op, operands } => Ok(cursor.insert(*op, ty, operands).into()),
+            ConstData::Op { op, operands } if op.is_generic() => Ok(cursor.insert(*op, ty, operands).into()),
             ConstData::Composite(members) => {
                 let members: Operands = members.iter().map(|&member| member.into()).collect();
                 Ok(cursor.insert(op::G_CONSTRUCT, ty, &members).into())

@@ -142,10 +142,6 @@ impl<'a> Legalizer<'a> {
     #[cold]
     fn step_on_illegal_types(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
         let (opcode, loc) = (body[inst].op, body[inst].loc);
-        // It is one variable, so it cannot be taken apart by lanes.
-        if opcode == op::G_BUILTIN && body[inst].ty.is_vector() && !(2..=4).contains(&body[inst].ty.lanes()) {
-            return Err(Error::unsupported(loc, format!("no built-in variable has the type {:?}", body[inst].ty)));
-        }
         if matches!(opcode, op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE) {
             body.remove(inst);
             return Ok(true);

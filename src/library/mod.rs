@@ -3,12 +3,15 @@
 //! `G_ROUTINE "name", operands...` calls `func @name`. Its parameters are the first operands, and the types of all of
 //! them fill in its template: `docs/legalizer.md` lists the names that a routine may use.
 
+use cranelift_entity::PrimaryMap;
+
 use crate::entity::{Const, Inst, Loc};
 use crate::error::{Error, Result};
 use crate::mir::text::{Template, parse_routine};
-use crate::mir::{Body, Flags, Walk, fold};
+use crate::mir::verify::Checker;
+use crate::mir::{Body, Flags, InstData, Stage, Walk, fold};
 use crate::registry::{Operand, Registry, Type};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, Traits, op};
 
 const FILES: &[(&str, &str)] = &[
     ("arithmetic.mir", include_str!("arithmetic.mir")),
@@ -44,10 +47,21 @@ pub fn instantiate(registry: &Registry, caller: &Body, call: Inst) -> Result<Bod
             _ => body.params.push(param),
         }
     }
-    let mut walk = Walk::new(&body);
+    let (mut walk, functions) = (Walk::new(&body), &PrimaryMap::new());
     while let Some(inst) = walk.next(&body) {
         body[inst].loc = Loc::UNKNOWN;
         adapt(registry, &mut body, inst, caller[call].flags, arguments.last().copied());
+        // The types are the caller's, and all that follows trusts them.
+        let (InstData { op, ty, flags, .. }, operands) = (body[inst], body.resolved_operands(inst));
+        let is_idle_cast = matches!(op, op::G_ZEXT | op::G_SEXT | op::G_TRUNC | op::G_FPEXT | op::G_FPTRUNC)
+            && body.type_of(registry, operands[0]) == ty;
+        if !is_idle_cast {
+            let checker = Checker { registry, functions, body: &body, result: function.result, stage: Stage::Prepare };
+            checker.inst(op, ty, &operands).map_err(|why| malformed(&format!("cannot take these operands: {why}")))?;
+        }
+        if let Some(value) = fold(registry, &body, op, ty, &operands, flags) {
+            body.replace(inst, value);
+        }
     }
     body.commit();
     Ok(body)
@@ -63,10 +77,7 @@ fn find(name: &str) -> Option<(&'static str, &'static str, usize)> {
 /// Fills in what a routine leaves to its caller: the operation, which way a cast goes, and how memory is accessed.
 fn adapt(registry: &Registry, body: &mut Body, inst: Inst, flags: Flags, operation: Option<Operand>) {
     let operands = body.resolved_operands(inst);
-    let (ty, flags_of_its_own) = (body[inst].ty, body[inst].flags);
-    if let Some(value) = fold(registry, body, body[inst].op, ty, &operands, flags_of_its_own) {
-        return body.replace(inst, value);
-    }
+    let ty = body[inst].ty;
     match (body[inst].op, &operands[..], operation) {
         (op::G_ZEXT | op::G_SEXT, &[value], _) if ty.bits() < body.type_of(registry, value).bits() => {
             body[inst].op = op::G_TRUNC;
@@ -77,7 +88,11 @@ fn adapt(registry: &Registry, body: &mut Body, inst: Inst, flags: Flags, operati
             body[inst].flags |= flags & Flags::VOLATILE;
         }
         (op::G_ROUTINE, [Operand::Str(name), rest @ ..], Some(operation)) if registry.str(*name) == OPERATION => {
-            match operation.as_lit().and_then(Opcode::from_number) {
+            match operation
+                .as_lit()
+                .and_then(Opcode::from_number)
+                .filter(|op| op.is_generic() && op.has(Traits::Elementwise))
+            {
                 Some(opcode) => body.mutate(inst, opcode, rest),
                 None => body.operands_mut(inst)[0] = operation,
             }

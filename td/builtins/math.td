@@ -65,9 +65,6 @@ foreach form = ["", "fast_"] in {
   def builtin_ # form # distance
     : Builtin<form # "distance", (args Float:$x, $y), (Extended<form # "distance">.Op $x, $y), [Alike, GivesLane]>;
 }
-// OpenCL.std's takes only vectors.
-let Priority = 1 in
-def builtin_fast_length_scalar : Builtin<"fast_length", (args Both<Float, Scalar>:$x), (G_FABS (Fit $x))>;
 def builtin_dot_scalar : Builtin<"dot", (args Both<Float, Scalar>:$x, Float:$y), (G_FMUL (Fit $x), (Fit $y))>;
 def builtin_dot : Builtin<"dot", (args Both<Float, Vector>:$x, $y), (OpDot $x, $y), [Alike, GivesLane]>;
 

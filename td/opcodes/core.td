@@ -4,14 +4,18 @@
 
 include "classes/opcodes.td"
 
+// What can be copied and passed on. A token goes straight from the instruction that makes it to those that take one.
+def Ordinary : Either<[Number, Pointer, Aggregate, Handle]>;
+
 //===-- Values --===//
 
 def G_PARAM : GenericOp<Given<Any>, (ins), [Pure], "A parameter of the function. It is in no block.">;
 def G_FORWARD : GenericOp<LikeFirst, (ins Any:$x), [Pure], "A replaced register, while a pass runs.">;
-def G_COPY : UnaryOp<Any, "The same value.">;
-def G_FREEZE : UnaryOp<Any, "The same value, or some fixed one in place of poison.">;
-def G_PHI : GenericOp<Given<Any>, (ins), [Pure, Phi, Variadic], "Pairs of a value and the block that it comes from.">;
-def G_SELECT : LaneOp<TypeOfOperand<1>, (ins Bool:$condition, Any:$if_true, Same:$if_false),
+def G_COPY : UnaryOp<Ordinary, "The same value.">;
+def G_FREEZE : UnaryOp<Ordinary, "The same value, or some fixed one in place of poison.">;
+def G_PHI : GenericOp<Given<Ordinary>, (ins), [Pure, Phi, Variadic],
+                      "Pairs of a value and the block that it comes from.">;
+def G_SELECT : LaneOp<TypeOfOperand<1>, (ins Bool:$condition, Ordinary:$if_true, Same:$if_false),
                       "One of two values. A vector condition chooses each lane.">;
 def G_BUILTIN : GenericOp<Given<Either<[Number, Aggregate]>>, (ins Literal:$builtin), [ReadsOnly],
                           "The value of a built-in variable.">;
@@ -184,12 +188,13 @@ def G_MEMSET : GenericOp<NoResult, (ins Address:$to, i8:$value, Size:$bytes, Lit
 
 //===-- Atomics and barriers: scopes and memory semantics are SPIR-V's --===//
 
-def G_ATOMIC_LOAD : GenericOp<Given<Scalar>, (ins Address:$pointer, i32:$scope, i32:$semantics), [IsAtomic],
+defvar Unit = Both<Bits, Scalar>;
+def G_ATOMIC_LOAD : GenericOp<Given<Unit>, (ins Address:$pointer, i32:$scope, i32:$semantics), [IsAtomic],
                               "Reads memory atomically.">;
-def G_ATOMIC_STORE : GenericOp<NoResult, (ins Address:$pointer, i32:$scope, i32:$semantics, Scalar:$value),
+def G_ATOMIC_STORE : GenericOp<NoResult, (ins Address:$pointer, i32:$scope, i32:$semantics, Unit:$value),
                                [IsAtomic], "Writes memory atomically.">;
 def G_ATOMIC_CMPXCHG : GenericOp<
-  TypeOfOperand<4>, (ins Address:$pointer, i32:$scope, i32:$if_equal, i32:$if_unequal, Scalar:$value, Same:$expected),
+  TypeOfOperand<4>, (ins Address:$pointer, i32:$scope, i32:$if_equal, i32:$if_unequal, Unit:$value, Same:$expected),
   [IsAtomic], "Writes `value` if memory holds `expected`, and gives the old value. It never fails spuriously.">;
 
 class AtomicOp<TypeConstraint types, string name> : GenericOp<
@@ -215,7 +220,8 @@ def G_SWITCH : GenericOp<NoResult, (ins Size:$value, Label:$default), [Terminato
 def G_RET : GenericOp<NoResult, (ins), [Terminator, Variadic], "Returns, with a value unless the function is void.">;
 def G_UNREACHABLE : GenericOp<NoResult, (ins), [Terminator], "Is never reached.">;
 def G_CALL : GenericOp<Given<Any>, (ins Callee:$function), [Variadic], "Calls a function.">;
-def G_CALL_INDIRECT : GenericOp<Given<Any>, (ins Address:$function), [Variadic], "Calls through a pointer.">;
+def G_CALL_INDIRECT : GenericOp<Given<Either<[Ordinary, void]>>, (ins Address:$function), [Variadic],
+                                "Calls through a pointer.">;
 def G_ROUTINE : GenericOp<Given<Any>, (ins Text:$name), [Variadic], "Calls a routine of spvisel's own library.">;
 def G_TRAP : GenericOp<NoResult, (ins), [], "Stops the invocation, where the target can.">;
 
@@ -228,9 +234,9 @@ def G_LIFETIME_END : GenericOp<NoResult, (ins Address:$variable), [], "The varia
 def G_LOOP_HINT : GenericOp<NoResult, (ins Literal:$control), [Variadic],
                             "Before the branch back to a loop's header: a LoopControl mask and its literals.">;
 def G_BRANCH_HINT : GenericOp<NoResult, (ins Literal:$control), [], "Before a branch: a SelectionControl mask.">;
-def G_DEBUG_VALUE : GenericOp<NoResult, (ins NodeOperand:$variable, Any:$value, NodeOperand:$expression), [],
+def G_DEBUG_VALUE : GenericOp<NoResult, (ins NodeOperand:$variable, Ordinary:$value, NodeOperand:$expression), [],
                               "A source variable has this value from here on.">;
-def G_DEBUG_DECLARE : GenericOp<NoResult, (ins NodeOperand:$variable, Any:$pointer, NodeOperand:$expression), [],
+def G_DEBUG_DECLARE : GenericOp<NoResult, (ins NodeOperand:$variable, Ordinary:$pointer, NodeOperand:$expression), [],
                                 "A source variable lives at this address.">;
 
 //===-- Convergence tokens: they guide the structurizer, and produce no code --===//

@@ -17,15 +17,15 @@ def G_NONUNIFORM : GenericOp<LikeFirst, (ins Int:$index), [Pure],
                              "The same index of a descriptor, which may differ between invocations.">;
 def G_COUNTER_STEP : GenericOp<Given<i32>, (ins Handle:$counter, i8:$step), [],
                                "Adds 1 or -1 atomically, and gives the lesser of the old and the new count.">;
-def G_ELEMENT_LOAD : GenericOp<Given<Any>, (ins Handle:$resource, Both<Int, Scalar>:$index), [ReadsOnly],
+def G_ELEMENT_LOAD : GenericOp<Given<Ordinary>, (ins Handle:$resource, Both<Int, Scalar>:$index), [ReadsOnly],
                                "Reads an element or a texel of a buffer.">;
-def G_ELEMENT_STORE : GenericOp<NoResult, (ins Handle:$resource, Both<Int, Scalar>:$index, Any:$value), [],
+def G_ELEMENT_STORE : GenericOp<NoResult, (ins Handle:$resource, Both<Int, Scalar>:$index, Ordinary:$value), [],
                                 "Writes an element or a texel of a buffer.">;
 
 def G_RESOURCE_POINTER : GenericOp<
   Given<Both<Pointer, Scalar>>, (ins Handle:$resource, Both<Int, Scalar>:$index), [Pure],
   "The address of an element, a member or a texel of a buffer. No arithmetic on it leads out of that part.">;
-def G_RESOURCE_LENGTH : GenericOp<Given<i32>, (ins Any:$resource), [ReadsOnly],
+def G_RESOURCE_LENGTH : GenericOp<Given<i32>, (ins Ordinary:$resource), [ReadsOnly],
                                   "How many elements or texels a buffer has, by its handle or its variable.">;
 
 #endif

@@ -16,7 +16,9 @@ class Signature<list<SpirvOp> ops, dag result, dag operands = (ins)> : Demands<r
   list<SpirvOp> Of = ops;
 }
 // For a generic instruction whose operands reach SPIR-V as they are.
-class GenericSignature<list<GenericOp> ops, dag operands> : Demands<(outs), operands> { list<GenericOp> Of = ops; }
+class GenericSignature<list<GenericOp> ops, dag operands, dag result = (outs)> : Demands<result, operands> {
+  list<GenericOp> Of = ops;
+}
 // For a decoration, a built-in or a storage class, the result is what has it.
 class EnumerantSignature<list<Enumerant> enumerants, dag result, dag operands = (ins)> : Demands<result, operands> {
   list<Enumerant> Of = enumerants;

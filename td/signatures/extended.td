@@ -22,7 +22,8 @@ def : CL<[
   "nextafter", "pow", "powr", "remainder", "rint", "round", "rsqrt", "sin", "sinh", "sinpi", "sqrt", "tan", "tanh",
   "tanpi", "tgamma", "trunc", "fclamp", "degrees", "fmax_common", "fmin_common", "mix", "radians", "step",
   "smoothstep", "sign"
-] # !foreach(name, Approximable, "half_" # name) # !foreach(name, Approximable, "native_" # name), (outs Ieee)>;
+], (outs Ieee)>;
+def : CL<!foreach(name, Approximable, "half_" # name) # !foreach(name, Approximable, "native_" # name), (outs AnyF32)>;
 
 defvar Variable = (All Scalar,
   (Into StorageClass_Generic, StorageClass_CrossWorkgroup, StorageClass_Workgroup, StorageClass_Function));
@@ -35,7 +36,8 @@ def : CL<["nan"], (outs Ieee), (ins (All Integer, ResultShape))>;
 
 def : CL<["cross"], (outs Ieee, Types<["V3", "V4"]>)>;
 def : CL<["normalize", "fast_normalize"], (outs Geometric)>;
-def : CL<["length", "fast_length", "distance", "fast_distance"], (outs (ElementOf $p)), (ins Geometric:$p, $p)>;
+def : CL<["length", "distance", "fast_distance"], (outs (ElementOf $p)), (ins Geometric:$p, $p)>;
+def : CL<["fast_length"], (outs (ElementOf $p)), (ins (All Geometric, (Says "takes only a vector", Vector)):$p)>;
 
 class BySign<list<string> names> {
   list<string> Value = !foreach(name, names, "s_" # name) # !foreach(name, names, "u_" # name);
@@ -57,8 +59,8 @@ defvar Readable = (OneOf Variable, ConstantPtr);
 defvar HalvesIn = (All Readable, (PointerTo f16));
 defvar HalvesOut = (All Variable, (PointerTo f16));
 def : CL<["vloadn"], (outs Lane, Vector), (ins SizeType, (All Readable, (PointerTo Component)), (CountOf ResultType))>;
-def : CL<["vload_half"], (outs ScalarFloat), (ins SizeType, HalvesIn)>;
-def : CL<["vload_halfn", "vloada_halfn"], (outs FloatVector), (ins SizeType, HalvesIn, (CountOf ResultType))>;
+def : CL<["vload_half"], (outs f32), (ins SizeType, HalvesIn)>;
+def : CL<["vload_halfn", "vloada_halfn"], (outs AnyF32, Vector), (ins SizeType, HalvesIn, (CountOf ResultType))>;
 def : CL<["vstoren"], (outs void),
          (ins (All Lane, Vector, Standard):$data, SizeType, (All Variable, (PointerTo (ElementOf $data))))>;
 def : CL<["vstore_half", "vstore_half_r"], (outs void), (ins Either<[f32, f64]>, SizeType, HalvesOut)>;
@@ -80,9 +82,9 @@ def : GL<["Round", "RoundEven", "Trunc", "FAbs", "FSign", "Floor", "Ceil", "Frac
          (outs Ieee)>;
 def : GL<["Radians", "Degrees", "Sin", "Cos", "Tan", "Asin", "Acos", "Atan", "Sinh", "Cosh", "Tanh", "Asinh", "Acosh",
           "Atanh", "Atan2", "Pow", "Exp", "Log", "Exp2", "Log2"], (outs Ieee, (Wide 16, 32))>;
-def : GL<["SAbs", "SSign", "UMin", "SMin", "UMax", "SMax", "UClamp", "SClamp", "FindILsb"], (outs Integer),
+def : GL<["SAbs", "SSign", "UMin", "SMin", "UMax", "SMax", "UClamp", "SClamp"], (outs Integer),
          (ins (Rest (All Integer, ResultShape)))>;
-def : GL<["FindSMsb", "FindUMsb"], (outs Words), (ins LaneWords)>;
+def : GL<["FindILsb", "FindSMsb", "FindUMsb"], (outs Words), (ins LaneWords)>;
 
 defvar Square = (All Matrix, (Elements (LanesOf $m)));
 def : GL<["Determinant"], (outs (ElementOf (ElementOf $m))), (ins Square:$m)>;
@@ -104,7 +106,7 @@ defm : Packs<["Double2x32"], (All f64), (All Words, Vector2)>;
 
 def : GL<["Length", "Distance"], (outs (ElementOf $p)), (ins Ieee:$p, $p)>;
 def : GL<["Cross"], (outs Of<Ieee, 3>)>;
-def : GL<["Refract"], (outs Ieee), (ins ResultType, ResultType, ScalarFloat)>;
+def : GL<["Refract"], (outs Ieee), (ins ResultType, ResultType, Component)>;
 
 defvar Interpolant = (All (Into StorageClass_Input), (PointerTo ResultType));
 def : GL<["InterpolateAtCentroid", "InterpolateAtSample"], (outs AnyF32, InFragment), (ins Interpolant, Word)>;

@@ -143,3 +143,12 @@ def : BuiltIns<["LaunchIdKHR", "LaunchSizeKHR"], (All Words, Vector3), In,
                Prefixed<"ExecutionModel_",
                         ["RayGenerationKHR", "IntersectionKHR", "AnyHitKHR", "ClosestHitKHR", "MissKHR",
                                             "CallableKHR"]>.Value>;
+
+// What is read of one, before the legalizer narrows it. Those of kernels are no variables on Vulkan, but computed.
+class Computed<list<string> names, TypeConstraint type> {
+  dag Value = (If (Also $builtin, (Among Prefixed<"BuiltIn_", names>.Value)), type);
+}
+def : GenericSignature<[G_BUILTIN], (ins Literal:$builtin), (outs (Vulkan
+  Computed<["WorkgroupSize", "EnqueuedWorkgroupSize", "GlobalSize", "GlobalOffset"], Of<NonBoolInt, 3>>.Value,
+  Computed<["GlobalLinearId", "SubgroupMaxSize", "NumEnqueuedSubgroups"], ScalarUnsigned>.Value,
+  (Says "gives four lanes at most on Vulkan", UpToFour)))>;

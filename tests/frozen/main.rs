@@ -77,7 +77,7 @@ fn a_kernel_keeps_its_calling_convention_on_vulkan() {
 #[test]
 fn every_spelling_of_mir_text_is_read() {
     let module = read(&Compiler::new(Options::new()).unwrap(), "spellings.mir");
-    assert_eq!(module.instruction_count(), 8);
+    assert_eq!(module.instruction_count(), 9);
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl Checker<'_> {
             require!(!op.has(Traits::IsAtomic), "memory in `{space:?}` has no atomics");
         }
         match op {
-            op::G_PARAM | op::G_FORWARD | op::G_TYPE_BUFFER | op::G_TYPE_PADDING => {
+            op::G_PARAM | op::G_FORWARD | op::G_PARTS | op::G_TYPE_BUFFER | op::G_TYPE_PADDING => {
                 Err(format!("{op} cannot stand in a block"))
             }
             op::G_TRUNC | op::G_FPTRUNC if ty.bits() > first.bits() => Err(impossible()),
@@ -306,11 +306,16 @@ impl Checker<'_> {
                     let ty = callee.params.get(index).map_or_else(|| self.type_of(argument), |param| param.ty);
                     self.expect(|| format!("argument {} of `{}`", index + 1, name()), argument, ty)?;
                 }
-                Ok(())
+                self.no_token(op, ty, arguments)
+            }
+            (op::G_CALL_INDIRECT, _) => {
+                let is_value = |&operand: &Operand| !self.type_of(operand).is_void();
+                require!(operands.iter().all(is_value), "the arguments of {op} are values");
+                self.no_token(op, ty, operands)
             }
             _ => {
                 require!(!operands.iter().any(|operand| operand.as_block().is_some()), "{op} takes no block");
-                Ok(())
+                self.no_token(op, ty, operands)
             }
         }
     }

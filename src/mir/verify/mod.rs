@@ -3,6 +3,7 @@
 //! It checks all input, so passes rely on it. Of a SPIR-V instruction it checks the shape that the grammar gives;
 //! [`selected`] checks the types, once the legalizer has settled them.
 
+mod constants;
 mod describe;
 mod flow;
 mod generic;
@@ -13,12 +14,15 @@ mod types;
 
 use cranelift_entity::PrimaryMap;
 
+pub use self::constants::check as constants;
 use self::flow::Flow;
 pub use self::spirv::{enumerant, node};
 pub use self::symbols::{callees_are_defined, check as symbols};
-pub use self::types::{Constants, int_type, intern_type, is_like, is_storable, vector_type, without_function};
+pub use self::types::{
+    Constants, int_type, intern_type, is_like, is_storable, signed_type, vector_type, without_function,
+};
 use super::text::type_name;
-use super::{Body, Function, Module, Stage};
+use super::{Body, Function, Module, Scrutiny, Stage};
 use crate::context::Settings;
 use crate::entity::Func;
 use crate::error::{Error, Result};
@@ -49,6 +53,10 @@ fn complain(message: std::fmt::Arguments) -> String {
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     symbols::check(module)?;
     let stage = module.stage;
+    let has_removed_globals = || module.registry.globals.values().any(|data| data.symbol.removed);
+    if stage == Stage::Read && (module.scrutiny > Scrutiny::Named || has_removed_globals()) {
+        constants::check(module)?;
+    }
     module.for_each_body(settings, |flow: &mut Flow, cx, func, body| {
         let (registry, functions, body) = (cx.registry, cx.functions, &*body);
         flow.check(&Checker { registry, functions, body, result: functions[func].result, stage })
@@ -74,12 +82,21 @@ impl Checker<'_> {
     /// Checks the operands and the type of an instruction, which need not exist yet.
     #[inline]
     pub fn inst(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
-        if op.is_generic() { self.generic(op, ty, operands) } else { self.spirv(op, ty, operands) }
+        if op.is_generic() { self.generic(op, ty, operands) } else { self.spirv(op, ty, operands) }?;
+        require!(types::is_result(self.registry, ty), "there is no value of type `{}`", self.name(ty));
+        Ok(())
     }
 
     #[inline]
     fn type_of(&self, operand: Operand) -> Type {
         if operand.is_value() { self.body.type_of(self.registry, operand) } else { Type::VOID }
+    }
+
+    /// For the instructions whose operands `td/opcodes` does not list.
+    fn no_token(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
+        let has_token = ty == Type::TOKEN || operands.iter().any(|&operand| self.type_of(operand) == Type::TOKEN);
+        require!(!has_token, "{op} cannot take or give a token");
+        Ok(())
     }
 
     fn name(&self, ty: Type) -> String {

@@ -98,6 +98,7 @@ impl Checker<'_> {
         require!(takes_blocks || !names_block, "{op} takes no block");
         let is_void = |&operand: &Operand| operand.is_value() && self.type_of(operand).is_void();
         require!(!operands.iter().any(is_void), "an operand of {op} has no value");
+        self.no_token(op, ty, operands)?;
         fill(op.name(), Slots::of_opcode(op), operands)
     }
 }

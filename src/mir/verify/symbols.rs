@@ -86,6 +86,10 @@ fn function(module: &Module, func: Func, function: &Function) -> Verdict {
         decorations(&param.decorations)?;
     }
     require!(function.result.kind() != Kind::Function, "a function cannot return a function");
+    let mut passed = function.params.iter().map(|param| param.ty).chain([function.result]);
+    if let Some(ty) = passed.find(|&ty| !body.is_declaration() && !ty.is_void() && !is_storable(registry, ty)) {
+        return Err(format!("a function cannot take or return `{}`", type_name(registry, ty)));
+    }
     super::spirv::literal(OperandKind::FunctionControl, function.control.into())?;
     let agrees = body.params.iter().map(|&param| body[param].ty).eq(function.params.iter().map(|param| param.ty));
     require!(agrees || body.is_declaration(), "the body of `{}` has other parameters than its signature", name());

@@ -26,8 +26,26 @@ pub fn is_like(a: Type, b: Type) -> bool {
 pub fn is_storable(registry: &Registry, ty: Type) -> bool {
     match ty.kind() {
         Kind::Void | Kind::Token | Kind::Function | Kind::Opaque => false,
-        Kind::Array => !matches!(registry.type_data(ty), Some(TypeData::Array { length: None, .. })),
+        Kind::Array | Kind::Struct => is_sized(registry, ty),
         _ => true,
+    }
+}
+
+/// Whether a register can have the type `ty`, or `ty` stands for no value.
+#[inline]
+pub(super) fn is_result(registry: &Registry, ty: Type) -> bool {
+    is_storable(registry, ty) || matches!(ty, Type::VOID | Type::TOKEN)
+}
+
+/// Only the end of a type can have no fixed length.
+fn is_sized(registry: &Registry, mut ty: Type) -> bool {
+    loop {
+        ty = match registry.type_data(ty) {
+            Some(TypeData::Array { length: None, .. }) => return false,
+            Some(&TypeData::Array { element, .. } | &TypeData::SpecArray { element, .. }) => element,
+            Some(TypeData::Struct(fields)) if let Some(&last) = fields.members.last() => last,
+            _ => return true,
+        };
     }
 }
 
@@ -42,6 +60,14 @@ fn within(what: &str, amount: u64, limit: u64) -> Result<()> {
 pub fn int_type(bits: u32) -> Result<Type> {
     within("the width of this integer", bits.into(), limits::INTEGER_BITS.into())?;
     if bits == 0 { Err(Error::malformed(Loc::UNKNOWN, "an integer has at least one bit")) } else { Ok(Type::int(bits)) }
+}
+
+/// The legalizer changes the widths of no others than plain integers.
+pub fn signed_type(bits: u32) -> Result<Type> {
+    match bits {
+        8 | 16 | 32 | 64 => Ok(Type::signed(bits)),
+        _ => Err(Error::malformed(Loc::UNKNOWN, "an integer that is marked as signed has 8, 16, 32 or 64 bits")),
+    }
 }
 
 pub fn vector_type(element: Type, lanes: u32) -> Result<Type> {
@@ -77,7 +103,10 @@ fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
             let is_late = matches!(registry.const_data(length), ConstData::Spec { .. } | ConstData::Op { .. });
             let is_count = registry.const_type(length).is_int() && !registry.const_type(length).is_vector();
             require!(is_late && is_count, "this length must be an integer that depends on a specialization constant");
-            require!(is_arithmetic(registry, length), "this length must be a short formula over numbers");
+            require!(
+                is_arithmetic(registry, length),
+                "this length must be a short formula over numbers, in SPIR-V's instructions"
+            );
             member(&element)
         }
         TypeData::Struct(fields) => {
@@ -87,6 +116,8 @@ fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
                 require!((*index as usize) < count, "this struct has no member {index}");
                 spirv::enumerant(OperandKind::Decoration, decoration.kind, &decoration.operands)?;
             }
+            let are_sized = fields.members.iter().rev().skip(1).all(|&member| is_sized(registry, member));
+            require!(are_sized, "only the last member of a struct can have no fixed length");
             fields.members.iter().try_for_each(member)
         }
         TypeData::Function { params, .. } if params.contains(&Type::VOID) => Err("a parameter cannot be `void`".into()),
@@ -103,6 +134,7 @@ fn is_arithmetic(registry: &Registry, constant: Const) -> bool {
             None => return true,
             Some(Operand::Lit(_)) => {}
             Some(Operand::Const(part)) if registry.const_type(part).is_numeric() => match registry.const_data(part) {
+                ConstData::Op { op, .. } if op.is_generic() => return false,
                 ConstData::Op { operands, .. } => pending.extend_from_slice(operands),
                 ConstData::Composite(lanes) => pending.extend(lanes.iter().copied().map(Operand::Const)),
                 _ => {}

@@ -9,7 +9,7 @@ use crate::context::Settings;
 use crate::entity::{Global, Inst};
 use crate::error::{Error, Result};
 use crate::grammar::OperandKind;
-use crate::mir::{Body, Cursor, Module, Walk};
+use crate::mir::{Body, Cursor, Module, Walk, verify};
 use crate::registry::{ConstData, GlobalData, Operand, Operands, Registry, Space, Type};
 use crate::tables::{Opcode, op};
 
@@ -42,7 +42,8 @@ pub(super) fn replace_loads(module: &mut Module, settings: &Settings) -> Result<
         Tracer { registry: cx.registry, builtins: &builtins, places }.run(body)
     })?;
     builtins.keys().for_each(|&global| module.registry.globals[global].symbol.removed = true);
-    Ok(())
+    // An initializer or a composite may still hold an address.
+    verify::constants(module)
 }
 
 struct Tracer<'a> {

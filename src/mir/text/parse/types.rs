@@ -93,7 +93,7 @@ impl Parser<'_> {
                     return simple_type(word).ok_or_else(|| first.unexpected("a type"));
                 };
                 let int = verify::int_type(digits.parse().unwrap_or(u32::MAX))?;
-                return Ok(if word.starts_with('s') { Type::signed(int.bits()) } else { int });
+                return if word.starts_with('s') { verify::signed_type(int.bits()) } else { Ok(int) };
             }
         };
         verify::intern_type(self.registry, data)

@@ -4,19 +4,20 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use hashbrown::HashSet;
 
 use super::passed::Passed;
-use super::{Memo, Validator, Verdict, constructs, table};
+use super::{Memo, Validator, Verdict, constructs, table, variable_pointers};
 use crate::context::Settings;
 use crate::entity::{Block, Func, Inst};
 use crate::error::{Error, Result};
 use crate::grammar::spv::ExecutionMode;
 use crate::grammar::{self, Roles, Set, Version};
 use crate::mir::verify::{at, require};
-use crate::mir::{Body, EntryPoint, Module, Scrutiny};
+use crate::mir::{Body, EntryPoint, Function, Module, Scrutiny};
 use crate::registry::{Kind, Operand, SourceLine, Type};
 use crate::tables::{Opcode, Traits, op};
 
-/// Before legalizing: checks the arithmetic that the legalizer may split or expand, which trusts its types.
-pub fn arithmetic(module: &Module, settings: &Settings) -> Result<()> {
+/// Before legalizing: checks what the legalizer may split or expand, trusting its types: arithmetic, and the values of
+/// built-in variables.
+pub fn early(module: &Module, settings: &Settings) -> Result<()> {
     // The rules for OpenCL C's own builtins match their types, and on OpenCL nothing expands what they make.
     let names_instruction = |func| module.name_of(func).contains("__spirv_");
     if settings.target.is_opencl()
@@ -28,14 +29,15 @@ pub fn arithmetic(module: &Module, settings: &Settings) -> Result<()> {
     let is_arithmetic = |op: Opcode| {
         let is_extended =
             grammar::instruction(op.index()).is_some_and(|it| it.set != Set::CORE && !it.set.is_non_semantic());
-        !op.is_generic() && (op.has(Traits::Pure | Traits::Elementwise) || is_extended) && table::has_signature(op)
+        (op.has(Traits::Pure | Traits::Elementwise) || is_extended) && table::has_signature(op)
     };
     let (memo, mut passed) = (Memo::default(), Passed::default());
     module.bodies.values().try_for_each(|body| {
-        let validator = Validator { body, is_early: true, ..Validator::new(module, &settings.target, &memo) };
-        let mut new =
-            find(body, |op| !op.is_generic()).filter(|&it| is_arithmetic(body[it].op) && passed.is_new(&validator, it));
-        new.try_for_each(|inst| validator.inst(inst))
+        let validator = Validator { body, ..Validator::new(module, &settings.target, &memo) };
+        let mut new = find(body, |op| !op.is_generic() || op == op::G_BUILTIN)
+            .filter(|&it| (body[it].op.is_generic() || is_arithmetic(body[it].op)) && passed.is_new(&validator, it));
+        // A generic instruction's signature is about the types that it has now.
+        new.try_for_each(|inst| Validator { is_early: !body[inst].op.is_generic(), ..validator }.inst(inst))
     })
 }
 
@@ -51,8 +53,24 @@ pub fn named(module: &Module, settings: &Settings) -> Result<()> {
     })
 }
 
-/// After selection: checks every instruction, and control flow.
-pub fn all(module: &Module, settings: &Settings) -> Result<()> {
+/// After selection: gives what `print` does, if the bodies pass as close a check as the module's origin calls for.
+pub fn printed<T>(module: &Module, settings: &Settings, print: impl FnOnce() -> Result<T>) -> Result<T> {
+    // Only the check of a whole body sees where the result of `__spirv_SampledImage` goes.
+    let gives_sampled_image = |function: &Function| function.result.kind() == Kind::SampledImage;
+    if module.scrutiny > Scrutiny::Named || module.functions.values().any(gives_sampled_image) {
+        return all(module, settings).and_then(|()| print());
+    }
+    // Only what the printer does not refuse is the selector's fault.
+    let printed = print()?;
+    if settings.verify {
+        let blame = |error: Error| Error::internal(error.loc(), format!("after select: {}", error.message()));
+        all(module, settings).map_err(blame)?;
+    }
+    Ok(printed)
+}
+
+/// Checks every instruction, control flow, and on Vulkan where pointers come from.
+fn all(module: &Module, settings: &Settings) -> Result<()> {
     for_each_body(module, settings, |validator, func| {
         let body = validator.body;
         let mut order = Order::new(body);
@@ -68,7 +86,11 @@ pub fn all(module: &Module, settings: &Settings) -> Result<()> {
             return Err(Error::malformed(function.symbol.loc, "a function is described by a DebugFunction"));
         }
         if settings.target.is_vulkan() { constructs::check(body, !validator.reconverges()) } else { Ok(()) }
-    })
+    })?;
+    if settings.target.is_vulkan() && module.scrutiny == Scrutiny::EveryStage {
+        variable_pointers::check(&Validator::new(module, &settings.target, &Memo::default()))?;
+    }
+    Ok(())
 }
 
 /// The instructions whose opcode passes `test`, in no useful order. Quicker than a walk.

@@ -13,12 +13,13 @@ mod passed;
 mod relations;
 mod signature;
 mod table;
+mod variable_pointers;
 
 use std::cell::RefCell;
 
 use hashbrown::HashMap;
 
-pub use self::bodies::{all, arithmetic, named};
+pub use self::bodies::{early, named, printed};
 use self::layout::Extent;
 use self::parts::Parts;
 use self::signature::Case;

@@ -198,7 +198,7 @@ impl Case<'_> {
             }
             Constraint::Is(Source::SizeType) => Some(ty.is_int() && !ty.is_vector()),
             Constraint::PointerTo(_) | Constraint::Into(_) => Some(ty.is_pointer() && !ty.is_vector()),
-            Constraint::Is(_) if ty.is_pointer() => Some(true),
+            Constraint::Is(source) if ty.is_pointer() => Some(self.resolve(source).is_some_and(Type::is_pointer)),
             Constraint::All(_) | Constraint::OneOf(_) | Constraint::Rest(_) | Constraint::Fields(_) => None,
             Constraint::Is(_) | Constraint::LanesOf(_) | Constraint::WidthOf(_) | Constraint::Elements(_) => None,
             Constraint::Declared(_) | Constraint::CountOf(_) => None,
@@ -263,7 +263,7 @@ impl Case<'_> {
     }
 
     /// Recurses as deep as types nest, which is limited.
-    fn contains(&self, wanted: Constraints, ty: Type) -> bool {
+    pub fn contains(&self, wanted: Constraints, ty: Type) -> bool {
         let (memo, key) = (&self.validator.memo.contains, (wanted.as_ptr().addr(), ty));
         if !ty.is_aggregate() {
             return self.meets(wanted, Subject::part(ty));
