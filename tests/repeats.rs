@@ -57,6 +57,18 @@ fn a_line_that_only_looks_like_an_earlier_one_means_what_it_says() {
 }
 
 #[test]
+fn a_name_for_a_constant_ends_with_its_function() {
+    let source = "target triple = \"spirv64\"\n\
+        define void @f(ptr addrspace(1) %0) {\n  %x = bitcast i32 1 to i32\n  \
+        store i32 %x, ptr addrspace(1) %0\n  ret void\n}\n\
+        define void @g(ptr addrspace(1) %0, i32 %x) {\n  store i32 %x, ptr addrspace(1) %0\n  ret void\n}\n\
+        declare i32 @_Z3minii(i32, i32)\n";
+    let [repeated, parsed] = both_ways(source, &Options::new(), Stage::Read);
+    assert_eq!(repeated, parsed);
+    assert!(parsed.unwrap().contains("G_STORE %0, %1"));
+}
+
+#[test]
 fn a_mistake_in_a_repeated_line_is_found() {
     for (second, expected) in [
         ("%6 = add i32 %0, %2", "type mismatch"),

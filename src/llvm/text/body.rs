@@ -283,6 +283,8 @@ impl<'a> BodyParser<'a, '_> {
         }
         let at = self.parser.scanner.at();
         let name = self.parser.scanner.name()?;
+        // A repeat fills in only numbers. A word may stand for a constant here and for anything in another function.
+        self.builder.saw_context |= matches!(name, Name::Text(_));
         match self.locals.get(&name) {
             Some(Local::Value(value) | Local::ExpectedValue(value)) if value.ty == ty => Ok(value),
             known => self.unknown_value(&name, known, ty, at),

@@ -65,7 +65,7 @@ pub(in crate::llvm) struct BodyBuilder<'m> {
     /// The last instruction of the block before the current LLVM one, and then the last debug record since.
     pub(super) debug_records_follow: Option<Inst>,
     /// What the current LLVM instruction gave may depend on more than its own text and the types of its operands.
-    pub(super) saw_context: bool,
+    pub saw_context: bool,
     pub(super) lines: LineCache,
     pub(super) rewriter: Rewriter<'m>,
     result: Type,

@@ -130,7 +130,7 @@ impl BodyBuilder<'_> {
             && self.rewriter.rewrite_by(rules, &mut self.body, inst, None, &mut NoHooks)?
         {
             // Extracting folds if the composite was built from its members.
-            self.saw_context = self.body[inst].op == op::G_EXTRACT || !rules.iter().all(Rule::sees_only_types);
+            self.saw_context |= self.body[inst].op == op::G_EXTRACT || !rules.iter().all(Rule::sees_only_types);
             return Ok(Value { operand: self.body.resolve(root), ty: call.result });
         }
         let why = if rules.is_empty() { "" } else { ", with these types and modes," };
