@@ -15,6 +15,16 @@ use crate::tables::op;
 pub(super) type StatedAccess = (Func, usize, u32);
 
 pub(super) fn apply(module: &mut Module, stated: &[StatedAccess]) {
+    if stated.is_empty() {
+        return;
+    }
+    // The reader has checked calls and stores against the types that change here.
+    for body in module.bodies.values_mut() {
+        let mut walk = Walk::new(body);
+        while let Some(inst) = walk.next(body) {
+            body[inst].is_checked = false;
+        }
+    }
     let mut changed = Vec::new();
     for &(func, position, access) in stated {
         let param = &mut module.functions[func].params[position];
