@@ -36,6 +36,7 @@ fn types_that_do_not_fit() {
     refused("the function returns `void`", |b, _, n| b.ret(n));
     refused("memory cannot hold `void`", |b, p, _| b.load(Type::VOID, p));
     refused("a power of two", |b, p, n| b.store_aligned(p, n, 3));
+    refused("a power of two", |b, p, n| b.store_aligned(p, n, 0));
     refused("does not exist", |b, _, _| b.zero(Type::int(0)));
     refused("does not exist", |b, _, _| b.zero(Type::F32.vector(2).vector(2)));
     refused("argument 1 of `f` must be `f32`", |b, _, n| {

@@ -224,7 +224,9 @@ impl Checker<'_> {
 
     fn access(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
         for align in operands.iter().filter_map(|operand| operand.as_lit()) {
-            require!(align == 0 || align.is_power_of_two(), "an alignment is a power of two, not {align}");
+            // Structuring for Vulkan, which prints no alignment, promises none.
+            let is_unstated = align == 0 && self.stage >= Stage::Legalize;
+            require!(is_unstated || align.is_power_of_two(), "an alignment is a power of two, not {align}");
         }
         let value = match (op, operands) {
             (op::G_ALLOCA, [Operand::Type(value), _, count @ ..]) => {
