@@ -107,6 +107,9 @@ impl Tracer<'_> {
         match (op, operands) {
             (op::G_BITCAST | op::G_ADDRSPACE_CAST | op::G_COPY, &[pointer]) => self.place(cursor, pointer, depth),
             (op::G_GEP, &[base, Operand::Type(element), ref indices @ ..]) if indices.len() <= 2 => {
+                if indices.iter().any(|&index| cursor.type_of(index).is_vector()) {
+                    return None;
+                }
                 let mut place = self.place(cursor, base, depth)?;
                 for (&index, step) in indices.iter().zip([Some(element), self.registry.member(element, 0)]) {
                     let index = cursor.sext_or_trunc(Type::I32, index);
@@ -131,6 +134,10 @@ impl Tracer<'_> {
             return is_at_start.then_some(value);
         }
         let lane_size = self.registry.size_of(whole.scalar()) as i64;
+        let within = self.registry.as_bits(place.offset).map_or(0, |offset| offset % lane_size as u64);
+        if within + self.registry.store_size_of(wanted.scalar()) > lane_size as u64 {
+            return None;
+        }
         let first = cursor.op_imm(op::G_UDIV, place.offset, lane_size);
         let lane = |cursor: &mut Cursor, step: u32| {
             let index = cursor.op_imm(op::G_ADD, first, step.into());
