@@ -114,6 +114,9 @@ impl BodyBuilder<'_> {
 
     /// The scope and the semantics of an atomic access to a `ty`, which must not be ordered as `forbidden`.
     fn synchronization(&self, atomicity: Atomicity, ty: Type, forbidden: &[Ordering]) -> Result<[Operand; 2]> {
+        if ty.is_pointer() && ty.is_vector() {
+            return Err(unsupported(self.site.at, "an atomic access to a vector of pointers"));
+        }
         let bits = self.site.registry.scalar_bits(ty) * ty.lanes();
         self.site.require(bits >= 8 && bits.is_power_of_two(), ty, "a number or a pointer of 8, 16, 32 … bits")?;
         if forbidden.contains(&atomicity.ordering) {
