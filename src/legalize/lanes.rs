@@ -7,14 +7,12 @@ use smallvec::SmallVec;
 use super::parts::Editor;
 use super::types::{Action, pieces};
 use crate::entity::Inst;
+use crate::mir::POISON_LANE;
 use crate::registry::{Operand, Operands, Type};
 use crate::tables::{Opcode, op};
 
 /// Where one lane comes from: a lane of a vector that is not split, or a scalar.
 pub type Lane = (Operand, u32);
-
-/// In a `G_SHUFFLE`, the lane that is poison.
-const POISON: u32 = u32::MAX;
 
 impl Editor<'_, '_> {
     /// The lanes of a vector; of a scalar, itself.
@@ -55,7 +53,7 @@ impl Editor<'_, '_> {
         let selector = |&(source, index): &Lane| match source {
             _ if source == a => index,
             _ if source == b => source_type.lanes() + index,
-            _ => POISON,
+            _ => POISON_LANE,
         };
         let operands: Operands = [a, b].into_iter().chain(lanes.iter().map(selector).map(Operand::Lit)).collect();
         self.build(op::G_SHUFFLE, ty, &operands)

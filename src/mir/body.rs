@@ -11,6 +11,9 @@ use crate::entity::{Block, Inst, Line, Loc};
 use crate::registry::{Decoration, Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
 
+/// The index of a shuffle's lane that is poison.
+pub const POISON_LANE: u32 = u32::MAX;
+
 #[derive(Clone, Copy, Debug)]
 pub struct InstData {
     pub op: Opcode,

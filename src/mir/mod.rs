@@ -13,7 +13,7 @@ mod stage;
 pub mod text;
 pub mod verify;
 
-pub use self::body::{Body, InstData};
+pub use self::body::{Body, InstData, POISON_LANE};
 pub use self::cursor::{Cursor, result_type};
 pub use self::dead_code::DeadCode;
 pub use self::fold::fold;

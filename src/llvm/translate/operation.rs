@@ -6,7 +6,7 @@ use super::Site;
 use crate::entity::Const;
 use crate::error::Result;
 use crate::llvm::unsupported;
-use crate::mir::Flags;
+use crate::mir::{Flags, POISON_LANE};
 use crate::registry::{ConstData, Kind, Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
 
@@ -250,7 +250,7 @@ impl Site<'_> {
         self.registry.spend_lanes(mask.ty, self.loc())?;
         let bad_mask = || self.error("a shuffle's mask must be a constant whose lanes are in range");
         let lane = |constant| match *self.registry.const_data(constant) {
-            ConstData::Undef => Ok(Operand::Lit(u32::MAX)),
+            ConstData::Undef => Ok(Operand::Lit(POISON_LANE)),
             ConstData::Null => Ok(Operand::Lit(0)),
             ConstData::Bits(lane) if lane < 2 * u64::from(a.ty.lanes()) => Ok(Operand::Lit(lane as u32)),
             _ => Err(bad_mask()),

@@ -205,9 +205,6 @@ fn function_control(attributes: &[Attribute<'_>], target: &Target) -> u32 {
             _ => 0,
         };
     }
-    if control & FunctionControl::DontInline != 0 {
-        control &= !FunctionControl::Inline;
-    }
     // What a convergent function gives depends on more than its arguments and memory.
     if attributes.iter().any(|attribute| attribute.is("convergent")) {
         control &= !(FunctionControl::Const | FunctionControl::Pure);

@@ -4,12 +4,9 @@ use super::describe::describe_set;
 use super::{Checker, Verdict, is_like, is_storable, require};
 use crate::grammar::{Count, OperandKind, Slot};
 use crate::mir::slots::Slots;
-use crate::mir::{Stage, result_type};
+use crate::mir::{POISON_LANE, Stage, result_type};
 use crate::registry::{ConstData, Operand, Space, Type};
 use crate::tables::{Opcode, OperandRule, ResultRule, Traits, op};
-
-/// The index of a shuffle's lane that is poison.
-pub(super) const POISON_LANE: u32 = u32::MAX;
 
 fn describe_rule(rule: OperandRule) -> String {
     match rule {

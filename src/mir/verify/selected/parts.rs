@@ -1,12 +1,9 @@
 //! Takes types apart as SPIR-V sees them, for which matrices are composites too.
 
 use crate::grammar::spv::Dim;
+use crate::registry::image::{ARRAYED, DIM};
 use crate::registry::{Kind, Operand, Registry, Type, TypeData};
 use crate::tables::{Opcode, op};
-
-/// The operands of `OpTypeImage`.
-const DIM: usize = 1;
-const ARRAYED: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Parts<'a>(pub &'a Registry);

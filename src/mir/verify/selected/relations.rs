@@ -6,9 +6,8 @@ use super::Verdict;
 use super::signature::Case;
 use super::table::Relation;
 use crate::grammar::OperandKind;
-use crate::mir::Slots;
-use crate::mir::verify::generic::POISON_LANE;
 use crate::mir::verify::require;
+use crate::mir::{POISON_LANE, Slots};
 use crate::registry::{Kind, Operand, Type};
 use crate::tables::op;
 
