@@ -2,9 +2,10 @@
 
 use cranelift_entity::EntityRef;
 use hashbrown::HashSet;
+use petgraph::algo::toposort;
 
 use super::{Verdict, at, enumerant, is_like, is_storable, require};
-use crate::analysis::calls;
+use crate::analysis::{Graph, calls};
 use crate::entity::{Func, Loc};
 use crate::error::Result;
 use crate::grammar::OperandKind;
@@ -101,18 +102,12 @@ fn function(module: &Module, func: Func, function: &Function) -> Verdict {
     Ok(())
 }
 
-/// Kahn's algorithm: what is left after taking away, again and again, the nodes that nothing refers to is a cycle.
 fn nodes_are_acyclic(module: &Module) -> Verdict {
-    let targets = |node| module.nodes[node].operands.iter().filter_map(|operand| operand.as_node());
-    let mut references = vec![0usize; module.nodes.len()];
-    module.nodes.keys().flat_map(targets).for_each(|target| references[target.index()] += 1);
-    let mut free: Vec<_> = module.nodes.keys().filter(|node| references[node.index()] == 0).collect();
-    while let Some(node) = free.pop() {
-        for target in targets(node) {
-            references[target.index()] -= 1;
-            free.extend((references[target.index()] == 0).then_some(target));
-        }
+    let mut edges = Vec::new();
+    for (node, data) in module.nodes.iter() {
+        edges.extend(data.operands.iter().filter_map(|operand| Some((node.index(), operand.as_node()?.index()))));
     }
-    require!(references.iter().all(|&count| count == 0), "nodes refer to one another in a cycle");
+    let is_acyclic = edges.is_empty() || toposort(&Graph::new(module.nodes.len(), &edges), None).is_ok();
+    require!(is_acyclic, "nodes refer to one another in a cycle");
     Ok(())
 }
