@@ -84,12 +84,9 @@ impl Localizer<'_> {
             let variable =
                 cursor.insert(op::G_ALLOCA, Type::pointer(Space::Function), &[data.ty.into(), Operand::Lit(1)]);
             if data.init.is_some_and(|init| registry.is_null(init)) {
-                let zero = [
-                    variable.into(),
-                    cursor.int(Type::I8, 0),
-                    cursor.int(registry.size_type(), registry.size_of(data.ty) as i64),
-                ];
-                cursor.insert(op::G_MEMSET, Type::VOID, &[zero[0], zero[1], zero[2], Operand::Lit(1)]);
+                let zero = cursor.int(Type::I8, 0);
+                let bytes = cursor.int(registry.size_type(), registry.size_of(data.ty) as i64);
+                cursor.insert(op::G_MEMSET, Type::VOID, &[variable.into(), zero, bytes, Operand::Lit(1)]);
             }
             cursor.build(op::G_ADDRSPACE_CAST, Type::pointer(data.space), &[variable.into()])
         })
