@@ -9,7 +9,7 @@ use crate::grammar::spv::{Decoration, GroupOperation, ImageOperands};
 use crate::grammar::{Capability, Instruction, OperandKind, Roles, Situation};
 use crate::mir::{Body, Flags, InstData};
 use crate::registry::image::{ACCESS, DIM, FORMAT, MULTISAMPLED, SAMPLED, TEXEL};
-use crate::registry::{GlobalData, Kind, Operand, Space, Type, TypeData};
+use crate::registry::{ConstData, GlobalData, Kind, Operand, Space, Type, TypeData};
 use crate::tables::{Opcode, op};
 
 bitflags::bitflags! {
@@ -76,13 +76,7 @@ impl Printer<'_> {
         let inner = inner.fold(Contents::empty(), Contents::union);
         match declaration.op {
             op::OpTypeInt | op::OpTypeFloat => return self.require_number(ty),
-            op::OpTypeVector => {
-                self.require(Situation::DeclaresVector, &[kind_key(ty), ty.lanes()], "");
-                // OpenCL's Float16Buffer covers only pointers to scalars.
-                if !self.is_vulkan {
-                    self.compute_with(inner, "OpTypeVector");
-                }
-            }
+            op::OpTypeVector => _ = self.require(Situation::DeclaresVector, &[kind_key(ty), ty.lanes()], ""),
             op::OpTypePointer => self.require_pointer(ty, inner),
             op::OpTypeImage => self.require_image(ty)?,
             op::OpTypeSampler => _ = self.require(Situation::DeclaresSampler, &[self.is_vulkan.into()], ""),
@@ -95,7 +89,12 @@ impl Printer<'_> {
                 }
             }
         }
-        Ok(if ty.is_aggregate() || ty.is_vector() { inner } else { Contents::empty() })
+        let contents = if ty.is_aggregate() || ty.is_vector() { inner } else { Contents::empty() };
+        // OpenCL's Float16Buffer covers only pointers to scalars.
+        if !self.is_vulkan {
+            self.compute_with(contents, declaration.op.name());
+        }
+        Ok(contents)
     }
 
     fn require_number(&mut self, ty: Type) -> Result<Contents> {
@@ -237,6 +236,10 @@ impl Printer<'_> {
     }
 
     fn require_narrow(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) {
+        if let (op::OpGroupAsyncCopy, Some(&to)) = (body[inst].op, body.operands(inst).get(1)) {
+            let copied = self.registry.pointee(body.type_of(self.registry, to));
+            self.compute_with(self.contents(copied), instruction.name());
+        }
         let types =
             body.operands(inst).iter().map(|&operand| body.type_of(self.registry, operand)).chain([body[inst].ty]);
         let only_moves =
@@ -258,7 +261,8 @@ impl Printer<'_> {
             self.require(Situation::UsesImage, &key, instruction.name());
         }
         if instruction.roles.has(Roles::Broadcasts) {
-            let is_constant = operands.last().is_some_and(|source| source.as_reg().is_none());
+            let source = operands.last().and_then(|source| source.as_const());
+            let is_constant = source.is_some_and(|it| !matches!(self.registry.const_data(it), ConstData::Undef));
             self.require(Situation::Broadcasting, &[is_constant.into()], instruction.name());
         }
         // The grammar lets the capability for clusters stand in, which a device need not accept.
@@ -303,13 +307,11 @@ impl Printer<'_> {
         {
             let image =
                 self.registry.member(global.ty, 0).and_then(|element| self.image_key(element)).unwrap_or([ABSENT; 8]);
-            let key = [
-                global.space.storage_class(),
-                image[DIM],
-                image[SAMPLED],
-                data.flags.contains(Flags::NONUNIFORM).into(),
-            ];
-            self.require(Situation::IndexesDescriptors, &key, "");
+            // A non-uniform index is a dynamic one too.
+            for non_uniform in 0..=u32::from(data.flags.contains(Flags::NONUNIFORM)) {
+                let key = [global.space.storage_class(), image[DIM], image[SAMPLED], non_uniform];
+                self.require(Situation::IndexesDescriptors, &key, "");
+            }
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::error::{Error, Result};
 use crate::grammar::spv::{Decoration, FPEncoding};
+use crate::mir::text::type_name;
 use crate::registry::{Kind, Operand, Operands, StructType, Type, TypeData};
 use crate::tables::op;
 
@@ -50,7 +51,10 @@ impl Printer<'_> {
             (_, Some(TypeData::Builtin { op, .. })) => {
                 Err(Error::unsupported(self.loc, format!("{} has no type for {op} here", self.target.env())))
             }
-            _ => Err(Error::unsupported(self.loc, format!("{} has no type {ty:?}", self.target.env()))),
+            _ => Err(Error::unsupported(
+                self.loc,
+                format!("{} has no type {}", self.target.env(), type_name(self.registry, ty)),
+            )),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::types::LegalTypes;
 use crate::entity::{Const, Inst};
 use crate::error::{Error, Result};
+use crate::mir::text::type_name;
 use crate::mir::{Body, Cursor};
 use crate::registry::{ConstData, Operand, Operands};
 use crate::tables::op;
@@ -45,7 +46,10 @@ impl LegalTypes<'_> {
                 let members: Operands = members.iter().map(|&member| member.into()).collect();
                 Ok(cursor.insert(op::G_CONSTRUCT, ty, &members).into())
             }
-            _ => Err(Error::unsupported(cursor.loc, format!("the target has no specialization constant of {ty:?}"))),
+            _ => {
+                let name = type_name(self.registry, ty);
+                Err(Error::unsupported(cursor.loc, format!("the target has no specialization constant of {name}")))
+            }
         }
     }
 

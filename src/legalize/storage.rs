@@ -5,6 +5,7 @@
 use super::types::{LegalTypes, Optional, Summaries, check_part_count};
 use crate::entity::{Const, Loc};
 use crate::error::{Error, Result};
+use crate::mir::text::type_name;
 use crate::registry::{ConstData, Operand, Registry, Space, StructType, Type, TypeData};
 use crate::tables::{Opcode, op};
 
@@ -143,7 +144,9 @@ impl LegalTypes<'_> {
             let number = if ty.is_vector() { registry.const_member(constant, lane.into()) } else { Some(constant) };
             let words = match number {
                 Some(number) if registry.is_undef(number.into()) => &[],
-                _ => number.and_then(|number| registry.as_words(number)).ok_or_else(|| not_a_plain_number(ty))?,
+                _ => number
+                    .and_then(|number| registry.as_words(number))
+                    .ok_or_else(|| not_a_plain_number(registry, ty))?,
             };
             let is_set = |&bit: &u32| words.get(bit as usize / 64).is_some_and(|word| word >> (bit % 64) & 1 != 0);
             for bit in (0..ty.bits()).filter(is_set).map(|bit| lane * ty.bits() + bit) {
@@ -166,7 +169,7 @@ impl LegalTypes<'_> {
         {
             let (mut offset, mut within) = (0u64, registry.array(element, 0));
             for &index in indices {
-                let index = registry.as_signed(index).ok_or_else(|| not_a_plain_number(element))? as u64;
+                let index = registry.as_signed(index).ok_or_else(|| not_a_plain_number(registry, element))? as u64;
                 offset = offset.wrapping_add(registry.offset_of(within, index));
                 within = registry.member(within, index).unwrap_or(Type::I8);
             }
@@ -175,7 +178,7 @@ impl LegalTypes<'_> {
         for operand in &mut operands {
             if let Operand::Const(inner) = *operand {
                 match registry.const_type(inner) {
-                    ty if !self.is_legal(ty) => return Err(not_a_plain_number(ty)),
+                    ty if !self.is_legal(ty) => return Err(not_a_plain_number(registry, ty)),
                     ty if ty.is_bool() => {}
                     _ => *operand = self.stored_constant(inner)?.into(),
                 }
@@ -185,7 +188,8 @@ impl LegalTypes<'_> {
     }
 }
 
-fn not_a_plain_number(ty: Type) -> Error {
-    let message = format!("the target has no type {ty:?}, so an initializer cannot compute with it");
+fn not_a_plain_number(registry: &Registry, ty: Type) -> Error {
+    let name = type_name(registry, ty);
+    let message = format!("the target has no type {name}, so an initializer cannot compute with it");
     Error::unsupported(Loc::UNKNOWN, message)
 }

@@ -14,6 +14,22 @@ use crate::tables::op;
 
 pub struct SelectHooks<'a> {
     pub cx: Context<'a>,
+    erases_lifetimes: bool,
+}
+
+impl<'a> SelectHooks<'a> {
+    pub fn new(cx: Context<'a>) -> SelectHooks<'a> {
+        SelectHooks { cx, erases_lifetimes: false }
+    }
+
+    /// Does what had to wait until all of `body` was selected.
+    pub fn finish(&self, body: &mut Body) {
+        if self.erases_lifetimes {
+            let is_marker = |&inst: &Inst| matches!(body[inst].op, op::OpLifetimeStart | op::OpLifetimeStop);
+            let markers: Vec<Inst> = body.all_insts().filter(is_marker).collect();
+            markers.into_iter().for_each(|inst| body.remove(inst));
+        }
+    }
 }
 
 impl Hooks for SelectHooks<'_> {
@@ -22,7 +38,8 @@ impl Hooks for SelectHooks<'_> {
     fn run(&mut self, hook: SelectHook, cursor: &mut Cursor, root: Inst, arguments: &[Operand]) -> Result<Hooked> {
         let registry = cursor.registry;
         Ok(match (hook, arguments) {
-            (SelectHook::Erase, _) => {
+            (SelectHook::Erase | SelectHook::EraseLifetimes, _) => {
+                self.erases_lifetimes |= matches!(hook, SelectHook::EraseLifetimes);
                 cursor.body.remove(root);
                 Hooked::Done
             }

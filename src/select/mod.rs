@@ -25,13 +25,13 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 }
 
 struct Selector<'a> {
-    cx: Context<'a>,
+    hooks: SelectHooks<'a>,
     rewriter: Rewriter<'a>,
 }
 
 impl<'a> Selector<'a> {
     fn new(cx: Context<'a>) -> Selector<'a> {
-        Selector { cx, rewriter: Rewriter::new(cx, RuleSet::Selections) }
+        Selector { hooks: SelectHooks::new(cx), rewriter: Rewriter::new(cx, RuleSet::Selections) }
     }
 
     /// From the last instruction to the first, so that a pattern finds the operands' definitions still generic.
@@ -50,6 +50,7 @@ impl<'a> Selector<'a> {
             }
             block = body.prev_block(current);
         }
+        self.hooks.finish(body);
         Ok(())
     }
 
@@ -58,7 +59,7 @@ impl<'a> Selector<'a> {
     fn inst(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
         let since = body.inst_count();
         match body[inst].op.is_generic() {
-            true if self.rewriter.rewrite(body, inst, &mut SelectHooks { cx: self.cx })? => {
+            true if self.rewriter.rewrite(body, inst, &mut self.hooks)? => {
                 Ok(body[inst].op.is_generic() || body.inst_count() > since)
             }
             true => Err(self.no_rule(body, inst)),
@@ -68,10 +69,10 @@ impl<'a> Selector<'a> {
 
     #[cold]
     fn no_rule(&self, body: &Body, inst: Inst) -> Error {
-        let registry = self.cx.registry;
+        let registry = self.hooks.cx.registry;
         let values = body.operands(inst).iter().filter(|operand| operand.is_value()).take(4);
         let types: Vec<_> = values.map(|&value| type_name(registry, body.type_of(registry, value))).collect();
-        let (data, env) = (&body[inst], self.cx.target.env());
+        let (data, env) = (&body[inst], self.hooks.cx.target.env());
         Error::unsupported(
             data.loc,
             format!("{env} has no {} from ({}) to {}", data.op, types.join(", "), type_name(registry, data.ty)),

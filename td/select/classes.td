@@ -5,6 +5,7 @@
 include "spvisel.td"
 
 def Erase : Hook<"SelectHook">;
+def EraseLifetimes : Hook<"SelectHook">;  // erases this, and every start and end of a lifetime in the function
 def HoistVariable : Hook<"SelectHook">;   // (HoistVariable align): an OpVariable at the head of the function
 def BuiltInAddress : Hook<"SelectHook">;  // (BuiltInAddress builtin): of a variable of the result's type
 def WithoutUndef : Hook<"SelectHook">;    // (WithoutUndef $x): zeros in place of what is undefined in a constant

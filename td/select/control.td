@@ -24,12 +24,14 @@ def : Select<(G_EXPECT $value, $likely), (Let $value)>;
 // Only a whole variable has a lifetime.
 def : Select<(G_LIFETIME_START (G_ALLOCA:$variable $type, $align)), (OpLifetimeStart $variable, (Lit 0)), [OpenCL]>;
 def : Select<(G_LIFETIME_END (G_ALLOCA:$variable $type, $align)), (OpLifetimeStop $variable, (Lit 0)), [OpenCL]>;
+// An end that has lost its start would leave its variable dead in the next round of a loop.
+def : Select<(G_LIFETIME_START $part), (EraseLifetimes)>;
 
 def : Rename<G_DEBUG_VALUE, DebugValue>;
 // DebugDeclare takes nothing but a variable or a parameter.
 def : Select<(G_DEBUG_DECLARE $name, (G_ALLOCA:$variable $type, $align), $how), (DebugDeclare $name, $variable, $how)>;
 def : Select<(G_DEBUG_DECLARE $name, (G_PARAM:$variable), $how), (DebugDeclare $name, $variable, $how)>;
 
-foreach hint = [G_ASSUME, G_LIFETIME_START, G_LIFETIME_END, G_LOOP_HINT, G_BRANCH_HINT, G_DEBUG_DECLARE, G_TRAP,
+foreach hint = [G_ASSUME, G_LIFETIME_END, G_LOOP_HINT, G_BRANCH_HINT, G_DEBUG_DECLARE, G_TRAP,
                 G_CONVERGENCE_ENTRY, G_CONVERGENCE_ANCHOR, G_CONVERGENCE_LOOP, G_CONVERGED] in
   def : Select<(hint Rest), (Erase)>;

@@ -79,7 +79,7 @@ def : EnumerantSignature<ModesOf<["OriginLowerLeft", "PixelCenterInteger", "Outp
                                   "OutputTrianglesEXT", "TileShadingRateQCOM"]>.Value,
                          (outs (Says "is for no stage that spvisel has", (OneOf)))>;
 
-//===-- Vulkan's built-in variables. OpenCL's have whatever type they are declared with. --===//
+//===-- Vulkan's built-in variables. OpenCL's have the shape that they are declared with. --===//
 
 defvar In = (Into StorageClass_Input);
 defvar Out = (Into StorageClass_Output);

@@ -2,6 +2,9 @@
 
 use std::mem::take;
 
+use cranelift_entity::EntityRef;
+use hashbrown::HashSet;
+
 use crate::entity::{Const, Func, Global, Inst, Loc, Str};
 use crate::error::{Error, Result};
 use crate::grammar::spv::{self, ExecutionModel, FunctionParameterAttribute};
@@ -15,24 +18,46 @@ use crate::transform::addresses::References;
 /// The specialization constants before this one hold the size of the work-group.
 const FIRST_LOCAL_SPEC_ID: u32 = 3;
 
-fn specialization(registry: &Registry, id: u32) -> Const {
-    registry.intern_const(Type::I32, ConstData::Spec { id, default: registry.u32(1) })
+/// The ids of the module's own specialization constants, which the convention must not give a second meaning.
+pub(super) struct OwnSpecIds(HashSet<u32>);
+
+impl OwnSpecIds {
+    pub fn new(registry: &Registry) -> OwnSpecIds {
+        let id_of = |index| match *registry.const_data(Const::new(index)) {
+            ConstData::Spec { id, .. } => Some(id),
+            _ => None,
+        };
+        OwnSpecIds((0..registry.const_count()).filter_map(id_of).collect())
+    }
+
+    /// The constant by which the host gives the size of `what`.
+    fn size_of(&self, what: &str, registry: &Registry, id: u32, loc: Loc) -> Result<Const> {
+        if self.0.contains(&id) {
+            let message = format!(
+                "on Vulkan the specialization id {id} is for the size of {what}, so the module's own constant needs another"
+            );
+            return Err(Error::unsupported(loc, message));
+        }
+        Ok(registry.intern_const(Type::I32, ConstData::Spec { id, default: registry.u32(1) }))
+    }
 }
 
 /// Makes each kernel a compute shader, and leaves the size of its work-group to the host unless it requires one.
 /// Tells whether there were any.
-pub(super) fn choose_sizes(module: &mut Module) -> bool {
+pub(super) fn choose_sizes(module: &mut Module, own: &OwnSpecIds) -> Result<bool> {
     let mut has_kernels = false;
-    for entry in module.functions.values_mut().filter_map(|function| function.entry.as_mut()) {
+    for function in module.functions.values_mut() {
+        let Some(entry) = &mut function.entry else { continue };
         if entry.model == ExecutionModel::Kernel {
             (entry.model, has_kernels) = (ExecutionModel::GLCompute, true);
         }
         if entry.model == ExecutionModel::GLCompute && entry.size_mode().is_none() {
-            let operands = (0..FIRST_LOCAL_SPEC_ID).map(|id| specialization(&module.registry, id).into()).collect();
+            let size = |id| own.size_of("the work-group", &module.registry, id, function.symbol.loc).map(Operand::from);
+            let operands = (0..FIRST_LOCAL_SPEC_ID).map(size).collect::<Result<_>>()?;
             entry.modes.push(ExecutionMode { mode: spv::ExecutionMode::LocalSizeId, operands });
         }
     }
-    has_kernels
+    Ok(has_kernels)
 }
 
 pub(super) fn sizes_differ(module: &Module) -> bool {
@@ -40,12 +65,12 @@ pub(super) fn sizes_differ(module: &Module) -> bool {
     sizes.next().is_some_and(|first| sizes.any(|size| size != first))
 }
 
-pub(super) fn pass_arguments(module: &mut Module) -> Result<()> {
+pub(super) fn pass_arguments(module: &mut Module, own: &OwnSpecIds) -> Result<()> {
     let mut references = References::default();
     for func in module.functions.keys() {
         let function = &module.functions[func];
         if function.entry.is_some() && !function.symbol.removed && !function.params.is_empty() {
-            convert(module, func, &mut references)?;
+            convert(module, func, own, &mut references)?;
         }
     }
     Ok(())
@@ -67,7 +92,7 @@ pub(super) fn resource(name: Str, loc: Loc, ty: Type, space: Space, set: u32, bi
     GlobalData::new(symbol, ty, space)
 }
 
-fn convert(module: &mut Module, func: Func, references: &mut References) -> Result<()> {
+fn convert(module: &mut Module, func: Func, own: &OwnSpecIds, references: &mut References) -> Result<()> {
     let (registry, body) = (&mut module.registry, &mut module.bodies[func]);
     let (params, registers) = (take(&mut module.functions[func].params), take(&mut body.params));
     let (kernel, loc) = (module.functions[func].symbol.name, module.functions[func].symbol.loc);
@@ -90,8 +115,8 @@ fn convert(module: &mut Module, func: Func, references: &mut References) -> Resu
                 (ArgumentPlace::Binding(binding), Some(variable))
             } else if param.ty.space() == Some(Space::Workgroup) && !param.ty.is_vector() {
                 let spec_id = locals.next().unwrap_or(u32::MAX);
-                let ty = registry
-                    .intern_type(TypeData::SpecArray { element: Type::I8, length: specialization(registry, spec_id) });
+                let length = own.size_of("a local argument", registry, spec_id, loc)?;
+                let ty = registry.intern_type(TypeData::SpecArray { element: Type::I8, length });
                 (
                     ArgumentPlace::Local { spec_id },
                     Some(GlobalData::new(Symbol::new(name, Linkage::Internal, loc), ty, Space::Workgroup)),

@@ -21,13 +21,14 @@ pub use self::calls::drop_unreached;
 const MAX_ROUNDS: usize = 12;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
-    let has_kernels = kernels::choose_sizes(module);
+    let own_ids = kernels::OwnSpecIds::new(&module.registry);
+    let has_kernels = kernels::choose_sizes(module, &own_ids)?;
     module.for_each_body(settings, |expander: &mut AddressExpander, cx, _, body| {
         expander.run(body, cx.registry);
         tidy(body, cx.registry)
     })?;
     calls::inline(module)?;
-    kernels::pass_arguments(module)?;
+    kernels::pass_arguments(module, &own_ids)?;
     globals::localize_handles(module)?;
     module.for_each_body(settings, |_: &mut (), cx, _, body| {
         promote(body, cx.registry);
