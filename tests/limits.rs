@@ -169,6 +169,13 @@ fn size_of_a_type() {
 }
 
 #[test]
+fn size_of_a_variable_with_a_count() {
+    let head = "spvisel-mir 1\ntarget \"spirv64\"\nstage read\n";
+    let body = "func @k() entry(Kernel) {\n^bb0:\n%p = G_ALLOCA i64, 8, i64 -1\nG_RET\n}\n";
+    assert_refused(format!("{head}{body}"), VULKAN, "the size of this type");
+}
+
+#[test]
 fn fields_of_an_abbreviation_in_bitcode() {
     // The magic number, then the definition of an abbreviation that claims over 2^20 fields.
     assert_refused(b"BC\xc0\xde\xfe\xff\xff\x03\0\0\0\0\0\0\0\0", &[], "bad record");

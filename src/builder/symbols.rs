@@ -52,10 +52,7 @@ impl Builder {
             let (model, mode) = match stage {
                 ShaderStage::Compute(size) => (ExecutionModel::GLCompute, Some(local_size(size)?)),
                 ShaderStage::Vertex => (ExecutionModel::Vertex, None),
-                ShaderStage::Fragment => (
-                    ExecutionModel::Fragment,
-                    Some(ExecutionMode { mode: Mode::OriginUpperLeft, operands: Vec::new() }),
-                ),
+                ShaderStage::Fragment => (ExecutionModel::Fragment, None),
             };
             b.declare(
                 name,

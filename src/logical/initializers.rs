@@ -1,6 +1,5 @@
 //! Initial values, read again as the type that their variable has been given.
 
-use cranelift_entity::EntitySet;
 use hashbrown::HashMap;
 
 use super::integers::offset_bits;
@@ -15,22 +14,12 @@ use crate::transform::addresses::fixed_offset;
 
 /// Gives the first tags to the variables whose address is in an initializer.
 pub(super) fn tag_addresses(registry: &Registry, roots: &mut Roots) -> HashMap<Global, u64> {
-    let (mut tags, mut seen) = (HashMap::new(), EntitySet::<Const>::new());
-    let mut pending: Vec<Const> = registry.live_globals().filter_map(|(_, data)| data.init).collect();
-    while let Some(constant) = pending.pop() {
-        match registry.const_data(constant) {
-            &ConstData::Global(global) if !tags.contains_key(&global) => {
-                let root = roots.of_global(registry, global);
-                roots.note_in_initializer(root);
-                tags.insert(global, tags.len() as u64 + 1);
-            }
-            ConstData::Composite(_) | ConstData::Op { .. } if seen.insert(constant) => {
-                pending.extend(registry.const_parts(constant).iter().filter_map(|part| part.as_const()));
-            }
-            _ => {}
-        }
+    let named = registry.globals_in_initializers();
+    for global in named.iter() {
+        let root = roots.of_global(registry, global);
+        roots.note_in_initializer(root);
     }
-    tags
+    named.iter().zip(1..).collect()
 }
 
 pub(super) struct Initializers<'a> {

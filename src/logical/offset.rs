@@ -48,11 +48,7 @@ pub(super) struct Offset {
 }
 
 pub(super) fn gcd(a: i64, b: i64) -> i64 {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a.min(1 << 62) as i64
+    num_integer::gcd(a.unsigned_abs(), b.unsigned_abs()).min(1 << 62) as i64
 }
 
 impl Offset {

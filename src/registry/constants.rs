@@ -1,5 +1,6 @@
 //! Interned constants. Each value has one spelling, so equal constants have equal handles.
 
+use cranelift_entity::EntitySet;
 use half::{bf16, f16};
 use smallvec::SmallVec;
 
@@ -198,6 +199,26 @@ impl Registry {
             ConstData::Composite(members) => members.iter().map(|&member| member.into()).collect(),
             _ => Operands::new(),
         }
+    }
+
+    /// The globals whose address is in these constants, or in the initializers of those globals.
+    pub fn globals_named_by(&self, mut pending: Vec<Const>) -> EntitySet<Global> {
+        let (mut named, mut seen) = (EntitySet::new(), EntitySet::new());
+        while let Some(constant) = pending.pop() {
+            match self.const_data(constant) {
+                &ConstData::Global(global) if named.insert(global) => pending.extend(self.globals[global].init),
+                ConstData::Composite(_) | ConstData::Op { .. } if seen.insert(constant) => {
+                    pending.extend(self.const_parts(constant).iter().filter_map(|part| part.as_const()));
+                }
+                _ => {}
+            }
+        }
+        named
+    }
+
+    /// The globals whose address is in an initializer.
+    pub fn globals_in_initializers(&self) -> EntitySet<Global> {
+        self.globals_named_by(self.live_globals().filter_map(|(_, data)| data.init).collect())
     }
 
     /// The global whose address `operand` is.

@@ -14,6 +14,7 @@ def : Select<(G_FREEZE $x), (WithoutUndef $x)>;
 
 def : Select<(G_SELECT $condition, Either<[Number, Pointer]>:$a, $b), (OpSelect $condition, $a, $b)>;
 def : Select<(G_SELECT $condition, Aggregate:$a, $b), (OpSelect $condition, $a, $b), [Version<1, 4>]>;
+def : Select<(G_SELECT $condition, Handle:$a, $b), (Refuse "SPIR-V cannot select among images, samplers or other handles")>;
 let Priority = 1 in
 def select_each_lane : Select<(G_SELECT i1:$condition, Vector:$a, $b), (OpSelect (Splat $condition, $a), $a, $b),
                               [Not<Version<1, 4>>]>;

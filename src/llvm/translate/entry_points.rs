@@ -29,10 +29,7 @@ pub(super) fn declared(site: Site<'_>, is_kernel: bool, attributes: &[Attribute<
             ExecutionModel::GLCompute
         }
         Some(b"vertex") => ExecutionModel::Vertex,
-        Some(b"pixel") => {
-            modes.push(mode(Mode::OriginUpperLeft, &[]));
-            ExecutionModel::Fragment
-        }
+        Some(b"pixel") => ExecutionModel::Fragment,
         Some(stage) => return Err(unsupported(site.at, &format!("the shader stage `{}`", shown(stage)))),
     };
     if quoted(attributes, "enable-maximal-reconvergence") == Some(b"true") {

@@ -15,7 +15,7 @@ use crate::transform::addresses::{References, place_for_operand};
 /// so that promotion sees through them. Members of constant buffers become addresses in the buffer.
 pub(super) fn localize_handles(module: &mut Module) -> Result<()> {
     let (registry, mut references) = (&module.registry, References::default());
-    let in_initializers = named_by(registry, registry.live_globals().filter_map(|(_, data)| data.init).collect());
+    let in_initializers = registry.globals_in_initializers();
     let is_blank = |init: Const| matches!(registry.const_data(init), ConstData::Undef | ConstData::Null);
     let is_local = |(global, data): &(Global, &GlobalData)| {
         matches!(data.space, Space::Function | Space::Private)
@@ -93,28 +93,13 @@ impl Localizer<'_> {
     }
 }
 
-/// The globals whose address is in these constants, or in the initializers of those globals.
-fn named_by(registry: &Registry, mut pending: Vec<Const>) -> EntitySet<Global> {
-    let (mut named, mut seen) = (EntitySet::new(), EntitySet::new());
-    while let Some(constant) = pending.pop() {
-        match registry.const_data(constant) {
-            &ConstData::Global(global) if named.insert(global) => pending.extend(registry.globals[global].init),
-            ConstData::Composite(_) | ConstData::Op { .. } if seen.insert(constant) => {
-                pending.extend(registry.const_parts(constant).iter().filter_map(|part| part.as_const()));
-            }
-            _ => {}
-        }
-    }
-    named
-}
-
 /// Drops the globals that nothing uses, and moves the others to Vulkan's storage classes.
 pub(super) fn assign_spaces(module: &mut Module, has_kernels: bool) -> Result<()> {
     let registry = &mut module.registry;
     let operands = module.bodies.values().flat_map(|body| body.all_insts().flat_map(|inst| body.operands(inst)));
     let addresses =
         operands.filter(|&&operand| registry.as_global(operand).is_some()).filter_map(|operand| operand.as_const());
-    let used = named_by(registry, addresses.collect());
+    let used = registry.globals_named_by(addresses.collect());
     let mut moved = EntitySet::new();
     for global in registry.globals.keys() {
         let data = &registry.globals[global];

@@ -10,8 +10,8 @@ mod variables;
 
 use crate::context::Settings;
 use crate::error::{Error, Result};
-use crate::mir::{Body, Module, Walk};
-use crate::registry::Registry;
+use crate::mir::{Body, Module, Walk, verify};
+use crate::registry::{Registry, TypeData};
 use crate::tables::op;
 use crate::transform::addresses::AddressExpander;
 
@@ -51,7 +51,10 @@ fn tidy(body: &mut Body, registry: &Registry) -> Result<()> {
                 let Some(count) = registry.as_bits(count) else {
                     return Err(Error::unsupported(body[inst].loc, "Vulkan has no alloca of a run-time size"));
                 };
-                body.set_operands(inst, &[registry.array(body.type_of(registry, element), count).into(), align]);
+                let array =
+                    TypeData::Array { element: body.type_of(registry, element), length: Some(count), stride: None };
+                let array = verify::intern_type(registry, array).map_err(|error| error.or_at(body[inst].loc))?;
+                body.set_operands(inst, &[array.into(), align]);
             }
             _ => {}
         }
