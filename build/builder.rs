@@ -19,7 +19,8 @@ pub fn generate(records: &Records) -> Result<String, TdError> {
 fn method(records: &Records, op: &Record) -> Result<String, TdError> {
     let result = result_rule(records, op)?;
     let is_given = matches!(result, ResultRule::Given(_));
-    let (mut parameters, mut arguments) = (String::from(if is_given { ", result: Type" } else { "" }), String::new());
+    let mut parameters = String::from(if is_given { ", result: Type" } else { "" });
+    let mut arguments = String::new();
     for (rule, (_, name)) in operand_rules(records, op)?.into_iter().zip(&op.dag("Operands")?.args) {
         let name = name.as_deref().ok_or_else(|| op.error("the Builder needs a name for each operand"))?;
         let (ty, wrapper) = match (rule, name) {
@@ -37,7 +38,8 @@ fn method(records: &Records, op: &Record) -> Result<String, TdError> {
         parameters += &format!(", r#{name}: {ty}");
         arguments += &format!("{wrapper}(r#{name}), ");
     }
-    let (opcode, summary) = (&op.name, op.string("Summary")?);
+    let opcode = &op.name;
+    let summary = op.string("Summary")?;
     let name = opcode.trim_start_matches("G_").to_lowercase();
     let (returns, end) = if result == ResultRule::Nothing { ("", ";") } else { (" -> Value", "") };
     let stated = if is_given { "Some(result)" } else { "None" };

@@ -1,4 +1,4 @@
-//! Turns the records of `td/grammar` and `td/requirements` into the tables of `src/grammar`.
+//! Turns the records of `td/grammar` and `td/requirements` into the tables of `src/tables/grammar`.
 //!
 //! Names and lists are spans of shared pools. Tables without pointers need no relocation, so start-up touches none.
 
@@ -8,7 +8,7 @@ use crate::reader::{Record, Records, TdError, Value};
 
 type Generated<T = String> = Result<T, TdError>;
 
-/// The Rust text that `src/grammar/mod.rs` includes.
+/// The Rust text that `src/tables/grammar/mod.rs` includes.
 pub fn generate(records: &Records) -> Generated {
     let mut generator = Generator::new(records)?;
     let sections = [
@@ -169,10 +169,14 @@ impl<'a> Generator<'a> {
     }
 
     fn instructions(&mut self) -> Generated {
-        let (mut rows, mut by_number, mut by_name, mut sets) = (Vec::new(), BTreeMap::new(), BTreeMap::new(), vec![""]);
+        let mut rows = Vec::new();
+        let mut by_number = BTreeMap::new();
+        let mut by_name = BTreeMap::new();
+        let mut sets = vec![""];
         let roles = self.members("Role", "Ops", "Sets")?;
         for (index, record) in self.records.of_class("SpirvOp").enumerate() {
-            let (set_name, number) = (record.string("Set")?, record.int("Number")?);
+            let set_name = record.string("Set")?;
+            let number = record.int("Number")?;
             if !sets.contains(&set_name) {
                 sets.push(set_name);
             }
@@ -210,7 +214,10 @@ impl<'a> Generator<'a> {
     }
 
     fn enumerations(&mut self) -> Generated {
-        let (mut variants, mut kinds, mut rows, mut aliases) = (String::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut variants = String::new();
+        let mut kinds = Vec::new();
+        let mut rows = Vec::new();
+        let mut aliases = Vec::new();
         let mut modules = String::new();
         let dispensable = self.members("Dispensable", "Enumerants", "Kinds")?;
         let repeatable = self.records.get("Repeatable").map_or(Ok(Vec::new()), |group| group.names("Enumerants"))?;
@@ -230,12 +237,14 @@ impl<'a> Generator<'a> {
             ));
             let mut constants = String::new();
             for record in enumerants {
-                let (value, names) = (record.int("Value")?, spellings(record)?);
+                let value = record.int("Value")?;
+                let names = spellings(record)?;
                 constants.extend(names.iter().map(|name| format!("pub const {}: u32 = {value};\n", identifier(name))));
                 aliases.extend(
                     names[1..].iter().map(|name| format!("(OperandKind::{symbol}, {}, {value})", self.name(name))),
                 );
-                let (name, parameters) = (self.name(names[0]), self.shape(record)?);
+                let name = self.name(names[0]);
+                let parameters = self.shape(record)?;
                 let availability = self.availability(record)?;
                 let group =
                     dispensable.iter().find(|(_, members)| members.contains(&*record.name) || members.contains(symbol));
@@ -264,7 +273,8 @@ impl<'a> Generator<'a> {
 
     /// The capability `number` and all that it implies.
     fn closure(&self, number: usize) -> Generated<BTreeSet<usize>> {
-        let (mut found, mut work) = (BTreeSet::from([number]), vec![number]);
+        let mut found = BTreeSet::from([number]);
+        let mut work = vec![number];
         while let Some(number) = work.pop() {
             let record = self.enumerants["Capability"][number];
             for name in record.names("Capabilities")? {
@@ -305,7 +315,8 @@ impl<'a> Generator<'a> {
 
     /// The capabilities that each version and each extension brings.
     fn brought_capabilities(&self) -> Generated {
-        let (mut by_version, mut by_extension) = (vec![Vec::new(); 7], vec![Vec::new(); self.extensions.len()]);
+        let mut by_version = vec![Vec::new(); 7];
+        let mut by_extension = vec![Vec::new(); self.extensions.len()];
         for (number, record) in self.enumerants["Capability"].iter().enumerate() {
             let first = record.int("Version")?;
             (10..)
@@ -331,7 +342,9 @@ impl<'a> Generator<'a> {
             let numbers = |field| -> Generated<BTreeSet<usize>> {
                 record.names(field)?.into_iter().map(|name| self.capability_number(record, name)).collect()
             };
-            let (only, without, explicit) = (numbers("Only")?, numbers("Without")?, numbers("Explicit")?);
+            let only = numbers("Only")?;
+            let without = numbers("Without")?;
+            let explicit = numbers("Explicit")?;
             let mut capabilities = Vec::new();
             for (number, capability) in self.enumerants["Capability"].iter().enumerate() {
                 let needs_extension = !(1..=record.int("NewestVersion")?).contains(&capability.int("Version")?);
@@ -361,12 +374,15 @@ impl<'a> Generator<'a> {
     }
 
     fn situations(&mut self) -> Generated {
-        let (mut variants, mut spans, mut rows) = (String::new(), Vec::new(), Vec::new());
+        let mut variants = String::new();
+        let mut spans = Vec::new();
+        let mut rows = Vec::new();
         for situation in self.records.of_class("Situation") {
             let start = rows.len();
             for need in self.records.of_class("Need").filter(|need| need.def("When") == Ok(&situation.name)) {
                 let key: Vec<_> = need.list("Key")?.iter().map(Value::to_string).collect();
-                let (key, what) = (pooled(&mut self.key_pool, key), self.name(need.string("What")?));
+                let key = pooled(&mut self.key_pool, key);
+                let what = self.name(need.string("What")?);
                 rows.push(format!("Need {{ key: {key}, what: {what}, availability: {} }}", self.availability(need)?));
             }
             variants += &format!("{},\n", situation.name);

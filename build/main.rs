@@ -8,7 +8,7 @@ mod grammar;
 mod opcodes;
 mod rules;
 mod signatures;
-#[path = "../src/tablegen/mod.rs"]
+#[path = "../src/tables/tablegen/mod.rs"]
 mod tablegen;
 #[path = "../src/tables"]
 mod tables {

@@ -1,4 +1,4 @@
-//! Compiles `td/signatures` to the constraints of `src/mir/verify/selected`.
+//! Compiles `td/signatures` to the constraints of `src/verify/selected`.
 
 use std::collections::BTreeMap;
 
@@ -55,7 +55,8 @@ pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
         }
     }
     for record in records.of_class("Unconstrained") {
-        let (signature, parts) = (compiler.signature(record)?, record.names("Parts")?);
+        let signature = compiler.signature(record)?;
+        let parts = record.names("Parts")?;
         for (signatures, op) in by_opcode.iter_mut().zip(&names.opcodes) {
             if signatures.is_empty() && op.is_a("SpirvOp") && parts.iter().any(|part| op.name.contains(part)) {
                 signatures.push(signature.clone());
@@ -100,12 +101,14 @@ struct Compiler<'r> {
 
 impl Compiler<'_> {
     fn signature(&mut self, record: &Record) -> Result<String, TdError> {
-        let (result, operands) = (record.dag("Result")?, record.dag("Operands")?);
+        let result = record.dag("Result")?;
+        let operands = record.dag("Operands")?;
         // The name of an operand defines it, and within a constraint it refers to it.
         let unnamed = |(value, name): &Argument| (value.clone(), name.clone().filter(|_| *value == Value::Unset));
         let listed: Vec<Argument> = operands.args.iter().map(unnamed).collect();
         let mut compile = |arguments| self.list(arguments, operands).map_err(|why| record.error(why));
-        let (result, operands) = (compile(&result.args)?, compile(&listed)?);
+        let result = compile(&result.args)?;
+        let operands = compile(&listed)?;
         Ok(format!("Signature {{ result: {result}, operands: {operands}, is_node: {} }}", record.bit("IsNode")?))
     }
 

@@ -30,55 +30,34 @@
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(clippy::panic, clippy::unwrap_used, clippy::expect_used, clippy::print_stdout))]
 
-// Imports run one way: a module uses only the groups above its own, which `tests/layers.rs` checks.
-mod entity;
-mod grammar;
-mod hash_index;
-mod limits;
+// A module imports only those above it, which `tests/layers.rs` checks.
+mod base;
+
 mod tables;
 
-mod error;
-mod tablegen;
-
-mod parallel;
-mod registry;
-mod rulebook;
 mod target;
 
-mod mir;
+mod ir;
 
-// The verifier, in `mir`, also uses `analysis` and `context`.
-mod analysis;
-mod context;
-mod eval;
-mod library;
+mod verify;
 
 mod rules;
-mod transform;
 
-mod combine;
+mod front;
+
+mod passes;
+
 mod emit;
-mod legalize;
-mod llvm;
-mod logical;
-mod pointees;
-mod prepare;
-mod select;
-mod structure;
 
-mod pipeline;
-pub mod reflect;
+mod workbench;
 
 mod api;
 
-pub mod builder;
-pub mod explain;
-pub mod interpret;
-
-#[cfg(feature = "prove")]
-pub mod prove;
-
 pub use self::api::*;
-pub use self::error::{Error, ErrorKind, Place, Result};
-pub use self::mir::Stage;
+pub use self::base::{Error, ErrorKind, Place, Result};
+pub use self::emit::reflect;
+pub use self::ir::Stage;
 pub use self::target::Env;
+#[cfg(feature = "prove")]
+pub use self::workbench::prove;
+pub use self::workbench::{explain, interpret};

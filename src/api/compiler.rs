@@ -4,13 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Module, Options, Output, input};
-use crate::context::Settings;
-use crate::entity::Loc;
-use crate::error::{Error, ErrorKind, Result};
-use crate::mir::{self, Scrutiny, Stage};
-use crate::rulebook::Rules;
+use crate::base::{Error, ErrorKind, Loc, Result, limits};
+use crate::ir::{self, Scrutiny, Settings, Stage};
+use crate::tables::Rules;
 use crate::target::{Env, Extensions, Target};
-use crate::{emit, limits, pipeline};
+use crate::{emit, passes};
 
 /// Compiles modules to SPIR-V.
 ///
@@ -25,7 +23,7 @@ pub struct Compiler {
     pub(crate) passes: Vec<(Stage, Pass)>,
 }
 
-type Pass = Arc<dyn Fn(&mut mir::Module) -> Result<()> + Send + Sync>;
+type Pass = Arc<dyn Fn(&mut ir::Module) -> Result<()> + Send + Sync>;
 
 impl Compiler {
     /// The largest input that [`Compiler::read`] takes, so that a host can refuse a file before loading it.
@@ -76,7 +74,7 @@ impl Compiler {
         self.run_stages(&mut module, &settings, Stage::Select)?;
         let Settings { debug_info, auxdata, explain: origins, .. } = settings;
         let print = || emit::emit(&module.mir, &settings.target, &emit::Settings { debug_info, auxdata, origins });
-        let printed = mir::verify::selected::printed(&module.mir, &settings, print);
+        let printed = crate::verify::selected::printed(&module.mir, &settings, print);
         let binary = printed.map_err(|error| module.locate(excuse(error, module.mir.scrutiny)))?;
         Ok(Output { binary, module, settings })
     }
@@ -96,7 +94,7 @@ impl Compiler {
     pub fn skip_to(&self, module: &mut Module, stage: Stage) -> Result<()> {
         let settings = self.settings(module)?;
         let before = std::mem::replace(&mut module.mir.stage, stage);
-        pipeline::run_stage(&mut module.mir, &settings, Stage::Read).map_err(|error| {
+        passes::run_stage(&mut module.mir, &settings, Stage::Read).map_err(|error| {
             module.mir.stage = before;
             module.locate(error)
         })?;
@@ -118,7 +116,7 @@ impl Compiler {
         module.failure.clone().map_or(Ok(()), Err)
     }
 
-    fn run_stage(&self, module: &mut mir::Module, settings: &Settings, stage: Stage) -> Result<()> {
+    fn run_stage(&self, module: &mut ir::Module, settings: &Settings, stage: Stage) -> Result<()> {
         // A module that the Builder made has not met this compiler before.
         if module.stage == Stage::Read {
             refuse_shaders_on_opencl(module, settings.target.env())?;
@@ -126,25 +124,25 @@ impl Compiler {
         }
         module.compiled_for = Some(settings.target.env());
         match stage {
-            Stage::Legalize => mir::verify::selected::early(module, settings)?,
-            Stage::Select => mir::verify::selected::named(module, settings)?,
+            Stage::Legalize => crate::verify::selected::early(module, settings)?,
+            Stage::Select => crate::verify::selected::named(module, settings)?,
             _ => {}
         }
-        pipeline::run_stage(module, settings, stage)?;
+        passes::run_stage(module, settings, stage)?;
         if stage == Stage::Prepare {
-            mir::verify::callees_are_defined(module)?;
+            crate::verify::callees_are_defined(module)?;
         }
         self.run_passes(module, settings)
     }
 
     /// Runs the user's passes for the stage that `module` has just been through.
-    fn run_passes(&self, module: &mut mir::Module, settings: &Settings) -> Result<()> {
+    fn run_passes(&self, module: &mut ir::Module, settings: &Settings) -> Result<()> {
         let stage = module.stage;
         let mut passes = self.passes.iter().filter(|&&(after, _)| after == stage);
         passes.try_for_each(|(_, pass)| {
             pass(module)?;
-            mir::verify::run(module, settings)?;
-            if stage > Stage::Read { mir::verify::callees_are_defined(module) } else { Ok(()) }
+            crate::verify::run(module, settings)?;
+            if stage > Stage::Read { crate::verify::callees_are_defined(module) } else { Ok(()) }
         })
     }
 
@@ -154,10 +152,11 @@ impl Compiler {
         Ok(self.settings_with(target))
     }
 
-    fn target(&self, module: &mir::Module) -> Result<Target> {
+    fn target(&self, module: &ir::Module) -> Result<Target> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
         let target = Target::new(triple, self.env.or(module.compiled_for), &self.extensions)?;
-        let (bits, env) = (module.registry.pointer_bits(), target.env());
+        let bits = module.registry.pointer_bits();
+        let env = target.env();
         let conflict = match module.compiled_for {
             Some(earlier) if earlier != env => {
                 format!("the module is partly compiled for {earlier}, so it cannot go on for {env}")
@@ -187,7 +186,7 @@ fn excuse(error: Error, scrutiny: Scrutiny) -> Error {
     super::module::placed(Error::malformed(error.loc(), message), error.place().cloned())
 }
 
-fn refuse_shaders_on_opencl(module: &mir::Module, env: Env) -> Result<()> {
+fn refuse_shaders_on_opencl(module: &ir::Module, env: Env) -> Result<()> {
     let Some((func, shader)) = module.shaders().next().filter(|_| !env.is_vulkan()) else { return Ok(()) };
     let name = module.name_of(func);
     let message = format!("`{name}` is a shader, which {env} cannot run; `--target-env vulkan1.3` can");

@@ -1,5 +1,6 @@
 //! The compiler object, and what goes into it and comes out of it.
 
+pub mod builder;
 mod compiler;
 mod input;
 mod module;

@@ -5,10 +5,8 @@ use std::panic::Location;
 
 use cranelift_entity::packed_option::PackedOption;
 
-use crate::entity::{Line, Loc};
-use crate::error::{Error, Place};
-use crate::mir::{self, Stage};
-use crate::registry::Registry;
+use crate::base::{Error, Line, Loc, Place};
+use crate::ir::{self, Registry, Stage};
 
 /// A program in spvisel's machine IR, from a [`Builder`](crate::builder::Builder) or
 /// [`Compiler::read`](crate::Compiler::read).
@@ -16,7 +14,7 @@ use crate::registry::Registry;
 /// It prints as MIR text, which `Compiler::read` takes back at any stage.
 #[derive(Clone)]
 pub struct Module {
-    pub(crate) mir: mir::Module,
+    pub(crate) mir: ir::Module,
     pub(crate) origin: Origin,
     /// A pass that gave up leaves MIR that no other could trust.
     pub(super) failure: Option<Error>,
@@ -48,7 +46,7 @@ impl Call {
 }
 
 impl Module {
-    pub(crate) fn new(mir: mir::Module, origin: Origin) -> Module {
+    pub(crate) fn new(mir: ir::Module, origin: Origin) -> Module {
         Module { mir, origin, failure: None }
     }
 
@@ -96,7 +94,7 @@ impl Origin {
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&mir::text::print(&self.mir))
+        f.write_str(&ir::text::print(&self.mir))
     }
 }
 

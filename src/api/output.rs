@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::Module;
-use crate::context::Settings;
+use crate::emit::reflect::{Reflection, reflect};
 use crate::emit::{self, Binary};
-use crate::reflect::{Reflection, reflect};
+use crate::ir::Settings;
 use crate::target::Env;
 
 /// A valid SPIR-V module.
@@ -52,8 +52,8 @@ impl Output {
     /// # Errors
     /// If it uses something that is newer than `rspirv`'s grammar, or that its parser rejects.
     #[cfg(feature = "rspirv")]
-    pub fn to_rspirv(&self) -> crate::error::Result<rspirv::dr::Module> {
-        use crate::{entity::Loc, error::Error};
+    pub fn to_rspirv(&self) -> crate::base::Result<rspirv::dr::Module> {
+        use crate::base::{Error, Loc};
         rspirv::dr::load_words(self.words())
             .map_err(|error| Error::unsupported(Loc::UNKNOWN, format!("rspirv cannot read the module: {error}")))
     }

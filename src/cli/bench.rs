@@ -65,7 +65,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let names: Vec<&str> = Stage::ALL.iter().map(|stage| stage.name()).chain([PRINT]).collect();
     let mut costs = vec![Cost::default(); names.len()];
     for input in &args.inputs {
-        let (name, bytes) = (files::name(input), files::read(input)?);
+        let name = files::name(input);
+        let bytes = files::read(input)?;
         let mut least = round(&compiler, &name, &bytes)?;
         for _ in 1..args.rounds {
             let again = round(&compiler, &name, &bytes)?;
@@ -94,7 +95,8 @@ fn round(compiler: &Compiler, name: &str, bytes: &[u8]) -> Result<Vec<Cost>, Fai
 
 fn as_table(rows: &[(&str, Cost)]) -> String {
     let row = |&(stage, cost): &(&str, Cost)| {
-        let (milliseconds, millions) = (cost.time.as_secs_f64() * 1e3, cost.rate() / 1e6);
+        let milliseconds = cost.time.as_secs_f64() * 1e3;
+        let millions = cost.rate() / 1e6;
         format!("{stage:10}{:14}{milliseconds:10.3}{millions:12.2}{:13}\n", cost.instructions, cost.allocations)
     };
     let heading = format!("{:10}{:>14}{:>10}{:>12}{:>13}\n", "stage", "instructions", "ms", "million/s", "allocations");

@@ -124,11 +124,13 @@ impl Args {
     }
 
     fn compile(&self, compiler: &Compiler, job: &Job) -> Result<(), Failure> {
-        let (filetype, stops_early) = (self.filetype(), self.stages.last().is_some());
+        let filetype = self.filetype();
+        let stops_early = self.stages.last().is_some();
         if filetype == FileType::Obj && !stops_early && files::is_standard(&job.output) && io::stdout().is_terminal() {
             return Err(Failure::usage("a binary module would garble the terminal; name a file with -o"));
         }
-        let (mut times, mut results) = (Times::default(), Vec::new());
+        let mut times = Times::default();
+        let mut results = Vec::new();
         let module = self.stages.run(compiler, job.input, &mut times, &self.insight)?;
         let mut compiled = None;
         let contents: Cow<[u8]> = if stops_early {
@@ -169,13 +171,15 @@ impl Stages {
 
     /// Reads the input and takes it through the stages that were asked for.
     fn run(&self, compiler: &Compiler, input: &Path, times: &mut Times, insight: &Insight) -> Result<Module, Failure> {
-        let (name, bytes) = (files::name(input), files::read(input)?);
+        let name = files::name(input);
+        let bytes = files::read(input)?;
         let mut module = times.measure(Stage::Read.name(), || compiler.read(&name, bytes))?;
         let before_pass = self.run_pass.and_then(|pass| Stage::ALL.iter().copied().rfind(|&stage| stage < pass));
         if let Some(start) = self.start_after.or(before_pass).filter(|&start| start != module.stage()) {
             compiler.skip_to(&mut module, start)?;
         }
-        let (first, last) = (module.stage(), self.last().unwrap_or(Stage::Select));
+        let first = module.stage();
+        let last = self.last().unwrap_or(Stage::Select);
         if last < first {
             return Err(Failure::input(format!(
                 "{name} has been through {first} already, so it cannot stop after {last}"
@@ -199,7 +203,8 @@ struct Times(Vec<(&'static str, Duration)>);
 
 impl Times {
     fn measure<T>(&mut self, step: &'static str, work: impl FnOnce() -> T) -> T {
-        let (start, result) = (Instant::now(), work());
+        let start = Instant::now();
+        let result = work();
         self.0.push((step, start.elapsed()));
         result
     }

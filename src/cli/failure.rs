@@ -64,7 +64,8 @@ impl Failure {
 fn diagnostic<'a>(message: &'a str, place: Option<&'a Place>) -> Group<'a> {
     let group = Group::with_title(Level::ERROR.primary_title(message));
     let Some(place) = place else { return group };
-    let (line, column) = (place.line as usize, place.column as usize);
+    let line = place.line as usize;
+    let column = place.column as usize;
     match place.source_line.as_deref().filter(|source| !source.is_empty()) {
         Some(source) => {
             let start = source.char_indices().nth(column.saturating_sub(1)).map_or(source.len(), |(offset, _)| offset);

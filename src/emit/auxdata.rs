@@ -3,10 +3,9 @@
 use super::Printer;
 use super::functions::Functions;
 use super::words::{Id, Section};
-use crate::entity::Loc;
-use crate::error::{Error, Result};
-use crate::grammar::Extension;
-use crate::registry::{ConstData, Linkage, Operand, Operands, Symbol, Type};
+use crate::base::{Error, Loc, Result};
+use crate::ir::{ConstData, Linkage, Operand, Operands, Symbol, Type};
+use crate::tables::grammar::Extension;
 use crate::tables::{Opcode, op};
 
 /// The operand of a linkage record.
@@ -88,7 +87,8 @@ impl Printer<'_> {
     }
 
     fn record(&mut self, form: &Form, op: Opcode, subject: Id, operands: Operands) -> Result<()> {
-        let (instruction, result) = (self.instruction_of(op)?, self.new_ids(1));
+        let instruction = self.instruction_of(op)?;
+        let result = self.new_ids(1);
         let open = self.open_extended(form.carrier, instruction, Type::VOID, result)?;
         self.out.id(subject);
         operands.into_iter().try_for_each(|operand| self.push_id(operand))?;

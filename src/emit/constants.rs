@@ -5,11 +5,10 @@ use hashbrown::HashSet;
 use super::declarations::{Declaration, DeclaredConstant};
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::entity::{Const, Global};
-use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, LinkageType};
-use crate::grammar::{self, OperandKind, Roles, Set, Situation};
-use crate::registry::{ConstData, GlobalData, Operand, Space, Type, TypeData};
+use crate::base::{Const, Error, Global, Result};
+use crate::ir::{ConstData, GlobalData, Operand, Space, Type, TypeData};
+use crate::tables::grammar::spv::{Decoration, LinkageType};
+use crate::tables::grammar::{self, OperandKind, Roles, Set, Situation};
 use crate::tables::{Opcode, op};
 
 /// In a [`Declaration`]: the constant has the id of its operand.
@@ -165,7 +164,8 @@ impl Printer<'_> {
     }
 
     pub fn define_constant(&mut self, constant: Const, declaration: Declaration) -> Result<()> {
-        let (ty, first_use) = (self.registry.const_type(constant), self.uses.len());
+        let ty = self.registry.const_type(constant);
+        let first_use = self.uses.len();
         let Declaration { op, ref operands, .. } = declaration;
         let declared = |operand: &Operand| self.declarations.constants[operand.as_const()?];
         let mut is_specialized = operands.iter().filter_map(declared).any(|operand| operand.is_specialized);

@@ -5,10 +5,8 @@ use hashbrown::HashMap;
 use super::Printer;
 use super::declarations::Declaration;
 use super::functions::Functions;
-use crate::entity::{Func, Inst, Line, Node, Str};
-use crate::error::Result;
-use crate::mir::{Body, Module, NodeData};
-use crate::registry::{ConstData, Operand, SourceLine, Type};
+use crate::base::{Func, Inst, Line, Node, Result, Str};
+use crate::ir::{Body, ConstData, Module, NodeData, Operand, SourceLine, Type};
 use crate::tables::{Opcode, op};
 
 /// What the instructions printed so far in a block say about the next one.
@@ -65,7 +63,8 @@ impl Printer<'_> {
             self.debug_code(op::DebugScope, &operands[..1 + usize::from(inlined_at.is_some())])?;
         }
         // Line 0 marks code that belongs to no line.
-        let (old, new) = (old.filter(|old| old.1 != 0), new.map(position).filter(|new| new.1 != 0));
+        let old = old.filter(|old| old.1 != 0);
+        let new = new.map(position).filter(|new| new.1 != 0);
         if new == old {
             return Ok(());
         }

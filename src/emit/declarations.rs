@@ -8,10 +8,9 @@ use super::Printer;
 use super::needs::Contents;
 use super::requirements::Feature;
 use super::words::{Id, Section};
-use crate::entity::{Const, Global, Node, Str};
-use crate::error::{Error, Result};
-use crate::grammar::{Extension, Instruction, Roles, Version};
-use crate::registry::{Operand, Operands, Type};
+use crate::base::{Const, Error, Global, Node, Result, Str};
+use crate::ir::{Operand, Operands, Type};
+use crate::tables::grammar::{Extension, Instruction, Roles, Version};
 use crate::tables::{Opcode, op};
 
 #[derive(Clone, Copy)]

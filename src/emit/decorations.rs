@@ -2,12 +2,10 @@
 
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::entity::Str;
-use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, FPFastMathMode, FPRoundingMode, LinkageType, MemoryAccess};
-use crate::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
-use crate::mir::{Flags, InstData};
-use crate::registry::{self, Linkage, Operand, Operands, Symbol};
+use crate::base::{Error, Result, Str};
+use crate::ir::{self, Flags, InstData, Linkage, Operand, Operands, Symbol};
+use crate::tables::grammar::spv::{Decoration, FPFastMathMode, FPRoundingMode, LinkageType, MemoryAccess};
+use crate::tables::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
 use crate::tables::{Opcode, op};
 use crate::target::Target;
 
@@ -71,13 +69,13 @@ impl Printer<'_> {
 
     /// Prints each distinct one of `decorations`. Of a dispensable kind that may not repeat, the first counts.
     #[inline]
-    pub fn decorate_all(&mut self, id: Id, decorations: &[registry::Decoration]) -> Result<()> {
+    pub fn decorate_all(&mut self, id: Id, decorations: &[ir::Decoration]) -> Result<()> {
         if decorations.is_empty() { Ok(()) } else { self.decorate_distinct(id, decorations) }
     }
 
-    fn decorate_distinct(&mut self, id: Id, decorations: &[registry::Decoration]) -> Result<()> {
+    fn decorate_distinct(&mut self, id: Id, decorations: &[ir::Decoration]) -> Result<()> {
         self.declarations.first_decorations.clear();
-        for (index, registry::Decoration { kind, operands }) in decorations.iter().enumerate() {
+        for (index, ir::Decoration { kind, operands }) in decorations.iter().enumerate() {
             let enumerant = self.enumerant(OperandKind::Decoration, *kind)?;
             let key = (*kind, operands.first().copied().filter(|_| enumerant.may_repeat));
             let first = if decorations.len() == 1 {
@@ -111,13 +109,14 @@ impl Printer<'_> {
         id: Id,
         data: &InstData,
         operands: &[Operand],
-        stated: &[registry::Decoration],
+        stated: &[ir::Decoration],
     ) -> Result<()> {
         let instruction = self.instruction_of(data.op)?;
         if instruction.has_result {
             self.validate(|validator| validator.decorations(data.op, data.ty, stated))?;
         }
-        let (mut operands, mut stated) = (Operands::from(operands), stated.to_vec());
+        let mut operands = Operands::from(operands);
+        let mut stated = stated.to_vec();
         if matches!(data.op, op::OpLoad | op::OpStore) {
             let position = instruction.operands().len() - 1;
             for (kind, bit) in ALIAS_OPERANDS {
@@ -157,7 +156,7 @@ impl Printer<'_> {
     }
 
     /// Turns the flags of an instruction into decorations, but for those in `stated`. Float controls are not done here.
-    pub fn decorate_flags(&mut self, id: Id, op: Opcode, flags: Flags, stated: &[registry::Decoration]) -> Result<()> {
+    pub fn decorate_flags(&mut self, id: Id, op: Opcode, flags: Flags, stated: &[ir::Decoration]) -> Result<()> {
         let instruction = self.instruction_of(op)?;
         let roles = instruction.roles;
         let wanted = [

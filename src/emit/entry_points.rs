@@ -7,12 +7,10 @@ use super::float_controls::FloatDemands;
 use super::functions::Functions;
 use super::needs::Contents;
 use super::words::{Id, Section};
-use crate::entity::{Const, Func, Global};
-use crate::error::{Error, Result};
-use crate::grammar::spv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel};
-use crate::grammar::{Capability, OperandKind, Version};
-use crate::mir::{EntryPoint, ExecutionMode};
-use crate::registry::{ConstData, Operand, Operands, Space, Symbol, Type};
+use crate::base::{Const, Error, Func, Global, Result};
+use crate::ir::{ConstData, EntryPoint, ExecutionMode, Operand, Operands, Space, Symbol, Type};
+use crate::tables::grammar::spv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel};
+use crate::tables::grammar::{Capability, OperandKind, Version};
 use crate::tables::op;
 
 /// What an entry point's call tree holds.
@@ -65,7 +63,8 @@ impl Printer<'_> {
     }
 
     fn reached_from(&self, entry: Func) -> Reached {
-        let (mut reached, mut work) = (Reached::default(), vec![Operand::Func(entry)]);
+        let mut reached = Reached::default();
+        let mut work = vec![Operand::Func(entry)];
         let mut seen: HashSet<Operand> = work.iter().copied().collect();
         while let Some(item) = work.pop() {
             match item {

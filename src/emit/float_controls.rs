@@ -8,12 +8,10 @@ use hashbrown::HashMap;
 
 use super::Printer;
 use super::needs::Contents;
-use crate::entity::{Const, Func, Inst};
-use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, ExecutionMode as Mode, ExecutionModel, FPFastMathMode};
-use crate::grammar::{Capability, OperandKind, Roles, Version};
-use crate::mir::{ExecutionMode, Flags, Module};
-use crate::registry::{Kind, Operand, Type};
+use crate::base::{Const, Error, Func, Inst, Result};
+use crate::ir::{ExecutionMode, Flags, Kind, Module, Operand, Type};
+use crate::tables::grammar::spv::{Decoration, ExecutionMode as Mode, ExecutionModel, FPFastMathMode};
+use crate::tables::grammar::{Capability, OperandKind, Roles, Version};
 use crate::target::Target;
 
 /// A set of widths of floats: 16, 32 and 64 are each a bit already.
@@ -70,7 +68,8 @@ impl Printer<'_> {
     /// Decorates an instruction that may work on floats.
     pub fn control_floats(&mut self, func: Func, inst: Inst, roles: Roles) -> Result<()> {
         let body = &self.module.bodies[func];
-        let (flags, id) = (body[inst].flags, self.functions.register(inst));
+        let flags = body[inst].flags;
+        let id = self.functions.register(inst);
         let first = body.operands(inst).first().map_or(Type::VOID, |&first| body.type_of(self.registry, first));
         let width = |ty: Type| if ty.kind() == Kind::Float { ty.bits() } else { 0 };
         let widths = width(body[inst].ty) | width(first);

@@ -5,12 +5,10 @@ use cranelift_entity::SecondaryMap;
 use super::float_controls::FloatDemands;
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::entity::{Block, Func, Inst, Loc};
-use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, FunctionControl, LinkageType};
-use crate::grammar::{Instruction, Roles};
-use crate::mir::{Body, Flags, Module};
-use crate::registry::{Linkage, Operand, Type};
+use crate::base::{Block, Error, Func, Inst, Loc, Result};
+use crate::ir::{Body, Flags, Linkage, Module, Operand, Type};
+use crate::tables::grammar::spv::{Decoration, FunctionControl, LinkageType};
+use crate::tables::grammar::{Instruction, Roles};
 use crate::tables::{Opcode, op};
 
 /// Generous, so that the buffer seldom grows. It ends up holding the whole module.
@@ -69,7 +67,8 @@ impl Functions {
 impl Printer<'_> {
     /// Prints the entry points and what the module exports, with all that they reach.
     pub fn roots(&mut self) -> Result<()> {
-        let (module, exports) = (self.module, !self.is_vulkan);
+        let module = self.module;
+        let exports = !self.is_vulkan;
         self.out.reserve(SPARE_WORDS + module.inst_count() * WORDS_PER_INSTRUCTION);
         for (global, data) in self.registry.live_globals() {
             if exports && data.symbol.linkage != Linkage::Internal && data.init.is_some() {
@@ -91,7 +90,8 @@ impl Printer<'_> {
     }
 
     fn function(&mut self, func: Func) -> Result<()> {
-        let (function, body) = (&self.module.functions[func], &self.module.bodies[func]);
+        let function = &self.module.functions[func];
+        let body = &self.module.bodies[func];
         let id = Functions::id(func);
         self.loc = function.symbol.loc;
         self.annotate_symbol(id, &function.symbol)?;
@@ -118,7 +118,9 @@ impl Printer<'_> {
     }
 
     fn import_function(&mut self, func: Func) -> Result<()> {
-        let (function, id, start) = (&self.module.functions[func], Functions::id(func), self.out.len());
+        let function = &self.module.functions[func];
+        let id = Functions::id(func);
+        let start = self.out.len();
         let name = self.module.name_of(func);
         if function.symbol.removed {
             return Err(Error::internal(self.loc, format!("the function `{name}` is used, but was removed")));
@@ -166,8 +168,11 @@ impl Printer<'_> {
         let body = &self.module.bodies[func];
         self.encode(self.instruction_of(op::OpLabel)?, Type::VOID, self.functions.label(block), &[])?;
         self.lines.start_block();
-        let (mut variables, mut is_at_start, mut precedes_branch) = (0, true, false);
-        let (has_notes, is_entry) = (self.settings.origins || body.has_decorations(), body.entry() == Some(block));
+        let mut variables = 0;
+        let mut is_at_start = true;
+        let mut precedes_branch = false;
+        let has_notes = self.settings.origins || body.has_decorations();
+        let is_entry = body.entry() == Some(block);
         for inst in body.insts(block) {
             let data = &body[inst];
             let instruction = self.instruction_of(data.op)?;
@@ -203,7 +208,9 @@ impl Printer<'_> {
 
     #[inline(never)]
     fn inst(&mut self, func: Func, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<()> {
-        let (data, id, operands) = (&body[inst], self.functions.register(inst), body.operands(inst));
+        let data = &body[inst];
+        let id = self.functions.register(inst);
+        let operands = body.operands(inst);
         if data.loc != Loc::UNKNOWN {
             self.loc = data.loc;
         }
@@ -249,7 +256,8 @@ impl Printer<'_> {
     }
 
     fn check_arguments(&self, callee: Func, count: usize) -> Result<()> {
-        let (name, expected) = (self.module.name_of(callee), self.module.functions[callee].params.len());
+        let name = self.module.name_of(callee);
+        let expected = self.module.functions[callee].params.len();
         if count == expected {
             return Ok(());
         }

@@ -3,11 +3,10 @@
 use super::Printer;
 use super::requirements::{Feature, Resolved};
 use super::words::Section;
-use crate::entity::Loc;
-use crate::error::{Error, Result};
-use crate::grammar::spv::{AddressingModel, MemoryModel};
-use crate::grammar::{Capability, Extension};
-use crate::registry::Type;
+use crate::base::{Error, Loc, Result};
+use crate::ir::Type;
+use crate::tables::grammar::spv::{AddressingModel, MemoryModel};
+use crate::tables::grammar::{Capability, Extension};
 use crate::tables::op;
 
 impl Printer<'_> {

@@ -4,9 +4,9 @@ use super::plain::ids_and_literals;
 use super::requirements::Cause;
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::error::{Error, Result};
-use crate::grammar::{self, Category, Count, Enumerant, Instruction, OperandKind, Set, Slot};
-use crate::registry::{Kind, Operand, Type};
+use crate::base::{Error, Result};
+use crate::ir::{Kind, Operand, Type};
+use crate::tables::grammar::{self, Category, Count, Enumerant, Instruction, OperandKind, Set, Slot};
 use crate::tables::{Opcode, op};
 
 /// An instruction that is being written at the end of the code.
@@ -55,7 +55,8 @@ impl Printer<'_> {
     #[inline(always)]
     fn open_instruction(&mut self, instruction: &'static Instruction, ty: Type, result: Id) -> Result<Open> {
         self.require_instruction(instruction);
-        let (start, (head, length)) = (self.out.len(), self.head(instruction, ty, result)?);
+        let start = self.out.len();
+        let (head, length) = self.head(instruction, ty, result)?;
         self.out.append(head, length);
         Ok(Open { start, instruction })
     }
@@ -63,9 +64,11 @@ impl Printer<'_> {
     /// The words that come before the operands, without the word count, and how many they are.
     #[inline(always)]
     pub fn head(&mut self, instruction: &'static Instruction, ty: Type, result: Id) -> Result<([u32; 5], usize)> {
-        let (number, result) = (u32::from(instruction.number), result.word());
+        let number = u32::from(instruction.number);
+        let result = result.word();
         Ok(if instruction.set != Set::CORE {
-            let (ty, set) = (self.type_id(ty)?.word(), self.set_id(instruction)?.word());
+            let ty = self.type_id(ty)?.word();
+            let set = self.set_id(instruction)?.word();
             ([self.instruction_of(op::OpExtInst)?.number.into(), ty, result, set, number], 5)
         } else if instruction.has_type {
             ([number, self.type_id(ty)?.word(), result, 0, 0], 3)
@@ -136,7 +139,8 @@ impl Printer<'_> {
 
     /// Writes a whole instruction to `section`, and gives its result.
     pub fn write(&mut self, section: Section, op: Opcode, ty: Type, operands: &[Operand]) -> Result<Id> {
-        let (start, result) = (self.out.len(), self.new_ids(1));
+        let start = self.out.len();
+        let result = self.new_ids(1);
         self.code(op, ty, result, operands)?;
         self.out.move_tail(start, self.sections.get(section));
         Ok(result)
@@ -271,7 +275,8 @@ impl Printer<'_> {
 
     /// Writes an enumerant or a mask, then the parameters. A mask loses the dispensable bits that the target lacks.
     fn push_enumerants(&mut self, kind: OperandKind, word: u32, rest: &mut &[Operand]) -> Result<Option<()>> {
-        let (position, mut kept) = (self.out.len(), 0);
+        let position = self.out.len();
+        let mut kept = 0;
         self.out.literal(0);
         for value in kind.values_in(word) {
             let enumerant = self.enumerant(kind, value)?;

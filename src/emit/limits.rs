@@ -1,8 +1,7 @@
 //! SPIR-V's universal limits.
 
-use crate::entity::Loc;
-use crate::error::{Error, Result};
-use crate::limits::CONSTANT_MEMBERS;
+use crate::base::limits::CONSTANT_MEMBERS;
+use crate::base::{Error, Loc, Result};
 
 pub struct Limit {
     pub most: usize,

@@ -5,8 +5,8 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::limits::CONSTITUENTS;
-use crate::entity::{Const, Global};
-use crate::registry::{ConstData, Registry, StructType, Type, TypeData};
+use crate::base::{Const, Global};
+use crate::ir::{ConstData, Registry, StructType, Type, TypeData};
 
 /// The new initializer of each global that needs one.
 pub fn split_initializers(registry: &Registry) -> HashMap<Global, Const> {
@@ -39,7 +39,8 @@ impl Splitter<'_> {
         if let Some(&split) = self.types.get(&ty) {
             return split;
         }
-        let (registry, most) = (self.registry, CONSTITUENTS.most as u64);
+        let registry = self.registry;
+        let most = CONSTITUENTS.most as u64;
         let split = match registry.type_data(ty) {
             Some(&TypeData::Array { element, length: Some(length), .. }) => {
                 let element = self.ty(element);
@@ -64,7 +65,8 @@ impl Splitter<'_> {
     }
 
     fn constant(&mut self, constant: Const) -> Const {
-        let (registry, ty) = (self.registry, self.ty(self.registry.const_type(constant)));
+        let registry = self.registry;
+        let ty = self.ty(self.registry.const_type(constant));
         if ty == registry.const_type(constant) {
             return constant;
         }

@@ -18,6 +18,7 @@ mod limits;
 mod long_arrays;
 mod needs;
 mod plain;
+pub mod reflect;
 mod requirements;
 mod text;
 mod types;
@@ -34,13 +35,11 @@ pub use self::requirements::Requirement;
 use self::requirements::Requirements;
 pub use self::text::{instruction_count, to_text, to_text_with};
 use self::words::{Id, Sections, Words};
-use crate::entity::{Const, Func, Global, Inst, Loc};
-use crate::error::Result;
-use crate::grammar::{Capability, Extension};
-use crate::mir::verify::selected::Memo;
-use crate::mir::{Flags, Module};
-use crate::registry::{Operand, Registry};
+use crate::base::{Const, Func, Global, Inst, Loc, Result};
+use crate::ir::{Flags, Module, Operand, Registry};
+use crate::tables::grammar::{Capability, Extension};
 use crate::target::Target;
+use crate::verify::selected::Memo;
 
 /// What to print besides the code.
 #[derive(Clone, Copy, Default, Debug)]

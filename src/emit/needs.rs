@@ -3,13 +3,11 @@
 use super::Printer;
 use super::declarations::Declaration;
 use super::requirements::Feature;
-use crate::entity::Inst;
-use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, GroupOperation, ImageOperands};
-use crate::grammar::{Capability, Instruction, OperandKind, Roles, Situation};
-use crate::mir::{Body, Flags, InstData};
-use crate::registry::image::{ACCESS, DIM, FORMAT, MULTISAMPLED, SAMPLED, TEXEL};
-use crate::registry::{ConstData, GlobalData, Kind, Operand, Space, Type, TypeData};
+use crate::base::{Error, Inst, Result};
+use crate::ir::image::{ACCESS, DIM, FORMAT, MULTISAMPLED, SAMPLED, TEXEL};
+use crate::ir::{Body, ConstData, Flags, GlobalData, InstData, Kind, Operand, Space, Type, TypeData};
+use crate::tables::grammar::spv::{Decoration, GroupOperation, ImageOperands};
+use crate::tables::grammar::{Capability, Instruction, OperandKind, Roles, Situation};
 use crate::tables::{Opcode, op};
 
 bitflags::bitflags! {
@@ -153,7 +151,8 @@ impl Printer<'_> {
     }
 
     fn require_image(&mut self, ty: Type) -> Result<()> {
-        let (env, image) = (self.target.env(), self.image_key(ty).unwrap_or_default());
+        let env = self.target.env();
+        let image = self.image_key(ty).unwrap_or_default();
         let is_plain = [image[TEXEL], image[MULTISAMPLED], image[SAMPLED]] == [0; 3] && image[ACCESS] != ABSENT;
         if env.data().has_plain_images && !is_plain {
             let message = format!(
@@ -288,7 +287,8 @@ impl Printer<'_> {
     }
 
     fn require_logical_pointer(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<()> {
-        let (data, operands) = (&body[inst], body.operands(inst));
+        let data = &body[inst];
+        let operands = body.operands(inst);
         let base = operands.first().map_or(Type::VOID, |&base| body.type_of(self.registry, base));
         if instruction.roles.has(Roles::GivesVariablePointer) {
             self.require_variable_pointer(data.ty, instruction.name())?;

@@ -1,12 +1,10 @@
 //! The short way to print an instruction that needs nothing but its words.
 
 use super::{Printer, words};
-use crate::entity::{Inst, Loc};
-use crate::error::Result;
-use crate::grammar::spv::MemoryAccess;
-use crate::grammar::{Instruction, Roles, Tail};
-use crate::mir::Body;
-use crate::registry::Operand;
+use crate::base::{Inst, Loc, Result};
+use crate::ir::{Body, Operand};
+use crate::tables::grammar::spv::MemoryAccess;
+use crate::tables::grammar::{Instruction, Roles, Tail};
 
 /// Splits operands that are ids and then plain words, where the instruction takes just that.
 #[inline(always)]
@@ -28,7 +26,8 @@ impl Printer<'_> {
     /// Prints `inst` if there is no more to that than writing its words, as with most.
     #[inline(always)]
     pub fn plain_inst(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<bool> {
-        let (data, roles) = (&body[inst], instruction.roles);
+        let data = &body[inst];
+        let roles = instruction.roles;
         if roles.has(Roles::PrecedesBranch | Roles::LocatesVariable)
             || data.flags.intersects(self.decorated_flags)
             || self.has_float_controls(data.flags, roles)
@@ -46,7 +45,9 @@ impl Printer<'_> {
         }
         let operands = body.operands_of(data);
         let Some((ids, literals)) = ids_and_literals(instruction, operands) else { return Ok(false) };
-        let (functions, constants, uses) = (&self.functions, &self.declarations.constants, &mut self.uses);
+        let functions = &self.functions;
+        let constants = &self.declarations.constants;
+        let uses = &mut self.uses;
         Ok(self.out.try_append(|words| {
             words[..head.len()].copy_from_slice(&head);
             let length = head_length + operands.len();

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::entity::Loc;
-use crate::error::{Error, Result};
-use crate::grammar::{Availability, AvailabilitySet, Capability, CapabilitySet, Extension, Version};
+use crate::base::{Error, Loc, Result};
+use crate::tables::grammar::{Availability, AvailabilitySet, Capability, CapabilitySet, Extension, Version};
 use crate::target::{Target, comes_with};
 
 /// Something that a device must have.
@@ -180,7 +179,8 @@ impl<'a> Requirements<'a> {
             any_of.iter().filter(|&&capability| self.target.can_declare(capability)).count()
         });
 
-        let (mut chosen, mut present) = (Vec::new(), CapabilitySet::default());
+        let mut chosen = Vec::new();
+        let mut present = CapabilitySet::default();
         for (any_of, cause) in choices {
             if !any_of.iter().any(|&capability| present.contains(capability)) {
                 let possible = any_of.iter().copied().filter(|&capability| self.target.can_declare(capability));
@@ -208,7 +208,8 @@ impl<'a> Requirements<'a> {
             capability,
             cause,
         };
-        let (mut eithers, mut present) = (Vec::new(), CapabilitySet::default());
+        let mut eithers = Vec::new();
+        let mut present = CapabilitySet::default();
         for &(capability, cause) in capabilities {
             eithers.push(either(&capability.enumerant().availability, Some(capability), cause));
             present = present.union(capability.implied());

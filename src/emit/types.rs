@@ -3,10 +3,10 @@
 use super::declarations::{Declaration, DeclaredType};
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::error::{Error, Result};
-use crate::grammar::spv::{Decoration, FPEncoding};
-use crate::mir::text::type_name;
-use crate::registry::{Kind, Operand, Operands, StructType, Type, TypeData};
+use crate::base::{Error, Result};
+use crate::ir::text::type_name;
+use crate::ir::{Kind, Operand, Operands, StructType, Type, TypeData};
+use crate::tables::grammar::spv::{Decoration, FPEncoding};
 use crate::tables::op;
 
 impl Printer<'_> {

@@ -1,9 +1,9 @@
 //! Has the verifier check each thing that is printed outside a body, since only the printer knows what is used.
 
 use super::Printer;
-use crate::error::{Error, Result};
-use crate::mir::verify::Verdict;
-use crate::mir::verify::selected::Validator;
+use crate::base::{Error, Result};
+use crate::verify::Verdict;
+use crate::verify::selected::Validator;
 
 impl Printer<'_> {
     pub fn validate(&self, check: impl FnOnce(Validator) -> Verdict) -> Result<()> {

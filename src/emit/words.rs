@@ -6,9 +6,8 @@
 use std::hint::select_unpredictable;
 
 use super::limits;
-use crate::entity::Loc;
-use crate::error::Result;
-use crate::grammar::Version;
+use crate::base::{Loc, Result};
+use crate::tables::grammar::Version;
 
 pub const MAGIC: u32 = 0x0723_0203;
 pub const HEADER_WORDS: usize = 5;
@@ -162,7 +161,8 @@ impl Words {
     pub fn finish(self, version: Version, sections: &Sections) -> Result<(Vec<u32>, usize)> {
         let Words { mut words, id_count, literals } = self;
         let [before @ .., trailer] = &sections.0;
-        let (code_start, code_length) = (HEADER_WORDS + before.iter().map(Vec::len).sum::<usize>(), words.len());
+        let code_start = HEADER_WORDS + before.iter().map(Vec::len).sum::<usize>();
+        let code_length = words.len();
         words.resize(code_start + code_length, 0);
         words.copy_within(..code_length, code_start);
         words.extend_from_slice(trailer);
@@ -173,7 +173,8 @@ impl Words {
         }
 
         // Branches would be mispredicted here, so a literal passes through a spare slot that never gets a number.
-        let (mut numbers, mut last_number) = (vec![0; id_count + 1], 0);
+        let mut numbers = vec![0; id_count + 1];
+        let mut last_number = 0;
         literals.into_iter().for_each(|(id, literal)| numbers[id.0 as usize] = literal);
         numbers[id_count] = PROVISIONAL;
         for word in &mut words[HEADER_WORDS..] {

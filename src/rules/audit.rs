@@ -3,12 +3,11 @@
 use cranelift_entity::EntityRef;
 
 use super::evaluate::{Evaluated, Evaluator, Stop};
-use crate::entity::{Block, Inst};
-use crate::mir::Stage;
-use crate::mir::verify::{Checker, int_type, is_storable, vector_type};
-use crate::registry::{Kind, Operand, Type};
+use crate::base::{Block, Inst};
+use crate::ir::{Kind, Operand, Stage, Type};
 use crate::tables::schema::{Function, Shortcut};
 use crate::tables::{Opcode, RuleSet, op};
+use crate::verify::{Checker, int_type, is_storable, vector_type};
 
 impl Evaluator<'_> {
     #[inline]
@@ -19,7 +18,8 @@ impl Evaluator<'_> {
     /// An instruction that is about to be folded or made.
     #[cold]
     pub(super) fn audit(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Evaluated<()> {
-        let (body, registry) = (&*self.cursor.body, self.cursor.registry);
+        let body = &*self.cursor.body;
+        let registry = self.cursor.registry;
         if operands.contains(&self.root.into()) {
             return Err(self.mistake("uses the instruction that it replaces"));
         }

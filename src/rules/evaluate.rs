@@ -4,13 +4,10 @@ use cranelift_entity::PrimaryMap;
 
 use super::matcher::Bindings;
 use super::rewrite::Hooked;
-use crate::context::Context;
-use crate::entity::{Func, Inst};
-use crate::error::{Error, Result};
-use crate::grammar::{self, Capability, Extension, Version};
-use crate::mir::text::type_name;
-use crate::mir::{self, Cursor, Flags, fold, result_type};
-use crate::registry::{Operand, Operands, Type};
+use crate::base::{Error, Func, Inst, Result};
+use crate::ir::text::type_name;
+use crate::ir::{self, Context, Cursor, Flags, Operand, Operands, Type, fold, result_type};
+use crate::tables::grammar::{self, Capability, Extension, Version};
 use crate::tables::schema::{Expr, Function, Rule, Term, Test};
 use crate::tables::{Opcode, OperandRule, ResultRule, Traits, op};
 
@@ -27,7 +24,7 @@ type RunHook<'a> = dyn FnMut(u16, &mut Cursor, &[Operand]) -> Result<Hooked> + '
 
 pub struct Evaluator<'a> {
     pub(super) cursor: Cursor<'a>,
-    pub(super) functions: &'a PrimaryMap<Func, mir::Function>,
+    pub(super) functions: &'a PrimaryMap<Func, ir::Function>,
     pub(super) rule: &'a Rule,
     pub(super) root: Inst,
     bindings: &'a mut Bindings,
@@ -46,7 +43,7 @@ struct Planned {
 impl<'a> Evaluator<'a> {
     pub fn new(
         cursor: Cursor<'a>,
-        functions: &'a PrimaryMap<Func, mir::Function>,
+        functions: &'a PrimaryMap<Func, ir::Function>,
         rule: &'a Rule,
         root: Inst,
         bindings: &'a mut Bindings,
@@ -61,7 +58,8 @@ impl<'a> Evaluator<'a> {
     }
 
     fn test_guards(&mut self, cx: Context) -> bool {
-        let (rule, target) = (self.rule, cx.target);
+        let rule = self.rule;
+        let target = cx.target;
         let extension = |index: u8| Extension::from_name(&rule.strings[usize::from(index)]);
         rule.guards.iter().all(|guard| {
             let holds = match guard.test {
@@ -88,7 +86,8 @@ impl<'a> Evaluator<'a> {
 
     /// The root itself becomes the result's last instruction, which keeps its register and its decorations.
     pub fn replace_root(&mut self) -> Evaluated<()> {
-        let (root, ty) = (self.root, self.cursor.body[self.root].ty);
+        let root = self.root;
+        let ty = self.cursor.body[self.root].ty;
         let mut last = &self.rule.result[0];
         while let (Expr::Call(Function::Let), [steps @ .., end]) = (last.kind, &self.rule.result[last.children()]) {
             steps.iter().try_for_each(|step| self.value(step, ty).map(drop))?;
@@ -202,12 +201,15 @@ impl<'a> Evaluator<'a> {
 
     fn plan(&mut self, term: &Term<Expr>, hint: Type, operands: &mut Operands) -> Evaluated<Planned> {
         let Expr::Inst { op, flags, inherits, typed, .. } = term.kind else { return Err(Stop::Declined) };
-        let (op, mut terms, mut ty) = (Opcode(op), &self.rule.result[term.children()], hint);
+        let op = Opcode(op);
+        let mut terms = &self.rule.result[term.children()];
+        let mut ty = hint;
         if let (true, [given, operands @ ..]) = (typed, terms) {
             let given = self.value(given, hint)?;
             (ty, terms) = (self.cursor.type_of(given), operands);
         }
-        let (mut needs_hints, mut has_rest) = (false, false);
+        let mut needs_hints = false;
+        let mut has_rest = false;
         for term in terms {
             needs_hints |= !matches!(term.kind, Expr::Slot(_) | Expr::Lit(_) | Expr::Hook(_));
             has_rest |= matches!(term.kind, Expr::Rest);

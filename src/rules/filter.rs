@@ -2,8 +2,7 @@
 
 use std::slice;
 
-use crate::mir::{Body, InstData};
-use crate::registry::{Operand, Registry};
+use crate::ir::{Body, InstData, Operand, Registry};
 use crate::tables::schema::{Filter, Rule};
 
 /// An instruction that rules are tried on. `operands` must hold no replaced register.
@@ -29,7 +28,8 @@ impl Subject<'_> {
 
     #[inline(always)]
     pub fn passes(&self, rule: &Rule) -> bool {
-        let (filter, operands) = (&rule.filter, self.operands);
+        let filter = &rule.filter;
+        let operands = self.operands;
         let fixed = usize::from(filter.operands);
         (if self.is_vulkan { rule.on_vulkan } else { rule.on_opencl })
             && (operands.len() == fixed || (filter.is_open && operands.len() > fixed))
@@ -42,7 +42,9 @@ impl Subject<'_> {
 
     #[inline(always)]
     fn has_the_operands(&self, filter: &Filter) -> bool {
-        let ((inner, places), (first, second), operands) = (filter.inner, filter.twins, self.operands);
+        let (inner, places) = filter.inner;
+        let (first, second) = filter.twins;
+        let operands = self.operands;
         self.among(filter.constant_among, |operand| !matches!(operand, Operand::Reg(_)))
             && self.among(places, |operand| matches!(operand, Operand::Reg(inst) if self.body[inst].op.0 == inner))
             && (second == 0 || operands[usize::from(first)] == operands[usize::from(second)])

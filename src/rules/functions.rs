@@ -1,7 +1,7 @@
 //! The functions that a rule's result may call. `td/classes/rules.td` says what each gives.
 
 use super::evaluate::{Evaluated, Evaluator};
-use crate::registry::{Operand, Space, Type};
+use crate::ir::{Operand, Space, Type};
 use crate::tables::op;
 use crate::tables::schema::{Expr, Function, Term};
 
@@ -18,7 +18,8 @@ impl Evaluator<'_> {
             };
             values[if function == Function::Let { 0 } else { index }] = self.value(term, hint)?;
         }
-        let ([x, y], [a, b]) = (values, values.map(|value| self.cursor.type_of(value)));
+        let [x, y] = values;
+        let [a, b] = values.map(|value| self.cursor.type_of(value));
         let constant = |value| registry.as_bits(value).ok_or_else(|| self.mistake("needs a constant integer"));
         let space = || b.space().unwrap_or(Space::Function);
         if self.is_audited() {

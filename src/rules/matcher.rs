@@ -1,8 +1,7 @@
 //! Matches a pattern against an instruction and those that define its operands.
 
-use crate::entity::Inst;
-use crate::mir::Body;
-use crate::registry::{Operand, Operands, Registry, mask};
+use crate::base::Inst;
+use crate::ir::{Body, Operand, Operands, Registry, mask};
 use crate::tables::schema::{Pattern, Rule, Term};
 use crate::tables::{Opcode, Traits, TypeSet, op};
 
@@ -63,7 +62,8 @@ impl Matcher<'_> {
 
     #[inline]
     fn operand(&mut self, term: &Term<Pattern>, operand: Operand, sign: TypeSet) -> bool {
-        let (registry, body) = (self.registry, self.body);
+        let registry = self.registry;
+        let body = self.body;
         let is_in = |types: TypeSet| types.is_all() || types.contains(body.type_of(registry, operand).class() | sign);
         match (term.kind, operand) {
             (Pattern::Operand(types), _) | (Pattern::Constant(types), Operand::Const(_)) => is_in(types),

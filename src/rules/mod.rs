@@ -6,5 +6,6 @@ mod filter;
 mod functions;
 mod matcher;
 mod rewrite;
+pub mod routines;
 
 pub use self::rewrite::{Call, Hooked, Hooks, NoHooks, Rewriter, settle};

@@ -5,12 +5,9 @@ use cranelift_entity::EntityRef;
 use super::evaluate::{Evaluator, Stop};
 use super::filter::Subject;
 use super::matcher::{Bindings, Matcher};
-use crate::context::Context;
-use crate::entity::Inst;
-use crate::error::{Error, Result};
-use crate::limits::REWRITES;
-use crate::mir::{Body, Cause, Cursor};
-use crate::registry::{Operand, Operands};
+use crate::base::limits::REWRITES;
+use crate::base::{Error, Inst, Result};
+use crate::ir::{Body, Cause, Context, Cursor, Operand, Operands};
 use crate::tables::schema::{Expr, Pattern, Rule, RuleTable, Shortcut, Term};
 use crate::tables::{Opcode, RuleSet, TypeSet, hooks};
 
@@ -63,7 +60,8 @@ pub struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(cx: Context<'a>, set: RuleSet) -> Rewriter<'a> {
-        let (table, is_vulkan) = (cx.settings.rules.table(set), cx.target.is_vulkan());
+        let table = cx.settings.rules.table(set);
+        let is_vulkan = cx.target.is_vulkan();
         Rewriter { cx, table, is_vulkan, bindings: Bindings::default(), left_dead_code: false }
     }
 
@@ -176,7 +174,8 @@ impl<'a> Rewriter<'a> {
 
     #[inline(never)]
     fn evaluate<H: Hooks>(&mut self, rule: &Rule, body: &mut Body, root: Inst, hooks: &mut H) -> Result<bool> {
-        let (cx, loc) = (self.cx, body[root].loc);
+        let cx = self.cx;
+        let loc = body[root].loc;
         let mut run_hook = |number: u16, cursor: &mut Cursor, arguments: &[Operand]| match H::Hook::try_from(number) {
             Ok(hook) => hooks.run(hook, cursor, root, arguments),
             Err(_) => {
@@ -199,7 +198,8 @@ impl<'a> Rewriter<'a> {
 }
 
 fn reorder(rule: &Rule, body: &mut Body, inst: Inst, op: Opcode, scratch: &mut Operands) {
-    let (before, after) = (body.operands(inst), scratch);
+    let before = body.operands(inst);
+    let after = scratch;
     after.clear();
     for term in &rule.result[rule.result[0].children()] {
         match term.kind {
@@ -227,7 +227,9 @@ pub fn settle(body: &mut Body, inst: Inst, mut step: impl FnMut(&mut Body, Inst)
 #[inline(never)]
 fn repeat(body: &mut Body, inst: Inst, step: &mut impl FnMut(&mut Body, Inst) -> Result<bool>) -> Result<()> {
     let Some(block) = body.block_of(inst) else { return Ok(()) };
-    let (end, mut next, mut fuel) = (body.next_inst(inst), Some(inst), REWRITES);
+    let end = body.next_inst(inst);
+    let mut next = Some(inst);
+    let mut fuel = REWRITES;
     while let Some(inst) = next.filter(|_| next != end) {
         let before = body.prev_inst(inst);
         if !step(body, inst)? {

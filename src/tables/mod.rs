@@ -1,9 +1,13 @@
 //! The tables that the build script makes from `td/`: opcodes, rules, and the names of their hooks.
 
+pub mod grammar;
+mod rulebook;
 pub mod schema;
+pub mod tablegen;
 
 use std::fmt;
 
+pub use self::rulebook::Rules;
 pub use self::schema::{Flags, OpcodeInfo, OperandRule, ResultRule, Traits, TypeSet};
 
 /// A generic, SPIR-V or extended instruction. SPIR-V's come first, in the order of `td/grammar`.

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::grammar::{Capability, Environment};
+use crate::base::{Error, Result};
+use crate::tables::grammar::{Capability, Environment};
 
 /// The API that will load the module, and its version: `"opencl2.0".parse()`, `"vulkan1.3".parse()`.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
-use crate::grammar::{Extension, ExtensionSet};
+use crate::base::{Error, Result};
+use crate::tables::grammar::{Extension, ExtensionSet};
 
 /// The SPIR-V extensions that the output may use. By default none is named.
 #[derive(Clone, Default, PartialEq, Eq, Debug)]

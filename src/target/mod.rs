@@ -10,9 +10,11 @@ mod triple;
 pub use self::env::Env;
 pub use self::extensions::Extensions;
 use self::triple::Triple;
-use crate::error::Result;
-use crate::grammar::{self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, Set, Situation, Version};
+use crate::base::Result;
 use crate::tables::Opcode;
+use crate::tables::grammar::{
+    self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, Set, Situation, Version,
+};
 
 /// Kernel drivers commonly stop here, so only input that has no other way goes past it unasked.
 const NEWEST_COMMON_VERSION: Version = Version::V1_4;

@@ -1,9 +1,8 @@
 //! LLVM's target triples, such as `spirv64v1.4-unknown-unknown` and `spirv1.6-unknown-vulkan1.3-compute`.
 
 use super::Env;
-use crate::entity::Loc;
-use crate::error::{Error, Result};
-use crate::grammar::Version;
+use crate::base::{Error, Loc, Result};
+use crate::tables::grammar::Version;
 
 /// Each architecture with the width of its pointers, a name before its prefixes.
 const ARCHITECTURES: [(&str, u32); 5] = [("spirv64", 64), ("spirv32", 32), ("spirv", 64), ("spir64", 64), ("spir", 32)];

@@ -1,4 +1,4 @@
-// OpenCL.std. src/eval/arithmetic.rs has the functions that no generic opcode stands for.
+// OpenCL.std. src/workbench/semantics/arithmetic.rs has the functions that no generic opcode stands for.
 include "meanings/classes.td"
 
 //===-- Integers --===//

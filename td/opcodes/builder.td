@@ -7,7 +7,7 @@ class WithoutMethod<list<GenericOp> ops> { list<GenericOp> Ops = ops; }
 // Only passes make these.
 def : WithoutMethod<[G_PARAM, G_FORWARD, G_COPY, G_ROUTINE, G_TYPE_BUFFER, G_TYPE_PADDING]>;
 
-// These have methods in src/builder, which work out alignments, result types or blocks.
+// These have methods in src/api/builder, which work out alignments, result types or blocks.
 def : WithoutMethod<[
   G_PHI, G_BUILTIN, G_CONSTRUCT, G_EXTRACT, G_INSERT, G_SHUFFLE, G_ALLOCA, G_LOAD, G_STORE, G_GEP, G_BR, G_BRCOND,
   G_SWITCH, G_RET, G_UNREACHABLE, G_CALL, G_CALL_INDIRECT, G_LOOP_HINT, G_BRANCH_HINT, G_DEBUG_VALUE, G_DEBUG_DECLARE

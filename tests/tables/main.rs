@@ -4,7 +4,7 @@ mod docs;
 mod grammar;
 mod language;
 #[allow(dead_code, unused_imports)]
-#[path = "../../src/tablegen/reader/mod.rs"]
+#[path = "../../src/tables/tablegen/reader/mod.rs"]
 mod reader;
 #[path = "../support/mod.rs"]
 mod support;

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use self::names::Names;
 use self::numbers::Number;
 use super::words::HEADER_WORDS;
-use crate::grammar::{Category, Count, Instruction, OperandKind, Set, Slot};
+use crate::tables::grammar::{Category, Count, Instruction, OperandKind, Set, Slot};
 use crate::tables::{Opcode, op};
 
 /// The column at which opcodes start.
@@ -30,13 +30,15 @@ struct Parsed<'a> {
 fn parse(words: &[u32]) -> impl Iterator<Item = Parsed<'_>> {
     let mut next = HEADER_WORDS;
     std::iter::from_fn(move || {
-        let (position, first) = (next, *words.get(next)?);
+        let position = next;
+        let first = *words.get(next)?;
         next += (first >> 16) as usize;
         let mut operands = words.get(position + 1..next)?;
         let index = Instruction::index_by_number(Set::CORE, first & 0xffff)?;
-        let instruction = crate::grammar::instruction(index)?;
+        let instruction = crate::tables::grammar::instruction(index)?;
         let mut take = |is_there: bool| if is_there { operands.split_off_first().copied() } else { None };
-        let (ty, result) = (take(instruction.has_type), take(instruction.has_result));
+        let ty = take(instruction.has_type);
+        let result = take(instruction.has_result);
         Some(Parsed { position, op: Opcode(index as u16), instruction, ty, result, operands })
     })
 }
@@ -61,7 +63,8 @@ pub fn to_text(words: &[u32]) -> String {
 /// Like [`to_text`]. `comment` may append to the line of each instruction, given the index of its first word.
 pub fn to_text_with(words: &[u32], mut comment: impl FnMut(usize, &mut String)) -> String {
     let &[_, version, generator, bound, schema, ..] = words else { return String::new() };
-    let (major, minor) = (version >> 16, version >> 8 & 0xff);
+    let major = version >> 16;
+    let minor = version >> 8 & 0xff;
     let text = format!(
         "; SPIR-V\n; Version: {major}.{minor}\n; Generator: spvisel; {generator}\n; Bound: {bound}\n; Schema: {schema}\n"
     );

@@ -6,7 +6,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::numbers::Number;
 use super::{Parsed, parse, take_string};
-use crate::grammar::OperandKind;
+use crate::tables::grammar::OperandKind;
 use crate::tables::op;
 
 /// Names of types are made of other names, so they are cut off.

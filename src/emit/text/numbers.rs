@@ -1,7 +1,7 @@
 //! Literal numbers in assembly, spelled so that every bit survives.
 
 use super::Parsed;
-use crate::registry::{Type, mask, sign_extend};
+use crate::ir::{Type, mask, sign_extend};
 use crate::tables::op;
 
 /// A scalar type whose literals assembly can hold.
@@ -46,7 +46,8 @@ impl Number {
 /// Decimal for an ordinary float or double, else hexadecimal, where the highest exponent gives infinities and NaNs.
 fn float(value: u64, bits: u32, fraction_bits: u32) -> String {
     let exponent_bits = bits - 1 - fraction_bits;
-    let (mut fraction, biased) = (value & mask(fraction_bits), value >> fraction_bits & mask(exponent_bits));
+    let mut fraction = value & mask(fraction_bits);
+    let biased = value >> fraction_bits & mask(exponent_bits);
     let sign = if value >> (bits - 1) & 1 == 1 { "-" } else { "" };
     let is_normal = biased != 0 && biased != mask(exponent_bits);
     let decimal = |text: String| text.strip_suffix(".0").map_or_else(|| text.clone(), str::to_owned);

@@ -222,7 +222,8 @@ impl RuleTable {
         let opcodes = rules.last().map_or(0, |last| last.root() + 1);
         let starts = (0..=opcodes).map(|op| rules.partition_point(|rule| rule.root() < op) as u32).collect();
         let runs = || rules.chunk_by(|a, b| a.key == b.key);
-        let (mut keys, mut start) = (vec![(0, 0); (2 * runs().count()).next_power_of_two()], 0);
+        let mut keys = vec![(0, 0); (2 * runs().count()).next_power_of_two()];
+        let mut start = 0;
         for run in runs() {
             let end = start + run.len() as u32;
             if let Some(free) = slots(&run[0].key, keys.len()).find(|&slot| keys[slot].1 == 0) {

@@ -1,0 +1,230 @@
+//! The instructions whose methods are not generated, because they work out a type, an alignment or a list.
+
+use super::operand::check_orderings;
+use super::{Builder, Flag, Function, Operand, Ordering, Scope, Space, Type, Value, misuse};
+use crate::base::Result;
+use crate::ir::{self, Flags, Operands, operand_type, result_type};
+use crate::tables::{Opcode, op};
+use crate::verify;
+
+/// Flags.
+impl Builder {
+    /// Puts a flag on the instruction that the next call makes: `b.with(Flag::Volatile).load(ty, pointer)`.
+    pub fn with(&mut self, flag: Flag) -> &mut Builder {
+        self.next_flags |= flag.bits();
+        self
+    }
+
+    /// Whether float arithmetic from here on may be fused, regrouped and approximated, and may ignore NaNs, infinities
+    /// and the sign of zero. Set it before declaring a kernel.
+    pub fn set_fast_math(&mut self, fast: bool) {
+        self.fast_math = if fast { Flags::FAST_MATH } else { Flags::empty() };
+    }
+}
+
+/// Memory.
+impl Builder {
+    /// The address of room for one `ty`, which each call of the function has for itself.
+    #[track_caller]
+    pub fn alloca(&mut self, ty: Type) -> Value {
+        self.attempt(|b| {
+            let ty = b.own_type(ty)?;
+            let pointer = ir::Type::pointer(Space::Function);
+            b.emit_value(op::G_ALLOCA, pointer, &[ty.into(), b.align_of(ty).into()])
+        })
+    }
+
+    /// Reads a `ty` from an address that is aligned for one.
+    #[track_caller]
+    pub fn load(&mut self, ty: Type, pointer: Value) -> Value {
+        self.attempt(|b| b.emit_load(b.own_type(ty)?, pointer, None))
+    }
+
+    /// Reads a `ty` from an address that is a multiple of `align` bytes.
+    #[track_caller]
+    pub fn load_aligned(&mut self, ty: Type, pointer: Value, align: u32) -> Value {
+        self.attempt(|b| b.emit_load(b.own_type(ty)?, pointer, Some(align)))
+    }
+
+    /// Writes to an address that is aligned for the value.
+    #[track_caller]
+    pub fn store(&mut self, pointer: Value, value: impl Into<Operand>) {
+        self.attempt(|b| b.emit_store(pointer, value.into(), None));
+    }
+
+    /// Writes to an address that is a multiple of `align` bytes.
+    #[track_caller]
+    pub fn store_aligned(&mut self, pointer: Value, value: impl Into<Operand>, align: u32) {
+        self.attempt(|b| b.emit_store(pointer, value.into(), Some(align)));
+    }
+
+    /// The address of `pointer[index]`, where `pointer` points to the first of some `element`s. The index is signed.
+    #[track_caller]
+    pub fn element(&mut self, element: Type, pointer: Value, index: impl Into<Operand>) -> Value {
+        self.attempt(|b| b.emit_address(element, pointer, &[index.into()]))
+    }
+
+    /// The address of a member of the struct, array or vector of type `aggregate` at `pointer`.
+    #[track_caller]
+    pub fn member(&mut self, aggregate: Type, pointer: Value, index: impl Into<Operand>) -> Value {
+        self.attempt(|b| b.emit_address(aggregate, pointer, &[0.into(), index.into()]))
+    }
+
+    /// Waits for the whole work-group, and makes its writes to buffers and work-group memory visible within it.
+    #[track_caller]
+    pub fn workgroup_barrier(&mut self) {
+        self.barrier(Scope::Workgroup, Scope::Workgroup, Ordering::AcqRel);
+    }
+
+    fn align_of(&self, ty: ir::Type) -> u32 {
+        self.module.registry.align_of(ty) as u32
+    }
+
+    pub(super) fn emit_load(&mut self, ty: ir::Type, pointer: Value, align: Option<u32>) -> Result<Value> {
+        self.emit_value(op::G_LOAD, ty, &[self.own_value(pointer)?, align.unwrap_or_else(|| self.align_of(ty)).into()])
+    }
+
+    fn emit_store(&mut self, pointer: Value, value: Operand, align: Option<u32>) -> Result<()> {
+        let value = self.settle(value, || None)?;
+        let natural = self.align_of(self.inside()?.body.type_of(&self.module.registry, value));
+        self.emit(op::G_STORE, ir::Type::VOID, &[self.own_value(pointer)?, value, align.unwrap_or(natural).into()])
+            .map(drop)
+    }
+
+    fn emit_address(&mut self, element: Type, pointer: Value, indices: &[Operand]) -> Result<Value> {
+        let mut operands = Operands::from_slice(&[self.own_value(pointer)?, self.own_type(element)?.into()]);
+        for &index in indices {
+            operands.push(self.settle(index, || None)?);
+        }
+        let ty = pointer.inner_type();
+        self.emit_value(op::G_GEP, ty.space().map_or(ty, |space| ir::Type::pointer(space).like(ty)), &operands)
+    }
+}
+
+/// Vectors, aggregates and calls.
+impl Builder {
+    /// A vector, an array or a struct from its members. Of constants it makes a constant, also outside a function.
+    #[track_caller]
+    pub fn construct(&mut self, ty: Type, members: &[Value]) -> Value {
+        self.attempt(|b| b.emit_construct(b.own_type(ty)?, &b.own_values(members)?))
+    }
+
+    /// A vector with `scalar` in each of its lanes.
+    #[track_caller]
+    pub fn splat(&mut self, scalar: Value, lanes: u32) -> Value {
+        self.attempt(|b| {
+            b.emit_construct(
+                b.own_type(scalar.ty().vector(lanes))?,
+                &Operands::from_elem(b.own_value(scalar)?, lanes as usize),
+            )
+        })
+    }
+
+    /// A lane of a vector, or a member of an array or a struct.
+    #[track_caller]
+    pub fn extract(&mut self, composite: Value, index: u32) -> Value {
+        self.attempt(|b| b.emit_extract(composite, index))
+    }
+
+    /// A copy of a vector, an array or a struct with one member changed.
+    #[track_caller]
+    pub fn insert(&mut self, composite: Value, index: u32, member: impl Into<Operand>) -> Value {
+        self.attempt(|b| {
+            let whole = b.own_value(composite)?;
+            let ty = composite.inner_type();
+            let member = b.settle(member.into(), || b.module.registry.member(ty, index.into()))?;
+            b.emit_value(op::G_INSERT, ty, &[whole, member, index.into()])
+        })
+    }
+
+    /// A vector of the chosen lanes, which count through `a` and then `b`.
+    #[track_caller]
+    pub fn shuffle(&mut self, a: Value, b: Value, lanes: &[u32]) -> Value {
+        self.attempt(|builder| {
+            let mut operands = builder.own_values(&[a, b])?;
+            operands.extend(lanes.iter().map(|&lane| lane.into()));
+            let ty = verify::vector_type(a.inner_type().scalar(), lanes.len().try_into().unwrap_or(u32::MAX))?;
+            builder.emit_value(op::G_SHUFFLE, ty, &operands)
+        })
+    }
+
+    /// Calls a function, which need not be defined yet. If it returns nothing, the result is of no use.
+    #[track_caller]
+    pub fn call(&mut self, function: Function, arguments: &[Value]) -> Value {
+        self.attempt(|b| {
+            let func = b.own_function(function)?;
+            b.emit_call(op::G_CALL, b.module.functions[func].result, func.into(), arguments)
+        })
+    }
+
+    /// Calls the function at an address. It needs SPV_INTEL_function_pointers.
+    #[track_caller]
+    pub fn call_indirect(&mut self, result: Type, address: Value, arguments: &[Value]) -> Value {
+        self.attempt(|b| b.emit_call(op::G_CALL_INDIRECT, b.own_type(result)?, b.own_value(address)?, arguments))
+    }
+
+    pub(super) fn emit_call(
+        &mut self,
+        op: Opcode,
+        ty: ir::Type,
+        callee: ir::Operand,
+        arguments: &[Value],
+    ) -> Result<Value> {
+        let mut operands = self.own_values(arguments)?;
+        operands.insert(0, callee);
+        self.emit_value(op, ty, &operands)
+    }
+
+    pub(super) fn emit_extract(&mut self, composite: Value, index: u32) -> Result<Value> {
+        let whole = self.own_value(composite)?;
+        let ty = composite.inner_type();
+        self.emit_value(
+            op::G_EXTRACT,
+            self.module.registry.member(ty, index.into()).unwrap_or(ty),
+            &[whole, index.into()],
+        )
+    }
+
+    fn emit_construct(&mut self, ty: ir::Type, members: &[ir::Operand]) -> Result<Value> {
+        if members.iter().any(|member| member.as_reg().is_some()) {
+            return self.emit_value(op::G_CONSTRUCT, ty, members);
+        }
+        let registry = &self.module.registry;
+        verify::without_function(registry, |checker| checker.inst(op::G_CONSTRUCT, ty, members)).map_err(misuse)?;
+        self.checked_constant(
+            registry.composite(ty, &members.iter().filter_map(|member| member.as_const()).collect::<Vec<_>>()),
+        )
+    }
+
+    /// What the generated methods do. `stated` is the result's type, where the operands do not decide it.
+    #[track_caller]
+    pub(super) fn generic(&mut self, op: Opcode, stated: Option<Type>, operands: &[Operand]) -> Value {
+        self.attempt(|b| {
+            check_orderings(op, operands)?;
+            let stated = stated.map(|ty| b.own_type(ty)).transpose()?;
+            let mut settled = Operands::new();
+            for (index, &operand) in operands.iter().enumerate() {
+                settled
+                    .push(b.settle(operand, || operand_type(op, index, |other| operands[other].known_type(), stated))?);
+            }
+            let registry = &b.module.registry;
+            let body = &b.inside()?.body;
+            let ty = stated.or_else(|| result_type(registry, op, |index| body.type_of(registry, settled[index])));
+            match (op, ty.unwrap_or(ir::Type::VOID)) {
+                // A front end need not find out whether a cast has anything to do.
+                (
+                    op::G_TRUNC
+                    | op::G_ZEXT
+                    | op::G_SEXT
+                    | op::G_FPTRUNC
+                    | op::G_FPEXT
+                    | op::G_BITCAST
+                    | op::G_ADDRSPACE_CAST,
+                    ty,
+                ) if ty == body.type_of(registry, settled[0]) => Ok(b.public_value(settled[0])),
+                _ if op.is_terminator() => b.terminate(op, &settled).map(|inst| b.public_value(inst.into())),
+                (_, ty) => b.emit_value(op, ty, &settled),
+            }
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! Reads the reflection off a selected module.
+
+use hashbrown::HashSet;
+
+use super::features::Needs;
+use super::layout::extent;
+use super::{
+    AddressMode, Argument, Binding, DescriptorKind, EntryPoint, Passing, Reflection, Sampler, SpecConstant,
+    StageVariable,
+};
+use crate::base::{Const, Func, Global};
+use crate::emit::Binary;
+use crate::ir::{
+    self, ArgumentPlace, Body, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Registry, Space, Type,
+    TypeData,
+};
+use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddressingMode};
+use crate::tables::grammar::{OperandKind, Version};
+use crate::tables::op;
+use crate::target::Target;
+
+pub(crate) fn reflect(module: &Module, target: &Target, binary: &Binary) -> Reflection {
+    let entries = || {
+        binary
+            .interfaces
+            .iter()
+            .filter_map(|(func, globals)| Some((*func, module.functions[*func].entry.as_ref()?, globals)))
+    };
+    // Without `LocalSizeId`, the sizes of one entry point are those of all.
+    let shared_size = entries().find_map(|(_, entry, _)| size_operands(entry, ExecutionMode::LocalSizeId));
+    let shared_size = shared_size.filter(|_| target.is_vulkan() && !target.has_version(Version::V1_6));
+    let collector = Collector { module, registry: &module.registry, target, shared_size };
+    let needs = Needs::of_module(module, target, binary);
+    let entry_points =
+        entries().map(|(func, entry, globals)| collector.entry_point(func, entry, globals, &needs)).collect();
+    Reflection {
+        entry_points,
+        capabilities: binary.capabilities.iter().map(|capability| capability.name().into()).collect(),
+    }
+}
+
+fn size_operands(entry: &ir::EntryPoint, mode: u32) -> Option<[Operand; 3]> {
+    entry.modes.iter().find(|stated| stated.mode == mode)?.operands[..].try_into().ok()
+}
+
+fn all_three(operands: [Operand; 3], number: impl Fn(Operand) -> Option<u32>) -> Option<[u32; 3]> {
+    Some([number(operands[0])?, number(operands[1])?, number(operands[2])?])
+}
+
+fn decorated_number(data: &GlobalData, kind: u32) -> Option<u32> {
+    data.symbol.decoration(kind)?.operands.first()?.as_lit()
+}
+
+struct Collector<'a> {
+    module: &'a Module,
+    registry: &'a Registry,
+    target: &'a Target,
+    shared_size: Option<[Operand; 3]>,
+}
+
+impl Collector<'_> {
+    fn entry_point(&self, func: Func, entry: &ir::EntryPoint, globals: &[Global], needs: &Needs) -> EntryPoint {
+        let registry = self.registry;
+        let variables = || globals.iter().map(|&global| &registry.globals[global]);
+        let mut bindings: Vec<_> = variables().filter_map(|data| self.binding(data)).collect();
+        bindings.sort_by_key(|binding| (binding.set, binding.binding, !binding.writable));
+        bindings.dedup_by_key(|binding| (binding.set, binding.binding));
+        let stage_variables = |space| {
+            let variable = |data: &GlobalData| {
+                Some(StageVariable {
+                    name: registry.str(data.symbol.name).into(),
+                    location: decorated_number(data, Decoration::Location)?,
+                })
+            };
+            let mut found: Vec<_> = variables().filter(|data| data.space == space).filter_map(variable).collect();
+            found.sort_by_key(|variable| variable.location);
+            found
+        };
+
+        let own_size =
+            size_operands(entry, ExecutionMode::LocalSizeId).or_else(|| size_operands(entry, ExecutionMode::LocalSize));
+        let size = own_size.and(self.shared_size).or(own_size);
+        let known = |operand: Operand| operand.as_lit().or_else(|| Some(registry.as_bits(operand)? as u32));
+        let id = |operand: Operand| match registry.const_data(operand.as_const()?) {
+            &ConstData::Spec { id, .. } => Some(id),
+            _ => None,
+        };
+        let (push_constant_size, push_constant_offsets) =
+            self.push_constants(entry, variables().find(|data| data.space == Space::PushConstant));
+        let model = OperandKind::ExecutionModel.enumerant(entry.model).map_or("", |model| model.name());
+        let (features, extensions) =
+            needs.with(bindings.iter().any(|binding| binding.writable).then(|| format!("writes in {model}")));
+        EntryPoint {
+            name: self.module.name_of(func).into(),
+            model: model.into(),
+            workgroup_size: own_size.and_then(|size| all_three(size, known)),
+            workgroup_size_ids: size.and_then(|size| all_three(size, id)),
+            arguments: entry.arguments.iter().map(|argument| self.argument(argument)).collect(),
+            bindings,
+            push_constant_size,
+            push_constant_offsets,
+            spec_constants: self.spec_constants(func, size, globals),
+            inputs: stage_variables(Space::Input),
+            outputs: stage_variables(Space::Output),
+            features,
+            extensions,
+        }
+    }
+
+    fn argument(&self, argument: &KernelArgument) -> Argument {
+        let passing = match argument.place {
+            ArgumentPlace::Binding(binding) => Passing::Descriptor { set: 0, binding },
+            ArgumentPlace::Push { offset, size } => Passing::PushConstant { offset, size },
+            ArgumentPlace::Local { spec_id } => Passing::Local { spec_id },
+        };
+        Argument { name: argument.name.map(|name| self.registry.str(name).into()), passing }
+    }
+
+    fn push_constants(&self, entry: &ir::EntryPoint, block: Option<&GlobalData>) -> (u32, Vec<u32>) {
+        let argument = |argument: &KernelArgument| match argument.place {
+            ArgumentPlace::Push { offset, size } => Some((offset, offset.saturating_add(size))),
+            _ => None,
+        };
+        let mut values: Vec<_> = entry.arguments.iter().filter_map(argument).collect();
+        if let Some(fields) = block.and_then(|block| self.registry.struct_type(block.ty)).filter(|_| values.is_empty())
+        {
+            let end = |offset: u32, member| offset.saturating_add(extent(self.registry, member) as u32);
+            values.extend(
+                fields.offsets.iter().zip(&fields.members).map(|(&offset, &member)| (offset, end(offset, member))),
+            );
+        }
+        let end = values.iter().map(|&(_, end)| end).max().unwrap_or(0);
+        (end.saturating_add(3) & !3, values.into_iter().map(|(offset, _)| offset).collect())
+    }
+
+    fn binding(&self, data: &GlobalData) -> Option<Binding> {
+        let registry = self.registry;
+        let ty = if data.descriptor_array { registry.member(data.ty, 0)? } else { data.ty };
+        let image = registry.builtin_operands(ty, op::OpTypeImage);
+        let kind = match (data.space, ty.kind(), image.unwrap_or_default()) {
+            (Space::StorageBuffer, ..) => DescriptorKind::StorageBuffer,
+            (Space::Uniform, ..) => DescriptorKind::UniformBuffer,
+            (_, Kind::Sampler, _) => DescriptorKind::Sampler,
+            (_, Kind::SampledImage, _) => DescriptorKind::CombinedImageSampler,
+            (.., &[_, Operand::Lit(dim), _, _, _, Operand::Lit(sampled), ..]) => match (dim, sampled) {
+                (Dim::SubpassData, _) => DescriptorKind::InputAttachment,
+                (Dim::Buffer, 1) => DescriptorKind::UniformTexelBuffer,
+                (Dim::Buffer, _) => DescriptorKind::StorageTexelBuffer,
+                (_, 1) => DescriptorKind::SampledImage,
+                _ => DescriptorKind::StorageImage,
+            },
+            _ => registry
+                .builtin_operands(ty, op::OpTypeAccelerationStructureKHR)
+                .map(|_| DescriptorKind::AccelerationStructure)?,
+        };
+        let is_storage = matches!(
+            kind,
+            DescriptorKind::StorageBuffer | DescriptorKind::StorageImage | DescriptorKind::StorageTexelBuffer
+        );
+        let count = if data.descriptor_array { registry.member_count(data.ty) } else { 1 };
+        Some(Binding {
+            name: registry.str(data.symbol.name).into(),
+            set: decorated_number(data, Decoration::DescriptorSet)?,
+            binding: decorated_number(data, Decoration::Binding)?,
+            kind,
+            count: count.try_into().ok().filter(|&count| count != 0),
+            writable: is_storage && data.symbol.decoration(Decoration::NonWritable).is_none(),
+            sampler: data.init.and_then(|init| self.sampler(init)),
+        })
+    }
+
+    fn sampler(&self, constant: Const) -> Option<Sampler> {
+        let [Operand::Lit(addressing), Operand::Lit(normalized), Operand::Lit(filter)] =
+            self.registry.const_parts(constant)[..]
+        else {
+            return None;
+        };
+        let address_mode = match addressing {
+            SamplerAddressingMode::Clamp => AddressMode::ClampToBorder,
+            SamplerAddressingMode::Repeat => AddressMode::Repeat,
+            SamplerAddressingMode::RepeatMirrored => AddressMode::MirroredRepeat,
+            _ => AddressMode::ClampToEdge,
+        };
+        Some(Sampler { address_mode, normalized_coordinates: normalized != 0, linear: filter != 0 })
+    }
+
+    /// Those in the call tree of `func`, in its size, and in the lengths and initial values of its variables.
+    fn spec_constants(&self, func: Func, size: Option<[Operand; 3]>, globals: &[Global]) -> Vec<SpecConstant> {
+        let registry = self.registry;
+        let mut pending: Vec<Operand> = size.into_iter().flatten().chain([func.into()]).collect();
+        for data in globals.iter().map(|&global| &registry.globals[global]) {
+            pending.extend(data.init.map(Operand::Const));
+            if let Some(&TypeData::SpecArray { length, .. }) = registry.type_data(data.ty) {
+                pending.push(length.into());
+            }
+        }
+        let mut seen = HashSet::new();
+        let mut found = Vec::new();
+        while let Some(operand) = pending.pop() {
+            match operand {
+                Operand::Func(func) if seen.insert(operand) => pending.extend(references(&self.module.bodies[func])),
+                Operand::Const(constant) if seen.insert(operand) => {
+                    pending.extend(registry.const_parts(constant));
+                    if let &ConstData::Spec { id, default } = registry.const_data(constant) {
+                        let ty = registry.const_type(constant);
+                        let size =
+                            if ty == Type::BOOL && self.target.is_vulkan() { 4 } else { registry.size_of(ty) as u32 };
+                        found.push(SpecConstant { id, size, default: registry.as_bits(default.into()).unwrap_or(0) });
+                    }
+                }
+                _ => {}
+            }
+        }
+        found.sort();
+        found
+    }
+}
+
+/// The constants and the functions that `body` names.
+fn references(body: &Body) -> impl Iterator<Item = Operand> {
+    let operands = body.all_insts().flat_map(|inst| body.operands(inst).iter().copied());
+    operands.filter(|operand| matches!(operand, Operand::Const(_) | Operand::Func(_)))
+}

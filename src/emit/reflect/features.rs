@@ -1,0 +1,116 @@
+//! The device features and extensions that a module needs, by `td/requirements/vulkan_features.td`.
+//!
+//! Vulkan checks a whole module when it is created, so each entry point needs what any does.
+
+use std::collections::BTreeSet;
+
+use hashbrown::HashSet;
+
+use super::layout::{Layouts, Rules};
+use crate::base::Inst;
+use crate::emit::Binary;
+use crate::ir::{Body, Module, Operand, Registry, Space};
+use crate::tables::grammar::spv::ExecutionMode;
+use crate::tables::grammar::{OperandKind, Version};
+use crate::tables::op;
+use crate::target::Target;
+
+struct DeviceNeed {
+    cause: &'static str,
+    feature: &'static str,
+    extension: &'static str,
+    /// The minor version of Vulkan that has the extension built in.
+    core_since: u8,
+}
+
+const TABLE: &[DeviceNeed] = include!(concat!(env!("OUT_DIR"), "/device_needs.rs"));
+
+pub(super) struct Needs {
+    /// The rows that apply to the whole module.
+    common: Vec<&'static DeviceNeed>,
+    /// The minor version of Vulkan; none for OpenCL.
+    version: Option<u8>,
+}
+
+impl Needs {
+    pub fn of_module(module: &Module, target: &Target, binary: &Binary) -> Needs {
+        let version = target.env().name().strip_prefix("vulkan1.").and_then(|minor| minor.parse().ok());
+        let mut causes = HashSet::<String>::new();
+        for capability in &binary.capabilities {
+            causes.extend(capability.implied().iter().chain([*capability]).map(|capability| capability.name().into()));
+        }
+        causes.extend(binary.extensions.iter().map(|extension| extension.name().into()));
+        in_interfaces(module, target, binary, &mut causes);
+        in_instructions(module, &mut causes);
+        Needs { common: TABLE.iter().filter(|need| causes.contains(need.cause)).collect(), version }
+    }
+
+    /// The features and the extensions, sorted, for an entry point that has one more cause.
+    pub fn with(&self, cause: Option<String>) -> (Vec<String>, Vec<String>) {
+        let Some(version) = self.version else { return Default::default() };
+        let needs =
+            || TABLE.iter().filter(|need| Some(need.cause) == cause.as_deref()).chain(self.common.iter().copied());
+        let extensions = needs().filter(|need| version < need.core_since).map(|need| need.extension);
+        (sorted(needs().map(|need| need.feature)), sorted(extensions))
+    }
+}
+
+fn sorted(names: impl Iterator<Item = &'static str>) -> Vec<String> {
+    names.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>().into_iter().map(String::from).collect()
+}
+
+fn in_interfaces(module: &Module, target: &Target, binary: &Binary, causes: &mut HashSet<String>) {
+    let registry = &module.registry;
+    let mut layouts = Layouts::default();
+    for (func, globals) in &binary.interfaces {
+        let mut modes = module.functions[*func].entry.iter().flat_map(|entry| &entry.modes);
+        if target.has_version(Version::V1_6) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
+            causes.insert("LocalSizeId".into());
+        }
+        for data in globals.iter().map(|&global| &registry.globals[global]) {
+            let block = registry.member(data.ty, 0).filter(|_| data.descriptor_array).unwrap_or(data.ty);
+            let mut breaks = |rules| layouts.alignment(registry, block, rules).is_none();
+            let cause = match data.space {
+                Space::Workgroup if data.init.is_some_and(|init| registry.is_null(init)) => "zeroed workgroup memory",
+                Space::StorageBuffer | Space::Uniform | Space::PushConstant if breaks(Rules::Base) => "scalar layout",
+                Space::Uniform if breaks(Rules::Extended) => "tight uniform buffer",
+                _ => continue,
+            };
+            causes.insert(cause.into());
+        }
+    }
+}
+
+fn in_instructions(module: &Module, causes: &mut HashSet<String>) {
+    let registry = &module.registry;
+    for (body, inst) in module.bodies.values().flat_map(|body| body.all_insts().map(move |inst| (body, inst))) {
+        causes.extend(by_operands(registry, body, inst));
+        let name = body[inst].op.name();
+        let mut types = body.operands(inst).iter().map(|&operand| body.type_of(registry, operand));
+        if name.starts_with("OpGroupNonUniform") {
+            causes.extend(types.map(|ty| format!("subgroup {:?}", ty.scalar())));
+        } else if name.starts_with("OpAtomic")
+            && let Some(pointer) = types.next()
+            && let Some(space) = pointer.space()
+        {
+            let ty = registry.pointee(pointer);
+            causes.insert(format!("{} {ty:?} {space:?}", if ty.is_float() { name } else { "OpAtomic" }));
+        }
+    }
+}
+
+/// What an instruction asks of the device that its capability does not tell.
+fn by_operands(registry: &Registry, body: &Body, inst: Inst) -> Option<String> {
+    Some(match (body[inst].op, body.operands(inst)) {
+        (op::OpGroupNonUniformBroadcast | op::OpGroupNonUniformQuadBroadcast, [.., Operand::Reg(_)]) => {
+            "broadcast from a variable".into()
+        }
+        (op::OpGroupNonUniformRotateKHR, [_, _, _, _]) => "rotation in clusters".into(),
+        (op::OpReadClockKHR, &[scope]) => {
+            format!("clock of {}", OperandKind::Scope.enumerant(registry.as_bits(scope)? as u32)?.name())
+        }
+        (op::OpTerminateInvocation, _) => "OpTerminateInvocation".into(),
+        (op::OpFmaKHR, _) => format!("OpFmaKHR {:?}", body[inst].ty.scalar()),
+        _ => return None,
+    })
+}

@@ -1,0 +1,148 @@
+//! Reads numbers from a stream of bits.
+
+/// How one number is written. All three kinds are read by the same arithmetic, so that none costs a branch.
+#[derive(Clone, Copy)]
+pub(super) struct Number {
+    /// What is added to the bits.
+    base: u64,
+    /// The bits of a chunk that hold the value.
+    mask: u32,
+    /// The bit of a chunk that says that another follows, or 0.
+    more: u32,
+    /// Of a chunk, at most 32.
+    pub width: u8,
+}
+
+impl Number {
+    pub const fn literal(base: u64) -> Self {
+        Number { base, mask: 0, more: 0, width: 0 }
+    }
+
+    pub const fn fixed(width: u8) -> Self {
+        Number { base: 0, mask: ((1u64 << width) - 1) as u32, more: 0, width }
+    }
+
+    /// In chunks of at least 2 bits.
+    pub const fn variable(width: u8) -> Self {
+        Number { base: 0, mask: (1 << (width - 1)) - 1, more: 1 << (width - 1), width }
+    }
+}
+
+/// A position in bytes that are read from their lowest bits up. Past their end come zeros, so that one test of
+/// [`Bits::left`] can follow many reads.
+#[derive(Clone, Copy)]
+pub(super) struct Bits<'a> {
+    bytes: &'a [u8],
+    position: u64,
+}
+
+/// How many bits of [`Bits::window`] can be relied on.
+const WINDOW: u32 = 57;
+
+impl<'a> Bits<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Bits { bytes, position: 0 }
+    }
+
+    /// The bytes that have not been read to their end.
+    #[inline(always)]
+    pub fn rest(&self) -> &'a [u8] {
+        self.bytes.get((self.position / 8) as usize..).unwrap_or_default()
+    }
+
+    /// How many bits are still to be read, unless too many have been.
+    #[inline(always)]
+    pub fn left(&self) -> Option<u64> {
+        (self.bytes.len() as u64 * 8).checked_sub(self.position)
+    }
+
+    #[inline(always)]
+    fn window(&self) -> u64 {
+        let rest = self.rest();
+        rest.first_chunk().map_or_else(|| last_word(rest), |&all| u64::from_le_bytes(all)) >> (self.position % 8)
+    }
+
+    /// Reads a number of at most 32 bits.
+    #[inline(always)]
+    pub fn fixed(&mut self, width: u8) -> u64 {
+        let value = self.window() & ((1 << width) - 1);
+        self.position += u64::from(width);
+        value
+    }
+
+    /// Reads a number in chunks. Fails if it has more than 64 bits.
+    #[inline(always)]
+    pub fn variable(&mut self, width: u8) -> Option<u64> {
+        self.number(Number::variable(width))
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, Number { base, mask, more, width }: Number) -> Option<u64> {
+        let window = self.window();
+        let mask = u64::from(mask);
+        let more = u64::from(more);
+        // One chunk or two is a toss-up, so that is decided without a branch.
+        let has_second = u32::from(window & more != 0);
+        let second = (window >> width) * u64::from(has_second);
+        let length = u32::from(width) << has_second;
+        if second & more != 0 || length > WINDOW {
+            let (value, position) = self.long_number(width)?;
+            self.position = position;
+            return Some(value);
+        }
+        self.position += u64::from(length);
+        Some(base + (window & mask) + (((second & mask) << width) >> 1))
+    }
+
+    /// A number in any number of chunks, and the position after it.
+    #[inline(never)]
+    fn long_number(mut self, width: u8) -> Option<(u64, u64)> {
+        let more = 1 << (width - 1);
+        let mut value = 0;
+        let mut shift = 0;
+        loop {
+            let chunk = self.fixed(width);
+            value |= (chunk & (more - 1)).checked_shl(shift)?;
+            if chunk & more == 0 {
+                return Some((value, self.position));
+            }
+            shift += u32::from(width) - 1;
+        }
+    }
+
+    /// Reads a number in chunks of 6 bits, as all are in a record with no abbreviation. Up to four cost no branch.
+    #[inline(always)]
+    pub fn plain(&mut self) -> Option<u64> {
+        const MORE: u64 = 0b100000_100000_100000_100000;
+        let window = self.window();
+        let last_chunks = !window & MORE;
+        if last_chunks == 0 {
+            return self.variable(6);
+        }
+        self.position += u64::from(last_chunks.trailing_zeros()) + 1;
+        let chunks = window & (last_chunks ^ (last_chunks - 1));
+        Some((0..4).map(|chunk| chunks >> chunk & 0b11111 << (5 * chunk)).sum())
+    }
+
+    /// Goes on to the next 32-bit word, unless one starts here.
+    #[inline(always)]
+    pub fn align(&mut self) {
+        self.position = self.position.next_multiple_of(32);
+    }
+
+    /// Reads bytes that are padded to whole words on both sides.
+    #[inline(always)]
+    pub fn blob(&mut self, length: u64) -> Option<&'a [u8]> {
+        self.align();
+        let blob = self.rest().get(..usize::try_from(length).ok()?)?;
+        self.position += 8 * length;
+        self.align();
+        Some(blob)
+    }
+}
+
+/// The last few bytes as a word.
+#[cold]
+fn last_word(rest: &[u8]) -> u64 {
+    rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+}

@@ -1,0 +1,297 @@
+//! Reads LLVM bitcode: first the module's tables, then each body on its own.
+
+mod attributes;
+mod bits;
+mod body;
+mod calls;
+mod constants;
+mod instructions;
+mod metadata;
+mod outline;
+mod stream;
+mod types;
+
+use self::attributes::{Attributes, Subject};
+use self::constants::{Slot, Values};
+use self::metadata::MetadataTable;
+use self::outline::Outline;
+use self::stream::{Record, SharedAbbreviations, damaged};
+use self::types::Types;
+use super::translate::hints::Hint;
+use super::translate::intern;
+use super::translate::intrinsics::Intrinsic;
+use super::translate::memory::scope_named;
+use super::translate::metadata::Attachment;
+use super::translate::module::ModuleBuilder;
+use super::translate::symbols::{self, FunctionHeader, GlobalValue, SymbolHeader, VariableHeader};
+use super::translate::types::space;
+use super::{Bytes, Configure, shown, unsupported};
+use crate::base::{Func, Global, Result, parallel};
+use crate::ir::{ConstData, Linkage, Module, Operand};
+use hashbrown::HashMap;
+use llvm_bitcode::schema::blocks::{BlockId, ModuleCode};
+use smallvec::SmallVec;
+
+/// Below this much bitcode, threads cost more than they save.
+const PARALLEL_BYTES: usize = 1 << 19;
+
+/// Every file lists all the kinds of attachment that its LLVM knows.
+const USUAL_KINDS: usize = 56;
+
+/// Whether `input` starts like bitcode, bare or in the wrapper that Apple's tools add.
+pub fn is_bitcode(input: &[u8]) -> bool {
+    matches!(input, [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..])
+}
+
+pub(super) fn read(input: &[u8], configure: impl Configure) -> Result<Module> {
+    let outline = Outline::scan(input)?;
+    let (triple, settings) = configure(&shown(&outline.triple))?;
+    let mut builder = ModuleBuilder::new(triple, &settings);
+    builder.check_data_layout(&outline.data_layout, 0)?;
+    let (tables, mut definitions) = Tables::read(&outline, &mut builder)?;
+
+    let threads = builder.may_use_threads() && definitions.len() > 1 && input.len() >= PARALLEL_BYTES;
+    let around = builder.surroundings(&tables);
+    let bodies =
+        parallel::try_map(threads, &mut definitions, |(), _, definition| body::read(&tables, around, definition))?;
+    for (definition, read) in definitions.iter().zip(bodies) {
+        let module = &mut builder.module;
+        for (position, name) in read.param_names {
+            module.functions[definition.func].params[position].name = Some(intern(&module.registry, &name));
+        }
+        module.bodies[definition.func] = read.body;
+        let attachments = tables.attachments(&read.attachments, definition.metadata_base, definition.block.at)?;
+        builder.describe_function(definition.func, &attachments, &definition.open_images, &tables)?;
+    }
+    builder.module.registry.type_names.extend(tables.types.builtin_names.iter().copied());
+    builder.finish(&tables.metadata.named, &tables)
+}
+
+/// All that a module defines outside its bodies.
+struct Tables<'a> {
+    abbreviations: &'a SharedAbbreviations,
+    types: Types,
+    attributes: Attributes,
+    /// Globals, then constants.
+    values: Vec<Slot>,
+    metadata: MetadataTable<'a>,
+    /// The name of each kind of attachment, and what it means on an instruction.
+    kinds: HashMap<u64, (SmallVec<[u8; 24]>, Option<Hint>)>,
+    /// By their numbers in this module.
+    sync_scopes: Vec<u32>,
+    convergence_bundle: Option<u64>,
+}
+
+/// A function whose body is still to be read.
+struct Definition<'a> {
+    func: Func,
+    block: stream::Block<'a>,
+    /// Where its own metadata starts in the table.
+    metadata_base: usize,
+    /// The parameters whose types leave their access to its metadata.
+    open_images: Vec<usize>,
+}
+
+impl<'a> Tables<'a> {
+    fn read(outline: &'a Outline<'a>, builder: &mut ModuleBuilder<'_>) -> Result<(Self, Vec<Definition<'a>>)> {
+        let abbreviations = &outline.abbreviations;
+        let mut tables = Tables {
+            abbreviations,
+            types: Types::default(),
+            attributes: Attributes::default(),
+            values: Vec::new(),
+            metadata: MetadataTable::default(),
+            kinds: HashMap::with_capacity(USUAL_KINDS),
+            sync_scopes: Vec::new(),
+            convergence_bundle: None,
+        };
+        tables.read_vocabulary(outline, builder)?;
+
+        let mut variables = Vec::new();
+        let mut defined = Vec::new();
+        let mut aliases = Vec::new();
+        for record in &outline.globals {
+            let value = match record.kind() {
+                Some(ModuleCode::GlobalVar) => {
+                    let (global, value) = tables.variable(record, outline.name(record)?, builder)?;
+                    variables.push((global, record));
+                    Slot::of_global(&builder.module.registry, value)
+                }
+                Some(ModuleCode::Function) => {
+                    let (func, value) = tables.function(record, outline.name(record)?, builder)?;
+                    defined.extend(func.filter(|_| record.optional(4) == 0).map(|func| (func, record)));
+                    Slot::of_global(&builder.module.registry, value)
+                }
+                _ => {
+                    aliases.push((tables.values.len(), record));
+                    Slot::Unresolved
+                }
+            };
+            tables.values.push(value);
+        }
+        let mut values = Values::of_module(std::mem::take(&mut tables.values));
+        let blocks = outline.blocks(BlockId::Constants).map(|block| block.enter(abbreviations));
+        values.read_constants(&builder.module.registry, &tables.types, blocks, &aliases)?;
+        for (global, record) in variables {
+            let initializer = record.index(4)?.checked_sub(1).map(|id| values.constant(id, record.at)).transpose()?;
+            let attributes = tables.attributes.of(record.optional(14), Subject::Function);
+            builder.complete_variable(
+                global,
+                initializer,
+                stream::alignment(record.field(6)?, record.at)?,
+                attributes,
+            )?;
+        }
+        tables.values = values.into_slots();
+
+        let definitions = tables.read_metadata(outline, defined)?;
+        builder.describe_units(&tables.metadata.named, &tables)?;
+        tables.describe_declarations(builder)?;
+        Ok((tables, definitions))
+    }
+
+    /// Reads the tables that refer to no value.
+    fn read_vocabulary(&mut self, outline: &Outline<'a>, builder: &ModuleBuilder<'_>) -> Result<()> {
+        let abbreviations = self.abbreviations;
+        let blocks = |id| outline.blocks(id).map(|block| block.enter(abbreviations));
+        blocks(BlockId::Type).try_for_each(|block| self.types.read(&builder.module.registry, block))?;
+        blocks(BlockId::ParamAttrGroup).try_for_each(|block| self.attributes.read_groups(block, &self.types))?;
+        blocks(BlockId::ParamAttr).try_for_each(|block| self.attributes.read_lists(block))?;
+        let mut record = Record::default();
+        for mut block in blocks(BlockId::MetadataKind) {
+            while block.next_record(&mut record)? {
+                let name: SmallVec<_> = record.rest(1).iter().map(|&field| field as u8).collect();
+                let hint = Hint::named(&name, &builder.settings.target);
+                self.kinds.insert(record.field(0)?, (name, hint));
+            }
+        }
+        for mut block in blocks(BlockId::SyncScopeNames) {
+            while block.next_record(&mut record)? {
+                self.sync_scopes.push(scope_named(&record.text(0)));
+            }
+        }
+        for mut block in blocks(BlockId::OperandBundleTags) {
+            let mut tag = 0;
+            while block.next_record(&mut record)? {
+                if record.fields.iter().copied().eq(b"convergencectrl".map(u64::from)) {
+                    self.convergence_bundle = Some(tag);
+                }
+                tag += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn variable(
+        &self,
+        record: &Record<'_>,
+        name: &[u8],
+        builder: &mut ModuleBuilder<'_>,
+    ) -> Result<(Global, GlobalValue)> {
+        let at = record.at;
+        let flags = record.field(3)?;
+        let linkage = linkage(record.field(5)?);
+        let space = space(flags >> 2, at)?;
+        let symbol = SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? != 0 };
+        builder.declare_variable(VariableHeader {
+            symbol,
+            ty: self.types.get(record.field(2)?, at)?,
+            is_constant: flags & 1 != 0,
+        })
+    }
+
+    /// An intrinsic is no function of the module.
+    fn function(
+        &self,
+        record: &Record<'_>,
+        name: &[u8],
+        builder: &mut ModuleBuilder<'_>,
+    ) -> Result<(Option<Func>, GlobalValue)> {
+        const SPIR_KERNEL: u64 = 76;
+        if let Some(intrinsic) = Intrinsic::named(name, &builder.module.registry, builder.settings) {
+            return Ok((None, GlobalValue::Intrinsic(intrinsic)));
+        }
+        let at = record.at;
+        let list = record.field(6)?;
+        if record.optional(12) != 0 || record.optional(15) != 0 {
+            return Err(unsupported(at, "data in front of a function's code"));
+        }
+        let signature = self.types.signature(record.field(2)?, at)?;
+        let param = |(position, &id): (usize, &u64)| {
+            let attributes = self.attributes.of(list, Subject::Parameter(position));
+            symbols::param(
+                builder.site(at),
+                &builder.settings.target,
+                self.types.get(id, at)?,
+                self.types.pointee(id),
+                attributes,
+            )
+        };
+        let linkage = linkage(record.field(5)?);
+        let space = space(record.optional(18), at)?;
+        let header = FunctionHeader {
+            symbol: SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? == 0 },
+            attributes: self.attributes.of(list, Subject::Function),
+            is_kernel: record.field(3)? == SPIR_KERNEL,
+            result: self.types.get(signature.result, at)?,
+            result_attributes: self.attributes.of(list, Subject::Result),
+            params: signature.params.iter().enumerate().map(param).collect::<Result<_>>()?,
+            variadic: signature.variadic,
+        };
+        builder.declare_function(header).map(|(func, value)| (Some(func), value))
+    }
+
+    /// Reads the module's metadata and each body's, so that one table names every node.
+    fn read_metadata(
+        &mut self,
+        outline: &Outline<'a>,
+        defined: Vec<(Func, &Record<'_>)>,
+    ) -> Result<Vec<Definition<'a>>> {
+        let blocks = outline.blocks(BlockId::Metadata).map(|block| block.enter(self.abbreviations));
+        self.metadata.read_module(blocks)?;
+        if outline.blocks(BlockId::Function).count() != defined.len() {
+            return Err(damaged(0, "there is not one body for each defined function"));
+        }
+        let definition = |((func, record), block): ((Func, &Record<'_>), stream::Block<'a>)| {
+            let metadata_base = self.metadata.read_function(block, self.abbreviations)?;
+            let params = &self.types.signature(record.field(2)?, record.at)?.params;
+            let is_open = |&position: &usize| self.types.open_images.binary_search(&params[position]).is_ok();
+            Ok(Definition { func, block, metadata_base, open_images: (0..params.len()).filter(is_open).collect() })
+        };
+        defined.into_iter().zip(outline.blocks(BlockId::Function)).map(definition).collect()
+    }
+
+    /// Applies the attachments of variables, and of functions that have no body.
+    fn describe_declarations(&self, builder: &mut ModuleBuilder<'_>) -> Result<()> {
+        for record in &self.metadata.global_attachments {
+            let attachments = self.attachments(record.rest(1), 0, record.at)?;
+            let Some(&Slot::Value { value, .. }) = self.values.get(record.index(0)?) else { continue };
+            let Operand::Const(address) = value.operand else { continue };
+            match *builder.module.registry.const_data(address) {
+                ConstData::Global(global) => builder.describe_variable(global, &attachments, self)?,
+                ConstData::Function(func) => builder.describe_function(func, &attachments, &[], self)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads pairs of a kind and a node.
+    fn attachments(&self, fields: &[u64], metadata_base: usize, at: usize) -> Result<Vec<Attachment<'_>>> {
+        let attachment = |&[kind, node]: &[u64; 2]| {
+            let (name, _) = self.kinds.get(&kind).ok_or_else(|| damaged(at, "a kind of metadata has no name"))?;
+            Ok((Bytes::from(&name[..]), self.metadata.id(node, metadata_base)))
+        };
+        fields.as_chunks().0.iter().map(attachment).collect()
+    }
+}
+
+fn linkage(code: u64) -> Linkage {
+    match code {
+        3 | 9 | 13 | 14 => Linkage::Internal,
+        4 | 11 | 18 | 19 => Linkage::LinkOnce,
+        1 | 10 | 16 | 17 => Linkage::Weak,
+        12 => Linkage::AvailableExternally,
+        _ => Linkage::External,
+    }
+}

@@ -1,0 +1,273 @@
+//! Constants: literals, aggregates, addresses and expressions.
+
+use num_bigint::{BigInt, Sign};
+use smallvec::SmallVec;
+
+use super::Parser;
+use super::keywords::{Keyword, integer_predicate, keyword};
+use super::outline::GlobalKind;
+use super::scanner::Scanner;
+use crate::base::{Const, Result, limits};
+use crate::front::llvm::translate::operation::{FloatPredicate, Operation, Value};
+use crate::front::llvm::translate::symbols::GlobalValue;
+use crate::front::llvm::translate::{Site, constants};
+use crate::front::llvm::{malformed, shown, unsupported};
+use crate::ir::{Kind, Type};
+
+impl<'m> Parser<'_, 'm> {
+    #[inline]
+    pub fn site(&self, at: usize) -> Site<'m> {
+        Site { registry: self.registry, at }
+    }
+
+    pub fn typed_constant(&mut self) -> Result<Const> {
+        let ty = self.ty()?;
+        self.constant(ty)
+    }
+
+    /// Reads a constant, which must have the type that was written before it.
+    pub fn constant(&mut self, ty: Type) -> Result<Const> {
+        let site = self.site(self.scanner.at());
+        let constant = match self.scanner.peek() {
+            b'0'..=b'9' | b'-' | b'+' => return self.number(ty),
+            b'@' => {
+                let global = self.global()?;
+                constants::address(site, global)?
+            }
+            b'<' | b'[' | b'{' => self.nested(|parser| parser.composite(ty))?,
+            b'c' if self.scanner.peek_ahead(1) == b'"' => {
+                self.scanner.advance(1);
+                constants::bytes(site, &self.scanner.string()?)
+            }
+            _ => self.keyword_constant(ty)?,
+        };
+        site.expect_type(self.registry.const_type(constant), ty)?;
+        Ok(constant)
+    }
+
+    /// Reads `@name`, and follows it if it is an alias.
+    #[inline]
+    pub fn global(&mut self) -> Result<GlobalValue> {
+        let at = self.scanner.at();
+        let source = self.source;
+        let name = self.scanner.name()?;
+        let index = source.outline.global_indices.get(&name);
+        let index = index.ok_or_else(|| malformed(at, format!("`@{name}` is not defined")))? as usize;
+        let outline = &source.outline.globals[index];
+        let (global, depth) = match source.globals[index].get() {
+            Some(&known) => known,
+            None if matches!(outline.kind, GlobalKind::Alias) => {
+                let outer_deepest = std::mem::replace(&mut self.deepest, self.depth);
+                let aliasee = self.elsewhere(Scanner::new(source.text, outline.header.start), Self::aliasee)?;
+                let depth = std::mem::replace(&mut self.deepest, outer_deepest) - self.depth;
+                *source.globals[index].get_or_init(|| (GlobalValue::Address(aliasee), depth))
+            }
+            None => return Err(malformed(at, format!("`@{name}` cannot be used here"))),
+        };
+        self.reach_depth(self.depth + depth)?;
+        Ok(global)
+    }
+
+    fn aliasee(&mut self) -> Result<Const> {
+        while !self.scanner.eat_word(b"alias") {
+            self.scanner.skip_token()?;
+        }
+        self.ty()?;
+        self.scanner.expect(b',')?;
+        match self.optional_type()? {
+            Some(ty) => self.constant(ty),
+            None => self.expression(),
+        }
+    }
+
+    fn keyword_constant(&mut self, ty: Type) -> Result<Const> {
+        let site = self.site(self.scanner.at());
+        let word = self.scanner.peek_word();
+        let constant = match word {
+            b"poison" | b"undef" => constants::undefined(site, ty)?,
+            b"zeroinitializer" | b"null" | b"none" => constants::zero(site, ty)?,
+            b"true" => self.registry.bool(true),
+            b"false" => self.registry.bool(false),
+            b"splat" => {
+                self.scanner.advance(word.len());
+                self.scanner.expect(b'(')?;
+                let lane = self.nested(Self::typed_constant)?;
+                self.scanner.expect(b')')?;
+                site.expect_type(self.registry.const_type(lane), ty.scalar())?;
+                self.registry.spend_lanes(ty, site.loc())?;
+                return Ok(self.registry.splat(ty, lane));
+            }
+            b"dso_local_equivalent" | b"no_cfi" => {
+                self.scanner.advance(word.len());
+                return self.nested(|parser| parser.constant(ty));
+            }
+            [b'u' | b's' | b'f', b'0', b'x', ..] => return self.number(ty),
+            _ => return self.nested(Self::expression),
+        };
+        self.scanner.advance(word.len());
+        Ok(constant)
+    }
+
+    fn number(&mut self, ty: Type) -> Result<Const> {
+        let site = self.site(self.scanner.at());
+        let word = self.scanner.peek_literal();
+        self.scanner.advance(word.len());
+        let constant = match ty.kind() {
+            _ if ty.is_vector() => None,
+            Kind::Int => match small_integer(word) {
+                Some(value) => Some(self.registry.int(ty, value)),
+                None => large_integer(word, ty.bits()).map(|words| self.registry.wide(ty, words)),
+            },
+            Kind::Float | Kind::BFloat => float(site, word, ty),
+            _ => None,
+        };
+        constant.ok_or_else(|| site.error(format!("`{}` is not a constant of type {}", shown(word), site.name(ty))))
+    }
+
+    fn composite(&mut self, ty: Type) -> Result<Const> {
+        let site = self.site(self.scanner.at());
+        let in_angles = self.scanner.eat(b'<');
+        let (close, fits) = if self.scanner.eat(b'{') {
+            (b'}', ty.kind() == Kind::Struct)
+        } else if in_angles {
+            (b'>', ty.is_vector())
+        } else {
+            self.scanner.expect(b'[')?;
+            (b']', ty.kind() == Kind::Array)
+        };
+        if !fits {
+            return Err(site.error(format!("this is not a constant of type {}", site.name(ty))));
+        }
+        let mut members = SmallVec::<[Const; 16]>::new();
+        while self.scanner.list_continues(members.is_empty(), close)? {
+            members.push(self.typed_constant()?);
+        }
+        if in_angles && close != b'>' {
+            self.scanner.expect(b'>')?;
+        }
+        constants::composite(site, ty, &members)
+    }
+
+    fn expression(&mut self) -> Result<Const> {
+        let site = self.site(self.scanner.at());
+        let keyword = self.scanner.one_of("a value", keyword)?;
+        let operation = self.constant_operation(keyword, site)?;
+        self.scanner.expect(b')')?;
+        Ok(constants::expression(site, operation))
+    }
+
+    /// Reads from after an expression's keyword up to its closing parenthesis.
+    fn constant_operation(&mut self, keyword: Keyword, site: Site<'_>) -> Result<Operation> {
+        let flags = self.scanner.flags();
+        match keyword {
+            Keyword::Unary(op) => self.arguments().and_then(|[value]| site.unary(op, flags, value)),
+            Keyword::Binary(op) => self.arguments().and_then(|[a, b]| site.binary(op, flags, a, b)),
+            Keyword::Cast(op) => {
+                let [value] = self.arguments()?;
+                self.scanner.expect_word(b"to")?;
+                site.cast(op, flags, value, self.ty()?)
+            }
+            Keyword::IntegerCompare => {
+                let op = self.scanner.one_of("a predicate", integer_predicate)?;
+                self.arguments().and_then(|[a, b]| site.compare_integers(op, a, b))
+            }
+            Keyword::FloatCompare => {
+                let predicate = self.scanner.one_of("a predicate", FloatPredicate::named)?;
+                self.arguments().and_then(|[a, b]| site.compare_floats(predicate, flags, a, b))
+            }
+            Keyword::Select => self.arguments().and_then(|[test, a, b]| site.select(flags, test, a, b)),
+            Keyword::ExtractElement => self.arguments().and_then(|[vector, index]| site.extract_element(vector, index)),
+            Keyword::InsertElement => {
+                self.arguments().and_then(|[vector, lane, index]| site.insert_element(vector, lane, index))
+            }
+            Keyword::ShuffleVector => self.arguments().and_then(|[a, b, mask]| site.shuffle(a, b, mask)),
+            Keyword::ExtractValue => {
+                let [aggregate] = self.arguments()?;
+                site.extract_value(aggregate, &self.member_path()?)
+            }
+            Keyword::InsertValue => {
+                let [aggregate, member] = self.arguments()?;
+                site.insert_value(aggregate, member, &self.member_path()?)
+            }
+            Keyword::GetElementPtr => {
+                if self.scanner.eat_word(b"inrange") {
+                    self.scanner.skip_token()?;
+                }
+                self.scanner.expect(b'(')?;
+                let element = self.ty()?;
+                self.scanner.expect(b',')?;
+                let base = self.argument()?;
+                let mut indices = Vec::new();
+                while self.scanner.eat(b',') {
+                    self.scanner.eat_word(b"inrange");
+                    indices.push(self.argument()?);
+                }
+                site.element_address(flags, element, base, &indices)
+            }
+            Keyword::Unsupported(what) => Err(unsupported(site.at, what)),
+            _ => Err(site.error("expected a value, found an instruction")),
+        }
+    }
+
+    /// Reads `(` and `N` typed constants.
+    fn arguments<const N: usize>(&mut self) -> Result<[Value; N]> {
+        self.scanner.expect(b'(')?;
+        let mut values = [self.argument()?; N];
+        for value in &mut values[1..] {
+            self.scanner.expect(b',')?;
+            *value = self.argument()?;
+        }
+        Ok(values)
+    }
+
+    fn argument(&mut self) -> Result<Value> {
+        self.typed_constant().map(|constant| Value::of(self.registry, constant))
+    }
+
+    /// Reads the indices of `extractvalue` and `insertvalue`.
+    pub fn member_path(&mut self) -> Result<SmallVec<[u64; 4]>> {
+        let mut path = SmallVec::new();
+        while self.scanner.eat_operand_comma() {
+            path.push(self.scanner.number()?);
+        }
+        Ok(path)
+    }
+}
+
+/// A decimal integer short enough that it cannot overflow.
+#[inline]
+fn small_integer(word: &[u8]) -> Option<i64> {
+    let (sign, digits) = word.strip_prefix(b"-").map_or((1, word), |digits| (-1, digits));
+    if !(1..=18).contains(&digits.len()) {
+        return None;
+    }
+    let push_digit = |value: i64, digit: &u8| digit.is_ascii_digit().then(|| value * 10 + i64::from(digit - b'0'));
+    Some(sign * digits.iter().try_fold(0, push_digit)?)
+}
+
+/// Any integer, as the words of its two's complement in `width` bits.
+fn large_integer(word: &[u8], width: u32) -> Option<Vec<u64>> {
+    if word.len() > limits::INTEGER_BITS as usize {
+        return None;
+    }
+    let mut value = match word {
+        [b'u' | b's', b'0', b'x', digits @ ..] => BigInt::parse_bytes(digits, 16)?,
+        _ => BigInt::parse_bytes(word, 10)?,
+    };
+    if word[0] == b's' && value.sign() == Sign::Plus {
+        // The highest bit that is set is the sign.
+        value -= BigInt::from(1) << value.bits();
+    }
+    Some((value & ((BigInt::from(1) << width) - 1u8)).to_u64_digits().1)
+}
+
+fn float(site: Site<'_>, word: &[u8], ty: Type) -> Option<Const> {
+    let hexadecimal = |digits| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
+    Some(match (word, ty) {
+        ([b'0', b'x', b'H', digits @ ..], Type::F16)
+        | ([b'0', b'x', b'R', digits @ ..], Type::BF16)
+        | ([b'f', b'0', b'x', digits @ ..], _) => site.registry.bits(ty, hexadecimal(digits)?),
+        ([b'0', b'x', digits @ ..], _) => constants::narrowed_double(site, ty, hexadecimal(digits)?),
+        _ => site.registry.float(ty, str::from_utf8(word).ok()?.parse().ok()?),
+    })
+}

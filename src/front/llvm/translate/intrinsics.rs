@@ -1,0 +1,147 @@
+//! Calls of `llvm.*`. Most are rules in `td/intrinsics`; those here need more of a call than its values.
+
+use super::body::BodyBuilder;
+use super::calls::Call;
+use super::memory::volatility;
+use super::metadata::Metadata;
+use super::operation::{FloatPredicate, Value, fast_math};
+use super::{intern, special_globals};
+use crate::base::{Result, Str};
+use crate::front::llvm::{shown, unsupported};
+use crate::ir::{Flags, Operand, Operands, Registry, Settings, Type};
+use crate::rules::NoHooks;
+use crate::tables::schema::Rule;
+use crate::tables::{Opcode, RuleSet, op};
+
+/// What the name of an intrinsic stands for.
+#[derive(Clone, Copy)]
+pub(in crate::front::llvm) enum Intrinsic {
+    /// A run of the table of rules, which is empty for an unknown intrinsic.
+    Rules {
+        name: Str,
+        first: u32,
+        count: u32,
+    },
+    /// `G_MEMCPY`, `G_MEMMOVE` or `G_MEMSET`.
+    Memory(Opcode),
+    /// `G_DEBUG_VALUE` or `G_DEBUG_DECLARE`.
+    Debug(Opcode),
+    ConstrainedCompare,
+    ConvergenceLoop,
+    Annotation,
+}
+
+impl Intrinsic {
+    /// `None` unless `name` is one that LLVM keeps for intrinsics.
+    #[inline]
+    pub fn named(name: &[u8], registry: &Registry, settings: &Settings) -> Option<Intrinsic> {
+        name.starts_with(b"llvm.").then(|| Self::find(name, registry, settings))
+    }
+
+    fn find(name: &[u8], registry: &Registry, settings: &Settings) -> Intrinsic {
+        let full_name = shown(name);
+        let key = without_types(&full_name);
+        let table = settings.rules.table(RuleSet::Intrinsics);
+        match key {
+            "llvm.memcpy" | "llvm.memcpy.inline" => Intrinsic::Memory(op::G_MEMCPY),
+            "llvm.memmove" => Intrinsic::Memory(op::G_MEMMOVE),
+            "llvm.memset" | "llvm.memset.inline" => Intrinsic::Memory(op::G_MEMSET),
+            "llvm.dbg.value" | "llvm.dbg.assign" => Intrinsic::Debug(op::G_DEBUG_VALUE),
+            "llvm.dbg.declare" | "llvm.dbg.addr" => Intrinsic::Debug(op::G_DEBUG_DECLARE),
+            "llvm.experimental.constrained.fcmp" | "llvm.experimental.constrained.fcmps" => {
+                Intrinsic::ConstrainedCompare
+            }
+            "llvm.experimental.convergence.loop" => Intrinsic::ConvergenceLoop,
+            "llvm.var.annotation" | "llvm.ptr.annotation" => Intrinsic::Annotation,
+            _ => {
+                // A part of the name proper may look like a type, as in `llvm.foo.i8packed.i32`.
+                let ends = full_name.match_indices('.').map(|(end, _)| end).chain([full_name.len()]);
+                let keys = ends.filter(|&end| end >= key.len()).take(3).map(|end| &full_name[..end]);
+                let span = keys.map(|key| table.span_of(key)).filter(|span| !span.is_empty()).last().unwrap_or(0..0);
+                Intrinsic::Rules { name: intern(registry, name), first: span.start as u32, count: span.len() as u32 }
+            }
+        }
+    }
+}
+
+/// An intrinsic's name without the types that tell its overloads apart.
+fn without_types(name: &str) -> &str {
+    let is_type = |part: &str| {
+        let has_number =
+            |prefix: &&str| part.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
+        ["i", "f", "bf", "p", "v", "nxv", "a"].iter().any(has_number)
+            || ["s_", "sl_", "f_", "tspirv"].iter().any(|prefix| part.starts_with(prefix))
+    };
+    name.match_indices('.').map(|(end, _)| end).find(|&end| is_type(&name[end + 1..])).map_or(name, |end| &name[..end])
+}
+
+impl BodyBuilder<'_> {
+    pub(super) fn call_intrinsic(&mut self, intrinsic: Intrinsic, call: &Call<'_>) -> Result<Value> {
+        let site = self.site;
+        let value = match (intrinsic, call.arguments) {
+            (Intrinsic::Rules { name, first, count }, _) => return self.apply_rules(name, first, count, call),
+            (Intrinsic::Memory(op), &[to, from, bytes, is_volatile]) => {
+                let flags = volatility(site.registry.as_bits(is_volatile.operand) != Some(0));
+                let mut operands = Operands::from_slice(&[to.operand, from.operand, bytes.operand]);
+                for align in &call.alignments[..if op == op::G_MEMSET { 1 } else { 2 }] {
+                    operands.push(Operand::Lit(site.alignment(align.unwrap_or(1))?));
+                }
+                self.emit(op, flags, Type::VOID, &operands)?
+            }
+            (Intrinsic::Debug(op), _) => self.debug_record(op, call.metadata, None).map(|()| self.nothing())?,
+            (Intrinsic::ConstrainedCompare, &[a, b])
+                if let Some(predicate) =
+                    call.metadata.first().and_then(Metadata::string).and_then(FloatPredicate::named) =>
+            {
+                self.add(site.compare_floats(predicate, call.flags, a, b)?)?
+            }
+            (Intrinsic::ConvergenceLoop, []) if let Some(outer) = call.token => {
+                self.emit(op::G_CONVERGENCE_LOOP, Flags::empty(), Type::TOKEN, &[outer.operand])?
+            }
+            (Intrinsic::Annotation, &[subject, text, ..]) => {
+                self.annotate(subject, text);
+                if call.result.is_void() { self.nothing() } else { subject }
+            }
+            _ => return Err(site.error("these are not the arguments of this intrinsic")),
+        };
+        site.expect_type(call.result, value.ty).map(|()| value)
+    }
+
+    fn annotate(&mut self, subject: Value, text: Value) {
+        let decoration = text.operand.as_const().and_then(|text| special_globals::annotation(self.site.registry, text));
+        if let (Operand::Reg(inst), Some(decoration)) = (self.body.resolve(subject.operand), decoration) {
+            self.body.decorate(inst, decoration);
+        }
+    }
+
+    fn apply_rules(&mut self, name: Str, first: u32, count: u32, call: &Call<'_>) -> Result<Value> {
+        let site = self.site;
+        if !call.result.is_void() && call.result != Type::TOKEN {
+            site.require_sized(call.result)?;
+        }
+        let rules = &self.rewriter.table().rules[first as usize..][..count as usize];
+        let arguments: Operands = call.arguments.iter().map(|argument| argument.operand).collect();
+        let flags = fast_math(call.flags, call.result) | self.rounding(call.metadata)?;
+        let root = self.emit(op::G_ROUTINE, flags, call.result, &arguments)?.operand;
+        if let Operand::Reg(inst) = root
+            && self.rewriter.rewrite_by(rules, &mut self.body, inst, None, &mut NoHooks)?
+        {
+            // Extracting folds if the composite was built from its members.
+            self.saw_context |= self.body[inst].op == op::G_EXTRACT || !rules.iter().all(Rule::sees_only_types);
+            return Ok(Value { operand: self.body.resolve(root), ty: call.result });
+        }
+        let why = if rules.is_empty() { "" } else { ", with these types and modes," };
+        Err(unsupported(site.at, &format!("the intrinsic `{}`{why}", site.registry.str(name))))
+    }
+
+    /// The rounding that a constrained intrinsic asks for. No GPU has a dynamic mode, so that one is the default.
+    fn rounding(&self, metadata: &[Metadata<'_>]) -> Result<Flags> {
+        Ok(match metadata.first().and_then(Metadata::string).unwrap_or_default() {
+            b"round.towardzero" => Flags::RTZ,
+            b"round.upward" => Flags::RTP,
+            b"round.downward" => Flags::RTN,
+            b"round.tonearestaway" => return Err(unsupported(self.site.at, "rounding ties away from zero")),
+            _ => Flags::empty(),
+        })
+    }
+}

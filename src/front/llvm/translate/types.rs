@@ -1,0 +1,124 @@
+//! LLVM's own types, checked against its rules and our limits.
+
+use super::{Site, intern};
+use crate::base::{Result, limits};
+use crate::front::llvm::{past_limit, unsupported};
+use crate::ir::{Kind, Registry, Space, StructType, Type, TypeData};
+
+/// By the numbers that LLVM's SPIR-V targets give them.
+pub(in crate::front::llvm) const SPACES: [Space; 14] = [
+    Space::Function,
+    Space::CrossWorkgroup,
+    Space::UniformConstant,
+    Space::Workgroup,
+    Space::Generic,
+    Space::DeviceOnlyINTEL,
+    Space::HostOnlyINTEL,
+    Space::Input,
+    Space::Output,
+    Space::CodeSectionINTEL,
+    Space::Private,
+    Space::StorageBuffer,
+    Space::Uniform,
+    Space::PushConstant,
+];
+
+#[inline]
+pub(in crate::front::llvm) fn space(number: u64, at: usize) -> Result<Space> {
+    let space = usize::try_from(number).ok().and_then(|number| SPACES.get(number));
+    space.copied().ok_or_else(|| unsupported(at, &format!("address space {number}")))
+}
+
+#[inline]
+pub(in crate::front::llvm) fn integer(bits: u64, at: usize) -> Result<Type> {
+    match u32::try_from(bits) {
+        Ok(bits @ 1..=limits::INTEGER_BITS) => Ok(Type::int(bits)),
+        _ => Err(past_limit(at, &format!("an integer has 1 to {} bits, not {bits}", limits::INTEGER_BITS))),
+    }
+}
+
+#[inline]
+pub(in crate::front::llvm) fn vector(registry: &Registry, element: Type, lanes: u64, at: usize) -> Result<Type> {
+    let is_scalar = (element.is_numeric() || element.is_pointer()) && !element.is_vector();
+    Site { registry, at }.require(is_scalar, element, "a number or a pointer as a vector's element")?;
+    match u32::try_from(lanes) {
+        Ok(lanes @ 1..=limits::VECTOR_LANES) => Ok(element.vector(lanes)),
+        _ => Err(past_limit(at, &format!("a vector has 1 to {} lanes, not {lanes}", limits::VECTOR_LANES))),
+    }
+}
+
+pub(in crate::front::llvm) fn array(registry: &Registry, element: Type, length: u64, at: usize) -> Result<Type> {
+    Site { registry, at }.require_sized(element)?;
+    within_limits(registry, registry.array(element, length), at)
+}
+
+/// A literal struct has an empty name.
+pub(in crate::front::llvm) fn structure(
+    registry: &Registry,
+    name: &[u8],
+    members: Vec<Type>,
+    packed: bool,
+    at: usize,
+) -> Result<Type> {
+    members.iter().try_for_each(|&member| Site { registry, at }.require_sized(member))?;
+    let name = (!name.is_empty()).then(|| intern(registry, name));
+    let fields = StructType { name, members: members.into(), packed, ..StructType::default() };
+    within_limits(registry, registry.intern_type(TypeData::Struct(fields)), at)
+}
+
+pub(in crate::front::llvm) fn opaque(registry: &Registry, name: &[u8]) -> Type {
+    registry.intern_type(TypeData::Opaque(intern(registry, name)))
+}
+
+pub(in crate::front::llvm) fn function(registry: &Registry, result: Type, params: &[Type], at: usize) -> Result<Type> {
+    within_limits(registry, registry.intern_type(TypeData::Function { result, params: params.into() }), at)
+}
+
+pub(super) fn within_limits(registry: &Registry, ty: Type, at: usize) -> Result<Type> {
+    if registry.depth(ty) > limits::NESTING {
+        Err(past_limit(at, &format!("types may nest {} deep", limits::NESTING)))
+    } else if registry.size_of(ty) > limits::TYPE_BYTES {
+        Err(past_limit(at, &format!("a type may take 2^{} bytes", limits::TYPE_BYTES.ilog2())))
+    } else if registry.has_too_many_types() {
+        Err(past_limit(at, "the module has too many different types"))
+    } else {
+        Ok(ty)
+    }
+}
+
+/// Whether there can be values of `ty` in memory.
+pub(in crate::front::llvm) fn is_sized(ty: Type) -> bool {
+    !matches!(ty.kind(), Kind::Void | Kind::Token | Kind::Function | Kind::Opaque)
+}
+
+impl Site<'_> {
+    #[inline]
+    pub fn require_sized(self, ty: Type) -> Result<()> {
+        self.require(is_sized(ty), ty, "a type that has a size")
+    }
+}
+
+/// `ty` much as LLVM prints it, for messages. The members of a struct are left out, which keeps it short.
+pub(super) fn spelling(registry: &Registry, ty: Type) -> String {
+    match (ty, registry.type_data(ty)) {
+        _ if ty.is_vector() => format!("<{} x {}>", ty.lanes(), spelling(registry, ty.scalar())),
+        (Type::F16, _) => "half".into(),
+        (Type::BF16, _) => "bfloat".into(),
+        (Type::F32, _) => "float".into(),
+        (Type::F64, _) => "double".into(),
+        (_, Some(&TypeData::Array { element, length, .. })) => {
+            format!("[{} x {}]", length.unwrap_or(0), spelling(registry, element))
+        }
+        (_, Some(&(TypeData::Struct(StructType { name: Some(name), .. }) | TypeData::Opaque(name)))) => {
+            format!("%{}", registry.str(name))
+        }
+        (_, Some(TypeData::Struct(fields))) => format!("{{ {} members }}", fields.members.len()),
+        (_, Some(TypeData::Builtin { op, .. })) => op.name().into(),
+        (_, Some(&TypeData::Function { result, .. })) => format!("{} (…)", spelling(registry, result)),
+        _ => match SPACES.iter().position(|&space| Some(space) == ty.space()) {
+            Some(0) => "ptr".into(),
+            Some(number) => format!("ptr addrspace({number})"),
+            None => format!("{ty:?}"),
+        },
+    }
+}

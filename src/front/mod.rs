@@ -1,0 +1,3 @@
+//! The readers of other languages' IR.
+
+pub mod llvm;

@@ -1,0 +1,197 @@
+//! The dominator tree, by Georgiadis's Semi-NCA ("Linear-Time Algorithms for Dominators and Related Problems", 2005).
+
+use smallvec::SmallVec;
+
+use super::graph::{Graph, Lists, Node};
+
+const UNSEEN: u32 = u32::MAX;
+
+/// Which nodes lie on every path from node 0 to which others.
+#[derive(Clone, Debug)]
+pub(crate) struct Dominators(Vec<Entry>);
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    parent: u32,
+    /// The node's place in a pre-order walk of the tree, where its subtree is the next `size` places.
+    place: u32,
+    size: u32,
+}
+
+impl Dominators {
+    /// Finds the dominators of a graph whose nodes node 0 all reaches.
+    pub(crate) fn new(graph: &Graph) -> Self {
+        // Until it is final, `place` is the order in which the search found the node.
+        let mut entries = vec![Entry { parent: 0, place: UNSEEN, size: 1 }; graph.len()];
+        let mut found = search(graph, &mut entries);
+        find_semidominators(graph, &entries, &mut found);
+        find_dominators(&mut found);
+        // A dominator is always found before what it dominates, so two sweeps number the tree.
+        for current in found.iter().skip(1).rev() {
+            let parent = found[current.parent as usize].node;
+            entries[current.node as usize].parent = parent;
+            entries[parent as usize].size += entries[current.node as usize].size;
+        }
+        for current in 1..found.len() {
+            let Found { node, parent, .. } = found[current];
+            let above = &mut found[parent as usize];
+            let place = entries[above.node as usize].place + 1 + above.placed;
+            above.placed += entries[node as usize].size;
+            entries[node as usize].place = place;
+        }
+        Self(entries)
+    }
+
+    /// The immediate dominator of `node`. Node 0 is its own.
+    pub(crate) fn parent(&self, node: Node) -> Node {
+        self.0[node].parent as Node
+    }
+
+    /// Whether every path to `below` passes `above`. A node dominates itself. Takes constant time.
+    pub(crate) fn dominates(&self, above: Node, below: Node) -> bool {
+        self.0[below].place.wrapping_sub(self.0[above].place) < self.0[above].size
+    }
+
+    /// How many nodes `node` dominates.
+    pub(crate) fn weight(&self, node: Node) -> usize {
+        self.0[node].size as usize
+    }
+
+    /// The index of `node` in [`Self::pre_order`].
+    pub(crate) fn place(&self, node: Node) -> usize {
+        self.0[node].place as usize
+    }
+
+    /// The nodes, each followed at once by all that it dominates.
+    pub(crate) fn pre_order(&self) -> Vec<Node> {
+        let mut order = vec![0; self.0.len()];
+        (0..self.0.len()).for_each(|node| order[self.place(node)] = node);
+        order
+    }
+
+    /// For each node, the joins where its dominance ends; `None` if they number more than `limit` in all.
+    pub(crate) fn frontiers(&self, graph: &Graph, limit: usize) -> Option<Lists<Node>> {
+        let mut pairs = Vec::new();
+        let mut latest = vec![Node::MAX; graph.len()];
+        for join in graph.nodes() {
+            for &predecessor in graph.predecessors(join) {
+                let mut node = predecessor;
+                while node != self.parent(join) && latest[node] != join {
+                    latest[node] = join;
+                    pairs.push((node, join));
+                    node = self.parent(node);
+                }
+            }
+            if pairs.len() > limit {
+                return None;
+            }
+        }
+        Some(Lists::group(graph.len(), pairs.iter().copied()))
+    }
+}
+
+/// A node that the search has found. All but `node` speak of nodes by the order in which it found them.
+#[derive(Clone, Copy, Default)]
+struct Found {
+    node: u32,
+    /// In the tree of the search at first, and in the end in the dominator tree.
+    parent: u32,
+    semidominator: u32,
+    /// A shortcut up the tree, and the least semidominator on the way there.
+    ancestor: u32,
+    least: u32,
+    depth: u32,
+    /// How many of the nodes below it have their place.
+    placed: u32,
+}
+
+/// A depth-first search, which notes each node's number as its place.
+fn search(graph: &Graph, entries: &mut [Entry]) -> Vec<Found> {
+    let mut found = Vec::with_capacity(graph.len());
+    let mut pending: SmallVec<[(Node, u32); 32]> = graph.nodes().take(1).map(|root| (root, 0)).collect();
+    while let Some((node, parent)) = pending.pop() {
+        if entries[node].place == UNSEEN {
+            let number = found.len() as u32;
+            entries[node].place = number;
+            found.push(Found { node: node as u32, parent, ancestor: parent, least: number, ..Found::default() });
+            graph.successors(node).iter().for_each(|&next| pending.push((next, number)));
+        }
+    }
+    found
+}
+
+fn find_semidominators(graph: &Graph, entries: &[Entry], found: &mut [Found]) {
+    let mut path = SmallVec::<[usize; 32]>::new();
+    for current in (1..found.len()).rev() {
+        let mut semidominator = current as u32;
+        for &predecessor in graph.predecessors(found[current].node as Node) {
+            let from = entries[predecessor].place as usize;
+            let mut top = from;
+            while found[top].ancestor as usize > current {
+                path.push(top);
+                top = found[top].ancestor as usize;
+            }
+            while let Some(lower) = path.pop() {
+                found[lower].least = found[lower].least.min(found[top].least);
+                found[lower].ancestor = found[top].ancestor;
+                top = lower;
+            }
+            semidominator = semidominator.min(found[from].least);
+        }
+        (found[current].semidominator, found[current].least) = (semidominator, semidominator);
+    }
+}
+
+/// The dominator is the nearest ancestor at or above the semidominator. Skew-binary shortcuts (Myers, 1983) find it in
+/// logarithmic time, where climbing one by one is quadratic on long ladders.
+fn find_dominators(found: &mut [Found]) {
+    for current in 1..found.len() {
+        let Found { parent: mut above, semidominator, .. } = found[current];
+        while above > semidominator {
+            let Found { ancestor, parent, .. } = found[above as usize];
+            above = if ancestor > semidominator { ancestor } else { parent };
+        }
+        let dominator = found[above as usize];
+        let once = found[dominator.ancestor as usize];
+        let is_even = dominator.depth - once.depth == once.depth - found[once.ancestor as usize].depth;
+        let ancestor = if is_even { once.ancestor } else { above };
+        found[current] = Found { parent: above, ancestor, depth: dominator.depth + 1, ..found[current] };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use petgraph::algo::dominators::simple_fast;
+
+    use super::*;
+
+    #[test]
+    fn agrees_with_petgraph_on_random_graphs() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let count = random.usize(1..40);
+            let mut edges: Vec<_> = (1..count).map(|to| (random.usize(to.saturating_sub(3)..to), to)).collect();
+            edges.extend((0..random.usize(..=count)).map(|_| (random.usize(..count), random.usize(..count))));
+            random.shuffle(&mut edges);
+            let graph = Graph::new(count, &edges);
+            let ours = Dominators::new(&graph);
+            let theirs = simple_fast(&graph, 0);
+            for node in graph.nodes() {
+                assert_eq!(ours.parent(node), theirs.immediate_dominator(node).unwrap_or(0), "{edges:?}");
+                let mut expected: Vec<_> = theirs.dominators(node).unwrap().collect();
+                expected.sort_unstable();
+                assert_eq!(graph.nodes().filter(|&above| ours.dominates(above, node)).collect::<Vec<_>>(), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn frontiers_of_a_diamond_in_a_loop() {
+        let graph = Graph::new(6, &[(0, 1), (1, 2), (1, 3), (2, 4), (3, 4), (4, 1), (4, 5)]);
+        let dominators = Dominators::new(&graph);
+        let frontiers = dominators.frontiers(&graph, 4).unwrap();
+        let expected: [&[Node]; 6] = [&[], &[1], &[4], &[4], &[1], &[]];
+        assert_eq!(graph.nodes().map(|node| frontiers.of(node)).collect::<Vec<_>>(), expected);
+        assert!(dominators.frontiers(&graph, 3).is_none());
+    }
+}

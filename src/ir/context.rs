@@ -1,0 +1,90 @@
+//! What a pass may look at besides the function that it changes, and how it is run over a module.
+
+use cranelift_entity::PrimaryMap;
+
+use crate::base::{Func, Result, parallel};
+use crate::ir::{Body, Function, Module, Registry};
+use crate::tables::Rules;
+use crate::target::Target;
+
+/// What one compilation was asked to do.
+#[derive(Clone)]
+pub struct Settings {
+    pub target: Target,
+    pub rules: Rules,
+    /// False at `-O0`.
+    pub optimize: bool,
+    pub auxdata: bool,
+    pub debug_info: bool,
+    /// Log each rewrite in [`Body::history`].
+    pub explain: bool,
+    /// Run the verifier after every stage.
+    pub verify: bool,
+    /// Large modules may use the current thread pool.
+    pub parallel: bool,
+}
+
+impl Settings {
+    pub fn new(target: Target) -> Settings {
+        Settings {
+            target,
+            rules: Rules::default(),
+            optimize: true,
+            auxdata: false,
+            debug_info: false,
+            explain: false,
+            verify: cfg!(debug_assertions),
+            parallel: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub registry: &'a Registry,
+    pub functions: &'a PrimaryMap<Func, Function>,
+    pub target: &'a Target,
+    pub settings: &'a Settings,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(registry: &'a Registry, functions: &'a PrimaryMap<Func, Function>, settings: &'a Settings) -> Self {
+        Context { registry, functions, target: &settings.target, settings }
+    }
+}
+
+/// Below this many instructions, threads cost more than they save.
+const PARALLEL_INSTS: usize = 50_000;
+
+impl Module {
+    pub fn is_worth_threads(&self, settings: &Settings) -> bool {
+        settings.parallel && self.bodies.len() > 1 && self.inst_count() >= PARALLEL_INSTS
+    }
+
+    /// How many instructions have been made, removed ones included.
+    pub fn inst_count(&self) -> usize {
+        self.bodies.values().map(Body::inst_count).sum()
+    }
+
+    /// Runs `pass` on each defined function, in parallel where that pays, and commits its replacements.
+    ///
+    /// `S` is scratch memory that is kept from one function to the next. Of several errors the first in the module's
+    /// order is reported.
+    pub fn for_each_body<S: Default>(
+        &mut self,
+        settings: &Settings,
+        pass: impl Fn(&mut S, Context, Func, &mut Body) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let threads = self.is_worth_threads(settings);
+        let cx = Context::new(&self.registry, &self.functions, settings);
+        parallel::try_map(threads, self.bodies.values_mut().into_slice(), |scratch, index, body| {
+            if !body.is_declaration() {
+                let func = Func::from_u32(index as u32);
+                pass(scratch, cx, func, body).map_err(|error| error.or_at(cx.functions[func].symbol.loc))?;
+                body.commit();
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! Matches a list of operands against SPIR-V's grammar.
+
+use smallvec::SmallVec;
+
+use crate::ir::Operand;
+use crate::tables::Opcode;
+use crate::tables::grammar::{self, Category, Count, OperandKind, Slot};
+
+/// The places that are still to be filled, the next one last.
+pub struct Slots(SmallVec<[Slot; 12]>);
+
+impl Slots {
+    pub fn new(slots: &[Slot]) -> Slots {
+        Slots(slots.iter().rev().copied().collect())
+    }
+
+    /// Those of a SPIR-V instruction; none for a generic one.
+    pub fn of_opcode(op: Opcode) -> Slots {
+        Slots::new(grammar::instruction(op.index()).map_or(&[], |instruction| instruction.operands()))
+    }
+
+    /// The parameters of a decoration, an execution mode or another enumerant.
+    pub fn of_enumerant(kind: OperandKind, value: u32) -> Slots {
+        Slots::new(kind.enumerant(value).map_or(&[], |enumerant| enumerant.parameters()))
+    }
+
+    /// What belongs in the next place.
+    pub fn next_kind(&self) -> Option<OperandKind> {
+        self.0.last().map(|slot| halves(slot.kind).0)
+    }
+
+    /// Puts `operand` in the next place, and says what belongs there. `None` if no place is left.
+    pub fn fill(&mut self, operand: Operand) -> Option<OperandKind> {
+        let slot = self.0.pop()?;
+        if slot.count == Count::Repeated {
+            self.0.push(slot);
+        }
+        let (kind, second) = halves(slot.kind);
+        self.0.extend(second.map(|kind| Slot { kind, count: Count::One }));
+        if let (Category::ValueEnum | Category::BitEnum, Operand::Lit(word)) = (kind.category(), operand) {
+            let end = self.0.len();
+            self.0.extend(
+                kind.values_in(word)
+                    .filter_map(|value| kind.enumerant(value))
+                    .flat_map(|found| found.parameters())
+                    .copied(),
+            );
+            self.0[end..].reverse();
+        }
+        Some(kind)
+    }
+
+    /// The first place that may not stay empty.
+    pub fn missing(&self) -> Option<OperandKind> {
+        self.0.iter().rev().find(|slot| slot.count == Count::One).map(|slot| slot.kind)
+    }
+}
+
+/// The parts of a pair; any other kind alone.
+fn halves(kind: OperandKind) -> (OperandKind, Option<OperandKind>) {
+    match kind.parts() {
+        [first, second] => (first.kind, Some(second.kind)),
+        _ => (kind, None),
+    }
+}

@@ -1,0 +1,90 @@
+//! Keeps a body's blocks as SPIR-V wants them.
+
+use cranelift_entity::EntityRef;
+use smallvec::SmallVec;
+
+use crate::base::Result;
+use crate::ir::analysis::Cfg;
+use crate::ir::{Body, Module, Operands, Settings};
+
+/// [`order_blocks`] for every function.
+pub(crate) fn order_all_blocks(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |(): &mut (), _, _, body| {
+        order_blocks(body);
+        Ok(())
+    })
+}
+
+/// Drops unreachable blocks, puts each block after its dominators, and leaves each phi one input per predecessor.
+///
+/// A body that is in order already keeps its order, and costs one look at each terminator and phi.
+pub(crate) fn order_blocks(body: &mut Body) {
+    if body.entry() == body.last_block() {
+        return;
+    }
+    let State { in_order, phis_match } = inspect(body);
+    if in_order && phis_match {
+        return;
+    }
+    let cfg = Cfg::new(body);
+    if !in_order {
+        let dead: Vec<_> = body.blocks().filter(|&block| cfg.node(block).is_none()).collect();
+        for block in dead {
+            body.remove_block(block);
+            while let Some(inst) = body.first_inst(block) {
+                body.remove(inst);
+            }
+        }
+        if !inspect(body).in_order {
+            body.set_block_order(cfg.blocks().iter().copied());
+        }
+    }
+    prune_phis(body, &cfg);
+}
+
+struct State {
+    in_order: bool,
+    phis_match: bool,
+}
+
+fn inspect(body: &Body) -> State {
+    // For each block, how many predecessors have been seen, and the latest.
+    let mut seen = SmallVec::<[(u32, u32); 64]>::from_elem((0, u32::MAX), body.block_count());
+    let seen = &mut seen[..];
+    let mut in_order = true;
+    for block in body.blocks() {
+        // A path to the block through earlier ones holds all of its dominators.
+        in_order &= seen[block.index()].0 > 0 || Some(block) == body.entry();
+        for successor in body.successors(block) {
+            let (count, latest) = &mut seen[successor.index()];
+            *count += u32::from(std::mem::replace(latest, block.as_u32()) != block.as_u32());
+        }
+    }
+    let phis_match = (body.blocks())
+        .all(|block| body.phis(block).all(|phi| body.operands(phi).len() == 2 * seen[block.index()].0 as usize));
+    State { in_order, phis_match }
+}
+
+fn prune_phis(body: &mut Body, cfg: &Cfg) {
+    let mut taken_by = vec![None; cfg.len()];
+    let mut kept = Operands::new();
+    for node in cfg.nodes() {
+        let predecessors = cfg.predecessors(node);
+        let mut next = body.first_inst(cfg.block(node));
+        while let Some(phi) = next.filter(|&inst| body[inst].op.is_phi()) {
+            next = body.next_inst(phi);
+            kept.clear();
+            for (value, block) in body.incoming(phi) {
+                let source = cfg.node(block).filter(|source| predecessors.binary_search(source).is_ok());
+                if source.is_some_and(|source| taken_by[source].replace(phi) != Some(phi)) {
+                    kept.extend([value, block.into()]);
+                }
+            }
+            match kept[..] {
+                [only, _] if only != phi.into() => body.replace(phi, only),
+                _ => body.set_operands(phi, &kept),
+            }
+        }
+    }
+    body.commit();
+}

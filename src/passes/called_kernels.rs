@@ -1,0 +1,46 @@
+//! OpenCL C may call a kernel, but SPIR-V may not call an entry point: such a kernel is split in two.
+
+use cranelift_entity::EntitySet;
+
+use crate::base::{Func, Result};
+use crate::ir::{Body, Cursor, Function, Linkage, Module, Operand, Settings, Symbol, Type};
+use crate::tables::op;
+
+pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
+    let mut called = EntitySet::<Func>::new();
+    for body in module.bodies.values() {
+        for call in body.find_all(op::G_CALL) {
+            called.extend(body.operands(call)[0].as_func().filter(|&callee| module.functions[callee].entry.is_some()));
+        }
+    }
+    for kernel in called.iter() {
+        split(module, kernel);
+    }
+    Ok(())
+}
+
+/// The callers keep their handle, which becomes a plain function. A new entry point calls it.
+fn split(module: &mut Module, kernel: Func) {
+    if module.bodies[kernel].is_declaration() {
+        module.functions[kernel].entry = None;
+        return;
+    }
+    let name = module.registry.intern_str(&format!("{}.body", module.name_of(kernel)));
+    let plain = &mut module.functions[kernel];
+    let inner = Symbol::new(name, Linkage::Internal, plain.symbol.loc);
+    let symbol = std::mem::replace(&mut plain.symbol, inner);
+    let entry = Function { symbol, entry: plain.entry.take(), debug: None, ..plain.clone() };
+
+    let mut body = Body::default();
+    let loc = entry.symbol.loc;
+    let mut call = vec![Operand::Func(kernel)];
+    call.extend(entry.params.iter().map(|param| Operand::Reg(body.add_param(param.ty, loc))));
+    let block = body.create_block();
+    body.append_block(block);
+    body.history.clone_from(&module.bodies[kernel].history);
+    let mut cursor = Cursor::at_end(&mut body, &module.registry, block, loc);
+    cursor.insert(op::G_CALL, entry.result, &call);
+    cursor.insert(op::G_RET, Type::VOID, &[]);
+    let entry = module.add_function(entry);
+    module.bodies[entry] = body;
+}

@@ -1,0 +1,62 @@
+//! Rewrites that keep the meaning: constant folding, the rules in `td/combines`, and dead code.
+
+use crate::base::{Inst, Result};
+use crate::ir::{Body, Context, DeadCode, Module, Operand, Settings, Walk, fold, transform};
+use crate::rules::{NoHooks, Rewriter, settle};
+use crate::tables::RuleSet;
+
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| {
+        if settings.optimize {
+            simplify(cx, body)?;
+            body.commit();
+            transform::simplify_branches(body, cx.registry);
+        }
+        dead_code.remove(body);
+        Ok(())
+    })
+}
+
+/// Removes what other passes left unused.
+pub fn clean(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |dead_code: &mut DeadCode, _, _, body| {
+        dead_code.remove(body);
+        Ok(())
+    })
+}
+
+/// One walk in order, so that each instruction sees its operands already simplified.
+fn simplify(cx: Context, body: &mut Body) -> Result<()> {
+    let mut rewriter = Rewriter::new(cx, RuleSet::Combines);
+    let mut walk = Walk::new(body);
+    while let Some(inst) = walk.next(body) {
+        settle(
+            body,
+            inst,
+            #[inline(always)]
+            |body, inst| step(cx, &mut rewriter, body, inst),
+        )?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn step(cx: Context, rewriter: &mut Rewriter, body: &mut Body, inst: Inst) -> Result<bool> {
+    body.refresh(inst);
+    let data = &body[inst];
+    let value = match data.op.is_phi() {
+        true => only_input(body, inst),
+        false => fold(cx.registry, body, data.op, data.ty, body.operands_of(data), data.flags),
+    };
+    let Some(value) = value else { return rewriter.rewrite(body, inst, &mut NoHooks) };
+    body.record_pass(inst, body.inst_count(), "fold");
+    body.replace(inst, value);
+    Ok(true)
+}
+
+/// The one value, other than itself, that a phi can take.
+fn only_input(body: &Body, phi: Inst) -> Option<Operand> {
+    let mut inputs = body.incoming(phi).map(|(value, _)| value).filter(|&value| value != phi.into());
+    let first = inputs.next()?;
+    inputs.all(|value| value == first).then_some(first)
+}

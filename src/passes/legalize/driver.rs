@@ -1,0 +1,352 @@
+//! Walks a function once, and takes each instruction, and then all that replaces it, a step closer to legal.
+
+use std::rc::Rc;
+
+use cranelift_entity::EntityRef;
+
+use super::hooks::LegalizeHooks;
+use super::parts::Editor;
+use super::routines::Instances;
+use super::screen::Screen;
+use super::types::{LegalTypes, widened};
+use super::values::is_native_index;
+use crate::base::limits::{EXPANDED_WORDS, EXPANDED_WORDS_PER_INSTRUCTION};
+use crate::base::{Error, Inst, Loc, Result};
+use crate::ir::transform::{Positions, inline_call};
+use crate::ir::{Body, Context, Cursor, Operand, Operands, Space, Type, fold};
+use crate::rules::Rewriter;
+use crate::tables::{RuleSet, Traits, op};
+
+pub struct Legalizer<'a> {
+    pub(super) cx: Context<'a>,
+    pub(super) types: &'a LegalTypes<'a>,
+    pub(super) instances: &'a mut Instances,
+    hooks: LegalizeHooks<'a>,
+    lowerings: Rewriter<'a>,
+    expansions: Rewriter<'a>,
+    widenings: Rewriter<'a>,
+    selections: Rewriter<'a>,
+    /// Instructions from this number on are the legalizer's own.
+    first_new: usize,
+    /// Whether registers need a look where they are used: once one is illegal, or if one may be a legal bfloat.
+    has_parts: bool,
+    /// How many instructions and operands it has made.
+    pub(super) growth: usize,
+    /// The phis that stand for an illegal one, and what that took from where.
+    open_phis: Vec<(Vec<Inst>, Operands)>,
+    calls_to_inline: Vec<(Inst, Rc<Body>)>,
+}
+
+impl<'a> Legalizer<'a> {
+    pub fn new(cx: Context<'a>, types: &'a LegalTypes<'a>, instances: &'a mut Instances) -> Legalizer<'a> {
+        let counter = if cx.target.is_vulkan() { Type::I32 } else { cx.registry.size_type() };
+        Legalizer {
+            cx,
+            types,
+            instances,
+            hooks: LegalizeHooks { types, counter },
+            lowerings: Rewriter::new(cx, RuleSet::Lowerings),
+            expansions: Rewriter::new(cx, RuleSet::Expansions),
+            widenings: Rewriter::new(cx, RuleSet::Widenings),
+            selections: Rewriter::new(cx, RuleSet::Selections),
+            first_new: 0,
+            has_parts: types.has.bfloat,
+            growth: 0,
+            open_phis: Vec::new(),
+            calls_to_inline: Vec::new(),
+        }
+    }
+
+    /// `body`'s blocks must follow their dominators, so that each definition comes before its uses.
+    /// Without a `screen`, each instruction gets a close look, and is simplified.
+    pub fn legalize(&mut self, body: &mut Body, screen: Option<&Screen>) -> Result<()> {
+        self.first_new = if screen.is_some() { body.inst_count() } else { 0 };
+        self.carry_parameters(body);
+        if screen.is_none_or(Screen::has_awkward_constants) {
+            self.materialize_phi_inputs(body)?;
+        }
+        // A rule turns an old instruction into its result's last, of which the screen knows nothing.
+        let mut block = body.entry();
+        let mut is_rewriting = false;
+        while let Some(current) = block {
+            let mut next = body.first_inst(current);
+            while let Some(inst) = next {
+                let screen = screen.filter(|_| inst.index() < self.first_new && !is_rewriting);
+                if screen.is_some_and(|screen| screen.passes(self.types, body, inst, self.has_parts)) {
+                    next = body.next_inst(inst);
+                    continue;
+                }
+                let before = body.prev_inst(inst);
+                let since = body.inst_count();
+                let loc = body[inst].loc;
+                if self.step(body, inst).map_err(|error| error.or_at(loc))? {
+                    self.account(body, since).map_err(|error| error.or_at(loc))?;
+                    is_rewriting |= body.block_of(inst).is_some();
+                    next = before.map_or_else(|| body.first_inst(current), |before| body.next_inst(before));
+                } else {
+                    is_rewriting &= inst.index() >= self.first_new;
+                    next = body.next_inst(inst);
+                }
+            }
+            block = body.next_block(current);
+        }
+        self.close_phis(body);
+        for (call, routine) in self.calls_to_inline.iter().rev() {
+            inline_call(body, self.cx.registry, *call, routine, Positions::OfCall);
+        }
+        Ok(())
+    }
+
+    /// Whether it changed `inst`. New instructions go before it.
+    #[inline(never)]
+    fn step(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
+        body.refresh(inst);
+        let mut is_legal = self.types.is_legal(body[inst].ty);
+        for &operand in body.operands(inst) {
+            match operand {
+                Operand::Const(constant) if self.types.needs_instructions(constant) => {
+                    return self.types.materialize_operands(body, inst).map(|()| true);
+                }
+                Operand::Const(constant) => is_legal &= self.types.is_legal(self.cx.registry.const_type(constant)),
+                Operand::Reg(definition) if self.has_parts => is_legal &= self.types.is_legal(body[definition].ty),
+                _ => {}
+            }
+        }
+        self.has_parts |= !is_legal;
+        if (!is_legal || inst.index() >= self.first_new) && self.simplify(body, inst)? {
+            return Ok(true);
+        }
+        if is_legal { self.step_on_legal_types(body, inst) } else { self.step_on_illegal_types(body, inst) }
+    }
+
+    #[inline]
+    fn step_on_legal_types(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
+        if self.lowerings.rewrite(body, inst, &mut self.hooks)? || self.custom(body, inst)? {
+            return Ok(true);
+        }
+        let opcode = body[inst].op;
+        if self.types.has.bfloat && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst)) {
+            return Ok(true);
+        }
+        let has_rules = |rules: &Rewriter| !rules.table().for_opcode(opcode).is_empty();
+        let may_resize = has_rules(&self.widenings) && !matches!(self.integer_width(body, inst), 0 | 32 | 64);
+        if !opcode.is_generic() || !(may_resize || has_rules(&self.expansions)) {
+            return Ok(false);
+        }
+        if self.selections.find(body, inst).is_some() {
+            return Ok(false);
+        }
+        Ok((may_resize && self.resize(body, inst)?) || self.expansions.rewrite(body, inst, &mut self.hooks)?)
+    }
+
+    #[cold]
+    fn step_on_illegal_types(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
+        let opcode = body[inst].op;
+        let loc = body[inst].loc;
+        if matches!(opcode, op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE) {
+            body.remove(inst);
+            return Ok(true);
+        }
+        let values = body.operands(inst).iter().filter(|operand| operand.is_value());
+        let types = values.map(|&value| body.type_of(self.cx.registry, value)).chain([body[inst].ty]);
+        let mut culprit = Type::VOID;
+        for ty in types.filter(|&ty| !self.types.is_legal(ty)) {
+            self.types.check_size(ty, loc)?;
+            culprit = ty;
+        }
+        if opcode.is_phi() {
+            self.open_phi(body, inst);
+            return Ok(true);
+        }
+        let is_elementwise = opcode.has(Traits::Elementwise);
+        let changed = self.edit(body, inst, "split", |editor, inst| editor.split_elementwise(inst))
+            || (!is_elementwise && self.lowerings.rewrite(body, inst, &mut self.hooks)?)
+            || self.custom(body, inst)?
+            || self.edit(body, inst, "take apart", |editor, inst| editor.on_parts(inst))
+            || self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst))
+            || self.resize(body, inst)?
+            || self.expansions.rewrite(body, inst, &mut self.hooks)?
+            || (is_elementwise && self.lowerings.rewrite(body, inst, &mut self.hooks)?)
+            || self.edit(body, inst, "split", |editor, inst| editor.split_paired(inst));
+        if changed {
+            return Ok(true);
+        }
+        let what = if culprit.is_aggregate() { "this aggregate".to_owned() } else { format!("{culprit:?}") };
+        Err(Error::unsupported(loc, format!("the target has no {opcode} for {what}, and it cannot be expanded")))
+    }
+
+    /// The instructions whose trouble is not only in the types of their values.
+    #[inline]
+    fn custom(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
+        let types = self.types;
+        let registry = self.cx.registry;
+        let operands = body.operands(inst);
+        let type_at = |index: usize| body.type_of(registry, operands[index]);
+        let has_odd_index = |first: usize| (first..operands.len()).any(|index| !is_native_index(type_at(index)));
+        let is_foreign = |index: usize| self.cx.target.is_opencl() && !types.is_storable(type_at(index));
+        // The variables of a shader's interface are no memory, and may be booleans.
+        let is_unstorable = |ty: Type| {
+            !(types.is_storable(ty)
+                || ty == Type::BOOL && matches!(type_at(0).space(), Some(Space::Input | Space::Output)))
+        };
+        let ty = body[inst].ty;
+        let loc = body[inst].loc;
+        let rewrite: fn(&mut Editor, Inst) -> Operand = match body[inst].op {
+            op::G_LOAD if is_unstorable(ty) => {
+                types.check_size(ty, loc)?;
+                |editor, inst| editor.load_in_parts(inst)
+            }
+            op::G_STORE if is_unstorable(type_at(1)) => {
+                types.check_size(type_at(1), loc)?;
+                |editor, inst| {
+                    editor.store_in_parts(inst);
+                    inst.into()
+                }
+            }
+            op::G_GEP | op::G_ALLOCA if has_odd_index(2) => {
+                |editor, inst| editor.with_native_indices(inst, 2, editor.registry.size_type())
+            }
+            op::G_GEP if is_foreign(1) => |editor, inst| editor.address_in_steps(inst),
+            op::G_ALLOCA if is_foreign(0) => |editor, inst| editor.allocate_storage(inst),
+            op::G_EXTRACT_DYNAMIC if has_odd_index(1) => |editor, inst| editor.with_native_indices(inst, 1, Type::I32),
+            op::G_INSERT_DYNAMIC if has_odd_index(2) => |editor, inst| editor.with_native_indices(inst, 2, Type::I32),
+            op::G_SWITCH if !is_native_index(type_at(0)) => |editor, inst| editor.native_switch(inst),
+            op::G_BITCAST if ty != type_at(0) && (ty.is_bool() || type_at(0).is_bool()) => {
+                |editor, inst| editor.reinterpret(editor.body[inst].ty, editor.body.operand(inst, 0))
+            }
+            op::G_ROUTINE => {
+                let (call, routine) = self.call_routine(body, inst)?;
+                self.growth += routine.all_insts().count() * 4;
+                self.calls_to_inline.push((call, routine));
+                return Ok(true);
+            }
+            _ => return Ok(false),
+        };
+        Ok(self.edit(body, inst, "custom", |editor, inst| Some(rewrite(editor, inst))))
+    }
+
+    /// Replaces `inst` with the value that `rewrite` gives, if it gives one.
+    fn edit(
+        &mut self,
+        body: &mut Body,
+        inst: Inst,
+        name: &'static str,
+        rewrite: impl FnOnce(&mut Editor, Inst) -> Option<Operand>,
+    ) -> bool {
+        let since = body.inst_count();
+        let mut editor = Editor { cursor: &mut Cursor::before(body, self.cx.registry, inst), types: self.types };
+        let Some(value) = rewrite(&mut editor, inst) else { return false };
+        match body[inst].ty.is_void() {
+            true => body.remove(inst),
+            false => body.replace(inst, value),
+        }
+        body.record_pass(inst, since, name);
+        true
+    }
+
+    fn simplify(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
+        let opcode = body[inst].op;
+        let ty = body[inst].ty;
+        let flags = body[inst].flags;
+        // A constant expression would be turned back into this instruction.
+        let is_settled = |value: &Operand| value.as_const().is_none_or(|value| !self.types.needs_instructions(value));
+        if let Some(value) = fold(self.cx.registry, body, opcode, ty, body.operands(inst), flags).filter(is_settled) {
+            body.replace(inst, value);
+            return Ok(true);
+        }
+        self.rewrite_by(RuleSet::Simplifications, body, inst)
+    }
+
+    /// Widens or narrows `inst` by the rules, as the width of its integers calls for.
+    fn resize(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
+        match self.integer_width(body, inst) {
+            0 | 32 | 64 => Ok(false),
+            bits if bits == widened(bits) => self.rewrite_by(RuleSet::Narrowings, body, inst),
+            _ => self.widenings.rewrite(body, inst, &mut self.hooks),
+        }
+    }
+
+    fn rewrite_by(&mut self, set: RuleSet, body: &mut Body, inst: Inst) -> Result<bool> {
+        Rewriter::new(self.cx, set).rewrite(body, inst, &mut self.hooks)
+    }
+
+    /// The width of the integers that `inst` takes or, from floats, gives; else 0.
+    #[inline]
+    fn integer_width(&self, body: &Body, inst: Inst) -> u32 {
+        let first = body.operands(inst).first().map_or(Type::VOID, |&first| body.type_of(self.cx.registry, first));
+        let ty = if first.is_float() { body[inst].ty } else { first };
+        if ty.is_int() { ty.bits() } else { 0 }
+    }
+
+    /// Counts the instructions from `since` on against the limit. That also ends rules that undo one another.
+    fn account(&mut self, body: &Body, since: usize) -> Result<()> {
+        let size = |index| 1 + body.operands(Inst::new(index)).len();
+        self.growth += 1 + (since..body.inst_count()).map(size).sum::<usize>();
+        check_growth(self.growth, self.first_new, "this function")
+    }
+
+    fn carry_parameters(&mut self, body: &mut Body) {
+        for index in (0..body.params.len()).rev() {
+            let param = body.params[index];
+            let ty = body[param].ty;
+            let loc = body[param].loc;
+            if !self.types.is_legal(ty) {
+                self.has_parts = true;
+                let carried = body.create(op::G_PARAM, self.types.carrier(ty), &[], loc);
+                body.params[index] = carried;
+                self.edit(body, param, "take apart", |editor, _| Some(editor.unpack(ty, carried.into())));
+            }
+        }
+    }
+
+    /// What computes a phi's input goes into a block that the walk may have left by the time it meets the phi.
+    fn materialize_phi_inputs(&mut self, body: &mut Body) -> Result<()> {
+        let mut block = body.entry();
+        while let Some(current) = block {
+            let mut next = body.first_inst(current);
+            while let Some(phi) = next.filter(|&inst| body[inst].op.is_phi()) {
+                self.types.materialize_operands(body, phi)?;
+                next = body.next_inst(phi);
+            }
+            block = body.next_block(current);
+        }
+        Ok(())
+    }
+
+    /// Replaces a phi with one for each leaf. Their inputs may not be apart yet, so they come last.
+    fn open_phi(&mut self, body: &mut Body, phi: Inst) {
+        let ty = body[phi].ty;
+        let inputs = body.resolved_operands(phi);
+        let mut leaves = Vec::new();
+        self.edit(body, phi, "take apart", |editor, _| {
+            Some(editor.assemble(ty, true, &mut |editor, leaf_type| {
+                let leaf = editor.insert(op::G_PHI, leaf_type, &[]);
+                leaves.push(leaf);
+                leaf.into()
+            }))
+        });
+        self.growth += leaves.len() * inputs.len();
+        self.open_phis.push((leaves, inputs));
+    }
+
+    fn close_phis(&mut self, body: &mut Body) {
+        for (phis, inputs) in std::mem::take(&mut self.open_phis) {
+            let Some(&first) = phis.first() else { continue };
+            let editor = Editor { cursor: &mut Cursor::before(body, self.cx.registry, first), types: self.types };
+            let leaves: Vec<_> = inputs.chunks_exact(2).map(|input| (editor.leaves(input[0]), input[1])).collect();
+            for (index, phi) in phis.into_iter().enumerate() {
+                let inputs: Operands = leaves.iter().flat_map(|(leaves, block)| [leaves[index], *block]).collect();
+                body.set_operands(phi, &inputs);
+            }
+        }
+    }
+}
+
+/// Refuses `growth` in `what`, which had `instructions` at the start.
+pub fn check_growth(growth: usize, instructions: usize, what: &str) -> Result<()> {
+    if growth <= EXPANDED_WORDS.saturating_add(instructions.saturating_mul(EXPANDED_WORDS_PER_INSTRUCTION)) {
+        return Ok(());
+    }
+    let message = format!("expanding what the target lacks would grow {what} by over {EXPANDED_WORDS} words");
+    Err(Error::limit(Loc::UNKNOWN, message))
+}

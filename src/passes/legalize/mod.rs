@@ -1,0 +1,77 @@
+//! The legalizer: rewrites a module until the target has each of its types and an instruction for each operation.
+//!
+//! What an operation becomes is in `td/legalize`, and in the routines of [`crate::rules::routines`]. The Rust here knows how a
+//! value of an illegal type is held, and so how to move, store and reinterpret one. `docs/legalizer.md` has the whole.
+
+mod bits;
+mod constants;
+mod driver;
+mod hooks;
+mod lanes;
+mod memory;
+mod parts;
+mod routines;
+mod screen;
+mod storage;
+mod transfer;
+mod types;
+mod values;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use cranelift_entity::PrimaryMap;
+
+use self::driver::{Legalizer, check_growth};
+#[cfg(feature = "prove")]
+pub use self::hooks::LegalizeHooks;
+use self::routines::Instances;
+use self::screen::Screen;
+pub use self::types::{LegalTypes, Summaries};
+use crate::base::{Func, Result};
+use crate::ir::{Function, Module, Settings};
+use crate::tables::grammar::spv::Decoration;
+
+/// Legalizes every function, signature and, for OpenCL, global variable.
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    let summaries = &Summaries::default();
+    let types = LegalTypes::new(&module.registry, &settings.target, summaries);
+    let has = types.has;
+    let screen = Screen::new(settings, &types);
+    legalize_signatures(&mut module.functions, &types, settings)?;
+    if settings.target.is_opencl() {
+        storage::legalize_globals(&mut module.registry, summaries, has)?;
+    }
+    let instructions = module.inst_count();
+    let growth = AtomicUsize::new(0);
+    module.for_each_body(settings, |(summaries, instances): &mut (Summaries, Instances), cx, _, body| {
+        let types = LegalTypes { registry: cx.registry, summaries, has };
+        let mut legalizer = Legalizer::new(cx, &types, instances);
+        legalizer.legalize(body, Some(&screen))?;
+        let total = growth.fetch_add(legalizer.growth, Ordering::Relaxed) + legalizer.growth;
+        check_growth(total, instructions, "the module")
+    })
+}
+
+fn legalize_signatures(
+    functions: &mut PrimaryMap<Func, Function>,
+    types: &LegalTypes,
+    settings: &Settings,
+) -> Result<()> {
+    for function in functions.values_mut().filter(|function| !function.symbol.removed) {
+        let loc = function.symbol.loc;
+        let declared = std::iter::once((&mut function.result, &mut function.symbol.decorations));
+        for (ty, decorations) in declared.chain(function.params.iter_mut().map(|p| (&mut p.ty, &mut p.decorations))) {
+            if !types.is_legal(*ty) {
+                types.check_size(*ty, loc)?;
+                *ty = types.carrier(*ty);
+                decorations.retain(|decoration| decoration.kind != Decoration::FuncParamAttr);
+            }
+        }
+        if settings.target.is_opencl() {
+            for pointee in function.params.iter_mut().filter_map(|param| param.pointee.as_mut()) {
+                *pointee = types.storage(*pointee);
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! Which types the target has, and what becomes of the others.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use hashbrown::HashMap;
+use smallvec::{SmallVec, smallvec};
+
+use crate::base::limits::VALUE_PARTS;
+use crate::base::{Const, Error, Loc, Result};
+use crate::ir::{Kind, Registry, Type, TypeData};
+use crate::tables::grammar::Situation;
+use crate::target::Target;
+
+/// The lengths that a SPIR-V vector may have, and the scalar.
+const LANE_COUNTS: [u32; 6] = [16, 8, 4, 3, 2, 1];
+
+/// How a value of some type is held. Parts may be illegal in their turn.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Action {
+    Legal,
+    /// In one value of this type. The extra bits of an integer are zero; a float is held by its bits.
+    Widen(Type),
+    /// In two integers of this type, the low one first.
+    Narrow(Type),
+    /// In vectors of at most this many lanes; with 1, in scalars.
+    Split(u32),
+    /// In one value for each member.
+    Members,
+}
+
+/// What a walk over an aggregate finds.
+#[derive(Clone, Copy)]
+pub struct Summary {
+    legal: bool,
+    storable: bool,
+    /// At least the number of registers that it comes apart into.
+    weight: u64,
+}
+
+/// What is known of aggregates and their constants, which may share their parts. It is kept from one function to the
+/// next.
+#[derive(Default)]
+pub struct Summaries {
+    walked: RefCell<HashMap<Type, Summary>>,
+    pub(super) stored_as: RefCell<HashMap<Type, Type>>,
+    pub(super) stored_constants: RefCell<HashMap<Const, Const>>,
+    pub(super) needs_instructions: RefCell<HashMap<Const, bool>>,
+}
+
+/// The types that only some targets have.
+#[derive(Clone, Copy)]
+pub struct Optional {
+    max_lanes: u32,
+    any_width: bool,
+    pub bfloat: bool,
+}
+
+impl Optional {
+    pub fn of(target: &Target) -> Optional {
+        Optional {
+            max_lanes: if target.meets(Situation::KeepsLongVectors) { 16 } else { 4 },
+            any_width: target.meets(Situation::KeepsOddIntegers),
+            bfloat: target.meets(Situation::KeepsBFloats),
+        }
+    }
+}
+
+pub struct LegalTypes<'a> {
+    pub registry: &'a Registry,
+    pub summaries: &'a Summaries,
+    pub has: Optional,
+}
+
+impl<'a> LegalTypes<'a> {
+    pub fn new(registry: &'a Registry, target: &Target, summaries: &'a Summaries) -> LegalTypes<'a> {
+        LegalTypes { registry, summaries, has: Optional::of(target) }
+    }
+
+    #[inline]
+    pub fn is_legal(&self, ty: Type) -> bool {
+        self.action(ty) == Action::Legal
+    }
+
+    /// Whether `ty` is legal in memory too, where there are no booleans.
+    #[inline]
+    pub fn is_storable(&self, ty: Type) -> bool {
+        if ty.is_aggregate() { self.summary(ty).storable } else { !ty.is_bool() && self.is_legal(ty) }
+    }
+
+    #[inline]
+    pub fn action(&self, ty: Type) -> Action {
+        if ty.is_vector() {
+            let most = self.most_lanes(ty);
+            if ty.lanes() == 1 || ty.lanes() > most || !LANE_COUNTS.contains(&ty.lanes()) {
+                return Action::Split(most);
+            }
+        }
+        match (ty.kind(), ty.bits()) {
+            (Kind::Int, 1 | 8 | 16 | 32 | 64) => Action::Legal,
+            (Kind::Int, _) if self.has.any_width => Action::Legal,
+            (Kind::Int, bits) if bits == widened(bits) => Action::Narrow(Type::int(bits / 2)),
+            (Kind::Int, bits) => Action::Widen(Type::int(widened(bits)).like(ty)),
+            (Kind::BFloat, _) if !self.has.bfloat => Action::Widen(ty.as_int()),
+            (Kind::Array | Kind::Struct, _) if !self.summary(ty).legal => Action::Members,
+            _ => Action::Legal,
+        }
+    }
+
+    /// The length of the longest vector of `ty`'s elements that need not be split.
+    pub fn most_lanes(&self, ty: Type) -> u32 {
+        if ty.is_pointer() || (ty.bits() > 64 && !self.has.any_width) { 1 } else { self.has.max_lanes }
+    }
+
+    /// The types of the parts of `ty`, whose size has been checked.
+    pub fn part_types(&self, ty: Type) -> SmallVec<[Type; 4]> {
+        match self.action(ty) {
+            Action::Legal => smallvec![ty],
+            Action::Widen(wide) => smallvec![wide],
+            Action::Narrow(half) => smallvec![half; 2],
+            Action::Split(most) => pieces(ty.lanes(), most).map(|lanes| ty.with_lanes(lanes.len() as u32)).collect(),
+            Action::Members => self.member_types(ty).collect(),
+        }
+    }
+
+    pub fn member_types(&self, ty: Type) -> impl Iterator<Item = Type> {
+        (0..self.registry.member_count(ty)).filter_map(move |index| self.registry.member(ty, index))
+    }
+
+    /// The legal types that `ty` comes apart into in the end.
+    pub fn leaf_types(&self, ty: Type) -> Vec<Type> {
+        let mut leaves = Vec::new();
+        let mut pending = vec![ty];
+        while let Some(ty) = pending.pop() {
+            match self.is_legal(ty) {
+                true => leaves.push(ty),
+                false => pending.extend(self.part_types(ty).into_iter().rev()),
+            }
+        }
+        leaves
+    }
+
+    /// The one legal type in which a value of `ty` is passed and returned.
+    pub fn carrier(&self, ty: Type) -> Type {
+        match self.leaf_types(ty)[..] {
+            [only] => only,
+            ref leaves => self.registry.tuple(leaves),
+        }
+    }
+
+    /// Refuses a type that would come apart into too many registers.
+    pub fn check_size(&self, ty: Type, loc: Loc) -> Result<()> {
+        check_part_count(self.summary(ty).weight, loc)
+    }
+
+    fn summary(&self, ty: Type) -> Summary {
+        if !ty.is_aggregate() {
+            let legal = self.is_legal(ty);
+            let storable = self.is_storable(ty);
+            let words = if ty.bits() > 64 { widened(ty.bits()) / 64 } else { 1 };
+            return Summary { legal, storable, weight: if storable { 1 } else { u64::from(ty.lanes() * words) } };
+        }
+        if let Some(&known) = self.summaries.walked.borrow().get(&ty) {
+            return known;
+        }
+        let mut summary = Summary { legal: true, storable: true, weight: 0 };
+        let mut add = |member: Type, count: u64| {
+            let member = self.summary(member);
+            summary.legal &= member.legal && count > 0;
+            summary.storable &= member.storable && count > 0;
+            summary.weight = summary.weight.saturating_add(member.weight.saturating_mul(count));
+        };
+        match self.registry.type_data(ty) {
+            Some(&TypeData::Array { element, length: Some(length), .. }) => add(element, length),
+            Some(TypeData::Struct(fields)) => fields.members.iter().for_each(|&member| add(member, 1)),
+            _ => {}
+        }
+        summary.weight = if summary.storable { 1 } else { summary.weight.max(1) };
+        self.summaries.walked.borrow_mut().insert(ty, summary);
+        summary
+    }
+}
+
+pub fn check_part_count(count: u64, loc: Loc) -> Result<()> {
+    if count <= VALUE_PARTS {
+        return Ok(());
+    }
+    Err(Error::limit(loc, format!("the target lacks this value's type, and it has more than {VALUE_PARTS} parts")))
+}
+
+/// The width in which integers of `bits` bits are computed. Narrower ones than 32 would ask more of the device.
+pub fn widened(bits: u32) -> u32 {
+    bits.next_power_of_two().max(32)
+}
+
+/// The lanes of each piece of a vector, longest piece first.
+pub fn pieces(lanes: u32, most: u32) -> impl Iterator<Item = Range<u32>> {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let count = LANE_COUNTS.into_iter().find(|&count| count <= most.min(lanes - start))?;
+        start += count;
+        Some(start - count..start)
+    })
+}

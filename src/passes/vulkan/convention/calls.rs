@@ -1,0 +1,85 @@
+//! Which functions a Vulkan module keeps.
+
+use cranelift_entity::EntitySet;
+
+use super::kernels::sizes_differ;
+use crate::base::{Error, Func, Result};
+use crate::ir::analysis::{CallGraph, calls};
+use crate::ir::transform::addresses::References;
+use crate::ir::transform::inline_functions;
+use crate::ir::{Body, Linkage, Module, Registry, Settings};
+use crate::tables::op;
+
+fn entry_points(module: &Module) -> impl Iterator<Item = Func> {
+    let is_entry = |func: Func| module.functions[func].entry.is_some() && !module.bodies[func].is_declaration();
+    module.live_functions().map(|(func, _)| func).filter(move |&func| is_entry(func))
+}
+
+/// Vulkan links nothing, so a function that no entry point reaches is dead.
+pub fn drop_unreached(module: &mut Module, _: &Settings) -> Result<()> {
+    let mut reached = EntitySet::new();
+    reached.extend(CallGraph::new(module).callees_first(entry_points(module)));
+    for func in module.functions.keys().filter(|&func| !reached.contains(func)) {
+        module.remove_function(func);
+    }
+    Ok(())
+}
+
+/// Inlines each function that passes pointers or handles, or could hide one from its caller.
+pub(super) fn inline(module: &mut Module) -> Result<()> {
+    let registry = &module.registry;
+    let graph = CallGraph::new(module);
+    let mut references = References::default();
+    let sizes_differ = sizes_differ(module);
+    let mut seen = EntitySet::new();
+    let mut entangled = EntitySet::new();
+    let mut chosen = EntitySet::new();
+    for func in graph.callees_first(entry_points(module)) {
+        let function = &module.functions[func];
+        let body = &module.bodies[func];
+        if let Some((call, callee)) = calls(body).find(|&(_, callee)| module.bodies[callee].is_declaration()) {
+            let message = format!("`{}` has no definition, and Vulkan cannot link one in", module.name_of(callee));
+            return Err(Error::unsupported(body[call].loc, message));
+        }
+        if let Some(call) = body.find_all(op::G_CALL_INDIRECT).next() {
+            return Err(Error::unsupported(body[call].loc, "Vulkan has no indirect calls"));
+        }
+        // A callee that has not been seen closes a cycle, which the inliner reports.
+        let inherits = graph.callees(func).any(|callee| entangled.contains(callee) || !seen.contains(callee));
+        seen.insert(func);
+        if function.entry.is_some() {
+            continue;
+        }
+        if inherits || depends_on_entry(body, registry, &mut references, sizes_differ) {
+            entangled.insert(func);
+        }
+        let mut signature = function.params.iter().map(|param| param.ty).chain([function.result]);
+        if entangled.contains(func) || signature.any(|ty| references.inside(registry, ty)) {
+            chosen.insert(func);
+        }
+    }
+    inline_functions(module, |_, func| chosen.contains(func))?;
+    for (func, function) in module.functions.iter_mut() {
+        function.symbol.linkage = Linkage::Internal;
+        function.symbol.removed |= module.bodies[func].is_declaration();
+    }
+    Ok(())
+}
+
+/// Whether `body` has to become part of each entry point that reaches it.
+fn depends_on_entry(body: &Body, registry: &Registry, references: &mut References, sizes_differ: bool) -> bool {
+    body.all_insts().any(|inst| {
+        let operands = body.operands(inst);
+        let is_bound_to_entry = match body[inst].op {
+            op::G_LOAD => references.inside(registry, body[inst].ty),
+            op::G_STORE => references.inside(registry, body.type_of(registry, operands[1])),
+            op::G_PTRTOINT | op::G_INTTOPTR => true,
+            // Several built-in values are computed from the size of the work-group.
+            op::G_BUILTIN | op::G_ROUTINE => sizes_differ,
+            _ => false,
+        };
+        let mut globals =
+            operands.iter().filter_map(|&operand| registry.as_global(operand)).map(|global| &registry.globals[global]);
+        is_bound_to_entry || globals.any(|global| global.member_of.is_some() || references.inside(registry, global.ty))
+    })
+}

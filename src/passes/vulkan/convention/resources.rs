@@ -1,0 +1,239 @@
+//! Turns each request for a handle into a load from a global variable with a set and a binding.
+
+use cranelift_entity::EntitySet;
+use hashbrown::{HashMap, HashSet};
+
+use super::kernels::resource;
+use crate::base::{Error, Global, Inst, Loc, Result, Str};
+use crate::ir::transform::addresses::place_for_operand;
+use crate::ir::{
+    Body, ConstData, Cursor, Decoration, Flags, GlobalData, Kind, Module, Operand, Registry, Space, Type, TypeData,
+    Walk,
+};
+use crate::tables::grammar::spv::{self, Scope};
+use crate::tables::op;
+
+/// The set of the samplers that a kernel spells out.
+const LITERAL_SAMPLER_SET: u32 = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Binding {
+    Given(u32),
+    ByRank(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Request {
+    set: u32,
+    binding: Binding,
+    /// 0 or less for an array of no fixed length.
+    count: i32,
+    handle: Type,
+}
+
+#[derive(Default)]
+struct Binder {
+    variables: HashMap<Request, Global>,
+    samplers: HashMap<Operand, Global>,
+    /// The sets and bindings that are spoken for, even by what is never used.
+    taken: HashSet<(u32, u32)>,
+}
+
+pub(super) fn bind(module: &mut Module) -> Result<()> {
+    let mut binder = Binder::default();
+    for body in module.bodies.values_mut() {
+        binder.function(body, &mut module.registry)?;
+    }
+    binder.give_out_bindings(&mut module.registry);
+    Ok(())
+}
+
+fn is_request(body: &Body, inst: Inst) -> bool {
+    matches!(body[inst].op, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE | op::G_COUNTER | op::G_IMPLICIT_COUNTER)
+}
+
+/// The handles that reach an access. Asking for a buffer's counter does not use the buffer.
+fn used_handles(body: &Body) -> EntitySet<Inst> {
+    let handles = |inst| {
+        body.operands(inst).iter().filter_map(|operand| operand.as_reg()).filter(|&reg| body[reg].ty.is_handle())
+    };
+    let is_user = |&inst: &Inst| !body[inst].ty.is_handle() && body[inst].op != op::G_DEBUG_VALUE;
+    let mut pending: Vec<Inst> = body.all_insts().filter(is_user).flat_map(handles).collect();
+    let mut used = EntitySet::new();
+    while let Some(handle) = pending.pop() {
+        if used.insert(handle) && !is_request(body, handle) {
+            pending.extend(handles(handle));
+        }
+    }
+    used
+}
+
+impl Binder {
+    fn function(&mut self, body: &mut Body, registry: &mut Registry) -> Result<()> {
+        let requests: Vec<Inst> = body.all_insts().filter(|&inst| is_request(body, inst)).collect();
+        if !requests.is_empty() {
+            let used = used_handles(body);
+            // An index may be computed from the one that is marked, so one mark counts for all.
+            let marked = body.all_insts().any(|inst| body[inst].op == op::G_NONUNIFORM);
+            // Backwards, since a counter looks at the request for its buffer.
+            for &inst in requests.iter().rev() {
+                self.request(body, registry, inst, used.contains(inst), marked)?;
+            }
+        }
+        let mut walk = Walk::new(body);
+        while let Some(inst) = walk.next(body) {
+            self.literal_samplers(body, registry, inst);
+            expand_access(body, registry, inst);
+        }
+        body.commit();
+        Ok(())
+    }
+
+    fn request(
+        &mut self,
+        body: &mut Body,
+        registry: &mut Registry,
+        inst: Inst,
+        is_used: bool,
+        is_nonuniform: bool,
+    ) -> Result<()> {
+        let opcode = body[inst].op;
+        let handle = body[inst].ty;
+        let loc = body[inst].loc;
+        let is_counter = matches!(opcode, op::G_COUNTER | op::G_IMPLICIT_COUNTER);
+        let main = if is_counter { body.operand(inst, 2).as_reg() } else { Some(inst) };
+        let main = main.filter(|&main| matches!(body[main].op, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE));
+        let number = |inst: Inst, slot: usize| registry.as_bits(body.operand(inst, slot)).map(|bits| bits as u32);
+        let set = number(inst, 0);
+        let binding = number(inst, 1);
+        let is_given = matches!(opcode, op::G_RESOURCE | op::G_COUNTER);
+        self.taken.extend(set.zip(binding).filter(|_| is_given));
+        if !is_used {
+            body.replace(inst, registry.undef(handle).into());
+            return Ok(());
+        }
+        let (Some(set), Some(binding), Some(main), Some(count)) =
+            (set, binding, main, main.and_then(|main| number(main, 2)))
+        else {
+            return Err(Error::unsupported(loc, "the set, the binding and the count of a resource must be constants"));
+        };
+        let binding = if is_given { Binding::Given(binding) } else { Binding::ByRank(binding) };
+        let index = body.operand(main, 3);
+        let rest = &body.operands(main)[4..];
+        let is_nonuniform = is_nonuniform || rest.contains(&registry.bool(true).into());
+        let name = rest.iter().find_map(|&operand| registry.c_string(registry.as_global(operand)?)).unwrap_or_default();
+        let name = String::from_utf8_lossy(&name) + if is_counter { ".counter" } else { "" };
+        let name = registry.intern_str(&name);
+        let request = Request { set, binding, count: count as i32, handle };
+        let global = *self.variables.entry(request).or_insert_with(|| {
+            let data = request.variable(registry, name, loc);
+            registry.globals.push(data)
+        });
+
+        let mut cursor = Cursor::before(body, registry, inst);
+        let mut address = registry.address_of(global).into();
+        if registry.globals[global].descriptor_array {
+            let flags = if is_nonuniform && index.as_const().is_none() { Flags::NONUNIFORM } else { Flags::empty() };
+            address = cursor.build_with(op::G_GEP, cursor.type_of(address), &[address, handle.into(), index], flags);
+        }
+        body.mutate(inst, op::G_LOAD, &[address, Operand::Lit(1)]);
+        Ok(())
+    }
+
+    /// Each gets a variable whose initializer keeps its settings for the reflection.
+    fn literal_samplers(&mut self, body: &mut Body, registry: &mut Registry, inst: Inst) {
+        for slot in 0..body.operands(inst).len() {
+            let operand @ Operand::Const(sampler) = body.operands(inst)[slot] else { continue };
+            let ty = registry.const_type(sampler);
+            if ty.kind() != Kind::Sampler || !matches!(registry.const_data(sampler), ConstData::Op { .. }) {
+                continue;
+            }
+            let rank = self.samplers.len() as u32;
+            let global = *self.samplers.entry(operand).or_insert_with(|| {
+                let name = registry.intern_str("sampler");
+                let data = resource(name, body[inst].loc, ty, Space::UniformConstant, LITERAL_SAMPLER_SET, None);
+                registry.globals.push(GlobalData { init: Some(sampler), implicit_binding: Some(rank), ..data })
+            });
+            let place = place_for_operand(body, inst, slot);
+            body.operands_mut(inst)[slot] =
+                Cursor::before(body, registry, place).load(ty, registry.address_of(global).into(), 1);
+        }
+    }
+
+    /// Gives the lowest free bindings of each set to the variables that have none, by rank.
+    fn give_out_bindings(mut self, registry: &mut Registry) {
+        let number = |data: &GlobalData, kind| data.symbol.decoration(kind)?.operands.first()?.as_lit();
+        let mut waiting = Vec::new();
+        for (global, data) in registry.live_globals() {
+            let set = number(data, spv::Decoration::DescriptorSet).unwrap_or(0);
+            match number(data, spv::Decoration::Binding) {
+                Some(binding) => drop(self.taken.insert((set, binding))),
+                None => waiting.extend(data.implicit_binding.map(|rank| (set, rank, global))),
+            }
+        }
+        waiting.sort_by_key(|&(set, rank, _)| (set, rank));
+        let mut free = HashMap::new();
+        for (set, _, global) in waiting {
+            let candidates = free.entry(set).or_insert(0..u32::MAX);
+            let binding = candidates.find(|&binding| !self.taken.contains(&(set, binding))).unwrap_or(u32::MAX);
+            let data = &mut registry.globals[global];
+            data.implicit_binding = None;
+            data.symbol.decorations.push(Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)]));
+        }
+        for data in registry.globals.values_mut() {
+            if number(data, spv::Decoration::Binding).is_some()
+                && number(data, spv::Decoration::DescriptorSet).is_none()
+            {
+                data.symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(0)]));
+            }
+        }
+    }
+}
+
+impl Request {
+    fn variable(self, registry: &Registry, name: Str, loc: Loc) -> GlobalData {
+        let class =
+            registry.builtin_operands(self.handle, op::G_TYPE_BUFFER).and_then(|operands| operands.get(1)?.as_lit());
+        let space = class.and_then(Space::from_storage_class).unwrap_or(Space::UniformConstant);
+        let ty = match self.count {
+            1 => self.handle,
+            2.. => registry.array(self.handle, self.count as u64),
+            _ => registry.intern_type(TypeData::Array { element: self.handle, length: None, stride: None }),
+        };
+        let (binding, implicit_binding) = match self.binding {
+            Binding::Given(binding) => (Some(binding), None),
+            Binding::ByRank(rank) => (None, Some(rank)),
+        };
+        GlobalData {
+            implicit_binding,
+            descriptor_array: self.count != 1,
+            ..resource(name, loc, ty, space, self.set, binding)
+        }
+    }
+}
+
+/// Spells the accesses that take a handle with a pointer.
+fn expand_access(body: &mut Body, registry: &Registry, inst: Inst) {
+    let opcode = body[inst].op;
+    if opcode == op::G_NONUNIFORM {
+        return body.replace(inst, body.operand(inst, 0));
+    }
+    if !matches!(opcode, op::G_COUNTER_STEP | op::G_ELEMENT_LOAD | op::G_ELEMENT_STORE) {
+        return;
+    }
+    let operands = body.resolved_operands(inst);
+    let mut cursor = Cursor::before(body, registry, inst);
+    let index = if opcode == op::G_COUNTER_STEP { cursor.u32(0) } else { operands[1] };
+    let pointer =
+        cursor.insert(op::G_RESOURCE_POINTER, Type::pointer(Space::StorageBuffer), &[operands[0], index]).into();
+    match opcode {
+        op::G_ELEMENT_LOAD => body.mutate(inst, op::G_LOAD, &[pointer, Operand::Lit(1)]),
+        op::G_ELEMENT_STORE => body.mutate(inst, op::G_STORE, &[pointer, operands[2], Operand::Lit(1)]),
+        _ => {
+            let step = cursor.sext_or_trunc(Type::I32, operands[1]);
+            let old = cursor.op(op::G_ATOMIC_ADD, &[pointer, cursor.u32(Scope::Device), cursor.u32(0), step]);
+            let decrease = cursor.op_imm(op::G_SMIN, step, 0);
+            body.mutate(inst, op::G_ADD, &[old, decrease]);
+        }
+    }
+}

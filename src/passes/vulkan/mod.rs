@@ -1,0 +1,5 @@
+//! The passes that only Vulkan needs.
+
+pub mod convention;
+pub mod memory;
+pub mod structure;

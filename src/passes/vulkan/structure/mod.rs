@@ -1,0 +1,74 @@
+//! Gives any control-flow graph the structured form that Vulkan demands. `docs/control-flow.md` shows the idea.
+//!
+//! This runs on legal code just before selection, so it makes only what is legal everywhere, and merge instructions.
+//! It may leave a merge block unreachable: no later pass may drop or reorder blocks.
+
+mod layout;
+mod notes;
+mod placement;
+mod plan;
+mod repair;
+mod rewire;
+mod tangles;
+mod tickets;
+mod untangle;
+
+use self::layout::lay_out;
+use self::notes::Notes;
+use self::placement::Flow;
+use self::repair::Repair;
+use crate::base::limits::CONTROL_FLOW_NESTING;
+use crate::base::{Error, Loc, Result};
+use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
+use crate::ir::transform::order_blocks;
+use crate::ir::{Body, Context, Module, Settings};
+
+/// Structures every function, and consumes its convergence tokens and its loop and branch hints.
+pub(crate) fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |(): &mut (), cx, _, body| structure(body, cx))
+}
+
+fn structure(body: &mut Body, Context { registry, target, .. }: Context<'_>) -> Result<()> {
+    let notes = Notes::take_from(body, target);
+    order_blocks(body);
+    if body.entry() == body.last_block() {
+        return Ok(());
+    }
+    let mut repair = Repair::new(body);
+    let mut cfg = Cfg::new(body);
+    let mut dominators = Dominators::new(&cfg);
+    if !tangles::is_reducible(&cfg, &dominators) {
+        let loops = checked(Loops::new(&cfg, &dominators), body, &cfg)?;
+        untangle::untangle(body, registry, &cfg, &tangles::detours(&cfg, &dominators, &loops), &mut repair);
+        cfg = Cfg::new(body);
+        dominators = Dominators::new(&cfg);
+    }
+    let loops = Loops::extended(&cfg, &dominators, &notes.token_uses(&cfg, &dominators));
+    let loops = checked(loops, body, &cfg)?;
+    let flow = Flow { graph: &cfg, dominators: &dominators, loops: &loops, traits: &notes.traits(body, &cfg) };
+    let plan = lay_out(flow).ok_or_else(|| too_deep(body, &cfg, deepest(&loops, &cfg)))?;
+    let merges = rewire::rewire(body, registry, &cfg, &plan, &notes, &mut repair);
+    repair.finish(body, registry);
+    for (merge, block) in merges {
+        body.insert(merge, block, body.last_inst(block));
+    }
+    Ok(())
+}
+
+fn deepest(loops: &Loops, cfg: &Cfg) -> Node {
+    cfg.nodes().max_by_key(|&node| loops.depth(node)).unwrap_or(0)
+}
+
+/// Refuses deep loops early, since some steps take time in proportion to the depth.
+fn checked(loops: Loops, body: &Body, cfg: &Cfg) -> Result<Loops> {
+    let node = deepest(&loops, cfg);
+    if loops.depth(node) > CONTROL_FLOW_NESTING { Err(too_deep(body, cfg, node)) } else { Ok(loops) }
+}
+
+fn too_deep(body: &Body, cfg: &Cfg, node: Node) -> Error {
+    let loc = body.last_inst(cfg.block(node)).map_or(Loc::UNKNOWN, |inst| body[inst].loc);
+    Error::limit(
+        loc,
+        format!("loops nest too deeply here: SPIR-V allows {CONTROL_FLOW_NESTING} levels of control flow"),
+    )
+}

@@ -1,0 +1,235 @@
+//! Restores SSA form after edges have been sent through new blocks.
+//!
+//! Each invocation still runs the original blocks in the original order, so a value can always travel in a variable.
+//! The variables then become phis, unless that would take more than a fixed multiple of the function's size.
+
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::SmallVec;
+
+use crate::base::{Block, Inst};
+use crate::ir::analysis::{Cfg, Dominators, Node};
+use crate::ir::transform::{Access, Promotion};
+use crate::ir::{Body, Cursor, Operand, Registry, Space, Type};
+use crate::tables::op;
+
+/// How many phi inputs repair may make for each instruction and block.
+const PHI_INPUTS_EACH: usize = 8;
+
+/// The alignment of an access that has nothing to promise.
+const NO_ALIGNMENT: u32 = 0;
+
+struct Variable {
+    /// A `G_ALLOCA` that is in no block yet.
+    pointer: Inst,
+    /// The instruction whose value it carries.
+    value: Inst,
+    /// The block of the phi that it replaces, if it replaces one.
+    phi_block: Option<Block>,
+}
+
+pub(super) struct Repair {
+    variables: Vec<Variable>,
+    types: Vec<Type>,
+    /// The index of the variable that a `G_ALLOCA` is.
+    index_of: SecondaryMap<Inst, Option<u32>>,
+    /// The variable that a value has been stored to.
+    spilled_to: SecondaryMap<Inst, PackedOption<Inst>>,
+    original_blocks: usize,
+    has_dispatch: bool,
+}
+
+impl Repair {
+    pub(super) fn new(body: &Body) -> Repair {
+        Repair {
+            variables: Vec::new(),
+            types: Vec::new(),
+            index_of: SecondaryMap::new(),
+            spilled_to: SecondaryMap::new(),
+            original_blocks: body.block_count(),
+            has_dispatch: false,
+        }
+    }
+
+    /// Says that paths have been joined and parted again, so that definitions may no longer dominate their uses.
+    pub(super) fn note_dispatch(&mut self) {
+        self.has_dispatch = true;
+    }
+
+    fn new_variable(&mut self, body: &mut Body, registry: &Registry, value: Inst, phi_block: Option<Block>) -> Inst {
+        let ty = body[value].ty;
+        let operands = [ty.into(), Operand::Lit(NO_ALIGNMENT)];
+        let pointer = body.create(op::G_ALLOCA, registry.pointer_to(ty, Space::Function), &operands, body[value].loc);
+        self.index_of[pointer] = Some(self.variables.len() as u32);
+        self.variables.push(Variable { pointer, value, phi_block });
+        self.types.push(ty);
+        pointer
+    }
+
+    /// Makes each phi of `block` a variable that its predecessors write, so that the edges between may change.
+    pub(super) fn demote_phis(&mut self, body: &mut Body, registry: &Registry, block: Block) {
+        let phis: Vec<Inst> = body.phis(block).collect();
+        for phi in phis {
+            let pointer = self.new_variable(body, registry, phi, Some(block));
+            let inputs: Vec<_> = body.incoming(phi).collect();
+            for (value, from) in inputs {
+                if let Some(terminator) = body.last_inst(from) {
+                    Cursor::before(body, registry, terminator).store(pointer.into(), value, NO_ALIGNMENT);
+                }
+            }
+            body.mutate(phi, op::G_LOAD, &[pointer.into(), Operand::Lit(NO_ALIGNMENT)]);
+        }
+    }
+
+    pub(super) fn finish(mut self, body: &mut Body, registry: &Registry) {
+        if self.variables.is_empty() && !self.has_dispatch {
+            return;
+        }
+        let cfg = Cfg::new(body);
+        let dominators = Dominators::new(&cfg);
+        if self.has_dispatch {
+            Reach { repair: &mut self, cfg: &cfg, dominators: &dominators, local: SecondaryMap::new() }
+                .mend(body, registry);
+        }
+        let limit = PHI_INPUTS_EACH * (body.inst_count() + body.block_count());
+        let homes: Vec<_> = self.variables.iter().map(|variable| cfg.node(body.block_of(variable.value)?)).collect();
+        // No original block runs between an edge and its phi, and none above a definition between it and its use.
+        let is_dead = |variable: usize, block: Block| {
+            block.index() < self.original_blocks
+                && match (self.variables[variable].phi_block, cfg.node(block), homes[variable]) {
+                    (Some(phi_block), ..) => block != phi_block,
+                    (None, Some(node), Some(home)) => dominators.dominates(node, home),
+                    _ => false,
+                }
+        };
+        let promotion = Promotion { cfg: &cfg, dominators: &dominators, types: &self.types, limit };
+        if !promotion.run(body, registry, |body, inst| self.access(body, inst), is_dead) {
+            let entry = cfg.block(0);
+            self.variables.iter().for_each(|variable| body.insert(variable.pointer, entry, body.first_inst(entry)));
+        }
+    }
+
+    fn access(&self, body: &Body, inst: Inst) -> Option<Access> {
+        let variable = || Some(self.index_of[body.operands(inst)[0].as_reg()?]? as usize);
+        match body[inst].op {
+            op::G_LOAD => Some(Access::Read(variable()?)),
+            op::G_STORE => Some(Access::Write(variable()?, body.operands(inst)[1])),
+            _ => None,
+        }
+    }
+}
+
+/// Brings values to the uses that their definitions no longer dominate.
+struct Reach<'a> {
+    repair: &'a mut Repair,
+    cfg: &'a Cfg,
+    dominators: &'a Dominators,
+    /// The latest stand-in for each value.
+    local: SecondaryMap<Inst, PackedOption<Inst>>,
+}
+
+impl Reach<'_> {
+    fn mend(&mut self, body: &mut Body, registry: &Registry) {
+        let mut phis = Vec::new();
+        for node in self.cfg.nodes() {
+            let mut next = body.first_inst(self.cfg.block(node));
+            while let Some(user) = next {
+                next = body.next_inst(user);
+                if body[user].op.is_phi() {
+                    phis.push(user);
+                } else {
+                    (0..body.operands(user).len())
+                        .for_each(|index| self.mend_use(body, registry, (user, index), node, user));
+                }
+            }
+        }
+        // A phi uses its inputs at the ends of other blocks, where no other use could share the stand-ins.
+        for phi in phis {
+            for index in (0..body.operands(phi).len()).step_by(2) {
+                let from = body.operands(phi)[index + 1].as_block();
+                if let Some((node, last)) = from.and_then(|from| self.cfg.node(from).zip(body.last_inst(from))) {
+                    self.mend_use(body, registry, (phi, index), node, last);
+                }
+            }
+        }
+    }
+
+    fn mend_use(
+        &mut self,
+        body: &mut Body,
+        registry: &Registry,
+        (user, index): (Inst, usize),
+        node: Node,
+        before: Inst,
+    ) {
+        if let Operand::Reg(value) = body.operands(user)[index] {
+            body.operands_mut(user)[index] = self.bring(body, registry, value, node, before).into();
+        }
+    }
+
+    /// `value` or a stand-in for it, if there is one that `node` can use.
+    fn available(&self, body: &Body, value: Inst, node: Node) -> Option<Inst> {
+        let home = |inst: Inst| self.cfg.node(body.block_of(inst)?);
+        if home(value).is_none_or(|home| self.dominators.dominates(home, node)) {
+            return Some(value);
+        }
+        self.local[value].expand().filter(|&local| home(local) == Some(node))
+    }
+
+    /// Makes `value` available in `node`, with new code in front of `before`.
+    fn bring(&mut self, body: &mut Body, registry: &Registry, value: Inst, node: Node, before: Inst) -> Inst {
+        let mut pending = SmallVec::<[Inst; 4]>::new();
+        let mut wanted = value;
+        loop {
+            if let Some(found) = self.available(body, wanted, node) {
+                match pending.pop() {
+                    Some(waiting) => wanted = waiting,
+                    None => return found,
+                }
+            } else if !must_be_recomputed(body, wanted) {
+                self.local[wanted] = self.reload(body, registry, wanted, before).into();
+            } else if let Some(operand) = self.missing_operand(body, wanted, node) {
+                pending.push(std::mem::replace(&mut wanted, operand));
+            } else {
+                self.local[wanted] = self.recompute(body, registry, wanted, node, before).into();
+            }
+        }
+    }
+
+    fn missing_operand(&self, body: &Body, inst: Inst, node: Node) -> Option<Inst> {
+        let mut registers = body.operands(inst).iter().filter_map(|operand| operand.as_reg());
+        registers.find(|&operand| self.available(body, operand, node).is_none())
+    }
+
+    fn reload(&mut self, body: &mut Body, registry: &Registry, value: Inst, before: Inst) -> Inst {
+        let pointer = self.repair.spilled_to[value].expand().unwrap_or_else(|| {
+            let pointer = self.repair.new_variable(body, registry, value, None);
+            Cursor::after(body, registry, value).store(pointer.into(), value.into(), NO_ALIGNMENT);
+            self.repair.spilled_to[value] = pointer.into();
+            pointer
+        });
+        let ty = body[value].ty;
+        Cursor::before(body, registry, before).insert(op::G_LOAD, ty, &[pointer.into(), Operand::Lit(NO_ALIGNMENT)])
+    }
+
+    fn recompute(&self, body: &mut Body, registry: &Registry, value: Inst, node: Node, before: Inst) -> Inst {
+        let mut operands = body.resolved_operands(value);
+        for operand in &mut operands {
+            *operand =
+                operand.as_reg().and_then(|inst| self.available(body, inst, node)).map_or(*operand, Operand::Reg);
+        }
+        let data = body[value];
+        let copy = Cursor::before(body, registry, before).insert(data.op, data.ty, &operands);
+        body[copy].flags = data.flags;
+        body.copy_decorations(value, copy);
+        copy
+    }
+}
+
+/// Vulkan allows no phi of a pointer or a handle, and no variable that holds one. What makes them has no effect and
+/// reads only descriptors, which never change.
+fn must_be_recomputed(body: &Body, inst: Inst) -> bool {
+    let data = &body[inst];
+    let is_repeatable = !data.op.is_phi() && data.op != op::G_CALL;
+    is_repeatable && (data.ty.is_handle() || data.ty.is_pointer() && data.op != op::G_LOAD)
+}

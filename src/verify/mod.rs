@@ -1,0 +1,120 @@
+//! The verifier: what must hold of any MIR, and what must hold after each stage.
+//!
+//! It checks all input, so passes rely on it. Of a SPIR-V instruction it checks the shape that the grammar gives;
+//! [`selected`] checks the types, once the legalizer has settled them.
+
+mod constants;
+mod describe;
+mod flow;
+mod generic;
+pub mod selected;
+mod spirv;
+mod symbols;
+mod types;
+
+use cranelift_entity::PrimaryMap;
+
+pub use self::constants::check as constants;
+use self::flow::Flow;
+pub use self::spirv::{enumerant, node};
+pub use self::symbols::{callees_are_defined, check as symbols};
+pub use self::types::{
+    Constants, int_type, intern_type, is_like, is_storable, signed_type, vector_type, without_function,
+};
+use crate::base::{Error, Func, Result};
+use crate::ir::text::type_name;
+use crate::ir::{Body, Function, Module, Operand, Registry, Scrutiny, Settings, Stage, Type};
+use crate::tables::Opcode;
+
+/// What is wrong, for the caller to give a place.
+pub type Verdict = Result<(), String>;
+
+/// Returns the message unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::verify::complain(format_args!($($message)*)));
+        }
+    };
+}
+use require;
+
+#[cold]
+#[inline(never)]
+fn complain(message: std::fmt::Arguments) -> String {
+    message.to_string()
+}
+
+/// Checks `module` as of the stage that it says has run.
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    symbols::check(module)?;
+    let stage = module.stage;
+    let has_removed_globals = || module.registry.globals.values().any(|data| data.symbol.removed);
+    if stage == Stage::Read && (module.scrutiny > Scrutiny::Named || has_removed_globals()) {
+        constants::check(module)?;
+    }
+    module.for_each_body(settings, |flow: &mut Flow, cx, func, body| {
+        let registry = cx.registry;
+        let functions = cx.functions;
+        let body = &*body;
+        flow.check(&Checker { registry, functions, body, result: functions[func].result, stage })
+    })
+}
+
+/// Checks all of a body but what [`Checker::inst`] does, for a caller that has run that on each instruction.
+pub fn flow(checker: &Checker) -> Result<()> {
+    Flow::trusting_instructions().check(checker)
+}
+
+/// What it takes to check one instruction.
+pub struct Checker<'a> {
+    pub registry: &'a Registry,
+    pub functions: &'a PrimaryMap<Func, Function>,
+    pub body: &'a Body,
+    /// What the function returns.
+    pub result: Type,
+    pub stage: Stage,
+}
+
+impl Checker<'_> {
+    /// Checks the operands and the type of an instruction, which need not exist yet.
+    #[inline]
+    pub fn inst(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
+        if op.is_generic() { self.generic(op, ty, operands) } else { self.spirv(op, ty, operands) }?;
+        require!(types::is_result(self.registry, ty), "there is no value of type `{}`", self.name(ty));
+        Ok(())
+    }
+
+    #[inline]
+    fn type_of(&self, operand: Operand) -> Type {
+        if operand.is_value() { self.body.type_of(self.registry, operand) } else { Type::VOID }
+    }
+
+    /// For the instructions whose operands `td/opcodes` does not list.
+    fn no_token(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
+        let has_token = ty == Type::TOKEN || operands.iter().any(|&operand| self.type_of(operand) == Type::TOKEN);
+        require!(!has_token, "{op} cannot take or give a token");
+        Ok(())
+    }
+
+    fn name(&self, ty: Type) -> String {
+        type_name(self.registry, ty)
+    }
+
+    fn describe(&self, operand: Operand) -> String {
+        describe::describe_operand(self.registry, operand, self.type_of(operand))
+    }
+}
+
+/// The message for a name that is no opcode's.
+pub fn unknown_opcode(name: &str) -> String {
+    let name: String = name.chars().take(80).collect();
+    let distance = |op: &Opcode| strsim::levenshtein(&op.name().to_lowercase(), &name.to_lowercase());
+    let nearest = Opcode::all().min_by_key(distance).filter(|op| distance(op) <= 3);
+    format!("there is no opcode `{name}`{}", nearest.map(|op| format!("; did you mean `{op}`?")).unwrap_or_default())
+}
+
+fn at(loc: crate::base::Loc) -> impl FnOnce(String) -> Error {
+    move |why| Error::malformed(loc, why)
+}

@@ -1,0 +1,93 @@
+//! What a valid module demands of SPIR-V's own instructions and declarations, by the tables in `td/signatures`.
+//!
+//! `docs/signatures.md` says what is checked, and when.
+
+mod bodies;
+mod constructs;
+mod declarations;
+mod explain;
+mod interface;
+mod layout;
+mod parts;
+mod passed;
+mod relations;
+mod signature;
+mod table;
+mod variable_pointers;
+
+use std::cell::RefCell;
+
+use hashbrown::HashMap;
+
+pub use self::bodies::{early, named, printed};
+use self::layout::Extent;
+use self::parts::Parts;
+use self::signature::Case;
+use super::{Verdict, require};
+use crate::ir::text::type_name;
+use crate::ir::{Body, EntryPoint, Module, Operand, Registry, Type};
+use crate::tables::Opcode;
+use crate::target::Target;
+
+/// What has been found out about aggregates, so that each is walked once.
+#[derive(Default)]
+pub struct Memo {
+    /// By the address of a list of constraints.
+    contains: RefCell<HashMap<(usize, Type), bool>>,
+    extents: RefCell<HashMap<Type, Extent>>,
+    /// What stands outside functions has no registers.
+    no_body: Body,
+}
+
+/// What it takes to check a part of one module for one target.
+#[derive(Clone, Copy)]
+pub struct Validator<'a> {
+    module: &'a Module,
+    registry: &'a Registry,
+    target: &'a Target,
+    memo: &'a Memo,
+    body: &'a Body,
+    /// What the function returns.
+    returned: Type,
+    /// The entry points that are known to reach what is checked.
+    entries: &'a [&'a EntryPoint],
+    /// The legalizer has yet to run, so only the kinds and shapes of types count.
+    is_early: bool,
+}
+
+impl<'a> Validator<'a> {
+    /// For what stands outside functions.
+    pub fn new(module: &'a Module, target: &'a Target, memo: &'a Memo) -> Validator<'a> {
+        let registry = &module.registry;
+        let body = &memo.no_body;
+        Validator { module, registry, target, memo, body, returned: Type::VOID, entries: &[], is_early: false }
+    }
+
+    fn parts(&self) -> Parts<'a> {
+        Parts(self.registry)
+    }
+
+    fn type_of(&self, operand: Operand) -> Type {
+        if operand.is_value() { self.body.type_of(self.registry, operand) } else { Type::VOID }
+    }
+
+    fn quote(&self, ty: Type) -> String {
+        format!("`{}`", type_name(self.registry, ty))
+    }
+
+    fn case<'c>(&'c self, maker: Opcode, ty: Type, operands: &'c [Operand]) -> Case<'c> {
+        Case { validator: self, name: ("", maker.name()), maker, ty, operands, decorations: &[] }
+    }
+
+    fn instruction(&self, op: Opcode, ty: Type, operands: &[Operand], is_node: bool) -> Verdict {
+        let signatures = table::of_opcode(op);
+        let belongs = signatures.first().ok_or_else(|| unvouched(op))?.is_node == is_node;
+        require!(belongs, "{op} {} be a node", if is_node { "cannot" } else { "must" });
+        self.case(op, ty, operands).fit(signatures)
+    }
+}
+
+#[cold]
+fn unvouched(op: Opcode) -> String {
+    format!("{op} is not supported: there is no signature to check it against")
+}

@@ -1,0 +1,248 @@
+//! Checks types and constants as MIR text or the Builder makes them.
+
+use cranelift_entity::PrimaryMap;
+use hashbrown::HashMap;
+
+use super::{Checker, Verdict, at, require, spirv};
+use crate::base::{Const, Error, Loc, Result, limits};
+use crate::ir::Operand::Lit;
+use crate::ir::slots::Slots;
+use crate::ir::text::type_name;
+use crate::ir::{Body, ConstData, Kind, Operand, Registry, Space, Stage, Type, TypeData};
+use crate::tables::grammar::OperandKind;
+use crate::tables::{Opcode, Traits, op};
+
+/// Whether generic instructions take the two as one type. They ignore pointees.
+#[inline]
+pub fn is_like(a: Type, b: Type) -> bool {
+    a == b || (a.is_pointer() && a.space() == b.space() && Type::BOOL.like(a) == Type::BOOL.like(b))
+}
+
+/// Whether a value of type `ty` can be loaded and stored.
+#[inline]
+pub fn is_storable(registry: &Registry, ty: Type) -> bool {
+    match ty.kind() {
+        Kind::Void | Kind::Token | Kind::Function | Kind::Opaque => false,
+        Kind::Array | Kind::Struct => is_sized(registry, ty),
+        _ => true,
+    }
+}
+
+/// Whether a register can have the type `ty`, or `ty` stands for no value.
+#[inline]
+pub(super) fn is_result(registry: &Registry, ty: Type) -> bool {
+    is_storable(registry, ty) || matches!(ty, Type::VOID | Type::TOKEN)
+}
+
+/// Only the end of a type can have no fixed length.
+fn is_sized(registry: &Registry, mut ty: Type) -> bool {
+    loop {
+        ty = match registry.type_data(ty) {
+            Some(TypeData::Array { length: None, .. }) => return false,
+            Some(&TypeData::Array { element, .. } | &TypeData::SpecArray { element, .. }) => element,
+            Some(TypeData::Struct(fields)) if let Some(&last) = fields.members.last() => last,
+            _ => return true,
+        };
+    }
+}
+
+fn within(what: &str, amount: u64, limit: u64) -> Result<()> {
+    if amount <= limit {
+        Ok(())
+    } else {
+        Err(Error::limit(Loc::UNKNOWN, format!("{what} is past the limit of {limit}")))
+    }
+}
+
+pub fn int_type(bits: u32) -> Result<Type> {
+    within("the width of this integer", bits.into(), limits::INTEGER_BITS.into())?;
+    if bits == 0 { Err(Error::malformed(Loc::UNKNOWN, "an integer has at least one bit")) } else { Ok(Type::int(bits)) }
+}
+
+/// The legalizer changes the widths of no others than plain integers.
+pub fn signed_type(bits: u32) -> Result<Type> {
+    match bits {
+        8 | 16 | 32 | 64 => Ok(Type::signed(bits)),
+        _ => Err(Error::malformed(Loc::UNKNOWN, "an integer that is marked as signed has 8, 16, 32 or 64 bits")),
+    }
+}
+
+pub fn vector_type(element: Type, lanes: u32) -> Result<Type> {
+    within("the length of this vector", lanes.into(), limits::VECTOR_LANES.into())?;
+    if lanes == 0 || element.is_vector() || !(element.is_numeric() || element.kind() == Kind::Pointer) {
+        return Err(Error::malformed(Loc::UNKNOWN, "a vector has one or more lanes, of numbers or of plain pointers"));
+    }
+    Ok(element.vector(lanes))
+}
+
+pub fn intern_type(registry: &Registry, data: TypeData) -> Result<Type> {
+    type_data(registry, &data).map_err(at(Loc::UNKNOWN))?;
+    let ty = registry.intern_type(data);
+    within("the nesting of this type", registry.depth(ty).into(), limits::NESTING.into())?;
+    within("the size of this type", registry.size_of(ty), limits::TYPE_BYTES)?;
+    within("the number of types", registry.has_too_many_types().into(), 0).map(|()| ty)
+}
+
+fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
+    let member = |&ty: &Type| {
+        require!(
+            ty.is_aggregate() || is_storable(registry, ty),
+            "an aggregate cannot hold `{}`",
+            type_name(registry, ty)
+        );
+        Ok(())
+    };
+    match data {
+        TypeData::Pointer { pointee: Type::TOKEN, .. } => Err("memory cannot hold `token`".into()),
+        TypeData::Array { stride: Some(0), .. } => Err("the stride of an array cannot be 0".into()),
+        TypeData::Array { element, .. } => member(element),
+        &TypeData::SpecArray { element, length } => {
+            let is_late = matches!(registry.const_data(length), ConstData::Spec { .. } | ConstData::Op { .. });
+            let is_count = registry.const_type(length).is_int() && !registry.const_type(length).is_vector();
+            require!(is_late && is_count, "this length must be an integer that depends on a specialization constant");
+            require!(
+                is_arithmetic(registry, length),
+                "this length must be a short formula over numbers, in SPIR-V's instructions"
+            );
+            member(&element)
+        }
+        TypeData::Struct(fields) => {
+            let count = fields.members.len();
+            require!([0, count].contains(&fields.offsets.len()), "either every member has an offset, or none has");
+            for (index, decoration) in &fields.member_decorations {
+                require!((*index as usize) < count, "this struct has no member {index}");
+                spirv::enumerant(OperandKind::Decoration, decoration.kind, &decoration.operands)?;
+            }
+            let are_sized = fields.members.iter().rev().skip(1).all(|&member| is_sized(registry, member));
+            require!(are_sized, "only the last member of a struct can have no fixed length");
+            fields.members.iter().try_for_each(member)
+        }
+        TypeData::Function { params, .. } if params.contains(&Type::VOID) => Err("a parameter cannot be `void`".into()),
+        TypeData::Builtin { op, operands } => builtin_type(registry, *op, operands),
+        _ => Ok(()),
+    }
+}
+
+/// Whether a type may hold `constant`. If that could hold types in turn, neither's depth would bound a walk over both.
+fn is_arithmetic(registry: &Registry, constant: Const) -> bool {
+    let mut pending = vec![Operand::Const(constant)];
+    for _ in 0..limits::NESTING {
+        match pending.pop() {
+            None => return true,
+            Some(Operand::Lit(_)) => {}
+            Some(Operand::Const(part)) if registry.const_type(part).is_numeric() => match registry.const_data(part) {
+                ConstData::Op { op, .. } if op.is_generic() => return false,
+                ConstData::Op { operands, .. } => pending.extend_from_slice(operands),
+                ConstData::Composite(lanes) => pending.extend(lanes.iter().copied().map(Operand::Const)),
+                _ => {}
+            },
+            Some(_) => return false,
+        }
+    }
+    false
+}
+
+fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdict {
+    require!(op.name().starts_with("OpType") || op.name().starts_with("G_TYPE_"), "{op} declares no type");
+    let has_own_spelling = matches!(
+        op,
+        op::OpTypeVoid
+            | op::OpTypeBool
+            | op::OpTypeInt
+            | op::OpTypeFloat
+            | op::OpTypeVector
+            | op::OpTypeStruct
+            | op::OpTypePointer
+            | op::OpTypeForwardPointer
+            | op::OpTypeFunction
+    );
+    require!(!has_own_spelling, "MIR has its own way to spell {op}");
+    let is_plain = |operand: &Operand| {
+        matches!(operand, Operand::Type(_) | Operand::Lit(_) | Operand::Str(_))
+            || operand.as_const().is_some_and(|constant| is_arithmetic(registry, constant))
+    };
+    require!(operands.iter().all(is_plain), "the operands of a type are types, literals, strings and numbers");
+    if op.is_generic() {
+        return without_function(registry, |checker| checker.listed_operands(op, operands));
+    }
+    let first = operands.first().and_then(|first| first.as_type());
+    let is_texel = |ty: Type| ty.is_void() || (ty.is_numeric() && !ty.is_vector() && !ty.is_bool());
+    require!(op != op::OpTypeImage || first.is_some_and(is_texel), "the channels of an image are numbers, or `void`");
+    if let (op::OpTypeImage, &[_, _, Lit(depth), Lit(arrayed), Lit(multisampled), Lit(sampled), ..]) = (op, operands) {
+        let in_range = depth <= 2 && arrayed <= 1 && multisampled <= 1 && sampled <= 2;
+        require!(in_range, "an image's Depth and Sampled are 0 to 2, and its Arrayed and MS 0 or 1");
+    }
+    require!(
+        op != op::OpTypeSampledImage || first.is_some_and(|ty| ty.kind() == Kind::Image),
+        "{op} takes an image type"
+    );
+    spirv::fill(op.name(), Slots::of_opcode(op), operands)
+}
+
+/// Runs `check` on constants alone.
+pub fn without_function(registry: &Registry, check: impl FnOnce(&Checker) -> Verdict) -> Verdict {
+    check(&Checker {
+        registry,
+        functions: &PrimaryMap::new(),
+        body: &Body::default(),
+        result: Type::VOID,
+        stage: Stage::Legalize,
+    })
+}
+
+/// How deeply each constant that has been checked nests, if it holds others.
+#[derive(Default)]
+pub struct Constants(HashMap<Const, u32>);
+
+impl Constants {
+    /// Checks a constant whose parts have been checked.
+    pub fn check(&mut self, registry: &Registry, constant: Const) -> Result<()> {
+        if self.0.contains_key(&constant) {
+            return Ok(());
+        }
+        constant_data(registry, constant).map_err(at(Loc::UNKNOWN))?;
+        let depth_of = |part: Const| self.0.get(&part).map_or(1, |depth| depth + 1);
+        let depth = match registry.const_data(constant) {
+            ConstData::Composite(members) => members.iter().copied().map(depth_of).max(),
+            ConstData::Op { operands, .. } => {
+                operands.iter().filter_map(|operand| operand.as_const()).map(depth_of).max()
+            }
+            _ => None,
+        };
+        self.0.extend(depth.map(|depth| (constant, depth)));
+        within("the nesting of this constant", depth.unwrap_or(0).into(), limits::NESTING.into())
+    }
+}
+
+fn constant_data(registry: &Registry, constant: Const) -> Verdict {
+    let ty = registry.const_type(constant);
+    let name = || type_name(registry, ty);
+    require!(is_storable(registry, ty) || ty == Type::TOKEN, "there is no constant of type `{}`", name());
+    let points_into = |space| ty.space() == Some(space) && !ty.is_vector();
+    let fits = match registry.const_data(constant) {
+        &ConstData::Global(global) => points_into(registry.globals[global].space),
+        ConstData::Function(_) => ty.is_pointer() && !ty.is_vector(),
+        &ConstData::BuiltIn(builtin) => {
+            spirv::literal(OperandKind::BuiltIn, builtin.into()).map(|()| points_into(Space::Input))?
+        }
+        &ConstData::Spec { default, .. } => {
+            registry.const_type(default) == ty && !ty.is_vector() && registry.as_bits(default.into()).is_some()
+        }
+        ConstData::Composite(members) => (0..).zip(members).all(|(index, &member)| {
+            registry.member(ty, index).is_some_and(|wanted| is_like(registry.const_type(member), wanted))
+        }),
+        ConstData::Op { op, operands } if op.is_generic() => {
+            require!(op.has(Traits::Pure) && !op.is_phi(), "{op} cannot make a constant");
+            return without_function(registry, |checker| checker.inst(*op, ty, operands));
+        }
+        ConstData::Op { op, operands } => {
+            let has_own_spelling = spirv::is_declaration(*op) || matches!(*op, op::OpVariable | op::OpUndef);
+            let is_handle = matches!(*op, op::OpConstantSampler | op::OpConstantPipeStorage);
+            require!(!has_own_spelling || is_handle, "MIR has its own way to spell {op}");
+            return spirv::fill(op.name(), Slots::of_opcode(*op), operands);
+        }
+        _ => true,
+    };
+    require!(fits, "this constant cannot have the type `{}`", name());
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! Fits a launch to an entry point.
+
+use super::machine::{Interpreter, Value};
+use super::memory::Owner;
+use super::variables::Variable;
+use super::{Argument, Launch};
+use crate::base::{Const, Error, Func, Loc, Result};
+use crate::ir::{KernelArgument, Module, Param, Space};
+use crate::tables::grammar::spv::FunctionParameterAttribute;
+use crate::workbench::semantics::{Bits, Number};
+
+const MAX_GROUP_SIZE: u64 = 1 << 16;
+
+pub fn find_entry(module: &Module, name: &str) -> Result<Func> {
+    let entries: Vec<Func> =
+        module.live_functions().filter(|(_, it)| it.entry.is_some()).map(|(func, _)| func).collect();
+    let found = entries.iter().find(|&&func| module.name_of(func) == name || (name.is_empty() && entries.len() == 1));
+    found.copied().ok_or_else(|| {
+        let names: Vec<_> = entries.iter().map(|&func| format!("`{}`", module.name_of(func))).collect();
+        Error::usage(match name {
+            _ if names.is_empty() => "the module has no entry point".to_owned(),
+            "" => format!("name one of the entry points: {}", names.join(", ")),
+            _ => format!("there is no entry point `{name}`; the module has {}", names.join(", ")),
+        })
+    })
+}
+
+pub struct Grid {
+    pub groups: [u64; 3],
+    pub local: [u64; 3],
+    pub dimensions: usize,
+}
+
+impl Grid {
+    pub fn new(module: &Module, entry: Func, launch: &Launch) -> Result<Grid> {
+        let size = module.functions[entry].entry.as_ref().and_then(|entry| entry.size_mode());
+        let required = |axis: usize| {
+            let operand = *size?.operands.get(axis)?;
+            operand.as_lit().map(u64::from).or(module.registry.as_bits(operand))
+        };
+        let given = |sizes: &[u32], axis: usize| (!sizes.is_empty()).then(|| sizes.get(axis).map_or(1, |&n| n.into()));
+        let local = [0, 1, 2].map(|axis| given(&launch.local, axis).or(required(axis)).unwrap_or(1));
+        let global = [0, 1, 2].map(|axis| given(&launch.global, axis).unwrap_or(local[axis]));
+        let dimensions = launch.global.len().max(launch.local.len()).max(1);
+        let mistake = if dimensions > 3 || local.contains(&0) || global.contains(&0) {
+            "a launch has at most three dimensions, none of them 0".to_owned()
+        } else if let Some(axis) = (0..3).find(|&axis| required(axis).is_some_and(|size| size != local[axis])) {
+            format!("the entry point requires a local size of {} in dimension {axis}", required(axis).unwrap_or(1))
+        } else if (0..3).any(|axis| !global[axis].is_multiple_of(local[axis])) {
+            format!("the global size {global:?} is no multiple of the local size {local:?}")
+        } else if local.into_iter().fold(1, u64::saturating_mul) > MAX_GROUP_SIZE {
+            format!("a work-group has at most {MAX_GROUP_SIZE} invocations")
+        } else {
+            return Ok(Grid { groups: [0, 1, 2].map(|axis| global[axis] / local[axis]), local, dimensions });
+        };
+        Err(Error::usage(mistake))
+    }
+
+    pub fn global(&self) -> [u64; 3] {
+        [0, 1, 2].map(|axis| self.groups[axis] * self.local[axis])
+    }
+}
+
+impl<'a> Interpreter<'a> {
+    /// Where the arguments went, if the entry point is a kernel that has become a shader.
+    fn places(&self) -> &'a [KernelArgument] {
+        self.module.functions[self.entry].entry.as_ref().map_or(&[], |entry| &entry.arguments)
+    }
+
+    /// The size of what `param` points to, if the callee gets a copy.
+    pub fn by_value_size(&self, param: &Param) -> Option<u64> {
+        let is_copied = param.has_attribute(FunctionParameterAttribute::ByVal);
+        is_copied.then(|| self.registry.size_of(param.pointee.unwrap_or(self.registry.pointee(param.ty))))
+    }
+
+    pub fn entry_arguments(&mut self) -> Result<Vec<Value>> {
+        let params = &self.module.functions[self.entry].params;
+        let arguments = &self.launch.arguments;
+        let wanted = params.len().max(self.places().len());
+        if wanted != arguments.len() && (wanted > 0 || !self.is_vulkan) {
+            let name = self.module.name_of(self.entry);
+            return Err(Error::usage(format!("`{name}` takes {wanted} arguments, not {}", arguments.len())));
+        }
+        params
+            .iter()
+            .zip(arguments)
+            .enumerate()
+            .map(|(index, (param, given))| self.argument(index, param, given))
+            .collect()
+    }
+
+    fn argument(&mut self, index: usize, param: &Param, given: &Argument) -> Result<Value> {
+        let registry = self.registry;
+        let ty = param.ty;
+        let copied = self.by_value_size(param);
+        let sizes = copied.map_or(registry.store_size_of(ty)..=registry.size_of(ty), |size| size..=size);
+        let (fits, wanted) = match (ty.space(), given) {
+            _ if ty.is_handle() => {
+                return Err(Error::unsupported(Loc::UNKNOWN, "images and samplers are not modelled"));
+            }
+            (Some(Space::Workgroup), _) => (matches!(given, Argument::Local(_)), "local memory".to_owned()),
+            (Some(_), _) if copied.is_none() => (matches!(given, Argument::Buffer(_)), "a buffer".to_owned()),
+            _ => (
+                matches!(given, Argument::Value(bytes) if sizes.contains(&(bytes.len() as u64))),
+                format!("a value of {} bytes", sizes.end()),
+            ),
+        };
+        if !fits {
+            return Err(Error::usage(format!("argument {index} should be {wanted}")));
+        }
+        let address = self.address_of(Variable::Argument(index))?;
+        if ty.is_pointer() { Ok(self.pointer(ty, address)) } else { self.load(ty, address) }
+    }
+
+    /// The index of the argument at a binding of set 0.
+    pub fn bound_at(&self, binding: u32) -> Option<usize> {
+        let buffers = || self.launch.arguments.iter().enumerate().filter(|(_, it)| matches!(it, Argument::Buffer(_)));
+        buffers().nth(binding as usize).map(|(index, _)| index)
+    }
+
+    /// The values, each aligned to its size rounded up to a power of two.
+    pub fn push_constants(&mut self) -> Result<u64> {
+        let mut block = Vec::new();
+        for argument in self.launch.arguments.iter().filter(|argument| matches!(argument, Argument::Value(_))) {
+            block.resize(block.len().next_multiple_of(argument.bytes().len().next_power_of_two()), 0);
+            block.extend(argument.bytes());
+        }
+        block.resize(block.len().next_multiple_of(4), 0);
+        self.memory.holding(Owner::Global("push constants"), &block)
+    }
+
+    /// Constant 3 + n is the size of the n-th local argument. For a kernel on Vulkan, 0 to 2 are the local size.
+    pub fn specialized(&mut self, id: u32, default: Const) -> Result<Value> {
+        let is_kernel = self.is_vulkan && !self.places().is_empty();
+        let mut locals = self.launch.arguments.iter().filter(|argument| matches!(argument, Argument::Local(_)));
+        let value = match id.checked_sub(3).and_then(|index| locals.nth(index as usize)) {
+            Some(&Argument::Local(bytes)) if self.is_vulkan => bytes as u64,
+            _ if is_kernel && id < 3 => self.grid.local[id as usize],
+            _ => return self.value(default.into()),
+        };
+        let ty = self.registry.const_type(default);
+        Ok(Value::new(ty, Number::constant(ty.bits(), value)))
+    }
+}

@@ -1,0 +1,330 @@
+//! Control flow: work-groups, invocations, calls and branches.
+
+use cranelift_entity::SecondaryMap;
+use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
+use smallvec::SmallVec;
+
+use super::bind::Grid;
+use super::memory::{Buffer, Memory, Owner};
+use super::variables::Variable;
+use super::{Argument, Launch};
+use crate::base::{Block, Error, Func, Global, Inst, Loc, Result};
+use crate::ir::{Body, ConstData, InstData, Module, Operand, Operands, Param, Registry, Settings, Type};
+use crate::rules::routines;
+use crate::tables::grammar::spv::Scope;
+use crate::tables::op;
+use crate::workbench::semantics::{self, Bits, Number, Operation};
+
+pub type Value = semantics::Value<Number>;
+type Values = SmallVec<[Value; 4]>;
+
+const MAX_CALL_DEPTH: usize = 10_000;
+
+pub struct Frame<'a> {
+    body: &'a Body,
+    /// The instruction that runs next, or the call that is running.
+    at: Inst,
+    registers: SecondaryMap<Inst, Option<Value>>,
+    /// The addresses that die with it.
+    pub variables: Vec<u64>,
+}
+
+#[derive(Default)]
+pub struct Invocation<'a> {
+    pub local_id: [u64; 3],
+    pub frames: Vec<Frame<'a>>,
+    pub variables: HashMap<Variable, u64>,
+}
+
+pub struct Interpreter<'a> {
+    pub module: &'a Module,
+    pub registry: &'a Registry,
+    pub launch: &'a Launch,
+    pub is_vulkan: bool,
+    pub entry: Func,
+    pub grid: Grid,
+    pub memory: Memory<'a>,
+    /// The variables of the whole launch, and those of the work-group.
+    pub shared: HashMap<Variable, u64>,
+    pub grouped: HashMap<Variable, u64>,
+    pub uninitialized: Vec<(u64, Global)>,
+    pub group_id: [u64; 3],
+    pub current: Invocation<'a>,
+    pub loc: Loc,
+    steps_left: u64,
+    /// The library's routines, each instantiated once for the call at an address.
+    routines: &'a boxcar::Vec<Body>,
+    instances: HashMap<*const InstData, usize>,
+}
+
+pub fn undefined_behaviour(why: impl std::fmt::Display) -> Error {
+    Error::malformed(Loc::UNKNOWN, format!("undefined behaviour: {why}"))
+}
+
+/// The bits of a scalar that decides what happens next.
+pub fn decisive<'v>(value: &'v Value, role: &str) -> Result<&'v Number> {
+    match value.as_scalar() {
+        Some(scalar) if !scalar.poison => Ok(&scalar.bits),
+        _ => Err(undefined_behaviour(format!("{role} is poison"))),
+    }
+}
+
+fn positions([width, height, depth]: [u64; 3]) -> impl Iterator<Item = [u64; 3]> {
+    (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])))
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(
+        module: &'a Module,
+        settings: &Settings,
+        launch: &'a Launch,
+        routines: &'a boxcar::Vec<Body>,
+    ) -> Result<Interpreter<'a>> {
+        let entry = super::bind::find_entry(module, &launch.entry)?;
+        Ok(Interpreter {
+            module,
+            registry: &module.registry,
+            launch,
+            is_vulkan: settings.target.is_vulkan(),
+            entry,
+            grid: Grid::new(module, entry, launch)?,
+            memory: Memory::new(module.registry.pointer_bits()),
+            shared: HashMap::new(),
+            grouped: HashMap::new(),
+            uninitialized: Vec::new(),
+            group_id: [0; 3],
+            current: Invocation::default(),
+            loc: module.functions[entry].symbol.loc,
+            steps_left: launch.step_limit,
+            routines,
+            instances: HashMap::new(),
+        })
+    }
+
+    /// Gives each buffer with its index among the arguments.
+    pub fn run(mut self) -> Result<Vec<(usize, Buffer)>> {
+        for group_id in positions(self.grid.groups) {
+            self.group_id = group_id;
+            self.run_group().map_err(|error| error.or_at(self.loc))?;
+        }
+        let buffers = self.launch.arguments.iter().enumerate().filter(|(_, it)| matches!(it, Argument::Buffer(_)));
+        let take = |(index, _)| Some((index, self.memory.free(*self.shared.get(&Variable::Argument(index))?)?));
+        Ok(buffers.filter_map(take).collect())
+    }
+
+    fn run_group(&mut self) -> Result<()> {
+        let mut waiting = Vec::new();
+        for local_id in positions(self.grid.local) {
+            self.current = Invocation { local_id, ..Invocation::default() };
+            let arguments = self.entry_arguments()?;
+            self.enter(self.entry, &arguments)?;
+            self.take_turn(&mut waiting)?;
+        }
+        while let Some(&((_, loc), _)) = waiting.first() {
+            let size: u64 = self.grid.local.iter().product();
+            let arrived = waiting.iter().filter(|(barrier, _)| *barrier == waiting[0].0).count();
+            if arrived as u64 != size {
+                return Err(
+                    undefined_behaviour(format!("only {arrived} of {size} invocations reach this barrier")).or_at(loc)
+                );
+            }
+            for (_, invocation) in std::mem::take(&mut waiting) {
+                self.current = invocation;
+                self.take_turn(&mut waiting)?;
+            }
+        }
+        self.grouped.drain().for_each(|(_, address)| drop(self.memory.free(address)));
+        Ok(())
+    }
+
+    /// Runs the current invocation to its end, or to a barrier where it joins those `waiting`.
+    fn take_turn(&mut self, waiting: &mut Vec<((Inst, Loc), Invocation<'a>)>) -> Result<()> {
+        while let Some(&Frame { body, at, .. }) = self.current.frames.last() {
+            if body[at].loc != Loc::UNKNOWN {
+                self.loc = body[at].loc;
+            }
+            if self.step(body, at).map_err(|error| self.with_invocation(error))? {
+                waiting.push(((at, self.loc), std::mem::take(&mut self.current)));
+                return Ok(());
+            }
+        }
+        self.current.variables.drain().for_each(|(_, address)| drop(self.memory.free(address)));
+        Ok(())
+    }
+
+    fn with_invocation(&self, error: Error) -> Error {
+        if error.kind() != crate::ErrorKind::Malformed || self.grid.global() == [1; 3] {
+            return error;
+        }
+        let id: Vec<_> = self.global_id().iter().take(self.grid.dimensions).map(u64::to_string).collect();
+        Error::malformed(error.loc(), format!("{}, in invocation ({})", error.message(), id.join(", ")))
+    }
+
+    /// Whether the instruction is a barrier to wait at.
+    fn step(&mut self, body: &'a Body, inst: Inst) -> Result<bool> {
+        let out_of_steps =
+            || Error::limit(Loc::UNKNOWN, format!("still running after {} steps", self.launch.step_limit));
+        self.steps_left = self.steps_left.checked_sub(1).ok_or_else(out_of_steps)?;
+        let data = &body[inst];
+        let operands = body.operands(inst);
+        let operation = Operation { op: data.op, flags: data.flags, ty: data.ty };
+        match (data.op, operands) {
+            (op::G_BR | op::OpBranch, &[Operand::Block(target)]) => self.jump(body, inst, target)?,
+            (op::G_BRCOND | op::OpBranchConditional, &[condition, Operand::Block(yes), Operand::Block(no), ..]) => {
+                let fails = decisive(&self.value(condition)?, "a branch's condition")?.is_zero();
+                self.jump(body, inst, if fails { no } else { yes })?;
+            }
+            (op::G_SWITCH | op::OpSwitch, [value, default, cases @ ..]) => {
+                let value = self.value(*value)?;
+                let mut target = default;
+                let value = decisive(&value, "a switch's value")?;
+                for [case, block] in cases.as_chunks().0 {
+                    if decisive(&self.value(*case)?, "a case")?.resize(value.width()) == *value {
+                        target = block;
+                        break;
+                    }
+                }
+                self.jump(body, inst, target.as_block().ok_or_else(|| operation.unknown())?)?;
+            }
+            (op::G_RET | op::OpReturn | op::OpReturnValue, results) => {
+                let result = self.values(results)?.pop();
+                let variables = self.current.frames.pop().map(|frame| frame.variables).unwrap_or_default();
+                variables.into_iter().for_each(|address| drop(self.memory.free(address)));
+                self.advance(result);
+            }
+            (op::G_CALL | op::OpFunctionCall, [Operand::Func(callee), arguments @ ..]) => {
+                let arguments = self.values(arguments)?;
+                self.enter(*callee, &arguments)?;
+            }
+            (op::G_ROUTINE, [_, arguments @ ..]) => {
+                let routine = match self.instances.entry(data) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        *new.insert(self.routines.push(routines::instantiate(self.registry, body, inst)?))
+                    }
+                };
+                // Its constant arguments are built in.
+                let registers: Operands = arguments.iter().copied().filter(|it| it.as_reg().is_some()).collect();
+                let arguments = self.values(&registers)?;
+                self.enter_body(&self.routines[routine], &[], &arguments)?;
+            }
+            (op::G_CALL_INDIRECT | op::OpFunctionPointerCallINTEL, [pointer, arguments @ ..]) => {
+                let pointer = self.value(*pointer)?;
+                let arguments = self.values(arguments)?;
+                let address = decisive(&pointer, "a callee")?.saturated();
+                let callee = self.shared.iter().find_map(|(variable, &at)| match *variable {
+                    Variable::Function(func) if at == address => Some(func),
+                    _ => None,
+                });
+                self.enter(callee.ok_or_else(|| undefined_behaviour("a call of what is no function"))?, &arguments)?;
+            }
+            (op::G_UNREACHABLE | op::OpUnreachable, _) => {
+                return Err(undefined_behaviour("unreachable code is reached"));
+            }
+            (op::G_BARRIER | op::OpControlBarrier, &[scope, ..]) => {
+                let waits = self.value(scope)?.known().is_some_and(|scope| scope <= Scope::Workgroup.into());
+                self.advance(None);
+                return Ok(waits);
+            }
+            _ => {
+                let operands = self.values(operands)?;
+                self.initialize_globals()?;
+                let result = semantics::compute(self, operation, &operands)?;
+                self.advance(Some(result));
+            }
+        }
+        Ok(false)
+    }
+
+    /// Completes the instruction that the innermost frame is at.
+    fn advance(&mut self, result: Option<Value>) {
+        if let Some(frame) = self.current.frames.last_mut() {
+            frame.registers[frame.at] = result;
+            frame.at = frame.body.next_inst(frame.at).unwrap_or(frame.at);
+        }
+    }
+
+    fn jump(&mut self, body: &Body, from: Inst, target: Block) -> Result<()> {
+        let mut inputs = Vec::new();
+        for phi in body.phis(target) {
+            let input = body.incoming(phi).find(|&(_, block)| Some(block) == body.block_of(from));
+            let (value, _) = input.ok_or_else(|| Error::internal(body[phi].loc, "a phi lacks an input"))?;
+            inputs.push((phi, self.value(value)?));
+        }
+        let first = body.first_after_phis(target).ok_or_else(|| Error::internal(self.loc, "a block is empty"))?;
+        if let Some(frame) = self.current.frames.last_mut() {
+            inputs.into_iter().for_each(|(phi, value)| frame.registers[phi] = Some(value));
+            frame.at = first;
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, func: Func, arguments: &[Value]) -> Result<()> {
+        let body = &self.module.bodies[func];
+        let name = self.module.name_of(func);
+        if body.is_declaration() {
+            return Err(Error::unsupported(Loc::UNKNOWN, format!("`{name}` has no body to run")));
+        }
+        self.enter_body(body, &self.module.functions[func].params, arguments)
+    }
+
+    fn enter_body(&mut self, body: &'a Body, params: &[Param], arguments: &[Value]) -> Result<()> {
+        let at = body.all_insts().next().ok_or_else(|| Error::internal(self.loc, "a function is empty"))?;
+        self.initialize_globals()?;
+        if self.current.frames.len() == MAX_CALL_DEPTH {
+            return Err(Error::limit(Loc::UNKNOWN, format!("calls nest over {MAX_CALL_DEPTH} deep")));
+        }
+        let mut frame = Frame { body, at, registers: SecondaryMap::new(), variables: Vec::new() };
+        frame.registers.resize(body.inst_count());
+        for (index, (&register, argument)) in body.params.iter().zip(arguments).enumerate() {
+            let mut value = argument.clone();
+            if let Some(size) = params.get(index).and_then(|param| self.by_value_size(param)) {
+                let copy = self.memory.allocate(Owner::Variable, size)?;
+                self.copy(copy, decisive(argument, "an argument's address")?.saturated(), size)?;
+                frame.variables.push(copy);
+                value = self.pointer(argument.ty(), copy);
+            }
+            frame.registers[register] = Some(value);
+        }
+        self.current.frames.push(frame);
+        Ok(())
+    }
+
+    pub fn pointer(&self, ty: Type, address: u64) -> Value {
+        Value::new(ty, Number::constant(self.registry.pointer_bits(), address))
+    }
+
+    fn values(&mut self, operands: &[Operand]) -> Result<Values> {
+        let mut values = Values::new();
+        for &operand in operands {
+            values.push(self.value(operand)?);
+        }
+        Ok(values)
+    }
+
+    pub fn value(&mut self, operand: Operand) -> Result<Value> {
+        match operand {
+            Operand::Reg(inst) => (self.current.frames.last().and_then(|frame| frame.registers[inst].clone()))
+                .ok_or_else(|| Error::internal(self.loc, "a register is used before it has a value")),
+            Operand::Const(constant) => Value::constant(self.registry, constant, &mut |constant| {
+                let ty = self.registry.const_type(constant);
+                let variable = match *self.registry.const_data(constant) {
+                    ConstData::Global(global) => Variable::Global(global),
+                    ConstData::Function(func) => Variable::Function(func),
+                    ConstData::BuiltIn(builtin) => Variable::BuiltIn(builtin, self.registry.pointee(ty)),
+                    ConstData::Spec { id, default } => return self.specialized(id, default),
+                    ConstData::Op { op, ref operands } => {
+                        let operands = self.values(operands)?;
+                        return semantics::compute(self, Operation::new(op, ty), &operands);
+                    }
+                    _ => return Err(Error::internal(self.loc, "a constant has no value")),
+                };
+                self.address_of(variable).map(|address| self.pointer(ty, address))
+            }),
+            Operand::Lit(word) => Ok(Value::literal(word)),
+            Operand::Type(ty) => Ok(Value::of_type(ty)),
+            _ => Ok(Value::of_type(Type::VOID)),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Runs a kernel or a compute shader with no driver, after any stage.
+//!
+//! ```
+//! use spvisel::interpret::{Argument, Launch};
+//!
+//! let source = r#"
+//!     target triple = "spirv64"
+//!     define spir_kernel void @twice(ptr addrspace(1) %p) {
+//!       %x = load i8, ptr addrspace(1) %p
+//!       %y = shl i8 %x, 1
+//!       store i8 %y, ptr addrspace(1) %p
+//!       ret void
+//!     }"#;
+//! let compiler = spvisel::Compiler::new(spvisel::Options::new())?;
+//! let module = compiler.read("twice.ll", source)?;
+//! let mut launch = Launch::new("twice", vec![Argument::Buffer(vec![21])]);
+//! let poison = launch.run(&compiler, &module)?;
+//! assert!(poison.is_empty());
+//! assert_eq!(launch.arguments[0].bytes(), [42]);
+//! # Ok::<(), spvisel::Error>(())
+//! ```
+
+mod bind;
+mod effects;
+mod machine;
+mod memory;
+mod variables;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use self::machine::Interpreter;
+use crate::base::{Place, Result};
+use crate::ir::{Settings, transform};
+use crate::{Compiler, Module, Stage, ir, passes};
+
+/// One argument of a kernel.
+///
+/// On Vulkan the n-th buffer is binding n of set 0, and the values are the push constants.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub enum Argument {
+    /// Global or constant memory. After a run it holds what the kernel left there.
+    Buffer(Vec<u8>),
+    /// A value, by its bytes in little-endian order.
+    Value(Vec<u8>),
+    /// Work-group memory of this many bytes.
+    Local(usize),
+}
+
+impl Argument {
+    /// The contents of a buffer or a value.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Argument::Buffer(bytes) | Argument::Value(bytes) => bytes,
+            Argument::Local(_) => &[],
+        }
+    }
+}
+
+/// One run of an entry point.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Launch {
+    /// The entry point's name. It may be empty if the module has only one.
+    pub entry: String,
+    /// The kernel's arguments, in order.
+    pub arguments: Vec<Argument>,
+    /// The number of invocations in each of up to three dimensions. Empty means one work-group.
+    pub global: Vec<u32>,
+    /// The size of a work-group. Empty means the size that the module requires, or else 1.
+    pub local: Vec<u32>,
+    /// How many instructions may run, in all invocations together. It starts at a billion.
+    pub step_limit: u64,
+}
+
+/// Bytes of a buffer that a kernel left without a meaningful value.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct Poison {
+    /// The buffer's index among the arguments.
+    pub argument: usize,
+    /// A run of such bytes.
+    pub bytes: Range<usize>,
+    /// They come from `undef`, from a `poison` constant or from fresh memory, as a struct's padding may, and not from
+    /// an operation that went wrong.
+    pub is_undefined: bool,
+    /// The instruction that stored the first of them.
+    pub stored_at: Option<Place>,
+}
+
+impl Launch {
+    /// A launch of one work-group.
+    pub fn new(entry: &str, arguments: Vec<Argument>) -> Launch {
+        Launch { entry: entry.to_owned(), arguments, global: Vec::new(), local: Vec::new(), step_limit: 1_000_000_000 }
+    }
+
+    /// Runs `module` as it stands, updates the buffers, and gives the poison that is left in them.
+    ///
+    /// The invocations of a work-group take turns, each running until its next barrier.
+    ///
+    /// # Errors
+    /// [`Malformed`](crate::ErrorKind::Malformed), with the instruction's place, for undefined behaviour: an access
+    /// out of bounds or misaligned, a branch on poison, a division by zero, a barrier that not all reach.
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) for images, subgroups, `printf` and imported functions.
+    /// [`Usage`](crate::ErrorKind::Usage) if the launch does not fit the entry point, and
+    /// [`Limit`](crate::ErrorKind::Limit) past `step_limit`. The buffers are then unchanged.
+    pub fn run(&mut self, compiler: &Compiler, module: &Module) -> Result<Vec<Poison>> {
+        let settings = compiler.settings(module)?;
+        let buffers = runnable(&module.mir, &settings)
+            .and_then(|mir| Interpreter::new(&mir, &settings, self, &boxcar::Vec::new())?.run())
+            .map_err(|error| module.locate(error))?;
+        let mut found = Vec::new();
+        for (argument, buffer) in buffers {
+            found.extend(buffer.spoiled().map(|(bytes, is_undefined, loc)| Poison {
+                argument,
+                bytes,
+                is_undefined,
+                stored_at: module.place(loc),
+            }));
+            self.arguments[argument] = Argument::Buffer(buffer.bytes);
+        }
+        Ok(found)
+    }
+}
+
+/// Until `prepare`, a builtin is only a name, and a shader's resources have no bindings.
+fn runnable<'m>(module: &'m ir::Module, settings: &Settings) -> Result<Cow<'m, ir::Module>> {
+    let mut module = Cow::Borrowed(module);
+    let has_builtins = module.live_functions().any(|(func, _)| module.bodies[func].is_declaration())
+        || module.registry.live_globals().any(|(_, global)| global.init.is_none());
+    let is_shader = module.shaders().next().is_some();
+    if module.stage == Stage::Read && is_shader {
+        passes::run_stage(module.to_mut(), settings, Stage::Prepare)?;
+    } else if module.stage == Stage::Read && has_builtins {
+        transform::order_all_blocks(module.to_mut(), settings)?;
+        passes::builtins::run(module.to_mut(), settings)?;
+    }
+    Ok(module)
+}

@@ -1,0 +1,139 @@
+//! Global and built-in variables, each made when it is first used.
+
+use super::Argument;
+use super::machine::{Interpreter, Value};
+use super::memory::{Owner, State};
+use crate::base::{Const, Error, Func, Global, Loc, Result};
+use crate::ir::{ConstData, Space, Type, TypeData};
+use crate::tables::grammar::OperandKind;
+use crate::tables::grammar::spv::{BuiltIn, Decoration};
+use crate::workbench::semantics::{Bits, Number, Scalar};
+
+/// Something that has an address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Variable {
+    Argument(usize),
+    Global(Global),
+    Function(Func),
+    BuiltIn(u32, Type),
+}
+
+impl Interpreter<'_> {
+    pub fn address_of(&mut self, variable: Variable) -> Result<u64> {
+        let scopes = [&self.shared, &self.grouped, &self.current.variables];
+        if let Some(&address) = scopes.iter().find_map(|scope| scope.get(&variable)) {
+            return Ok(address);
+        }
+        let (address, space) = match variable {
+            Variable::Argument(index) => match &self.launch.arguments[index] {
+                &Argument::Local(size) => {
+                    (self.memory.allocate(Owner::Argument(index), size as u64)?, Space::Workgroup)
+                }
+                other => (self.memory.holding(Owner::Argument(index), other.bytes())?, Space::CrossWorkgroup),
+            },
+            Variable::Function(_) => (self.memory.allocate(Owner::Variable, 0)?, Space::CodeSectionINTEL),
+            Variable::BuiltIn(builtin, ty) => {
+                let address = self.memory.allocate(Owner::Variable, self.registry.size_of(ty))?;
+                self.builtin(builtin, ty).and_then(|value| self.store(address, &value))?;
+                (address, Space::Input)
+            }
+            Variable::Global(global) => {
+                let data = &self.registry.globals[global];
+                let name = self.registry.str(data.symbol.name);
+                let literal = |kind| data.symbol.decoration(kind).and_then(|it| it.operands.first()?.as_lit());
+                if let Some(builtin) = literal(Decoration::BuiltIn) {
+                    return self.address_of(Variable::BuiltIn(builtin, data.ty));
+                } else if data.space == Space::PushConstant {
+                    (self.push_constants()?, data.space)
+                } else if data.init.is_some() || matches!(data.space, Space::Workgroup | Space::Private) {
+                    let size = self.size_of(data.ty)?;
+                    let address = self.memory.allocate(Owner::Global(name), size)?;
+                    self.uninitialized.push((address, global));
+                    (address, data.space)
+                } else if (data.ty.is_handle() && self.registry.buffer_contents(data.ty).is_none())
+                    || data.descriptor_array
+                    || literal(Decoration::DescriptorSet) != Some(0)
+                {
+                    let message = format!("`{name}` is not modelled: only buffers of set 0 can come from outside");
+                    return Err(Error::unsupported(Loc::UNKNOWN, message));
+                } else {
+                    let index = literal(Decoration::Binding).and_then(|binding| self.bound_at(binding));
+                    let index = index.ok_or_else(|| Error::usage(format!("no buffer was given for `{name}`")))?;
+                    (self.address_of(Variable::Argument(index))?, data.space)
+                }
+            }
+        };
+        let scope = match space {
+            Space::Workgroup => &mut self.grouped,
+            Space::Function | Space::Private | Space::Input | Space::Output => &mut self.current.variables,
+            _ => &mut self.shared,
+        };
+        scope.insert(variable, address);
+        Ok(address)
+    }
+
+    /// Initializers may refer to one another, so they are written once their variables have addresses.
+    pub fn initialize_globals(&mut self) -> Result<()> {
+        while let Some((address, global)) = self.uninitialized.pop() {
+            let global = &self.registry.globals[global];
+            global.init.into_iter().try_for_each(|init| self.initialize(address, init))?;
+            if global.constant {
+                self.memory.protect(address);
+            }
+        }
+        Ok(())
+    }
+
+    /// The size of a type once it is specialized.
+    pub fn size_of(&mut self, ty: Type) -> Result<u64> {
+        let registry = self.registry;
+        Ok(match registry.type_data(ty) {
+            Some(&TypeData::SpecArray { element, length }) => {
+                self.value(length.into())?.known().unwrap_or(0).saturating_mul(registry.size_of(element))
+            }
+            _ => registry.size_of(ty),
+        })
+    }
+
+    /// Works member by member, since a table may be larger than any register.
+    fn initialize(&mut self, address: u64, constant: Const) -> Result<()> {
+        let ty = self.registry.const_type(constant);
+        match self.registry.const_data(constant) {
+            ConstData::Undef => Ok(()),
+            ConstData::Null => {
+                let size = self.size_of(ty)?;
+                self.memory.write(address, &vec![0; size as usize], State::Defined, Loc::UNKNOWN)
+            }
+            ConstData::Composite(members) if ty.is_aggregate() => (members.iter().zip(0..))
+                .try_for_each(|(&member, index)| self.initialize(address + self.registry.offset_of(ty, index), member)),
+            _ => self.value(constant.into()).and_then(|value| self.store(address, &value)),
+        }
+    }
+
+    pub fn global_id(&self) -> [u64; 3] {
+        [0, 1, 2].map(|axis| self.group_id[axis] * self.grid.local[axis] + self.current.local_id[axis])
+    }
+
+    pub fn builtin(&self, builtin: u32, ty: Type) -> Result<Value> {
+        let linear = |[x, y, z]: [u64; 3], [width, height, _]: [u64; 3]| {
+            [z.wrapping_mul(height).wrapping_add(y).wrapping_mul(width).wrapping_add(x); 3]
+        };
+        let lanes = match builtin {
+            BuiltIn::GlobalInvocationId => self.global_id(),
+            BuiltIn::LocalInvocationId => self.current.local_id,
+            BuiltIn::WorkgroupId => self.group_id,
+            BuiltIn::NumWorkgroups => self.grid.groups,
+            BuiltIn::WorkgroupSize | BuiltIn::EnqueuedWorkgroupSize => self.grid.local,
+            BuiltIn::GlobalSize => self.grid.global(),
+            BuiltIn::GlobalOffset => [0; 3],
+            BuiltIn::WorkDim => [self.grid.dimensions as u64; 3],
+            BuiltIn::LocalInvocationIndex => linear(self.current.local_id, self.grid.local),
+            BuiltIn::GlobalLinearId => linear(self.global_id(), self.grid.global()),
+            _ => {
+                let name = OperandKind::BuiltIn.enumerant(builtin).map_or("this builtin", |it| it.name());
+                return Err(Error::unsupported(Loc::UNKNOWN, format!("{name} is not modelled")));
+            }
+        };
+        Value::from_lanes(ty, |lane| Ok(Scalar::new(ty.scalar(), Number::constant(ty.bits(), lanes[lane % 3]))))
+    }
+}
