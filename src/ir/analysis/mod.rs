@@ -6,7 +6,7 @@ mod dominators;
 mod graph;
 mod loops;
 
-pub(crate) use self::calls::{CallGraph, calls};
+pub(crate) use self::calls::{CallGraph, Toward, callee, calls};
 pub(crate) use self::cfg::Cfg;
 pub(crate) use self::dominators::Dominators;
 pub(crate) use self::graph::{Graph, Lists, Node};

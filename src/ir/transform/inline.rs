@@ -7,7 +7,7 @@ use cranelift_entity::{EntitySet, SecondaryMap};
 
 use crate::base::limits::INLINED_INSTRUCTIONS;
 use crate::base::{Block, Error, Func, Inst, Loc, Result};
-use crate::ir::analysis::{CallGraph, calls};
+use crate::ir::analysis::{CallGraph, Toward, callee, calls};
 use crate::ir::{Body, Cursor, Function, Module, Operand, Operands, Registry, Space, Type};
 use crate::tables::op;
 
@@ -102,67 +102,46 @@ pub(crate) fn inline_call(body: &mut Body, registry: &Registry, call: Inst, call
     }
 }
 
-/// Inlines every call of each defined function that `is_chosen`, and removes those that are not entry points.
+/// Inlines every call of the `chosen` functions, which have bodies, and removes them.
 ///
 /// Callers take their callees from the top down, so the time is that of writing the result. A `byval` argument is
-/// copied with `G_MEMCPY`. Afterwards the bodies that changed are in order. Recursion among the chosen functions is an
-/// error, and so is growth past a limit; both are found before anything is copied.
-pub(crate) fn inline_functions(module: &mut Module, is_chosen: impl Fn(&Module, Func) -> bool) -> Result<()> {
-    let mut chosen = EntitySet::new();
-    let mut kept = Vec::new();
-    for (func, function) in module.live_functions().filter(|&(func, _)| !module.bodies[func].is_declaration()) {
-        if is_chosen(module, func) {
-            chosen.insert(func);
-        }
-        if !chosen.contains(func) || function.entry.is_some() {
-            kept.push(func);
-        }
-    }
+/// copied with `G_MEMCPY`. Afterwards the bodies that changed are in order. The chosen functions must not be
+/// recursive. Growth past a limit is an error, which is found before anything is copied.
+pub(crate) fn inline_functions(module: &mut Module, chosen: &EntitySet<Func>) -> Result<()> {
     if chosen.is_empty() {
         return Ok(());
     }
-    let graph = CallGraph::new(module);
-    kept.retain(|&func| graph.callees(func).any(|callee| chosen.contains(callee)));
-    check_growth(module, &graph, &chosen, &kept)?;
+    let graph = CallGraph::of_callees(module, |callee| chosen.contains(callee));
+    let has_chosen_callee = |func| graph.neighbors(func, Toward::Callees).next().is_some();
+    let kept: Vec<_> = module.bodies.keys().filter(|&func| !chosen.contains(func) && has_chosen_callee(func)).collect();
+    check_growth(module, &graph, &kept)?;
     for func in kept {
         let mut body = take(&mut module.bodies[func]);
         let mut pending: Vec<_> = calls(&body).collect();
-        while let Some((call, callee)) = pending.pop() {
-            if chosen.contains(callee) {
-                copy_byval_arguments(&mut body, &module.registry, call, &module.functions[callee]);
+        while let Some((call, target)) = pending.pop() {
+            if chosen.contains(target) {
+                copy_byval_arguments(&mut body, &module.registry, call, &module.functions[target]);
                 let since = body.inst_count() as u32;
-                inline_call(&mut body, &module.registry, call, &module.bodies[callee], Positions::OfCallee);
+                inline_call(&mut body, &module.registry, call, &module.bodies[target], Positions::OfCallee);
                 let copies = (since..body.inst_count() as u32).map(Inst::from_u32);
-                let copied_calls = copies.filter(|&inst| body[inst].op == op::G_CALL);
-                pending.extend(copied_calls.filter_map(|inst| Some((inst, body.operands(inst).first()?.as_func()?))));
+                pending.extend(copies.filter_map(|inst| Some((inst, callee(&body, inst)?))));
             }
         }
         body.commit();
         super::order_blocks(&mut body);
         module.bodies[func] = body;
     }
-    for func in chosen.iter() {
-        if module.functions[func].entry.is_none() {
-            module.remove_function(func);
-        }
-    }
+    chosen.iter().for_each(|func| module.remove_function(func));
     Ok(())
 }
 
-fn check_growth(module: &Module, graph: &CallGraph, chosen: &EntitySet<Func>, callers: &[Func]) -> Result<()> {
+fn check_growth(module: &Module, graph: &CallGraph, callers: &[Func]) -> Result<()> {
     // The size of each function with its chosen callees inlined.
-    let mut sizes: SecondaryMap<Func, Option<u64>> = SecondaryMap::new();
+    let mut sizes: SecondaryMap<Func, u64> = SecondaryMap::new();
     let mut growth: SecondaryMap<Func, u64> = SecondaryMap::new();
-    for func in graph.filtered(|callee| chosen.contains(callee)).callees_first(callers.iter().copied()) {
-        let body = &module.bodies[func];
-        for (call, callee) in calls(body).filter(|&(_, callee)| chosen.contains(callee)) {
-            let Some(size) = sizes[callee] else {
-                let message = format!("`{}` is recursive, which this target cannot run", module.name_of(callee));
-                return Err(Error::unsupported(body[call].loc, message));
-            };
-            growth[func] = growth[func].saturating_add(size);
-        }
-        sizes[func] = Some(growth[func].saturating_add(body.all_insts().count() as u64));
+    for func in graph.callees_first(callers.iter().copied()) {
+        growth[func] = graph.neighbors(func, Toward::Callees).map(|callee| sizes[callee]).fold(0, u64::saturating_add);
+        sizes[func] = growth[func].saturating_add(module.bodies[func].all_insts().count() as u64);
     }
     let mut total = 0u64;
     for &func in callers {

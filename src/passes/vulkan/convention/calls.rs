@@ -1,10 +1,10 @@
 //! Which functions a Vulkan module keeps.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::kernels::sizes_differ;
-use crate::base::{Error, Func, Result};
-use crate::ir::analysis::{CallGraph, calls};
+use crate::base::{Error, Func, Loc, Result};
+use crate::ir::analysis::{CallGraph, Toward, calls};
 use crate::ir::transform::addresses::References;
 use crate::ir::transform::inline_functions;
 use crate::ir::{Body, Linkage, Module, Registry, Settings};
@@ -31,11 +31,9 @@ pub(super) fn inline(module: &mut Module) -> Result<()> {
     let graph = CallGraph::new(module);
     let mut references = References::default();
     let sizes_differ = sizes_differ(module);
-    let mut seen = EntitySet::new();
-    let mut entangled = EntitySet::new();
-    let mut chosen = EntitySet::new();
-    for func in graph.callees_first(entry_points(module)) {
-        let function = &module.functions[func];
+    let reached = graph.callees_first(entry_points(module));
+    let mut needs_entry = SecondaryMap::<Func, bool>::new();
+    for &func in &reached {
         let body = &module.bodies[func];
         if let Some((call, callee)) = calls(body).find(|&(_, callee)| module.bodies[callee].is_declaration()) {
             let message = format!("`{}` has no definition, and Vulkan cannot link one in", module.name_of(callee));
@@ -44,21 +42,25 @@ pub(super) fn inline(module: &mut Module) -> Result<()> {
         if let Some(call) = body.find_all(op::G_CALL_INDIRECT).next() {
             return Err(Error::unsupported(body[call].loc, "Vulkan has no indirect calls"));
         }
-        // A callee that has not been seen closes a cycle, which the inliner reports.
-        let inherits = graph.callees(func).any(|callee| entangled.contains(callee) || !seen.contains(callee));
-        seen.insert(func);
-        if function.entry.is_some() {
-            continue;
-        }
-        if inherits || depends_on_entry(body, registry, &mut references, sizes_differ) {
-            entangled.insert(func);
-        }
+        needs_entry[func] =
+            module.functions[func].entry.is_none() && depends_on_entry(body, registry, &mut references, sizes_differ);
+    }
+    if let Some((caller, callee)) = graph.recursion(entry_points(module)) {
+        let body = &module.bodies[caller];
+        let loc = calls(body).find(|call| call.1 == callee).map_or(Loc::UNKNOWN, |(call, _)| body[call].loc);
+        let message = format!("`{}` is recursive, which this target cannot run", module.name_of(callee));
+        return Err(Error::unsupported(loc, message));
+    }
+    graph.propagate(Toward::Callers, &mut needs_entry, |caller, &callee| callee && !std::mem::replace(caller, true));
+    let mut chosen = EntitySet::new();
+    for func in reached {
+        let function = &module.functions[func];
         let mut signature = function.params.iter().map(|param| param.ty).chain([function.result]);
-        if entangled.contains(func) || signature.any(|ty| references.inside(registry, ty)) {
+        if function.entry.is_none() && (needs_entry[func] || signature.any(|ty| references.inside(registry, ty))) {
             chosen.insert(func);
         }
     }
-    inline_functions(module, |_, func| chosen.contains(func))?;
+    inline_functions(module, &chosen)?;
     for (func, function) in module.functions.iter_mut() {
         function.symbol.linkage = Linkage::Internal;
         function.symbol.removed |= module.bodies[func].is_declaration();
