@@ -7,7 +7,7 @@ use super::{Module, Options, Output, input};
 use crate::base::{Error, ErrorKind, Loc, Result, limits};
 use crate::ir::{self, Scrutiny, Settings, Stage};
 use crate::tables::Rules;
-use crate::target::{Env, Extensions, Target};
+use crate::target::{Device, Env, Extensions};
 use crate::{emit, passes};
 
 /// Compiles modules to SPIR-V.
@@ -38,7 +38,7 @@ impl Compiler {
         let env = options.target_env.as_deref().map(str::parse).transpose().map_err(as_usage)?;
         let mut extensions = Extensions::default();
         options.extensions.iter().try_for_each(|list| extensions.apply(list)).map_err(as_usage)?;
-        options.triple.as_deref().map(Target::pointer_bits_of).transpose().map_err(as_usage)?;
+        options.triple.as_deref().map(Device::pointer_bits_of).transpose().map_err(as_usage)?;
         Ok(Compiler { options, env, extensions, rules: Rules::default(), passes: Vec::new() })
     }
 
@@ -58,7 +58,7 @@ impl Compiler {
     /// # Errors
     /// If the input is malformed, is past a limit, or holds what SPIR-V cannot express.
     pub fn read(&self, name: &str, input: impl Into<Vec<u8>>) -> Result<Module> {
-        let settings_for = |triple: &str| Ok(self.settings_with(Target::new(triple, self.env, &self.extensions)?));
+        let settings_for = |triple: &str| Ok(self.settings_with(Device::new(triple, self.env, &self.extensions)?));
         let mut module = input::read(name, input.into(), self.options.triple.as_deref(), settings_for)?;
         let stage = module.stage();
         self.skip_to(&mut module, stage)?;
@@ -73,7 +73,7 @@ impl Compiler {
         let settings = self.settings(&module)?;
         self.run_stages(&mut module, &settings, Stage::Select)?;
         let Settings { debug_info, auxdata, explain: origins, .. } = settings;
-        let print = || emit::emit(&module.mir, &settings.target, &emit::Settings { debug_info, auxdata, origins });
+        let print = || emit::emit(&module.mir, &settings.device, &emit::Settings { debug_info, auxdata, origins });
         let printed = crate::verify::selected::printed(&module.mir, &settings, print);
         let binary = printed.map_err(|error| module.locate(excuse(error, module.mir.scrutiny)))?;
         Ok(Output { binary, module, settings })
@@ -119,10 +119,10 @@ impl Compiler {
     fn run_stage(&self, module: &mut ir::Module, settings: &Settings, stage: Stage) -> Result<()> {
         // A module that the Builder made has not met this compiler before.
         if module.stage == Stage::Read {
-            refuse_shaders_on_opencl(module, settings.target.env())?;
+            refuse_shaders_on_opencl(module, settings.device.env())?;
             self.run_passes(module, settings)?;
         }
-        module.compiled_for = Some(settings.target.env());
+        module.compiled_for = Some(settings.device.env());
         match stage {
             Stage::Legalize => crate::verify::selected::early(module, settings)?,
             Stage::Select => crate::verify::selected::named(module, settings)?,
@@ -148,30 +148,30 @@ impl Compiler {
 
     pub(crate) fn settings(&self, module: &Module) -> Result<Settings> {
         module.failure.clone().map_or(Ok(()), Err)?;
-        let target = self.target(&module.mir).map_err(|error| module.locate(error))?;
-        Ok(self.settings_with(target))
+        let device = self.device(&module.mir).map_err(|error| module.locate(error))?;
+        Ok(self.settings_with(device))
     }
 
-    fn target(&self, module: &ir::Module) -> Result<Target> {
+    fn device(&self, module: &ir::Module) -> Result<Device> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
-        let target = Target::new(triple, self.env.or(module.compiled_for), &self.extensions)?;
+        let device = Device::new(triple, self.env.or(module.compiled_for), &self.extensions)?;
         let bits = module.registry.pointer_bits();
-        let env = target.env();
+        let env = device.env();
         let conflict = match module.compiled_for {
             Some(earlier) if earlier != env => {
                 format!("the module is partly compiled for {earlier}, so it cannot go on for {env}")
             }
-            _ if target.pointer_bits() != bits => {
+            _ if device.pointer_bits() != bits => {
                 format!("the module has {bits}-bit pointers, and `{triple}` does not")
             }
-            _ => return Ok(target),
+            _ => return Ok(device),
         };
         Err(Error::unsupported(Loc::UNKNOWN, conflict))
     }
 
-    fn settings_with(&self, target: Target) -> Settings {
+    fn settings_with(&self, device: Device) -> Settings {
         let Options { optimize, auxdata, debug_info, explain, parallel, .. } = self.options;
-        let defaults = Settings::new(target);
+        let defaults = Settings::new(device);
         let verify = defaults.verify || self.options.verify;
         Settings { rules: self.rules.clone(), optimize, auxdata, debug_info, explain, verify, parallel, ..defaults }
     }

@@ -39,12 +39,12 @@ impl Output {
 
     /// The environment that it was compiled for.
     pub fn target_env(&self) -> Env {
-        self.settings.target.env()
+        self.settings.device.env()
     }
 
     /// What a host needs to know to launch each entry point.
     pub fn reflection(&self) -> Reflection {
-        reflect(&self.module.mir, &self.settings.target, &self.binary)
+        reflect(&self.module.mir, &self.settings.device, &self.binary)
     }
 
     /// The module in `rspirv`'s representation, to inspect or to change.

@@ -24,12 +24,12 @@ impl Printer<'_> {
         if !self.settings.auxdata {
             return Ok(());
         }
-        if !self.target.can_emit(op::AuxDataLinkage) {
+        if !self.device.can_emit(op::AuxDataLinkage) {
             let message = "`--spirv-preserve-auxdata` needs `--spirv-ext=+SPV_KHR_non_semantic_info` or SPIR-V 1.6";
             return Err(Error::unsupported(Loc::UNKNOWN, message));
         }
         // Among the global instructions a function is a forward reference, which takes an extension.
-        let (carrier, section) = match self.target.allows(Extension::SPV_KHR_relaxed_extended_instruction) {
+        let (carrier, section) = match self.device.allows(Extension::SPV_KHR_relaxed_extended_instruction) {
             true => (op::OpExtInstWithForwardRefsKHR, Section::NonSemantic),
             false => (op::OpExtInst, Section::Trailer),
         };

@@ -203,7 +203,7 @@ impl Printer<'_> {
         let instruction = self.instruction_of(op)?;
         let key = [instruction.number.into(), self.is_vulkan.into()];
         if instruction.set != Set::CORE || !self.require(Situation::Specializes, &key, instruction.name()) {
-            let message = format!("{} has no {} in a constant expression", self.target.env(), instruction.name());
+            let message = format!("{} has no {} in a constant expression", self.device.env(), instruction.name());
             return Err(Error::unsupported(self.loc, message));
         }
         self.require_instruction(instruction);

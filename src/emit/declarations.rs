@@ -167,15 +167,15 @@ impl Printer<'_> {
         let set = instruction.set;
         // Asking for debug information allows the extension that carries it.
         let is_asked_for = self.settings.debug_info && self.instruction_of(op::DebugSource)?.set == set;
-        if !is_asked_for && !self.target.has_set(self.target.utmost(), set) {
+        if !is_asked_for && !self.device.has_set(self.device.utmost(), set) {
             let way_out = match set.is_non_semantic() {
                 true => "which needs `--spirv-ext=+SPV_KHR_non_semantic_info` or SPIR-V 1.6".to_owned(),
-                false => format!("which {} lacks", self.target.env()),
+                false => format!("which {} lacks", self.device.env()),
             };
             let message = format!("{} is an instruction of {}, {way_out}", instruction.name(), set.name());
             return Err(Error::unsupported(self.loc, message));
         }
-        if set.is_non_semantic() && !self.target.has_version(Version::V1_6) {
+        if set.is_non_semantic() && !self.device.has_version(Version::V1_6) {
             let cause = self.cause(set.name(), "");
             self.requirements.add_feature(Feature::Extension(Extension::SPV_KHR_non_semantic_info), cause);
         }

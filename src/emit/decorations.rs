@@ -7,7 +7,7 @@ use crate::ir::{self, Flags, InstData, Linkage, Operand, Operands, Symbol};
 use crate::tables::grammar::spv::{Decoration, FPFastMathMode, FPRoundingMode, LinkageType, MemoryAccess};
 use crate::tables::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
 use crate::tables::{Opcode, op};
-use crate::target::Target;
+use crate::target::Device;
 
 const ROUNDING_MODES: [(Flags, u32); 4] = [
     (Flags::RTE, FPRoundingMode::RTE),
@@ -22,9 +22,9 @@ const ALIAS_OPERANDS: [(u32, u32); 2] = [
 ];
 
 /// The flags that [`Printer::decorate_flags`] may print for `target`.
-pub fn decorated_flags(target: &Target) -> Flags {
+pub fn decorated_flags(device: &Device) -> Flags {
     let wrap = OperandKind::Decoration.enumerant(Decoration::NoSignedWrap);
-    let has_wrap = wrap.is_some_and(|wrap| target.free().covers(&wrap.availability));
+    let has_wrap = wrap.is_some_and(|wrap| device.free().covers(&wrap.availability));
     Flags::ROUNDING
         | Flags::SATURATE
         | Flags::NONUNIFORM
@@ -43,7 +43,7 @@ impl Printer<'_> {
 
     pub fn decorate(&mut self, id: Id, kind: u32, operands: &[Operand]) -> Result<()> {
         let enumerant = self.enumerant(OperandKind::Decoration, kind)?;
-        if self.target.leaves_out(enumerant) {
+        if self.device.leaves_out(enumerant) {
             return Ok(());
         }
         let open = self.open_plain(if enumerant.takes_ids() { op::OpDecorateId } else { op::OpDecorate })?;
@@ -58,7 +58,7 @@ impl Printer<'_> {
 
     pub fn decorate_member(&mut self, id: Id, member: u32, kind: u32, operands: &[Operand]) -> Result<()> {
         let enumerant = self.enumerant(OperandKind::Decoration, kind)?;
-        if self.target.leaves_out(enumerant) {
+        if self.device.leaves_out(enumerant) {
             return Ok(());
         }
         let open = self.open_plain(op::OpMemberDecorate)?;
@@ -152,7 +152,7 @@ impl Printer<'_> {
 
     fn has_link_once(&self) -> bool {
         let link_once = OperandKind::LinkageType.enumerant(LinkageType::LinkOnceODR);
-        link_once.is_some_and(|linkage| self.target.preferred().covers(&linkage.availability))
+        link_once.is_some_and(|linkage| self.device.preferred().covers(&linkage.availability))
     }
 
     /// Turns the flags of an instruction into decorations, but for those in `stated`. Float controls are not done here.
@@ -179,7 +179,7 @@ impl Printer<'_> {
 
     /// Only kernels can choose how a conversion rounds.
     fn round(&mut self, id: Id, op: Opcode, mode: u32) -> Result<()> {
-        if self.target.has_capability(Capability::Kernel) {
+        if self.device.has_capability(Capability::Kernel) {
             return self.decorate(id, Decoration::FPRoundingMode, &[mode.into()]);
         }
         let to_integer = matches!(op, op::OpConvertFToS | op::OpConvertFToU);

@@ -131,7 +131,7 @@ impl Printer<'_> {
                 Some(earlier) if earlier != operands => {
                     return Err(self.given_twice(OperandKind::ExecutionMode, enumerant));
                 }
-                None if !self.target.leaves_out(enumerant) => {
+                None if !self.device.leaves_out(enumerant) => {
                     let op = if enumerant.takes_ids() { op::OpExecutionModeId } else { op::OpExecutionMode };
                     let open = self.open_plain(op)?;
                     self.out.id(id);
@@ -172,7 +172,7 @@ impl Printer<'_> {
 
     /// Before Vulkan 1.3 a size that can be specialized is a constant for the whole module, which overrides `LocalSize`.
     fn without_local_size_id(&mut self, mode: u32, operands: Vec<Operand>) -> Result<(u32, Vec<Operand>)> {
-        if mode != Mode::LocalSizeId || !self.is_vulkan || self.target.env().data().newest_version >= Version::V1_6 {
+        if mode != Mode::LocalSizeId || !self.is_vulkan || self.device.env().data().newest_version >= Version::V1_6 {
             return Ok((mode, operands));
         }
         let as_constant = |&operand: &Operand| operand.as_const().or(operand.as_lit().map(|it| self.registry.u32(it)));

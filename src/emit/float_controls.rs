@@ -12,7 +12,7 @@ use crate::base::{Const, Error, Func, Inst, Result};
 use crate::ir::{ExecutionMode, Flags, Kind, Module, Operand, Type};
 use crate::tables::grammar::spv::{Decoration, ExecutionMode as Mode, ExecutionModel, FPFastMathMode};
 use crate::tables::grammar::{Capability, OperandKind, Roles, Version};
-use crate::target::Target;
+use crate::target::Device;
 
 /// A set of widths of floats: 16, 32 and 64 are each a bit already.
 pub type Widths = u32;
@@ -49,15 +49,15 @@ const FLOAT_CONTROLS2_MODES: [(Flags, u32); 3] = [
     (Flags::CONTRACT.union(Flags::REASSOC), FPFastMathMode::AllowTransform),
 ];
 
-pub fn uses_float_controls2(module: &Module, target: &Target) -> bool {
+pub fn uses_float_controls2(module: &Module, device: &Device) -> bool {
     let states_default = || {
         let entries = module.live_functions().filter_map(|(_, function)| function.entry.as_ref());
         entries.flat_map(|entry| &entry.modes).any(|mode| mode.mode == Mode::FPFastMathDefault)
     };
     // Its execution mode takes ids, which SPIR-V 1.2 brought.
-    target.can_reach(Version::V1_2)
-        && (target.has_capability(Capability::FloatControls2)
-            || target.can_declare(Capability::FloatControls2) && states_default())
+    device.can_reach(Version::V1_2)
+        && (device.has_capability(Capability::FloatControls2)
+            || device.can_declare(Capability::FloatControls2) && states_default())
 }
 
 fn mask_of(flags: Flags, modes: &[(Flags, u32)]) -> u32 {
@@ -104,7 +104,7 @@ impl Printer<'_> {
 
     /// The floats in the `variables` of a compute shader. Vulkan may lose special values even in a load or a select.
     pub fn moved_floats(&self, model: u32, variables: impl Iterator<Item = Const>) -> Widths {
-        if model != ExecutionModel::GLCompute || !self.target.can_declare(Capability::SignedZeroInfNanPreserve) {
+        if model != ExecutionModel::GLCompute || !self.device.can_declare(Capability::SignedZeroInfNanPreserve) {
             return 0;
         }
         let contents_of = |variable| self.contents(self.registry.pointee(self.registry.const_type(variable)));

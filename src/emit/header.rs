@@ -24,7 +24,7 @@ impl Printer<'_> {
             self.require_capability(Capability::from_value(value).ok_or_else(unknown)?, "the module's own request");
         }
         for name in self.module.extensions.iter().map(|&name| self.registry.str(name)) {
-            let extension = Extension::from_name(name).filter(|&extension| self.target.can_use(extension));
+            let extension = Extension::from_name(name).filter(|&extension| self.device.can_use(extension));
             let refuse = || {
                 Error::unsupported(
                     Loc::UNKNOWN,
@@ -45,7 +45,7 @@ impl Printer<'_> {
         if let Some((language, version)) = source.language {
             self.write(Section::Strings, op::OpSource, Type::VOID, &[language.into(), version.into()])?;
         }
-        for &process in source.processes.iter().filter(|_| self.target.supports(op::OpModuleProcessed)) {
+        for &process in source.processes.iter().filter(|_| self.device.supports(op::OpModuleProcessed)) {
             self.write(Section::Processes, op::OpModuleProcessed, Type::VOID, &[process.into()])?;
         }
         Ok(())
@@ -67,7 +67,7 @@ impl Printer<'_> {
                 if is_physical { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical },
                 if is_vulkan_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 },
             )
-        } else if self.target.pointer_bits() == 32 {
+        } else if self.device.pointer_bits() == 32 {
             (AddressingModel::Physical32, MemoryModel::OpenCL)
         } else {
             (AddressingModel::Physical64, MemoryModel::OpenCL)

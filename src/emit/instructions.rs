@@ -280,7 +280,7 @@ impl Printer<'_> {
         self.out.literal(0);
         for value in kind.values_in(word) {
             let enumerant = self.enumerant(kind, value)?;
-            if kind.category() == Category::BitEnum && self.target.leaves_out(enumerant) {
+            if kind.category() == Category::BitEnum && self.device.leaves_out(enumerant) {
                 *rest = rest.get(enumerant.parameters().len()..).unwrap_or_default();
                 continue;
             }

@@ -38,7 +38,7 @@ use self::words::{Id, Sections, Words};
 use crate::base::{Const, Func, Global, Inst, Loc, Result};
 use crate::ir::{Flags, Module, Operand, Registry};
 use crate::tables::grammar::{Capability, Extension};
-use crate::target::Target;
+use crate::target::Device;
 use crate::verify::selected::Memo;
 
 /// What to print besides the code.
@@ -70,8 +70,8 @@ pub struct Binary {
 }
 
 /// Prints `module`, whose instructions have been selected for `target`.
-pub fn emit(module: &Module, target: &Target, settings: &Settings) -> Result<Binary> {
-    let mut printer = Printer::new(module, target, *settings);
+pub fn emit(module: &Module, device: &Device, settings: &Settings) -> Result<Binary> {
+    let mut printer = Printer::new(module, device, *settings);
     printer.roots()?;
     printer.validate_functions()?;
     printer.root_nodes()?;
@@ -84,7 +84,7 @@ pub fn emit(module: &Module, target: &Target, settings: &Settings) -> Result<Bin
 struct Printer<'a> {
     module: &'a Module,
     registry: &'a Registry,
-    target: &'a Target,
+    device: &'a Device,
     is_vulkan: bool,
     decorated_flags: Flags,
     settings: Settings,
@@ -112,23 +112,23 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(module: &'a Module, target: &'a Target, settings: Settings) -> Printer<'a> {
+    fn new(module: &'a Module, device: &'a Device, settings: Settings) -> Printer<'a> {
         Printer {
             module,
             registry: &module.registry,
-            target,
-            is_vulkan: target.is_vulkan(),
-            decorated_flags: decorations::decorated_flags(target),
+            device,
+            is_vulkan: device.is_vulkan(),
+            decorated_flags: decorations::decorated_flags(device),
             settings,
             // The functions take the first ids.
             out: Words::new(module.functions.len()),
             sections: Sections::default(),
             loc: Loc::UNKNOWN,
-            requirements: Requirements::new(target),
+            requirements: Requirements::new(device),
             declarations: Declarations::default(),
             functions: Functions::new(module),
             lines: Lines::new(module, settings.debug_info),
-            split_initializers: if target.is_opencl() {
+            split_initializers: if device.is_opencl() {
                 long_arrays::split_initializers(&module.registry)
             } else {
                 HashMap::new()
@@ -137,7 +137,7 @@ impl<'a> Printer<'a> {
             used_by: HashMap::new(),
             only_stored: Contents::empty(),
             computed: Contents::empty(),
-            float_controls2: float_controls::uses_float_controls2(module, target),
+            float_controls2: float_controls::uses_float_controls2(module, device),
             memo: Memo::default(),
         }
     }

@@ -151,7 +151,7 @@ impl Printer<'_> {
     }
 
     fn require_image(&mut self, ty: Type) -> Result<()> {
-        let env = self.target.env();
+        let env = self.device.env();
         let image = self.image_key(ty).unwrap_or_default();
         let is_plain = [image[TEXEL], image[MULTISAMPLED], image[SAMPLED]] == [0; 3] && image[ACCESS] != ABSENT;
         if env.data().has_plain_images && !is_plain {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::base::{Error, Loc, Result};
 use crate::tables::grammar::{Availability, AvailabilitySet, Capability, CapabilitySet, Extension, Version};
-use crate::target::{Target, comes_with};
+use crate::target::{Device, comes_with};
 
 /// Something that a device must have.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -69,7 +69,7 @@ struct Either {
 }
 
 pub struct Requirements<'a> {
-    target: &'a Target,
+    device: &'a Device,
     seen: AvailabilitySet,
     needs: Vec<(Availability, Cause)>,
     /// What is needed outright.
@@ -102,8 +102,8 @@ impl Resolved {
 }
 
 impl<'a> Requirements<'a> {
-    pub fn new(target: &'a Target) -> Requirements<'a> {
-        Requirements { target, seen: AvailabilitySet::free(), needs: Vec::new(), features: Vec::new() }
+    pub fn new(device: &'a Device) -> Requirements<'a> {
+        Requirements { device, seen: AvailabilitySet::free(), needs: Vec::new(), features: Vec::new() }
     }
 
     /// Notes the use of an instruction or an enumerant.
@@ -135,7 +135,7 @@ impl<'a> Requirements<'a> {
     pub fn resolve(&self) -> Result<Resolved> {
         let capabilities = self.choose_capabilities()?;
         let eithers = self.versions_or_extensions(&capabilities);
-        let mut resolved = Resolved { version: self.target.free().version, requirements: Vec::new() };
+        let mut resolved = Resolved { version: self.device.free().version, requirements: Vec::new() };
         self.choose_version(&eithers, &mut resolved)?;
 
         let mut requirements = self.features.clone();
@@ -156,7 +156,7 @@ impl<'a> Requirements<'a> {
 
     /// Of the `chosen` capabilities those that no other implies, and those that the environment wants to see.
     fn declared(&self, chosen: &[(Capability, Cause)]) -> impl Iterator<Item = Requirement> {
-        let explicit = self.target.env().data().explicit;
+        let explicit = self.device.env().data().explicit;
         let present = chosen.iter().fold(CapabilitySet::default(), |present, it| present.union(it.0.implied()));
         present.iter().filter_map(move |capability| {
             let implying = || chosen.iter().filter(|other| other.0.implied().contains(capability));
@@ -176,14 +176,14 @@ impl<'a> Requirements<'a> {
             outright.chain(self.needs.iter().map(|(needs, cause)| (needs.capabilities(), *cause))).collect();
         choices.retain(|(any_of, _)| !any_of.is_empty());
         choices.sort_by_key(|(any_of, _)| {
-            any_of.iter().filter(|&&capability| self.target.can_declare(capability)).count()
+            any_of.iter().filter(|&&capability| self.device.can_declare(capability)).count()
         });
 
         let mut chosen = Vec::new();
         let mut present = CapabilitySet::default();
         for (any_of, cause) in choices {
             if !any_of.iter().any(|&capability| present.contains(capability)) {
-                let possible = any_of.iter().copied().filter(|&capability| self.target.can_declare(capability));
+                let possible = any_of.iter().copied().filter(|&capability| self.device.can_declare(capability));
                 let cheapest = possible.min_by_key(|&capability| self.cost(capability));
                 let capability = cheapest.ok_or_else(|| self.lacks_capability(any_of, cause))?;
                 present = present.union(capability.implied());
@@ -195,9 +195,9 @@ impl<'a> Requirements<'a> {
 
     fn cost(&self, capability: Capability) -> u8 {
         let is_core =
-            capability.enumerant().availability.version.is_some_and(|version| self.target.has_version(version));
+            capability.enumerant().availability.version.is_some_and(|version| self.device.has_version(version));
         let within =
-            [is_core, self.target.free().capabilities.contains(capability), self.target.has_capability(capability)];
+            [is_core, self.device.free().capabilities.contains(capability), self.device.has_capability(capability)];
         within.into_iter().map(|is_within| u8::from(!is_within)).sum()
     }
 
@@ -230,15 +230,15 @@ impl<'a> Requirements<'a> {
 
     /// A named one if there is one, and of those Khronos's.
     fn usable_extension(&self, extensions: &[Extension]) -> Option<Extension> {
-        let usable = extensions.iter().copied().filter(|&extension| self.target.can_use(extension));
-        usable.min_by_key(|&extension| (!self.target.allows(extension), !extension.name().starts_with("SPV_KHR_")))
+        let usable = extensions.iter().copied().filter(|&extension| self.device.can_use(extension));
+        usable.min_by_key(|&extension| (!self.device.allows(extension), !extension.name().starts_with("SPV_KHR_")))
     }
 
     /// Raises the version for each need that no extension can meet.
     fn choose_version(&self, eithers: &[Either], resolved: &mut Resolved) -> Result<()> {
         for either in eithers.iter().filter(|either| self.usable_extension(either.extensions).is_none()) {
             // The version never goes past the common ones in place of an extension.
-            let reach = if either.extensions.is_empty() { self.target.utmost() } else { self.target.preferred() };
+            let reach = if either.extensions.is_empty() { self.device.utmost() } else { self.device.preferred() };
             let version =
                 either.version.filter(|&version| version <= reach.version).ok_or_else(|| self.lacks(either))?;
             if version > resolved.version {
@@ -257,7 +257,7 @@ impl<'a> Requirements<'a> {
     }
 
     fn lacks_capability(&self, any_of: &[Capability], cause: Cause) -> Error {
-        let env = self.target.env();
+        let env = self.device.env();
         match any_of.iter().find(|&&capability| env.data().capabilities.contains(capability)) {
             Some(&capability) => {
                 let needs = &capability.enumerant().availability;
@@ -292,11 +292,11 @@ impl<'a> Requirements<'a> {
     }
 
     fn way_to(&self, version: Version) -> String {
-        let env = self.target.env();
+        let env = self.device.env();
         match env.data().newest_version {
             newest if newest < version => format!("SPIR-V {version}, but {env} reads only up to {newest}"),
             _ if env.is_vulkan() => format!("SPIR-V {version} (`--mtriple=spirv{version}-unknown-{env}`)"),
-            _ => format!("SPIR-V {version} (`--mtriple=spirv{}v{version}`)", self.target.pointer_bits()),
+            _ => format!("SPIR-V {version} (`--mtriple=spirv{}v{version}`)", self.device.pointer_bits()),
         }
     }
 }

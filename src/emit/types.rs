@@ -49,11 +49,11 @@ impl Printer<'_> {
             (_, Some(TypeData::Builtin { op, operands })) if !op.is_generic() => declare(*op, operands),
             (Kind::Array, _) => Err(Error::unsupported(self.loc, "SPIR-V has no array of length zero")),
             (_, Some(TypeData::Builtin { op, .. })) => {
-                Err(Error::unsupported(self.loc, format!("{} has no type for {op} here", self.target.env())))
+                Err(Error::unsupported(self.loc, format!("{} has no type for {op} here", self.device.env())))
             }
             _ => Err(Error::unsupported(
                 self.loc,
-                format!("{} has no type {}", self.target.env(), type_name(self.registry, ty)),
+                format!("{} has no type {}", self.device.env(), type_name(self.registry, ty)),
             )),
         }
     }

@@ -7,7 +7,7 @@ use crate::verify::selected::Validator;
 
 impl Printer<'_> {
     pub fn validate(&self, check: impl FnOnce(Validator) -> Verdict) -> Result<()> {
-        check(Validator::new(self.module, self.target, &self.memo)).map_err(|why| Error::malformed(self.loc, why))
+        check(Validator::new(self.module, self.device, &self.memo)).map_err(|why| Error::malformed(self.loc, why))
     }
 
     /// Checks the signatures and decorations of the functions that have been printed.
@@ -15,7 +15,7 @@ impl Printer<'_> {
         for (func, function) in
             self.module.live_functions().filter(|&(func, _)| self.functions.printed[func].is_reached)
         {
-            let checked = Validator::new(self.module, self.target, &self.memo).function(func);
+            let checked = Validator::new(self.module, self.device, &self.memo).function(func);
             checked.map_err(|why| Error::malformed(function.symbol.loc, why))?;
         }
         Ok(())

@@ -5,12 +5,12 @@ use cranelift_entity::PrimaryMap;
 use crate::base::{Func, Result, parallel};
 use crate::ir::{Body, Function, Module, Registry};
 use crate::tables::Rules;
-use crate::target::Target;
+use crate::target::Device;
 
 /// What one compilation was asked to do.
 #[derive(Clone)]
 pub struct Settings {
-    pub target: Target,
+    pub device: Device,
     pub rules: Rules,
     /// False at `-O0`.
     pub optimize: bool,
@@ -25,9 +25,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(target: Target) -> Settings {
+    pub fn new(device: Device) -> Settings {
         Settings {
-            target,
+            device,
             rules: Rules::default(),
             optimize: true,
             auxdata: false,
@@ -43,13 +43,13 @@ impl Settings {
 pub struct Context<'a> {
     pub registry: &'a Registry,
     pub functions: &'a PrimaryMap<Func, Function>,
-    pub target: &'a Target,
+    pub device: &'a Device,
     pub settings: &'a Settings,
 }
 
 impl<'a> Context<'a> {
     pub fn new(registry: &'a Registry, functions: &'a PrimaryMap<Func, Function>, settings: &'a Settings) -> Self {
-        Context { registry, functions, target: &settings.target, settings }
+        Context { registry, functions, device: &settings.device, settings }
     }
 }
 

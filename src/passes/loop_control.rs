@@ -2,10 +2,10 @@
 
 use crate::ir::{Operand, Operands};
 use crate::tables::grammar::OperandKind;
-use crate::target::Target;
+use crate::target::Device;
 
 /// A loop control mask and its literals, without the bits that the target would not spend a version or an extension on.
-pub(super) fn usable_loop_control(control: &[Operand], target: &Target) -> Operands {
+pub(super) fn usable_loop_control(control: &[Operand], device: &Device) -> Operands {
     let [Operand::Lit(mask), literals @ ..] = control else { return Operands::from_slice(&[Operand::Lit(0)]) };
     let kind = OperandKind::LoopControl;
     let bits = || kind.values_in(*mask).map_while(|bit| kind.enumerant(bit));
@@ -14,7 +14,7 @@ pub(super) fn usable_loop_control(control: &[Operand], target: &Target) -> Opera
     let mut literals = literals.iter().copied();
     for bit in bits() {
         let own: Operands = literals.by_ref().take(bit.parameters().len()).collect();
-        if target.preferred().covers(&bit.availability) {
+        if device.preferred().covers(&bit.availability) {
             kept_mask |= bit.value;
             kept.extend(own);
         }

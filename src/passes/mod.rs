@@ -48,7 +48,7 @@ pub fn run_stage(module: &mut Module, settings: &Settings, stage: Stage) -> Resu
             body.history.get_or_insert_with(|| Box::new(History { stage, steps: Vec::new() })).stage = stage;
         }
     }
-    passes(stage, settings.target.is_vulkan()).iter().try_for_each(|pass| pass(module, settings))?;
+    passes(stage, settings.device.is_vulkan()).iter().try_for_each(|pass| pass(module, settings))?;
     if module.registry.has_too_many_types() {
         return Err(Error::limit(Loc::UNKNOWN, "the module has more types than SPIR-V has ids"));
     }

@@ -59,18 +59,18 @@ impl<'a> Evaluator<'a> {
 
     fn test_guards(&mut self, cx: Context) -> bool {
         let rule = self.rule;
-        let target = cx.target;
+        let device = cx.device;
         let extension = |index: u8| Extension::from_name(&rule.strings[usize::from(index)]);
         rule.guards.iter().all(|guard| {
             let holds = match guard.test {
                 Test::Optimizing => cx.settings.optimize,
                 Test::Version(major, minor) => {
-                    Version::from_minor(minor).is_some_and(|version| major == 1 && target.has_version(version))
+                    Version::from_minor(minor).is_some_and(|version| major == 1 && device.has_version(version))
                 }
-                Test::Allowed(name) => extension(name).is_some_and(|extension| target.allows(extension)),
-                Test::Supports(op) => target.supports(Opcode(op)),
-                Test::CanEmit(op) => target.can_emit(Opcode(op)),
-                Test::Offers(value) => Capability::from_value(value).is_some_and(|it| target.has_capability(it)),
+                Test::Allowed(name) => extension(name).is_some_and(|extension| device.allows(extension)),
+                Test::Supports(op) => device.supports(Opcode(op)),
+                Test::CanEmit(op) => device.can_emit(Opcode(op)),
+                Test::Offers(value) => Capability::from_value(value).is_some_and(|it| device.has_capability(it)),
                 Test::Holds(test) => self.holds(test.into()),
             };
             holds == guard.expected

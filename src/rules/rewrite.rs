@@ -61,7 +61,7 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     pub fn new(cx: Context<'a>, set: RuleSet) -> Rewriter<'a> {
         let table = cx.settings.rules.table(set);
-        let is_vulkan = cx.target.is_vulkan();
+        let is_vulkan = cx.device.is_vulkan();
         Rewriter { cx, table, is_vulkan, bindings: Bindings::default(), left_dead_code: false }
     }
 

@@ -67,7 +67,7 @@ pub fn comes_with(needs: &Availability, capability: Capability) -> bool {
 
 /// The device that a module is compiled for.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct Device {
     env: Env,
     pointer_bits: u32,
     free: Reach,
@@ -75,9 +75,9 @@ pub struct Target {
     utmost: Reach,
 }
 
-impl Target {
+impl Device {
     /// The target of `triple`, which may be empty. `env` overrides the triple's environment.
-    pub fn new(triple: &str, env: Option<Env>, extensions: &Extensions) -> Result<Target> {
+    pub fn new(triple: &str, env: Option<Env>, extensions: &Extensions) -> Result<Device> {
         let triple = Triple::parse(triple)?;
         let env = env.unwrap_or(triple.env);
         let newest = env.data().newest_version;
@@ -86,7 +86,7 @@ impl Target {
         let fixed = stated.map(|version| version.min(newest)).or(env.is_vulkan().then_some(newest));
         let named = extensions.allowed();
         let unnamed = if env.is_vulkan() { extensions.multi_vendor() } else { ExtensionSet::default() };
-        Ok(Target {
+        Ok(Device {
             env,
             pointer_bits: triple.pointer_bits,
             free: Reach::new(env, fixed.unwrap_or(Version::V1_0), named),

@@ -17,9 +17,9 @@ use crate::ir::{
 use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddressingMode};
 use crate::tables::grammar::{OperandKind, Version};
 use crate::tables::op;
-use crate::target::Target;
+use crate::target::Device;
 
-pub(crate) fn reflect(module: &Module, target: &Target, binary: &Binary) -> Reflection {
+pub(crate) fn reflect(module: &Module, device: &Device, binary: &Binary) -> Reflection {
     let entries = || {
         binary
             .interfaces
@@ -28,9 +28,9 @@ pub(crate) fn reflect(module: &Module, target: &Target, binary: &Binary) -> Refl
     };
     // Without `LocalSizeId`, the sizes of one entry point are those of all.
     let shared_size = entries().find_map(|(_, entry, _)| size_operands(entry, ExecutionMode::LocalSizeId));
-    let shared_size = shared_size.filter(|_| target.is_vulkan() && !target.has_version(Version::V1_6));
-    let collector = Collector { module, registry: &module.registry, target, shared_size };
-    let needs = Needs::of_module(module, target, binary);
+    let shared_size = shared_size.filter(|_| device.is_vulkan() && !device.has_version(Version::V1_6));
+    let collector = Collector { module, registry: &module.registry, device, shared_size };
+    let needs = Needs::of_module(module, device, binary);
     let entry_points =
         entries().map(|(func, entry, globals)| collector.entry_point(func, entry, globals, &needs)).collect();
     Reflection {
@@ -54,7 +54,7 @@ fn decorated_number(data: &GlobalData, kind: u32) -> Option<u32> {
 struct Collector<'a> {
     module: &'a Module,
     registry: &'a Registry,
-    target: &'a Target,
+    device: &'a Device,
     shared_size: Option<[Operand; 3]>,
 }
 
@@ -204,7 +204,7 @@ impl Collector<'_> {
                     if let &ConstData::Spec { id, default } = registry.const_data(constant) {
                         let ty = registry.const_type(constant);
                         let size =
-                            if ty == Type::BOOL && self.target.is_vulkan() { 4 } else { registry.size_of(ty) as u32 };
+                            if ty == Type::BOOL && self.device.is_vulkan() { 4 } else { registry.size_of(ty) as u32 };
                         found.push(SpecConstant { id, size, default: registry.as_bits(default.into()).unwrap_or(0) });
                     }
                 }

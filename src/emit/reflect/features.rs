@@ -13,7 +13,7 @@ use crate::ir::{Body, Module, Operand, Registry, Space};
 use crate::tables::grammar::spv::ExecutionMode;
 use crate::tables::grammar::{OperandKind, Version};
 use crate::tables::op;
-use crate::target::Target;
+use crate::target::Device;
 
 struct DeviceNeed {
     cause: &'static str,
@@ -33,14 +33,14 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub fn of_module(module: &Module, target: &Target, binary: &Binary) -> Needs {
-        let version = target.env().name().strip_prefix("vulkan1.").and_then(|minor| minor.parse().ok());
+    pub fn of_module(module: &Module, device: &Device, binary: &Binary) -> Needs {
+        let version = device.env().name().strip_prefix("vulkan1.").and_then(|minor| minor.parse().ok());
         let mut causes = HashSet::<String>::new();
         for capability in &binary.capabilities {
             causes.extend(capability.implied().iter().chain([*capability]).map(|capability| capability.name().into()));
         }
         causes.extend(binary.extensions.iter().map(|extension| extension.name().into()));
-        in_interfaces(module, target, binary, &mut causes);
+        in_interfaces(module, device, binary, &mut causes);
         in_instructions(module, &mut causes);
         Needs { common: TABLE.iter().filter(|need| causes.contains(need.cause)).collect(), version }
     }
@@ -59,12 +59,12 @@ fn sorted(names: impl Iterator<Item = &'static str>) -> Vec<String> {
     names.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>().into_iter().map(String::from).collect()
 }
 
-fn in_interfaces(module: &Module, target: &Target, binary: &Binary, causes: &mut HashSet<String>) {
+fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut HashSet<String>) {
     let registry = &module.registry;
     let mut layouts = Layouts::default();
     for (func, globals) in &binary.interfaces {
         let mut modes = module.functions[*func].entry.iter().flat_map(|entry| &entry.modes);
-        if target.has_version(Version::V1_6) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
+        if device.has_version(Version::V1_6) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
             causes.insert("LocalSizeId".into());
         }
         for data in globals.iter().map(|&global| &registry.globals[global]) {

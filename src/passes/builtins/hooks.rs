@@ -49,7 +49,7 @@ impl Hooks for CallHooks<'_> {
             (SpecConstant, &[id, default]) => spirv::spec_constant(registry, id, default),
             (LiteralSampler, &[bits]) => Some(images::literal_sampler(cursor, result, bits)?),
             (WithSampler, &[image, _])
-                if self.cx.target.is_vulkan() && !registry.is_read_only_image(cursor.type_of(image)) =>
+                if self.cx.device.is_vulkan() && !registry.is_read_only_image(cursor.type_of(image)) =>
             {
                 return Err(Error::unsupported(
                     cursor.loc,
@@ -60,7 +60,7 @@ impl Hooks for CallHooks<'_> {
                 let ty = registry.builtin_type(op::OpTypeSampledImage, &[cursor.type_of(image).into()]);
                 Some(cursor.build(op::OpSampledImage, ty, &[image, sampler]))
             }
-            (ImageSize, &[image]) => images::size(cursor, image, self.cx.target.is_vulkan()),
+            (ImageSize, &[image]) => images::size(cursor, image, self.cx.device.is_vulkan()),
             (IsReadOnly, &[image]) => Some(registry.bool(registry.is_read_only_image(cursor.type_of(image))).into()),
             (BuildRange, &[dimensions, out, ref sizes @ ..]) => {
                 number(dimensions).and_then(|dimensions| enqueue::build_range(cursor, dimensions, out, sizes))

@@ -67,7 +67,7 @@ fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins, recipes: &mu
             }
         }
     }
-    if has_sampled_images && cx.target.is_opencl() { sampled_images::make_at_uses(body, cx.registry) } else { Ok(()) }
+    if has_sampled_images && cx.device.is_opencl() { sampled_images::make_at_uses(body, cx.registry) } else { Ok(()) }
 }
 
 /// A rule does not spell out every type of a builtin, so one that is declared with others can come out ill-typed.
@@ -120,7 +120,7 @@ fn replace_call(
     let refuse = |why| Err(Error::unsupported(body[call].loc, why));
     if builtin.rules.is_empty() && builtin.general.is_none() {
         return refuse(format!("`{name}` names nothing in SPIR-V's grammar"));
-    } else if cx.target.is_vulkan() && !builtin.is_spirv && builtin.rules.iter().all(|rule| !rule.on_vulkan) {
+    } else if cx.device.is_vulkan() && !builtin.is_spirv && builtin.rules.iter().all(|rule| !rule.on_vulkan) {
         return refuse(format!("Vulkan has no `{name}`"));
     } else if builtin.is_reserved {
         return refuse(misfit(name));

@@ -39,7 +39,7 @@ pub struct Legalizer<'a> {
 
 impl<'a> Legalizer<'a> {
     pub fn new(cx: Context<'a>, types: &'a LegalTypes<'a>, instances: &'a mut Instances) -> Legalizer<'a> {
-        let counter = if cx.target.is_vulkan() { Type::I32 } else { cx.registry.size_type() };
+        let counter = if cx.device.is_vulkan() { Type::I32 } else { cx.registry.size_type() };
         Legalizer {
             cx,
             types,
@@ -183,7 +183,7 @@ impl<'a> Legalizer<'a> {
         let operands = body.operands(inst);
         let type_at = |index: usize| body.type_of(registry, operands[index]);
         let has_odd_index = |first: usize| (first..operands.len()).any(|index| !is_native_index(type_at(index)));
-        let is_foreign = |index: usize| self.cx.target.is_opencl() && !types.is_storable(type_at(index));
+        let is_foreign = |index: usize| self.cx.device.is_opencl() && !types.is_storable(type_at(index));
         // The variables of a shader's interface are no memory, and may be booleans.
         let is_unstorable = |ty: Type| {
             !(types.is_storable(ty)

@@ -34,11 +34,11 @@ use crate::tables::grammar::spv::Decoration;
 /// Legalizes every function, signature and, for OpenCL, global variable.
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let summaries = &Summaries::default();
-    let types = LegalTypes::new(&module.registry, &settings.target, summaries);
+    let types = LegalTypes::new(&module.registry, &settings.device, summaries);
     let has = types.has;
     let screen = Screen::new(settings, &types);
     legalize_signatures(&mut module.functions, &types, settings)?;
-    if settings.target.is_opencl() {
+    if settings.device.is_opencl() {
         storage::legalize_globals(&mut module.registry, summaries, has)?;
     }
     let instructions = module.inst_count();
@@ -67,7 +67,7 @@ fn legalize_signatures(
                 decorations.retain(|decoration| decoration.kind != Decoration::FuncParamAttr);
             }
         }
-        if settings.target.is_opencl() {
+        if settings.device.is_opencl() {
             for pointee in function.params.iter_mut().filter_map(|param| param.pointee.as_mut()) {
                 *pointee = types.storage(*pointee);
             }

@@ -63,7 +63,7 @@ const CUSTOM: [(Opcode, Watch); 9] = [
 
 /// What the rules and the driver may want of each opcode.
 fn watches(settings: &Settings) -> Vec<Watch> {
-    let is_on_target = |rule: &&Rule| if settings.target.is_vulkan() { rule.on_vulkan } else { rule.on_opencl };
+    let is_on_target = |rule: &&Rule| if settings.device.is_vulkan() { rule.on_vulkan } else { rule.on_opencl };
     let rules = |set| settings.rules.table(set).rules.iter().filter(is_on_target);
     let results_of = |rule: &Rule| match rule.pattern[0].kind {
         Pattern::Inst { types, .. } => elements(types),

@@ -10,7 +10,7 @@ use crate::base::limits::VALUE_PARTS;
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::{Kind, Registry, Type, TypeData};
 use crate::tables::grammar::Situation;
-use crate::target::Target;
+use crate::target::Device;
 
 /// The lengths that a SPIR-V vector may have, and the scalar.
 const LANE_COUNTS: [u32; 6] = [16, 8, 4, 3, 2, 1];
@@ -57,11 +57,11 @@ pub struct Optional {
 }
 
 impl Optional {
-    pub fn of(target: &Target) -> Optional {
+    pub fn of(device: &Device) -> Optional {
         Optional {
-            max_lanes: if target.meets(Situation::KeepsLongVectors) { 16 } else { 4 },
-            any_width: target.meets(Situation::KeepsOddIntegers),
-            bfloat: target.meets(Situation::KeepsBFloats),
+            max_lanes: if device.meets(Situation::KeepsLongVectors) { 16 } else { 4 },
+            any_width: device.meets(Situation::KeepsOddIntegers),
+            bfloat: device.meets(Situation::KeepsBFloats),
         }
     }
 }
@@ -73,8 +73,8 @@ pub struct LegalTypes<'a> {
 }
 
 impl<'a> LegalTypes<'a> {
-    pub fn new(registry: &'a Registry, target: &Target, summaries: &'a Summaries) -> LegalTypes<'a> {
-        LegalTypes { registry, summaries, has: Optional::of(target) }
+    pub fn new(registry: &'a Registry, device: &Device, summaries: &'a Summaries) -> LegalTypes<'a> {
+        LegalTypes { registry, summaries, has: Optional::of(device) }
     }
 
     #[inline]

@@ -7,18 +7,18 @@ use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
 use crate::ir::{Body, Module, Settings, Type};
 use crate::passes::loop_control::usable_loop_control;
 use crate::tables::op;
-use crate::target::Target;
+use crate::target::Device;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |(): &mut (), cx, _, body| {
-        keep_loop_hints(body, cx.target);
+        keep_loop_hints(body, cx.device);
         Ok(())
     })
 }
 
 /// Gives each loop with a hint an `OpLoopControlINTEL` if that is allowed, or else an `OpLoopMerge` if the loop has one
 /// latch and a merge block to itself. Other hints are left for the selector to drop.
-fn keep_loop_hints(body: &mut Body, target: &Target) {
+fn keep_loop_hints(body: &mut Body, device: &Device) {
     if body.blocks().all(|block| hint_of(body, block).is_none()) {
         return;
     }
@@ -31,8 +31,8 @@ fn keep_loop_hints(body: &mut Body, target: &Target) {
         let hinted = latches.clone().find_map(|latch| Some((latch, hint_of(body, cfg.block(latch))?)));
         let branch = body.last_inst(cfg.block(header)).filter(|&branch| body[branch].op != op::G_SWITCH);
         let (Some((latch, hint)), Some(branch)) = (hinted, branch) else { continue };
-        let mut operands = usable_loop_control(body.operands(hint), target);
-        let opcode = if target.supports(op::OpLoopControlINTEL) {
+        let mut operands = usable_loop_control(body.operands(hint), device);
+        let opcode = if device.supports(op::OpLoopControlINTEL) {
             op::OpLoopControlINTEL
         } else {
             let is_exit = |&to: &Node| to > header && loops.around(to) == loops.around(header);

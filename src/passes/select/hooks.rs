@@ -41,7 +41,7 @@ impl Hooks for SelectHooks<'_> {
                 Hooked::Done
             }
             (SelectHook::HoistVariable, &[align]) => {
-                if self.cx.target.is_opencl() {
+                if self.cx.device.is_opencl() {
                     cursor.body.decorate(root, Decoration::new(spv::Decoration::Alignment, &[align]));
                 }
                 hoist_variable(cursor.body, root);

@@ -71,7 +71,7 @@ impl<'a> Selector<'a> {
         let values = body.operands(inst).iter().filter(|operand| operand.is_value()).take(4);
         let types: Vec<_> = values.map(|&value| type_name(registry, body.type_of(registry, value))).collect();
         let data = &body[inst];
-        let env = self.hooks.cx.target.env();
+        let env = self.hooks.cx.device.env();
         Error::unsupported(
             data.loc,
             format!("{env} has no {} from ({}) to {}", data.op, types.join(", "), type_name(registry, data.ty)),

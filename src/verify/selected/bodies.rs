@@ -17,7 +17,7 @@ use crate::verify::{at, require};
 pub fn early(module: &Module, settings: &Settings) -> Result<()> {
     // The rules for OpenCL C's own builtins match their types, and on OpenCL nothing expands what they make.
     let names_instruction = |func| module.name_of(func).contains("__spirv_");
-    if settings.target.is_opencl()
+    if settings.device.is_opencl()
         && module.scrutiny == Scrutiny::Named
         && !module.functions.keys().any(names_instruction)
     {
@@ -31,7 +31,7 @@ pub fn early(module: &Module, settings: &Settings) -> Result<()> {
     let memo = Memo::default();
     let mut passed = Passed::default();
     module.bodies.values().try_for_each(|body| {
-        let validator = Validator { body, ..Validator::new(module, &settings.target, &memo) };
+        let validator = Validator { body, ..Validator::new(module, &settings.device, &memo) };
         let mut new = find(body, |op| !op.is_generic() || op == op::G_BUILTIN)
             .filter(|&it| (body[it].op.is_generic() || is_arithmetic(body[it].op)) && passed.is_new(&validator, it));
         // A generic instruction's signature is about the types that it has now.
@@ -83,10 +83,10 @@ fn all(module: &Module, settings: &Settings) -> Result<()> {
         if function.debug.is_some_and(|node| settings.debug_info && module.nodes[node].op != op::DebugFunction) {
             return Err(Error::malformed(function.symbol.loc, "a function is described by a DebugFunction"));
         }
-        if settings.target.is_vulkan() { constructs::check(body, !validator.reconverges()) } else { Ok(()) }
+        if settings.device.is_vulkan() { constructs::check(body, !validator.reconverges()) } else { Ok(()) }
     })?;
-    if settings.target.is_vulkan() && module.scrutiny == Scrutiny::EveryStage {
-        variable_pointers::check(&Validator::new(module, &settings.target, &Memo::default()))?;
+    if settings.device.is_vulkan() && module.scrutiny == Scrutiny::EveryStage {
+        variable_pointers::check(&Validator::new(module, &settings.device, &Memo::default()))?;
     }
     Ok(())
 }
@@ -104,10 +104,10 @@ fn for_each_body(
     let memo = Memo::default();
     let mut reaching = SecondaryMap::new();
     // A kernel can do anything that a kernel can, so it does not matter which one calls a function.
-    if settings.target.is_vulkan() {
+    if settings.device.is_vulkan() {
         reaching = entries_reaching(module)?;
     }
-    let outside = Validator::new(module, &settings.target, &memo);
+    let outside = Validator::new(module, &settings.device, &memo);
     for (func, body) in module.bodies.iter().filter(|(_, body)| !body.is_declaration()) {
         let function = &module.functions[func];
         let validator = Validator { body, returned: function.result, entries: &reaching[func], ..outside };
@@ -193,7 +193,7 @@ impl Validator<'_> {
             }
             (op::OpBranchConditional, [_, if_true, if_false, weights @ ..]) => {
                 require!(matches!(weights, [] | [_, _]), "{opcode} takes two weights or none");
-                let may_be_one = !self.target.can_reach(Version::V1_6) && !self.reconverges();
+                let may_be_one = !self.device.can_reach(Version::V1_6) && !self.reconverges();
                 require!(may_be_one || if_true != if_false, "the two targets of {opcode} must differ");
             }
             _ => {}

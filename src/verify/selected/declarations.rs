@@ -71,7 +71,7 @@ impl Validator<'_> {
     pub(super) fn enumerant(&self, case: Case, kind: OperandKind, value: u32) -> Verdict {
         let name = kind.enumerant(value).map_or("", |enumerant| enumerant.name());
         let signatures = table::of_enumerant(kind, value);
-        require!(!signatures.is_empty(), "the {} {name} is not supported here on {}", kind.name(), self.target.env());
+        require!(!signatures.is_empty(), "the {} {name} is not supported here on {}", kind.name(), self.device.env());
         Case { name: (kind.name(), name), ..case }.fit(signatures)
     }
 
@@ -79,7 +79,7 @@ impl Validator<'_> {
     pub(super) fn annotation(&self, case: Case, kind: OperandKind, value: u32) -> Verdict {
         let needs_check = kind.enumerant(value).is_some_and(|enumerant| {
             (enumerant.takes_ids() || !table::of_enumerant(kind, value).is_empty())
-                && !self.target.leaves_out(enumerant)
+                && !self.device.leaves_out(enumerant)
         });
         if needs_check { self.enumerant(case, kind, value) } else { Ok(()) }
     }

@@ -71,8 +71,8 @@ impl Case<'_> {
             |inner: Constraints| either(inner.iter().map(|it| self.wanted(it, subject)).filter(|it| !it.is_empty()));
         match *constraint {
             Constraint::All(inner) | Constraint::Says(_, inner) => all(inner),
-            Constraint::Vulkan(inner) if self.validator.target.is_vulkan() => all(inner),
-            Constraint::OpenCL(inner) if !self.validator.target.is_vulkan() => all(inner),
+            Constraint::Vulkan(inner) if self.validator.device.is_vulkan() => all(inner),
+            Constraint::OpenCL(inner) if !self.validator.device.is_vulkan() => all(inner),
             Constraint::OneOf(inner) => each(inner),
             Constraint::NoneOf(inner) => format!("other than {}", each(inner)),
             Constraint::Types(types) => describe_set(types),

@@ -36,7 +36,7 @@ impl Validator<'_> {
         let mut push_constants = 0;
         for variable in variables {
             let ty = self.registry.const_type(variable);
-            let Some(space) = ty.space().filter(|&space| self.target.is_vulkan() || space == Space::Input) else {
+            let Some(space) = ty.space().filter(|&space| self.device.is_vulkan() || space == Space::Input) else {
                 continue;
             };
             let decorations = &self.stated_decorations(variable);
@@ -49,7 +49,7 @@ impl Validator<'_> {
                 );
                 builtins.push((builtin.value, space));
             }
-            if !self.target.is_vulkan() {
+            if !self.device.is_vulkan() {
                 continue;
             }
             validator.variable(variable, &[])?;

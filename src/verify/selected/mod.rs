@@ -27,7 +27,7 @@ use super::{Verdict, require};
 use crate::ir::text::type_name;
 use crate::ir::{Body, EntryPoint, Module, Operand, Registry, Type};
 use crate::tables::Opcode;
-use crate::target::Target;
+use crate::target::Device;
 
 /// What has been found out about aggregates, so that each is walked once.
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub struct Memo {
 pub struct Validator<'a> {
     module: &'a Module,
     registry: &'a Registry,
-    target: &'a Target,
+    device: &'a Device,
     memo: &'a Memo,
     body: &'a Body,
     /// What the function returns.
@@ -57,10 +57,10 @@ pub struct Validator<'a> {
 
 impl<'a> Validator<'a> {
     /// For what stands outside functions.
-    pub fn new(module: &'a Module, target: &'a Target, memo: &'a Memo) -> Validator<'a> {
+    pub fn new(module: &'a Module, device: &'a Device, memo: &'a Memo) -> Validator<'a> {
         let registry = &module.registry;
         let body = &memo.no_body;
-        Validator { module, registry, target, memo, body, returned: Type::VOID, entries: &[], is_early: false }
+        Validator { module, registry, device, memo, body, returned: Type::VOID, entries: &[], is_early: false }
     }
 
     fn parts(&self) -> Parts<'a> {

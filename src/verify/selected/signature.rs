@@ -152,7 +152,7 @@ impl Case<'_> {
 
     /// Recurses as deep as the tables nest constraints, whatever the input.
     fn test(&self, constraint: &'static Constraint, subject: Subject) -> Result<(), Unmet> {
-        let target = self.validator.target;
+        let device = self.validator.device;
         let only_if = |applies: bool, inner| if applies { self.test_all(inner, subject) } else { Ok(()) };
         let is_met = match *constraint {
             _ if self.validator.is_early
@@ -164,9 +164,9 @@ impl Case<'_> {
             Constraint::Is(source) => self.resolve(source) == Some(subject.ty),
             Constraint::All(inner) => return self.test_all(inner, subject),
             Constraint::If(condition, inner) => return only_if(self.meets(condition, subject), inner),
-            Constraint::Vulkan(inner) => return only_if(target.is_vulkan(), inner),
-            Constraint::OpenCL(inner) => return only_if(!target.is_vulkan(), inner),
-            Constraint::PlainImages(inner) => return only_if(target.env().data().has_plain_images, inner),
+            Constraint::Vulkan(inner) => return only_if(device.is_vulkan(), inner),
+            Constraint::OpenCL(inner) => return only_if(!device.is_vulkan(), inner),
+            Constraint::PlainImages(inner) => return only_if(device.env().data().has_plain_images, inner),
             Constraint::Also(&Source::Operand(index), inner) => return self.test_all(inner, self.operand(index)),
             Constraint::Also(_, inner) => return self.test_all(inner, self.result()),
             Constraint::Rest(inner) => {
@@ -301,7 +301,7 @@ impl Case<'_> {
 
     /// What kind of operand it is, where it comes from, and what surrounds it.
     fn place_meets(&self, constraint: &Constraint, subject: Subject) -> bool {
-        let Validator { module, entries, target, .. } = *self.validator;
+        let Validator { module, entries, device, .. } = *self.validator;
         match (constraint, self.given(subject)) {
             (Constraint::Label, Some(Operand::Block(_)))
             | (Constraint::Literal, Some(Operand::Lit(_)))
@@ -321,7 +321,7 @@ impl Case<'_> {
                 (least..=most).contains(&modes.iter().filter(has).count())
             }),
             (Constraint::Stated(capabilities), _) => capabilities.iter().any(|it| module.capabilities.contains(it)),
-            (&Constraint::Since(minor), _) => Version::from_minor(minor).is_some_and(|it| target.has_version(it)),
+            (&Constraint::Since(minor), _) => Version::from_minor(minor).is_some_and(|it| device.has_version(it)),
             _ => false,
         }
     }

@@ -86,7 +86,7 @@ impl<'a> Interpreter<'a> {
             module,
             registry: &module.registry,
             launch,
-            is_vulkan: settings.target.is_vulkan(),
+            is_vulkan: settings.device.is_vulkan(),
             entry,
             grid: Grid::new(module, entry, launch)?,
             memory: Memory::new(module.registry.pointer_bits()),

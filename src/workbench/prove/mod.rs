@@ -19,7 +19,7 @@ use crate::Compiler;
 use crate::base::{Error, ErrorKind, Loc, Result};
 use crate::ir::Settings;
 use crate::tables::RuleSet;
-use crate::target::{Extensions, Target};
+use crate::target::{Device, Extensions};
 use crate::workbench::explain;
 
 /// The widest integers that rules can be proved on.
@@ -78,7 +78,7 @@ impl Prover {
         // With every extension all widths are legal, so hooks build plain instructions.
         let mut extensions = Extensions::default();
         extensions.apply("all")?;
-        let settings = Settings::new(Target::new("spirv64", None, &extensions)?);
+        let settings = Settings::new(Device::new("spirv64", None, &extensions)?);
         let why = "it matches no integers or floats".to_owned();
         let mut attempt = Attempt { rule, shape, settings, timeout: self.timeout, solver: None, why };
         // Only integers that are narrower than their registers are widened.

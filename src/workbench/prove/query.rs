@@ -221,7 +221,7 @@ pub fn build(rule: &Rule, mut instance: Instance, settings: &Settings, is_vulkan
 
     let (rule, expected) = unguarded(rule);
     let summaries = Summaries::default();
-    let types = LegalTypes::new(registry, &settings.target, &summaries);
+    let types = LegalTypes::new(registry, &settings.device, &summaries);
     let mut hooks = ProverHooks { legalize: LegalizeHooks { types: &types, counter: Type::I32 }, observed: Vec::new() };
     let mut rewriter = Rewriter::new(Context::new(registry, &instance.module.functions, settings), RuleSet(rule.set));
     if !rewriter.rewrite_by(&[rule], body, root, None, &mut hooks).map_err(Obstacle::Result)? {

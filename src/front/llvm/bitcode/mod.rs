@@ -161,7 +161,7 @@ impl<'a> Tables<'a> {
         for mut block in blocks(BlockId::MetadataKind) {
             while block.next_record(&mut record)? {
                 let name: SmallVec<_> = record.rest(1).iter().map(|&field| field as u8).collect();
-                let hint = Hint::named(&name, &builder.settings.target);
+                let hint = Hint::named(&name, &builder.settings.device);
                 self.kinds.insert(record.field(0)?, (name, hint));
             }
         }
@@ -221,7 +221,7 @@ impl<'a> Tables<'a> {
             let attributes = self.attributes.of(list, Subject::Parameter(position));
             symbols::param(
                 builder.site(at),
-                &builder.settings.target,
+                &builder.settings.device,
                 self.types.get(id, at)?,
                 self.types.pointee(id),
                 attributes,

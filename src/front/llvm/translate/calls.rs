@@ -86,7 +86,7 @@ impl BodyBuilder<'_> {
 
     fn call_assembly(&mut self, assembly: Assembly, call: &Call<'_>) -> Result<Value> {
         let site = self.site;
-        if !self.around.settings.target.can_use(Extension::SPV_INTEL_inline_assembly) {
+        if !self.around.settings.device.can_use(Extension::SPV_INTEL_inline_assembly) {
             let message = "inline assembly needs `--spirv-ext=+SPV_INTEL_inline_assembly`";
             return Err(Error::unsupported(site.loc(), message));
         }

@@ -59,7 +59,7 @@ impl<'r> ModuleBuilder<'r> {
     pub fn new(triple: String, settings: &'r Settings) -> Self {
         ModuleBuilder {
             settings,
-            module: Module::new(triple, settings.target.pointer_bits()),
+            module: Module::new(triple, settings.device.pointer_bits()),
             nodes: Mutex::default(),
             stated_access: Vec::new(),
             foreign_layout: None,

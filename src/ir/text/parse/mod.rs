@@ -18,7 +18,7 @@ use crate::base::{Const, Error, Func, Global, Loc, Node, Result, Str, limits};
 use crate::ir::{Body, Function, GlobalData, Linkage, Module, NodeData, Operand, Registry, Symbol, Type};
 use crate::tables::grammar::OperandKind;
 use crate::tables::op;
-use crate::target::Target;
+use crate::target::Device;
 use crate::verify::Constants;
 
 /// What the `$names` and `&names` in a routine stand for.
@@ -78,7 +78,7 @@ fn header(tokens: &mut Tokens, triple: Option<&str>) -> Result<Module> {
     let target_at = tokens.next.loc();
     let written = if tokens.eat("target")? { tokens.string()? } else { Cow::Borrowed("") };
     let mut pointer_bits =
-        Target::pointer_bits_of(triple.unwrap_or(&written)).map_err(|error| error.or_at(target_at))?;
+        Device::pointer_bits_of(triple.unwrap_or(&written)).map_err(|error| error.or_at(target_at))?;
     if tokens.eat("pointer_bits")? {
         let token = tokens.next;
         pointer_bits = Some(tokens.number()?)

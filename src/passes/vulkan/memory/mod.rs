@@ -60,7 +60,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let registry = &mut module.registry;
     let budget = &Budget::default();
     let mut declarer =
-        Declarer { registry, shapes: Shapes::new(&settings.target), sites: &sites, tags, synchronizes, budget };
+        Declarer { registry, shapes: Shapes::new(&settings.device), sites: &sites, tags, synchronizes, budget };
     let mut placements = Placements::new();
     for (root, data) in roots.all.iter().filter(|&(root, data)| !data.sites.is_empty() || texels[root].is_some()) {
         placements[root] = Some(match data.variable {

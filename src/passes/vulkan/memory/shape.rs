@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use crate::base::Const;
 use crate::ir::{Registry, StructType, Type, TypeData, round_up};
 use crate::tables::grammar::Situation;
-use crate::target::Target;
+use crate::target::Device;
 
 /// The size of what ends in a run-time array.
 pub(super) const UNBOUNDED: i64 = i64::MAX;
@@ -124,8 +124,8 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    pub fn new(target: &Target) -> Shapes {
-        Shapes { made: HashMap::new(), keeps_bfloats: target.meets(Situation::KeepsBFloats) }
+    pub fn new(device: &Device) -> Shapes {
+        Shapes { made: HashMap::new(), keeps_bfloats: device.meets(Situation::KeepsBFloats) }
     }
 
     pub fn of(&mut self, registry: &Registry, ty: Type, style: Style) -> Rc<Shape> {

@@ -28,8 +28,8 @@ pub(crate) fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |(): &mut (), cx, _, body| structure(body, cx))
 }
 
-fn structure(body: &mut Body, Context { registry, target, .. }: Context<'_>) -> Result<()> {
-    let notes = Notes::take_from(body, target);
+fn structure(body: &mut Body, Context { registry, device, .. }: Context<'_>) -> Result<()> {
+    let notes = Notes::take_from(body, device);
     order_blocks(body);
     if body.entry() == body.last_block() {
         return Ok(());

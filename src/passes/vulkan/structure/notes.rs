@@ -8,7 +8,7 @@ use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
 use crate::ir::{Body, Operand, Operands, Type, Walk};
 use crate::passes::loop_control::usable_loop_control;
 use crate::tables::{self, Opcode, op};
-use crate::target::Target;
+use crate::target::Device;
 
 #[derive(Clone, Copy, Default)]
 struct BlockNotes {
@@ -27,7 +27,7 @@ pub(super) struct Notes {
 
 impl Notes {
     /// Takes the tokens, hints and any stale merge instructions out of `body`, and drops branches that decide nothing.
-    pub(super) fn take_from(body: &mut Body, target: &Target) -> Notes {
+    pub(super) fn take_from(body: &mut Body, device: &Device) -> Notes {
         let mut notable = Vec::new();
         let mut walk = Walk::new(body);
         while let Some(inst) = walk.next(body) {
@@ -48,7 +48,7 @@ impl Notes {
                 }
                 op::G_BRANCH_HINT => notes.blocks[block].branch_hint = Some(inst),
                 op::G_LOOP_HINT => {
-                    body.set_operands(inst, &usable_loop_control(body.operands(inst), target));
+                    body.set_operands(inst, &usable_loop_control(body.operands(inst), device));
                     notes.blocks[block].loop_hint = Some(inst);
                 }
                 opcode => notes.blocks[block].convergent |= is_convergent(opcode),
