@@ -4,13 +4,14 @@
 
 mod collect;
 mod features;
-mod json;
 mod layout;
+
+use serde::Serialize;
 
 pub(crate) use self::collect::reflect;
 
 /// The interface of a compiled module.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Reflection {
     /// In the order of the module.
@@ -24,10 +25,16 @@ impl Reflection {
     pub fn entry_point(&self, name: &str) -> Option<&EntryPoint> {
         self.entry_points.iter().find(|entry| entry.name == name)
     }
+
+    /// What `--reflect` writes. The keys are the names of the fields.
+    pub fn to_json(&self) -> String {
+        // Only a map whose keys are no strings could fail, and there is none.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+    }
 }
 
 /// A kernel or a shader. For an OpenCL target, the fields that are about Vulkan are empty.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// The name to launch it by.
@@ -59,17 +66,19 @@ pub struct EntryPoint {
 }
 
 /// An argument of a kernel.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Argument {
     /// Its name, if it had one.
     pub name: Option<String>,
     /// How to pass it.
+    #[serde(flatten)]
     pub passing: Passing,
 }
 
 /// How a host passes an argument.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[serde(tag = "passing")]
 #[non_exhaustive]
 pub enum Passing {
     /// A buffer, an image or a sampler.
@@ -94,7 +103,7 @@ pub enum Passing {
 }
 
 /// A binding of a descriptor set.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Binding {
     /// The name of the variable or the argument.
@@ -114,7 +123,7 @@ pub struct Binding {
 }
 
 /// Vulkan's `VkDescriptorType`, with its numbers.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub enum DescriptorKind {
     /// A sampler.
@@ -140,7 +149,7 @@ pub enum DescriptorKind {
 }
 
 /// The settings of a literal sampler.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Sampler {
     /// What lies outside the image.
@@ -152,7 +161,7 @@ pub struct Sampler {
 }
 
 /// Vulkan's `VkSamplerAddressMode`, with its numbers.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub enum AddressMode {
     /// The image again.
@@ -166,7 +175,7 @@ pub enum AddressMode {
 }
 
 /// A specialization constant.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// Its `constantID`.
@@ -178,7 +187,7 @@ pub struct SpecConstant {
 }
 
 /// An input or an output of a shader stage.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
 #[non_exhaustive]
 pub struct StageVariable {
     /// The name of the variable.
