@@ -4,6 +4,7 @@
 
 mod support;
 
+use std::io::Write;
 use std::process::Command;
 
 use regex::Regex;
@@ -28,7 +29,18 @@ fn routes(case: &Case) -> &'static [Route] {
     }
 }
 
+/// Writes to the stream itself, since the test runner hides what `eprintln!` prints.
+fn name_the_cases_left_out() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for (name, why) in case::left_to_check() {
+            writeln!(std::io::stderr(), "case {name} ... left to `tests/conformance/check cases`: {why}").unwrap();
+        }
+    });
+}
+
 fn each(wanted: impl Fn(&Case, Route) -> bool, check: impl Fn(&Case, Route) -> Result<(), String> + Sync) {
+    name_the_cases_left_out();
     let cases = case::all();
     let runs = cases.iter().flat_map(|case| routes(case).iter().map(move |&route| (case, route)));
     let runs: Vec<_> = runs.filter(|&(case, route)| wanted(case, route)).collect();
@@ -78,7 +90,16 @@ fn check_module(case: &Case, route: Route) -> Result<Vec<u32>, String> {
         check_patterns(case, "has", &text, 0)?;
         check_patterns(case, "lacks", &text, 1)?;
     }
+    if case.says("reflects").next().is_some() {
+        check_patterns(case, "reflects", &reflection(case)?, 0)?;
+    }
     Ok(module)
+}
+
+fn reflection(case: &Case) -> Result<String, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    support::compile(&case.source, &[&case.flags()[..], &["--reflect", file.path().to_str().unwrap()]].concat())?;
+    Ok(std::fs::read_to_string(file.path()).unwrap())
 }
 
 /// Validates first, because drivers crash on invalid modules.

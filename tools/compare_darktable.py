@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
@@ -42,7 +43,7 @@ def simple_kernels(ir: str) -> Iterator[tuple[str, list[Argument]]]:
 def launch(queue: cl.CommandQueue, program: cl.Program, name: str, arguments: list[Argument]) -> np.ndarray:
     """The images that the kernel writes, from the same inputs each time."""
     random = np.random.default_rng(1)
-    bound = []
+    bound: list[Any] = []
     for kind, argument in arguments:
         if kind in ("input", "output"):
             texels = random.uniform(0.05, 1, (HEIGHT, WIDTH, 4)).astype(np.float32)

@@ -4,7 +4,8 @@
 //! |---|---|
 //! | `flags: FLAGS` | more compiler flags |
 //! | `profile: vs_6_0` | HLSL only; the default is `cs_6_5` |
-//! | `portable: yes` | a kernel that must also work on Vulkan |
+//! | `portable: yes` | a kernel that must also work on Vulkan; `portable: vulkan` is for Vulkan alone |
+//! | `pending: opencl vulkan` | it fails on these APIs today |
 //! | `driver: yes` | the interpreter may decline it, for its images, subgroups or `printf` |
 //! | `repacked: yes` | its buffers are packed as HLSL packs them, so the interpreter runs it from `legalize` on |
 //! | `run: ENTRY global=8,2 local=4,1` | one launch; the lines up to the next `run` are its arguments |
@@ -15,6 +16,10 @@
 //! | `local: f32 64` | work-group memory of that many elements |
 //! | `has: REGEX`, `lacks: REGEX` | must or must not match the output of `spirv-dis` |
 //! | `error: REGEX` | the compiler must exit 1 with a message that matches |
+//! | `reflects: REGEX` | must match the JSON of `--reflect` |
+//!
+//! `tests/conformance/check cases` runs the same files. It alone takes the pending ones, OpenCL C, and arguments that
+//! are null or hold addresses.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -49,22 +54,51 @@ struct Expectation {
     tolerance: Tolerance,
 }
 
-/// Every case under `tests/cases` whose name matches the regular expression in the variable `CASE`, if that is set.
-pub fn all() -> Vec<Case> {
+/// The path, name and text of each case whose name matches the regular expression in the variable `CASE`, if it is set.
+fn files() -> Vec<(PathBuf, String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
     let only = Regex::new(&std::env::var("CASE").unwrap_or_default()).unwrap();
-    let (mut pending, mut cases) = (vec![root.clone()], Vec::new());
-    while let Some(path) = pending.pop() {
+    let mut unvisited = vec![root.clone()];
+    let mut files = Vec::new();
+    while let Some(path) = unvisited.pop() {
         let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
         if path.is_dir() {
-            pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
-        } else if [".ll", ".mir", ".hlsl"].iter().any(|suffix| name.ends_with(suffix)) && only.is_match(&name) {
-            cases.push(Case::read(path, name));
+            unvisited.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if [".ll", ".mir", ".hlsl", ".cl"].iter().any(|suffix| name.ends_with(suffix)) && only.is_match(&name) {
+            let source = fs::read_to_string(&path).unwrap();
+            files.push((path, name, source));
         }
     }
-    assert!(!cases.is_empty(), "no case matches `{only}`");
-    cases.sort_by(|a, b| a.name.cmp(&b.name));
-    cases
+    assert!(!files.is_empty(), "no case matches `{only}`");
+    files.sort_by(|a, b| a.1.cmp(&b.1));
+    files
+}
+
+/// Why only `tests/conformance/check` runs this case, if that is so.
+fn why_left(name: &str, source: &str) -> Option<&'static str> {
+    let needs_a_host = |(key, text): (&str, &str)| match key {
+        "null" | "reached" | "launcher" => true,
+        "in" | "inout" | "value" => text.contains('&'),
+        _ => false,
+    };
+    if directives(source).any(|(key, _)| key == "pending") {
+        Some("pending")
+    } else if name.ends_with(".cl") {
+        Some("OpenCL C")
+    } else {
+        directives(source).any(needs_a_host).then_some("needs more of its host")
+    }
+}
+
+/// The cases that the tests run, of those that `CASE` selects.
+pub fn all() -> Vec<Case> {
+    let taken = files().into_iter().filter(|(_, name, source)| why_left(name, source).is_none());
+    taken.map(|(path, name, source)| Case::read(path, name, source)).collect()
+}
+
+/// The name of each other case, and the reason.
+pub fn left_to_check() -> Vec<(String, &'static str)> {
+    files().into_iter().filter_map(|(_, name, source)| why_left(&name, &source).map(|why| (name, why))).collect()
 }
 
 fn directives(source: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -73,8 +107,7 @@ fn directives(source: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 impl Case {
-    fn read(path: PathBuf, name: String) -> Self {
-        let source = fs::read_to_string(&path).unwrap();
+    fn read(path: PathBuf, name: String, source: String) -> Self {
         let mut case = Case { path, name, source: source.clone(), launches: Vec::new(), expectations: Vec::new() };
         for (key, text) in directives(&source) {
             let (settings, words): (Vec<_>, Vec<_>) = text.split_whitespace().partition(|word| word.contains('='));
@@ -118,7 +151,8 @@ impl Case {
 
     /// The compiler flags that the case asks for.
     pub fn flags(&self) -> Vec<&str> {
-        self.says("flags").flat_map(str::split_whitespace).collect()
+        let implied = self.says("portable").filter(|&api| api == "vulkan").map(|_| "--target-env vulkan1.3");
+        self.says("flags").chain(implied).flat_map(str::split_whitespace).collect()
     }
 
     /// The same flags, for the library.
@@ -144,7 +178,7 @@ impl Case {
     }
 
     pub fn is_portable(&self) -> bool {
-        self.says("portable").next().is_some()
+        self.says("portable").any(|api| api == "yes")
     }
 
     /// Whether the compiler must refuse the input.
@@ -155,7 +189,7 @@ impl Case {
     /// The Vulkan environment that the flags or the input name; `None` for an OpenCL kernel.
     pub fn vulkan_env(&self) -> Option<&str> {
         let target = self.source.lines().filter(|line| line.starts_with("target "));
-        let named = self.says("flags").chain(target).find_map(|line| Some(&line[line.find("vulkan")?..]));
+        let named = self.flags().into_iter().chain(target).find_map(|line| Some(&line[line.find("vulkan")?..]));
         let versioned = named.and_then(|rest| rest.get(..9)).filter(|env| env.starts_with("vulkan1."));
         versioned.or((named.is_some() || self.is_hlsl()).then_some("vulkan1.3"))
     }
