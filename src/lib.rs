@@ -53,11 +53,13 @@ mod workbench;
 
 mod api;
 
-pub use self::api::*;
+pub use self::api::{Compiler, Options, builder, explain};
 pub use self::base::{Error, ErrorKind, Place, Result};
-pub use self::emit::reflect;
+pub use self::emit::{Output, reflect};
+pub use self::front::Module;
 pub use self::ir::Stage;
+pub use self::passes::Pass;
 pub use self::target::Env;
+pub use self::workbench::interpret;
 #[cfg(feature = "prove")]
 pub use self::workbench::prove;
-pub use self::workbench::{explain, interpret};

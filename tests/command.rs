@@ -128,7 +128,19 @@ fn wrong_usage_exits_with_2() {
 fn stages_stop_resume_and_run_alone() {
     let folder = Folder::new();
     let (whole, log) = folder.run(0, "good.ll --target-env vulkan1.2 --print-after-all --time-passes");
-    assert_eq!((log.matches("; *** after ").count(), log.matches(" ms ").count()), (5, 7), "{log}");
+    let listing = folder.run(0, "passes --target-env vulkan1.2").0;
+    let passes: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert!(passes.contains(&"structure") && !passes.contains(&"pointees"), "{listing}");
+    for name in passes.iter().chain(&["read", "prepare", "combine", "legalize", "select"]) {
+        assert!(log.contains(&format!("; *** after {name} ***\n")) && log.contains(&format!("  {name} ")), "{name}");
+    }
+    assert_eq!(log.matches(" ms ").count(), passes.len() + 7, "{log}");
+    folder.run(0, "good.ll --target-env vulkan1.2 --stop-after=builtins -o middle.mir");
+    assert_eq!(folder.run(0, "middle.mir").0, whole);
+    assert!(folder.run(2, "good.ll --stop-after=structure").1.contains("opencl3.0 has no pass"));
+    folder.run(0, "good.ll --target-env vulkan1.2 --stop-after=read -o read.mir");
+    assert_eq!(folder.run(0, "read.mir").0, whole);
+    assert_eq!(folder.run(0, "read.mir --target-env opencl3.0").0, folder.run(0, "good.ll").0);
     folder.run(0, "good.ll --target-env vulkan1.2 -stop-after=prepare -o half.mir");
     assert_eq!(folder.run(0, "half.mir").0, whole);
     assert_eq!(folder.run(0, "half.mir --start-after=prepare").0, whole);

@@ -1,14 +1,16 @@
 //! Drives a module through the stages.
 
 use std::fmt;
-use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Module, Options, Output, input};
-use crate::base::{Error, ErrorKind, Loc, Result, limits};
-use crate::ir::{self, Scrutiny, Settings, Stage};
+use super::Options;
+use crate::base::{Error, Loc, Result, limits};
+use crate::emit::{self, Output};
+use crate::front::{self, Module};
+use crate::ir::{self, Settings, Stage};
+use crate::passes::{Driver, Pass, UserPass};
 use crate::tables::Rules;
 use crate::target::{Device, Env, Extensions};
-use crate::{emit, passes};
 
 /// Compiles modules to SPIR-V.
 ///
@@ -20,10 +22,8 @@ pub struct Compiler {
     env: Option<Env>,
     extensions: Extensions,
     pub(crate) rules: Rules,
-    pub(crate) passes: Vec<(Stage, Pass)>,
+    pub(crate) passes: Vec<UserPass>,
 }
-
-type Pass = Arc<dyn Fn(&mut ir::Module) -> Result<()> + Send + Sync>;
 
 impl Compiler {
     /// The largest input that [`Compiler::read`] takes, so that a host can refuse a file before loading it.
@@ -59,9 +59,9 @@ impl Compiler {
     /// If the input is malformed, is past a limit, or holds what SPIR-V cannot express.
     pub fn read(&self, name: &str, input: impl Into<Vec<u8>>) -> Result<Module> {
         let settings_for = |triple: &str| Ok(self.settings_with(Device::new(triple, self.env, &self.extensions)?));
-        let mut module = input::read(name, input.into(), self.options.triple.as_deref(), settings_for)?;
-        let stage = module.stage();
-        self.skip_to(&mut module, stage)?;
+        let mut module = front::read(name, input.into(), self.options.triple.as_deref(), settings_for)?;
+        self.driver(&module)?.check_input(&mut module)?;
+        module.mir.env = self.env.or(module.mir.env);
         Ok(module)
     }
 
@@ -70,13 +70,11 @@ impl Compiler {
     /// # Errors
     /// If the target cannot express the module. Success means a valid module.
     pub fn compile(&self, mut module: Module) -> Result<Output> {
-        let settings = self.settings(&module)?;
-        self.run_stages(&mut module, &settings, Stage::Select)?;
-        let Settings { debug_info, auxdata, explain: origins, .. } = settings;
-        let print = || emit::emit(&module.mir, &settings.device, &emit::Settings { debug_info, auxdata, origins });
-        let printed = crate::verify::selected::printed(&module.mir, &settings, print);
-        let binary = printed.map_err(|error| module.locate(excuse(error, module.mir.scrutiny)))?;
-        Ok(Output { binary, module, settings })
+        let driver = self.driver(&module)?;
+        driver.run_until(&mut module, Stage::Select.name(), None)?;
+        let printed = driver.print(&module.mir, || emit::emit(&module.mir, &driver.settings));
+        let binary = printed.map_err(|error| module.locate(error))?;
+        Ok(Output { binary, module, settings: driver.settings })
     }
 
     /// Runs the stages that `module` has not been through, up to and including `last`.
@@ -84,7 +82,37 @@ impl Compiler {
     /// # Errors
     /// As [`Compiler::compile`]. Every later use of the module then gives the same error.
     pub fn run_until(&self, module: &mut Module, last: Stage) -> Result<()> {
-        self.run_stages(module, &self.settings(module)?, last)
+        self.driver(module)?.run_until(module, last.name(), None)
+    }
+
+    /// As [`Compiler::run_until`], up to the [`Pass`] or the stage called `last`. `observe` sees the module after each
+    /// pass, with the time that the pass took.
+    ///
+    /// ```
+    /// let compiler = spvisel::Compiler::new(spvisel::Options::new())?;
+    /// let mut module = compiler.read("empty.ll", "define spir_kernel void @k() { ret void }")?;
+    /// compiler.run_passes(&mut module, "builtins", |module, pass, time| {
+    ///     println!("{} took {time:?}, and left:\n{module}", pass.name());
+    /// })?;
+    /// assert_eq!(module.pass(), Some("builtins"));
+    /// # Ok::<(), spvisel::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Also if the module's environment has no such pass, or the module is past it.
+    pub fn run_passes(
+        &self,
+        module: &mut Module,
+        last: &str,
+        mut observe: impl FnMut(&Module, &'static Pass, Duration),
+    ) -> Result<()> {
+        let driver = self.driver(module)?;
+        if driver.is_past(module, last)? {
+            let done = module.pass().unwrap_or(module.stage().name());
+            let message = format!("the module has been through {done} already, so it cannot stop after {last}");
+            return Err(module.locate(Error::unsupported(Loc::UNKNOWN, message)));
+        }
+        driver.run_until(module, last, Some(&mut observe))
     }
 
     /// Declares that `stage` is the last that has run, to skip stages or to repeat them.
@@ -92,73 +120,47 @@ impl Compiler {
     /// # Errors
     /// If the verifier finds that the module is not as that stage would have left it. It is then unchanged.
     pub fn skip_to(&self, module: &mut Module, stage: Stage) -> Result<()> {
-        let settings = self.settings(module)?;
-        let before = std::mem::replace(&mut module.mir.stage, stage);
-        passes::run_stage(&mut module.mir, &settings, Stage::Read).map_err(|error| {
-            module.mir.stage = before;
-            module.locate(error)
-        })?;
-        if stage.max(before) > Stage::Read {
-            module.mir.doubt(Scrutiny::EveryStage);
-        }
-        Ok(())
+        self.start_after(module, stage.name())
     }
 
-    fn run_stages(&self, module: &mut Module, settings: &Settings, last: Stage) -> Result<()> {
-        let done = module.stage();
-        if self.rules.are_changed() || !self.passes.is_empty() {
-            module.mir.doubt(Scrutiny::EveryStage);
-        }
-        let scrutiny = module.mir.scrutiny;
-        let mut stages = Stage::ALL.iter().filter(|&&stage| done < stage && stage <= last);
-        let outcome = stages.try_for_each(|&stage| self.run_stage(&mut module.mir, settings, stage));
-        module.failure = outcome.err().map(|error| module.locate(excuse(error, scrutiny)));
-        module.failure.clone().map_or(Ok(()), Err)
+    /// As [`Compiler::skip_to`], for the [`Pass`] or the stage called `last`.
+    ///
+    /// # Errors
+    /// Also if the module's environment has no such pass.
+    pub fn start_after(&self, module: &mut Module, last: &str) -> Result<()> {
+        self.driver(module)?.skip_through(module, last)
     }
 
-    fn run_stage(&self, module: &mut ir::Module, settings: &Settings, stage: Stage) -> Result<()> {
-        // A module that the Builder made has not met this compiler before.
-        if module.stage == Stage::Read {
-            refuse_shaders_on_opencl(module, settings.device.env())?;
-            self.run_passes(module, settings)?;
-        }
-        module.compiled_for = Some(settings.device.env());
-        match stage {
-            Stage::Legalize => crate::verify::selected::early(module, settings)?,
-            Stage::Select => crate::verify::selected::named(module, settings)?,
-            _ => {}
-        }
-        passes::run_stage(module, settings, stage)?;
-        if stage == Stage::Prepare {
-            crate::verify::callees_are_defined(module)?;
-        }
-        self.run_passes(module, settings)
+    /// Declares that the [`Pass`] or the stage called `next` is due. If it needs an analysis, that comes first.
+    ///
+    /// # Errors
+    /// As [`Compiler::start_after`].
+    pub fn start_before(&self, module: &mut Module, next: &str) -> Result<()> {
+        self.driver(module)?.skip_up_to(module, next)
     }
 
-    /// Runs the user's passes for the stage that `module` has just been through.
-    fn run_passes(&self, module: &mut ir::Module, settings: &Settings) -> Result<()> {
-        let stage = module.stage;
-        let mut passes = self.passes.iter().filter(|&&(after, _)| after == stage);
-        passes.try_for_each(|(_, pass)| {
-            pass(module)?;
-            crate::verify::run(module, settings)?;
-            if stage > Stage::Read { crate::verify::callees_are_defined(module) } else { Ok(()) }
-        })
+    /// The passes that `module` has yet to go through, in order.
+    ///
+    /// # Errors
+    /// If the module cannot be compiled with these options.
+    pub fn passes_left(&self, module: &Module) -> Result<Vec<&'static Pass>> {
+        let driver = self.driver(module)?;
+        Ok(driver.passes[driver.position(&module.mir)?..].to_vec())
     }
 
-    pub(crate) fn settings(&self, module: &Module) -> Result<Settings> {
+    pub(super) fn driver(&self, module: &Module) -> Result<Driver<'_>> {
         module.failure.clone().map_or(Ok(()), Err)?;
         let device = self.device(&module.mir).map_err(|error| module.locate(error))?;
-        Ok(self.settings_with(device))
+        Ok(Driver::new(self.settings_with(device), &self.passes))
     }
 
     fn device(&self, module: &ir::Module) -> Result<Device> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
-        let device = Device::new(triple, self.env.or(module.compiled_for), &self.extensions)?;
+        let device = Device::new(triple, self.env.or(module.env), &self.extensions)?;
         let bits = module.registry.pointer_bits();
         let env = device.env();
-        let conflict = match module.compiled_for {
-            Some(earlier) if earlier != env => {
+        let conflict = match module.env {
+            Some(earlier) if earlier != env && !module.is_as_read() => {
                 format!("the module is partly compiled for {earlier}, so it cannot go on for {env}")
             }
             _ if device.pointer_bits() != bits => {
@@ -170,27 +172,9 @@ impl Compiler {
     }
 
     fn settings_with(&self, device: Device) -> Settings {
-        let Options { optimize, auxdata, debug_info, explain, parallel, .. } = self.options;
-        let defaults = Settings::new(device);
-        let verify = defaults.verify || self.options.verify;
-        Settings { rules: self.rules.clone(), optimize, auxdata, debug_info, explain, verify, parallel, ..defaults }
+        let Options { optimize, auxdata, debug_info, explain, verify, parallel, .. } = self.options;
+        Settings { device, rules: self.rules.clone(), optimize, auxdata, debug_info, explain, verify, parallel }
     }
-}
-
-/// A stage can rely only on what spvisel's own have left. Where others had a hand, its failure is theirs.
-fn excuse(error: Error, scrutiny: Scrutiny) -> Error {
-    if error.kind() != ErrorKind::Internal || scrutiny < Scrutiny::EveryStage {
-        return error;
-    }
-    let message = format!("{}; a rule file, a pass, or MIR that skips a stage has broken the module", error.message());
-    super::module::placed(Error::malformed(error.loc(), message), error.place().cloned())
-}
-
-fn refuse_shaders_on_opencl(module: &ir::Module, env: Env) -> Result<()> {
-    let Some((func, shader)) = module.shaders().next().filter(|_| !env.is_vulkan()) else { return Ok(()) };
-    let name = module.name_of(func);
-    let message = format!("`{name}` is a shader, which {env} cannot run; `--target-env vulkan1.3` can");
-    Err(Error::unsupported(shader.symbol.loc, message))
 }
 
 impl fmt::Debug for Compiler {

@@ -1,14 +1,16 @@
-//! The compiler object, and what goes into it and comes out of it.
+//! What a host calls: the [`Compiler`] with its [`Options`], the Builder, and the workbench's tools.
+//!
+//! ```text
+//! Builder::finish or Compiler::read  ─►  Module  ─►  Compiler::compile  ─►  Output
+//! ```
 
 pub mod builder;
 mod compiler;
-mod input;
-mod module;
+pub mod explain;
+mod interpret;
 mod options;
-mod output;
+#[cfg(feature = "prove")]
+mod prove;
 
 pub use self::compiler::Compiler;
-pub use self::module::Module;
-pub(crate) use self::module::{Call, Origin};
 pub use self::options::Options;
-pub use self::output::Output;

@@ -81,7 +81,7 @@ impl Options {
         Options { explain, ..self }
     }
 
-    /// Whether to run the verifier after every stage. It always checks the input.
+    /// Whether to run the verifier after every pass. It always checks the input.
     pub fn verify(self, verify: bool) -> Options {
         Options { verify, ..self }
     }

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use spvisel::{Compiler, Module, Options, Stage, explain};
+use spvisel::{Compiler, Options, Stage, explain};
 
 use super::failure::say;
 use super::insight::Insight;
 use super::options::CompileOptions;
+use super::passes::{Stages, Times};
 use super::{Failure, batch, files};
 
 #[derive(clap::Args)]
@@ -38,26 +38,6 @@ pub struct Args {
     insight: Insight,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Stages")]
-struct Stages {
-    /// Stop after this stage, and write MIR text
-    #[arg(long, value_name = "STAGE", value_parser = stage())]
-    stop_after: Option<Stage>,
-    /// Skip the stages up to this one [default: the one that MIR text names]
-    #[arg(long, value_name = "STAGE", value_parser = stage())]
-    start_after: Option<Stage>,
-    /// Run only this stage, and write MIR text
-    #[arg(long, value_name = "STAGE", value_parser = stage(), conflicts_with_all = ["stop_after", "start_after"])]
-    run_pass: Option<Stage>,
-    /// Print the MIR after every stage to standard error
-    #[arg(long)]
-    print_after_all: bool,
-    /// Print the time that each stage took to standard error
-    #[arg(long)]
-    time_passes: bool,
-}
-
 pub fn stage() -> impl TypedValueParser<Value = Stage> {
     PossibleValuesParser::new(Stage::ALL.iter().map(|stage| stage.name())).try_map(|name| name.parse())
 }
@@ -81,11 +61,7 @@ pub struct Job<'a> {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
-    if let (Some(start), Some(stop)) = (args.stages.start_after, args.stages.stop_after)
-        && stop < start
-    {
-        return Err(Failure::usage(format!("cannot start after {start} and stop after {stop}, which comes first")));
-    }
+    args.stages.check()?;
     if args.reflect.is_some() && args.stages.last().is_some() {
         return Err(Failure::usage(
             "--reflect describes a finished module, so it cannot go with --stop-after or --run-pass",
@@ -161,63 +137,5 @@ impl Args {
             std::mem::forget(compiled);
         }
         Ok(())
-    }
-}
-
-impl Stages {
-    fn last(&self) -> Option<Stage> {
-        self.stop_after.or(self.run_pass)
-    }
-
-    /// Reads the input and takes it through the stages that were asked for.
-    fn run(&self, compiler: &Compiler, input: &Path, times: &mut Times, insight: &Insight) -> Result<Module, Failure> {
-        let name = files::name(input);
-        let bytes = files::read(input)?;
-        let mut module = times.measure(Stage::Read.name(), || compiler.read(&name, bytes))?;
-        let before_pass = self.run_pass.and_then(|pass| Stage::ALL.iter().copied().rfind(|&stage| stage < pass));
-        if let Some(start) = self.start_after.or(before_pass).filter(|&start| start != module.stage()) {
-            compiler.skip_to(&mut module, start)?;
-        }
-        let first = module.stage();
-        let last = self.last().unwrap_or(Stage::Select);
-        if last < first {
-            return Err(Failure::input(format!(
-                "{name} has been through {first} already, so it cannot stop after {last}"
-            )));
-        }
-        for &stage in Stage::ALL.iter().filter(|stage| (first..=last).contains(stage)) {
-            if stage > first {
-                times.measure(stage.name(), || compiler.run_until(&mut module, stage))?;
-            }
-            insight.add_stage(&module, times.last());
-            if self.print_after_all {
-                say(&format!("; *** after {stage} ***\n{module}\n"));
-            }
-        }
-        Ok(module)
-    }
-}
-
-#[derive(Default)]
-struct Times(Vec<(&'static str, Duration)>);
-
-impl Times {
-    fn measure<T>(&mut self, step: &'static str, work: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
-        let result = work();
-        self.0.push((step, start.elapsed()));
-        result
-    }
-
-    fn last(&self) -> Duration {
-        self.0.last().map_or(Duration::ZERO, |&(_, time)| time)
-    }
-
-    fn table(&self, title: &str) -> String {
-        let total: Duration = self.0.iter().map(|&(_, time)| time).sum();
-        let row = |&(step, time): &(&str, Duration)| {
-            format!("  {step:10}{:10.3} ms {:5.1}%\n", 1e3 * time.as_secs_f64(), 100.0 * time.div_duration_f64(total))
-        };
-        format!("{title}\n{}", self.0.iter().chain([&("total", total)]).map(row).collect::<String>())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use spvisel::explain::{Report, Stats};
-use spvisel::{Module, Output};
+use spvisel::{Module, Output, Pass};
 
 use super::failure::say;
 
@@ -18,7 +18,7 @@ pub struct Insight {
     /// Print rule hits, instruction counts and times to standard error, summed over all inputs
     #[arg(long, value_name = "FORMAT", num_args = 0..=1, require_equals = true, default_missing_value = "table")]
     stats: Option<Format>,
-    /// Also write a web page that shows each function at every stage
+    /// Also write a web page that shows each function after every stage and pass
     #[arg(long, value_name = "FILE.html", conflicts_with = "out_dir")]
     pub report: Option<PathBuf>,
     #[arg(skip)]
@@ -43,6 +43,11 @@ impl Insight {
     pub fn add_stage(&self, module: &Module, time: Duration) {
         self.stats.inspect(|_| self.gathered().0.add_stage(module, time));
         self.report.as_ref().inspect(|_| self.gathered().1.add_stage(module, time));
+    }
+
+    pub fn add_pass(&self, module: &Module, pass: &Pass, time: Duration) {
+        self.stats.inspect(|_| self.gathered().0.add_pass(module, pass, time));
+        self.report.as_ref().inspect(|_| self.gathered().1.add_pass(module, pass, time));
     }
 
     pub fn add_output(&self, output: &Output, time: Duration) {

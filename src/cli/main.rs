@@ -8,6 +8,7 @@ mod files;
 mod insight;
 mod llc_flags;
 mod options;
+mod passes;
 mod prove;
 mod run;
 
@@ -51,7 +52,9 @@ enum Command {
     Prove(prove::Args),
     /// List rules: the name, the set and the place of each
     Rules(prove::Selection),
-    /// Measure the time and the allocations of each stage
+    /// List the passes in order: the name, the stage and a summary of each
+    Passes(passes::Args),
+    /// Measure the time and the allocations of each stage and pass
     Bench(bench::Args),
     /// Print a script that completes this command's flags in a shell
     Completions { shell: clap_complete::Shell },
@@ -66,6 +69,7 @@ fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Rules(selection)) => prove::list(&selection),
+        Some(Command::Passes(args)) => passes::list(&args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Completions { shell }) => completions(shell),
     };

@@ -31,7 +31,7 @@ pub struct CompileOptions {
     /// Add, override or disable rules; may be repeated
     #[arg(long, value_name = "FILE.td")]
     pub rules: Vec<PathBuf>,
-    /// Run the verifier after every stage, and not only on the input
+    /// Run the verifier after every pass, and not only on the input
     #[arg(long, alias = "verify-machineinstrs")]
     verify: bool,
     /// The most threads to use [default: one for each core]

@@ -227,7 +227,7 @@ impl Printer<'_> {
     }
 
     fn define(&mut self, item: Operand, declaration: Declaration) -> Result<()> {
-        self.validate(|validator| validator.declaration(item, declaration.op, &declaration.operands))?;
+        self.validate_declaration(item, declaration.op, &declaration.operands)?;
         match item {
             Operand::Type(ty) => self.define_type(ty, declaration),
             Operand::Const(constant) => self.define_constant(constant, declaration),

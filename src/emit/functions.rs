@@ -171,7 +171,7 @@ impl Printer<'_> {
         let mut variables = 0;
         let mut is_at_start = true;
         let mut precedes_branch = false;
-        let has_notes = self.settings.origins || body.has_decorations();
+        let has_notes = self.settings.explain || body.has_decorations();
         let is_entry = body.entry() == Some(block);
         for inst in body.insts(block) {
             let data = &body[inst];
@@ -214,7 +214,7 @@ impl Printer<'_> {
         if data.loc != Loc::UNKNOWN {
             self.loc = data.loc;
         }
-        if self.settings.origins {
+        if self.settings.explain {
             self.functions.origins.push((self.out.len(), func, inst));
         }
         if operands.len() > limits::INDICES.most || data.op == op::OpFunctionCall {

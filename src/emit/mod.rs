@@ -17,6 +17,7 @@ mod instructions;
 mod limits;
 mod long_arrays;
 mod needs;
+mod output;
 mod plain;
 pub mod reflect;
 mod requirements;
@@ -31,26 +32,16 @@ use self::debug::Lines;
 use self::declarations::Declarations;
 use self::functions::Functions;
 use self::needs::Contents;
+pub use self::output::Output;
 pub use self::requirements::Requirement;
 use self::requirements::Requirements;
 pub use self::text::{instruction_count, to_text, to_text_with};
 use self::words::{Id, Sections, Words};
 use crate::base::{Const, Func, Global, Inst, Loc, Result};
-use crate::ir::{Flags, Module, Operand, Registry};
+use crate::ir::{Flags, Module, Operand, Registry, Settings};
 use crate::tables::grammar::{Capability, Extension};
 use crate::target::Device;
 use crate::verify::selected::Memo;
-
-/// What to print besides the code.
-#[derive(Clone, Copy, Default, Debug)]
-pub struct Settings {
-    /// NonSemantic.Shader.DebugInfo.100.
-    pub debug_info: bool,
-    /// NonSemantic.AuxData.
-    pub auxdata: bool,
-    /// Fills [`Binary::origins`].
-    pub origins: bool,
-}
 
 /// A printed module.
 #[derive(Clone, Debug)]
@@ -69,9 +60,9 @@ pub struct Binary {
     pub origins: Vec<(usize, Func, Inst)>,
 }
 
-/// Prints `module`, whose instructions have been selected for `target`.
-pub fn emit(module: &Module, device: &Device, settings: &Settings) -> Result<Binary> {
-    let mut printer = Printer::new(module, device, *settings);
+/// Prints `module`, whose instructions have been selected.
+pub fn emit(module: &Module, settings: &Settings) -> Result<Binary> {
+    let mut printer = Printer::new(module, settings);
     printer.roots()?;
     printer.validate_functions()?;
     printer.root_nodes()?;
@@ -87,7 +78,7 @@ struct Printer<'a> {
     device: &'a Device,
     is_vulkan: bool,
     decorated_flags: Flags,
-    settings: Settings,
+    settings: &'a Settings,
     /// The code of the functions. Every other instruction is put together at its end too, then moved to its section.
     out: Words,
     sections: Sections,
@@ -112,7 +103,8 @@ struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn new(module: &'a Module, device: &'a Device, settings: Settings) -> Printer<'a> {
+    fn new(module: &'a Module, settings: &'a Settings) -> Printer<'a> {
+        let device = &settings.device;
         Printer {
             module,
             registry: &module.registry,

@@ -1,3 +1,46 @@
-//! The readers of other languages' IR.
+//! Where modules come from. `read` tells LLVM IR, bitcode and MIR text apart by their contents, and hands each to its
+//! reader; a [`Module`] keeps its input, so that errors can point into it.
+//!
+//! ```text
+//! %y = add nsw i32 %x, 1      becomes      %y: i32 = G_ADD nsw %x, i32 1
+//! ```
 
-pub mod llvm;
+mod llvm;
+mod module;
+
+pub use self::module::Module;
+pub(crate) use self::module::{Call, Origin};
+use crate::base::{Error, Loc, Result, limits};
+use crate::ir;
+use crate::ir::Settings;
+
+/// `triple` overrides the input's own. `settings_for` gives the settings for a triple.
+pub fn read(
+    name: &str,
+    bytes: Vec<u8>,
+    triple: Option<&str>,
+    settings_for: impl FnOnce(&str) -> Result<Settings>,
+) -> Result<Module> {
+    let name = name.to_owned();
+    let is_bitcode = llvm::is_bitcode(&bytes);
+    let parsed = if bytes.len() > limits::INPUT_BYTES {
+        Err(Error::limit(Loc::UNKNOWN, format!("the input is past the limit of {} bytes", limits::INPUT_BYTES)))
+    } else if let Some(reason) = llvm::foreign_reason(&bytes) {
+        Err(Error::malformed(Loc::UNKNOWN, reason))
+    } else if !is_bitcode && ir::text::is_mir(&bytes) {
+        ir::text::parse(&bytes, triple)
+    } else {
+        llvm::read(&bytes, |own| {
+            let triple = triple.unwrap_or(own);
+            Ok((triple.to_owned(), settings_for(triple)?))
+        })
+    };
+    let origin = if is_bitcode { Origin::Binary { name } } else { Origin::Text { name, text: bytes } };
+    match parsed {
+        Ok(mir) => Ok(Module::new(mir, origin)),
+        Err(error) => {
+            let place = origin.place_in_file(error.loc());
+            Err(module::placed(error, place))
+        }
+    }
+}

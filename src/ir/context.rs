@@ -18,7 +18,7 @@ pub struct Settings {
     pub debug_info: bool,
     /// Log each rewrite in [`Body::history`].
     pub explain: bool,
-    /// Run the verifier after every stage.
+    /// Run the verifier after every pass.
     pub verify: bool,
     /// Large modules may use the current thread pool.
     pub parallel: bool,
@@ -33,7 +33,7 @@ impl Settings {
             auxdata: false,
             debug_info: false,
             explain: false,
-            verify: cfg!(debug_assertions),
+            verify: false,
             parallel: false,
         }
     }

@@ -22,12 +22,10 @@ pub use self::cursor::{Cursor, result_type};
 pub use self::dead_code::DeadCode;
 pub use self::fold::fold;
 pub use self::history::{Cause, History, Step};
-pub use self::module::{
-    ArgumentPlace, EntryPoint, ExecutionMode, Function, KernelArgument, Module, NodeData, Param, Scrutiny,
-};
+pub use self::module::{ArgumentPlace, EntryPoint, ExecutionMode, Function, KernelArgument, Module, NodeData, Param};
 pub use self::order::Walk;
 pub use self::registry::*;
 pub use self::siblings::operand_type;
 pub use self::slots::Slots;
-pub use self::stage::Stage;
+pub use self::stage::{Properties, Stage};
 pub use crate::tables::Flags;

@@ -1,5 +1,9 @@
 //! A module: functions, their bodies, and all that a front end says about them.
 
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use cranelift_entity::PrimaryMap;
 
 use super::{Body, Stage};
@@ -124,26 +128,20 @@ pub struct SourceInfo {
     pub processes: Vec<Str>,
 }
 
-/// How far a module is spvisel's own work, which decides how much of it is checked.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub enum Scrutiny {
-    /// A reader or the Builder made it, so only the SPIR-V instructions that it names are in doubt.
-    Named,
-    /// It may hold what no front end makes, so all is checked after selection.
-    Selected,
-    /// Some stage was not spvisel's, so each is checked, and a fault that it finds is the input's.
-    EveryStage,
-}
-
 #[derive(Clone)]
 pub struct Module {
     /// The last stage that has run.
     pub stage: Stage,
-    pub scrutiny: Scrutiny,
+    /// The last pass that has run, unless it ended `stage`.
+    pub pass: Option<Cow<'static, str>>,
+    /// What one pass has found out for the next. It lasts until the stage ends, and is no part of MIR text.
+    pub analysis: Option<Arc<dyn Any + Send + Sync>>,
+    /// It may hold SPIR-V that the built-in rules did not make, so it is checked after selection.
+    pub has_foreign_spirv: bool,
     /// As the input gave it; options may override it.
     pub triple: String,
-    /// The environment that the stages so far have compiled for.
-    pub compiled_for: Option<Env>,
+    /// The environment that it is meant for. Once a pass has run, no other will do.
+    pub env: Option<Env>,
     pub registry: Registry,
     pub functions: PrimaryMap<Func, Function>,
     /// Apart from `functions`, so that each can change on its own thread.
@@ -161,9 +159,11 @@ impl Module {
     pub fn new(triple: String, pointer_bits: u32) -> Module {
         Module {
             stage: Stage::Read,
-            scrutiny: Scrutiny::Named,
+            pass: None,
+            analysis: None,
+            has_foreign_spirv: false,
             triple,
-            compiled_for: None,
+            env: None,
             registry: Registry::new(pointer_bits),
             functions: PrimaryMap::new(),
             bodies: PrimaryMap::new(),
@@ -175,8 +175,9 @@ impl Module {
         }
     }
 
-    pub fn doubt(&mut self, scrutiny: Scrutiny) {
-        self.scrutiny = self.scrutiny.max(scrutiny);
+    /// Whether no pass has run.
+    pub fn is_as_read(&self) -> bool {
+        self.stage == Stage::Read && self.pass.is_none()
     }
 
     /// Declares a function, with an empty body.

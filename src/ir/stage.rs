@@ -1,4 +1,4 @@
-//! The names of the stages.
+//! How far a module has come: the stages, and what their passes leave true.
 
 use std::fmt;
 use std::str::FromStr;
@@ -51,5 +51,26 @@ impl FromStr for Stage {
             let names: Vec<_> = Stage::ALL.iter().map(|stage| stage.name()).collect();
             Error::usage(format!("there is no stage `{name}`; the stages are {}", names.join(", ")))
         })
+    }
+}
+
+bitflags::bitflags! {
+    /// What a pass needs of a module, or leaves true of it.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub struct Properties: u16 {
+        /// Blocks follow their dominators, and a phi has one input for each predecessor.
+        const ORDERED = 1;
+        /// All that is used has a definition or is an import.
+        const DEFINED = 1 << 1;
+        /// The device has each type, and an instruction for each operation.
+        const LEGAL = 1 << 2;
+        /// No instruction is generic.
+        const SELECTED = 1 << 3;
+        /// [`Module::analysis`](super::Module::analysis) says where each pointer may come from.
+        const ORIGINS = 1 << 4;
+        /// It also has the layout of each variable.
+        const LAYOUTS = 1 << 5;
+        /// Those that MIR text does not hold.
+        const ANALYSES = Self::ORIGINS.bits() | Self::LAYOUTS.bits();
     }
 }

@@ -23,6 +23,10 @@ struct Table<'a> {
     contents: Vec<Contents>,
 }
 
+pub fn has_removed_globals(module: &Module) -> bool {
+    module.registry.globals.values().any(|data| data.symbol.removed)
+}
+
 /// Checks a module as it has been read, or as a pass has left it that removes symbols whoever names them.
 pub fn check(module: &Module) -> Result<()> {
     let registry = &module.registry;

@@ -14,16 +14,15 @@ mod types;
 
 use cranelift_entity::PrimaryMap;
 
-pub use self::constants::check as constants;
 use self::flow::Flow;
 pub use self::spirv::{enumerant, node};
-pub use self::symbols::{callees_are_defined, check as symbols};
+pub use self::symbols::{check as symbols, definitions, entry_points};
 pub use self::types::{
     Constants, int_type, intern_type, is_like, is_storable, signed_type, vector_type, without_function,
 };
 use crate::base::{Error, Func, Result};
 use crate::ir::text::type_name;
-use crate::ir::{Body, Function, Module, Operand, Registry, Scrutiny, Settings, Stage, Type};
+use crate::ir::{Body, Function, Module, Operand, Properties, Registry, Settings, Stage, Type};
 use crate::tables::Opcode;
 
 /// What is wrong, for the caller to give a place.
@@ -46,12 +45,16 @@ fn complain(message: std::fmt::Arguments) -> String {
     message.to_string()
 }
 
-/// Checks `module` as of the stage that it says has run.
-pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+/// Checks `module`, and those of its `properties` that the passes take on trust.
+pub fn run(module: &mut Module, settings: &Settings, properties: Properties) -> Result<()> {
     symbols::check(module)?;
-    let stage = module.stage;
-    let has_removed_globals = || module.registry.globals.values().any(|data| data.symbol.removed);
-    if stage == Stage::Read && (module.scrutiny > Scrutiny::Named || has_removed_globals()) {
+    let stages = [
+        (Properties::SELECTED, Stage::Select),
+        (Properties::LEGAL, Stage::Legalize),
+        (Properties::ORDERED, Stage::Prepare),
+    ];
+    let stage = stages.iter().find(|&&(property, _)| properties.contains(property)).map_or(Stage::Read, |it| it.1);
+    if properties.is_empty() && (module.has_foreign_spirv || constants::has_removed_globals(module)) {
         constants::check(module)?;
     }
     module.for_each_body(settings, |flow: &mut Flow, cx, func, body| {
@@ -59,7 +62,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         let functions = cx.functions;
         let body = &*body;
         flow.check(&Checker { registry, functions, body, result: functions[func].result, stage })
-    })
+    })?;
+    if properties.contains(Properties::DEFINED) { symbols::callees_are_defined(module) } else { Ok(()) }
 }
 
 /// Checks all of a body but what [`Checker::inst`] does, for a caller that has run that on each instruction.

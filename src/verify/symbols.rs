@@ -4,12 +4,13 @@ use cranelift_entity::EntityRef;
 use hashbrown::HashSet;
 use petgraph::algo::toposort;
 
-use super::{Verdict, at, enumerant, is_like, is_storable, require};
-use crate::base::{Func, Loc, Result};
+use super::{Verdict, at, constants, enumerant, is_like, is_storable, require};
+use crate::base::{Error, Func, Loc, Result};
 use crate::ir::analysis::{Graph, calls};
 use crate::ir::text::type_name;
-use crate::ir::{Decoration, Function, GlobalData, Kind, Linkage, Module, Registry, Space, Symbol};
+use crate::ir::{Decoration, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol};
 use crate::tables::grammar::OperandKind;
+use crate::target::Env;
 
 pub fn check(module: &Module) -> Result<()> {
     let registry = &module.registry;
@@ -29,8 +30,25 @@ pub fn check(module: &Module) -> Result<()> {
     nodes_are_acyclic(module).map_err(at(Loc::UNKNOWN))
 }
 
-/// Once builtins are gone, what is called but has no body must be an import.
-pub fn callees_are_defined(module: &Module) -> Result<()> {
+/// Refuses a shader where only kernels run.
+pub fn entry_points(module: &Module, env: Env) -> Result<()> {
+    let Some((func, shader)) = module.shaders().next().filter(|_| !env.is_vulkan()) else { return Ok(()) };
+    let name = module.name_of(func);
+    let message = format!("`{name}` is a shader, which {env} cannot run; `--target-env vulkan1.3` can");
+    Err(Error::unsupported(shader.symbol.loc, message))
+}
+
+/// Once builtins are gone: nothing holds the address of one's variable, and what is called has a body or is an import.
+pub fn definitions(module: &mut Module, _: &Settings) -> Result<()> {
+    if constants::has_removed_globals(module) {
+        constants::check(module)?;
+    }
+    // Only the check of a whole body sees where the result of `__spirv_SampledImage` goes.
+    module.has_foreign_spirv |= module.functions.values().any(|function| function.result.kind() == Kind::SampledImage);
+    callees_are_defined(module)
+}
+
+pub(super) fn callees_are_defined(module: &Module) -> Result<()> {
     let is_undefined =
         |func: Func| module.bodies[func].is_declaration() && module.functions[func].symbol.linkage == Linkage::Internal;
     if !module.live_functions().any(|(func, _)| is_undefined(func)) {

@@ -3,7 +3,7 @@
 use super::operand::{ArgumentForm, Form};
 use super::{Argument, Builder, Type, Value, misuse};
 use crate::base::Result;
-use crate::ir::{self, ConstData, Operands, Scrutiny, Slots, TypeData};
+use crate::ir::{self, ConstData, Operands, Slots, TypeData};
 use crate::tables::grammar::{Category, OperandKind};
 use crate::tables::{Opcode, OperandRule, op};
 use crate::verify;
@@ -49,7 +49,7 @@ impl Builder {
         self.attempt(|b| {
             let op = opcode(name)?;
             let ty = b.own_type(result)?;
-            b.module.doubt(Scrutiny::Selected);
+            b.module.has_foreign_spirv = true;
             let mut settled = b.arguments(Slots::of_opcode(op), operands)?;
             for (operand, _) in
                 settled.iter_mut().zip(op.info().operands).filter(|(_, rule)| **rule == OperandRule::Literal)

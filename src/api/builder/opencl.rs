@@ -99,7 +99,7 @@ impl Builder {
     }
 
     fn call_builtin(&mut self, name: &str, result: ir::Type, arguments: &[Value], is_signed: bool) -> Result<Value> {
-        if self.module.stage > crate::Stage::Read {
+        if self.module.stage > crate::ir::Stage::Read {
             return Err(misuse("builtin functions are gone after `prepare`, so a later pass cannot call one"));
         }
         let params = arguments.iter().map(|argument| self.own_type(argument.ty())).collect::<Result<Vec<_>>>()?;

@@ -11,7 +11,6 @@ use crate::ir::{
 };
 use crate::tables::grammar::OperandKind;
 use crate::tables::{Opcode, op};
-use crate::verify;
 
 /// Constant casts and offsets nested deeper than this are not followed.
 const MAX_NESTING: u32 = 8;
@@ -42,8 +41,7 @@ pub(super) fn replace_loads(module: &mut Module, settings: &Settings) -> Result<
         Tracer { registry: cx.registry, builtins: &builtins, places }.run(body)
     })?;
     builtins.keys().for_each(|&global| module.registry.globals[global].symbol.removed = true);
-    // An initializer or a composite may still hold an address.
-    verify::constants(module)
+    Ok(())
 }
 
 struct Tracer<'a> {

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 use super::passed::Passed;
 use super::{Memo, Validator, Verdict, constructs, table, variable_pointers};
 use crate::base::{Block, Error, Func, Inst, Result};
-use crate::ir::{Body, EntryPoint, Function, Kind, Module, Operand, Scrutiny, Settings, SourceLine, Type};
+use crate::ir::{Body, EntryPoint, Kind, Module, Operand, Settings, SourceLine, Type};
 use crate::tables::grammar::spv::ExecutionMode;
 use crate::tables::grammar::{self, Roles, Set, Version};
 use crate::tables::{Opcode, Traits, op};
@@ -14,15 +14,7 @@ use crate::verify::{at, require};
 
 /// Before legalizing: checks what the legalizer may split or expand, trusting its types: arithmetic, and the values of
 /// built-in variables.
-pub fn early(module: &Module, settings: &Settings) -> Result<()> {
-    // The rules for OpenCL C's own builtins match their types, and on OpenCL nothing expands what they make.
-    let names_instruction = |func| module.name_of(func).contains("__spirv_");
-    if settings.device.is_opencl()
-        && module.scrutiny == Scrutiny::Named
-        && !module.functions.keys().any(names_instruction)
-    {
-        return Ok(());
-    }
+pub fn arithmetic(module: &mut Module, settings: &Settings) -> Result<()> {
     let is_arithmetic = |op: Opcode| {
         let is_extended =
             grammar::instruction(op.index()).is_some_and(|it| it.set != Set::CORE && !it.set.is_non_semantic());
@@ -40,7 +32,7 @@ pub fn early(module: &Module, settings: &Settings) -> Result<()> {
 }
 
 /// Before selection: checks the instructions that the selector will not make, and so cannot vouch for.
-pub fn named(module: &Module, settings: &Settings) -> Result<()> {
+pub fn operands(module: &mut Module, settings: &Settings) -> Result<()> {
     let mut passed = Passed::default();
     for_each_body(module, settings, |validator, _| {
         if !validator.entries.is_empty() {
@@ -51,24 +43,8 @@ pub fn named(module: &Module, settings: &Settings) -> Result<()> {
     })
 }
 
-/// After selection: gives what `print` does, if the bodies pass as close a check as the module's origin calls for.
-pub fn printed<T>(module: &Module, settings: &Settings, print: impl FnOnce() -> Result<T>) -> Result<T> {
-    // Only the check of a whole body sees where the result of `__spirv_SampledImage` goes.
-    let gives_sampled_image = |function: &Function| function.result.kind() == Kind::SampledImage;
-    if module.scrutiny > Scrutiny::Named || module.functions.values().any(gives_sampled_image) {
-        return all(module, settings).and_then(|()| print());
-    }
-    // Only what the printer does not refuse is the selector's fault.
-    let printed = print()?;
-    if settings.verify {
-        let blame = |error: Error| Error::internal(error.loc(), format!("after select: {}", error.message()));
-        all(module, settings).map_err(blame)?;
-    }
-    Ok(printed)
-}
-
-/// Checks every instruction, control flow, and on Vulkan where pointers come from.
-fn all(module: &Module, settings: &Settings) -> Result<()> {
+/// After selection: checks every instruction, control flow, and on Vulkan where pointers come from.
+pub fn check(module: &Module, settings: &Settings) -> Result<()> {
     for_each_body(module, settings, |validator, func| {
         let body = validator.body;
         let mut order = Order::new(body);
@@ -85,7 +61,7 @@ fn all(module: &Module, settings: &Settings) -> Result<()> {
         }
         if settings.device.is_vulkan() { constructs::check(body, !validator.reconverges()) } else { Ok(()) }
     })?;
-    if settings.device.is_vulkan() && module.scrutiny == Scrutiny::EveryStage {
+    if settings.device.is_vulkan() {
         variable_pointers::check(&Validator::new(module, &settings.device, &Memo::default()))?;
     }
     Ok(())

@@ -6,17 +6,17 @@ use smallvec::{SmallVec, smallvec};
 use super::signature::Case;
 use super::{Validator, Verdict, table};
 use crate::base::{Const, Func};
-use crate::ir::{ConstData, Decoration, Operand, Scrutiny, Type};
+use crate::ir::{ConstData, Decoration, Operand, Type};
 use crate::tables::grammar::spv::{self, LinkageType};
 use crate::tables::grammar::{Capability, Extension, OperandKind, Version};
 use crate::tables::{Opcode, op};
 use crate::verify::require;
 
 impl Validator<'_> {
-    /// Checks the instruction that declares a type, a constant, a variable or a node.
+    /// Whether the passes alone decide how `item` is declared, unless the module has foreign SPIR-V.
     #[inline]
-    pub fn declaration(&self, item: Operand, op: Opcode, operands: &[Operand]) -> Verdict {
-        let is_own_work = match item {
+    pub fn is_shaped_by_passes(&self, item: Operand) -> bool {
+        match item {
             Operand::Type(ty) => !ty.is_aggregate() && !ty.is_handle(),
             Operand::Const(constant) => {
                 let data = self.registry.const_data(constant);
@@ -24,16 +24,11 @@ impl Validator<'_> {
                     || (self.registry.const_type(constant).is_numeric() && !matches!(data, ConstData::Op { .. }))
             }
             _ => false,
-        };
-        if is_own_work && self.trusts_own_work() { Ok(()) } else { self.declared(item, op, operands) }
+        }
     }
 
-    /// Whether what only spvisel's own stages shape can go unchecked.
-    fn trusts_own_work(&self) -> bool {
-        self.module.scrutiny == Scrutiny::Named && !cfg!(debug_assertions)
-    }
-
-    fn declared(&self, item: Operand, op: Opcode, operands: &[Operand]) -> Verdict {
+    /// Checks the instruction that declares a type, a constant, a variable or a node.
+    pub fn declaration(&self, item: Operand, op: Opcode, operands: &[Operand]) -> Verdict {
         match item {
             Operand::Type(ty) => {
                 self.instruction(op, ty, operands, false).map_err(|why| format!("{why}, in {}", self.quote(ty)))?;

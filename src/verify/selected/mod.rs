@@ -19,7 +19,7 @@ use std::cell::RefCell;
 
 use hashbrown::HashMap;
 
-pub use self::bodies::{early, named, printed};
+pub use self::bodies::{arithmetic, check as bodies, operands};
 use self::layout::Extent;
 use self::parts::Parts;
 use self::signature::Case;

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use cranelift_entity::SecondaryMap;
 
 use crate::base::{Inst, Loc};
+use crate::front::{Module, Origin};
 use crate::ir::{Body, Step};
-use crate::{Module, Origin};
 
 /// Only so many of an instruction's last steps are listed, and so many bytes of its line, to keep the cost linear.
 const MAX_STEPS: usize = 16;

@@ -1,6 +1,10 @@
-//! What the compiler did, and why: annotated assembly, statistics, and a page that shows every stage.
+//! Shows the log that the passes keep with `--explain`: as comments in the assembly, as statistics, and as a page.
 //!
-//! Rules are only logged with [`Options::explain`](crate::Options::explain).
+//! ```text
+//! %12 = OpIAdd %uint %10 %11
+//!       ; sum.ll:7: %next = add i24 %i, %a
+//!       ;   legalize: widen_G_ADD (legalize/widen.td:14)
+//! ```
 
 mod lineage;
 mod report;
@@ -13,8 +17,8 @@ use hashbrown::HashMap;
 use self::lineage::{Lineage, Lines};
 pub use self::report::Report;
 pub use self::stats::Stats;
-use crate::tables::RuleSet;
-use crate::{Compiler, Output, emit};
+use crate::emit::{self, Output};
+use crate::tables::{RuleSet, Rules};
 
 /// A rule that a compiler may apply. It prints as its name and its place.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -28,7 +32,7 @@ pub struct Rule {
     pub file: String,
     /// Counted from 1.
     pub line: u32,
-    /// False if it came from [`Compiler::add_rules`].
+    /// False if it came from [`Compiler::add_rules`](crate::Compiler::add_rules).
     pub is_built_in: bool,
 }
 
@@ -38,22 +42,23 @@ impl fmt::Display for Rule {
     }
 }
 
-/// The rules of `compiler`, by file and line.
-pub fn rules(compiler: &Compiler) -> Vec<Rule> {
-    let built_in: hashbrown::HashSet<&str> =
-        crate::tables::rules::TABLES.iter().flat_map(|table| table.rules.iter()).map(|rule| &*rule.file).collect();
-    let applied = compiler.rules.all().filter(|rule| rule.set != RuleSet::Meanings.0);
-    let mut rules: Vec<Rule> = applied
-        .map(|rule| Rule {
-            name: rule.name.to_string(),
-            set: RuleSet::NAMES[usize::from(rule.set)],
-            file: rule.file.to_string(),
-            line: rule.line,
-            is_built_in: built_in.contains(&*rule.file),
-        })
-        .collect();
-    rules.sort_by(|a, b| (&a.file, a.line, &a.name).cmp(&(&b.file, b.line, &b.name)));
-    rules
+impl Rule {
+    pub(crate) fn list(rules: &Rules) -> Vec<Rule> {
+        let built_in: hashbrown::HashSet<&str> =
+            crate::tables::rules::TABLES.iter().flat_map(|table| table.rules.iter()).map(|rule| &*rule.file).collect();
+        let applied = rules.all().filter(|rule| rule.set != RuleSet::Meanings.0);
+        let mut rules: Vec<Rule> = applied
+            .map(|rule| Rule {
+                name: rule.name.to_string(),
+                set: RuleSet::NAMES[usize::from(rule.set)],
+                file: rule.file.to_string(),
+                line: rule.line,
+                is_built_in: built_in.contains(&*rule.file),
+            })
+            .collect();
+        rules.sort_by(|a, b| (&a.file, a.line, &a.name).cmp(&(&b.file, b.line, &b.name)));
+        rules
+    }
 }
 
 /// The assembly of `output`, with comments under each instruction: its line of the input, and each rule and pass that

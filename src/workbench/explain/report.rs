@@ -8,10 +8,12 @@ use serde_json::{Value, json};
 
 use super::lineage::{Lineage, Lines};
 use crate::base::{Func, Inst, Loc};
+use crate::emit::{self, Output};
+use crate::front::{Module, Origin};
 use crate::ir::text::Printer;
 use crate::ir::{Body, Stage};
+use crate::passes::Pass;
 use crate::tables::op;
-use crate::{Module, Origin, Output, emit};
 
 /// A web page that shows each function at every stage, side by side, with each instruction linked to what it became.
 #[derive(Clone, Default, Debug)]
@@ -28,14 +30,14 @@ struct Columns {
     input: BTreeMap<u32, String>,
     columns: Vec<Value>,
     graphs: Vec<Value>,
-    /// The last column: its stage, its instructions, and the first of them from each place in the input.
-    stage: Option<Stage>,
+    /// The last column: its name, its instructions, and the first of them from each place in the input.
+    last: Option<&'static str>,
     shown: HashMap<Inst, Loc>,
     first_from: HashMap<Loc, Inst>,
 }
 
-fn key(stage: Stage, inst: Inst) -> String {
-    format!("{stage}{inst}")
+fn key(column: &str, inst: Inst) -> String {
+    format!("{column}{inst}")
 }
 
 impl Columns {
@@ -44,10 +46,11 @@ impl Columns {
         let loc = body[inst].loc;
         let mut ancestors = std::iter::successors(Some(inst), |&inst| lineage.parent(inst)).take(64);
         let found = ancestors.find(|ancestor| self.shown.get(ancestor) == Some(&body[*ancestor].loc));
-        Some(key(self.stage?, found.or(self.first_from.get(&loc).copied().filter(|_| loc != Loc::UNKNOWN))?))
+        Some(key(self.last?, found.or(self.first_from.get(&loc).copied().filter(|_| loc != Loc::UNKNOWN))?))
     }
 
-    fn add(&mut self, stage: Stage, body: &Body, printer: &mut Printer, lines: &Lines) {
+    /// A pass gets a column only if it has changed the function.
+    fn add(&mut self, name: &'static str, is_pass: bool, body: &Body, printer: &mut Printer, lines: &Lines) {
         let lineage = Lineage::of(body);
         let mut rows = Vec::new();
         for block in body.blocks() {
@@ -60,18 +63,24 @@ impl Columns {
                     self.source_of(body, &lineage, inst).or(line.as_ref().map(|line| format!("line{}", line.number)));
                 self.input.extend(line.map(|line| (line.number, line.text.into_owned())));
                 rows.push(
-                    json!({ "key": key(stage, inst), "from": from, "text": text, "steps": lineage.describe(inst) }),
+                    json!({ "key": key(name, inst), "from": from, "text": text, "steps": lineage.describe(inst) }),
                 );
             }
         }
-        self.columns.push(json!({ "name": stage.name(), "rows": rows }));
-        self.stage = Some(stage);
+        let before = self.columns.last().and_then(|last| last["rows"].as_array());
+        let is_alike =
+            |before: &Vec<Value>| before.iter().map(|row| &row["text"]).eq(rows.iter().map(|row| &row["text"]));
+        if is_pass && before.is_some_and(is_alike) {
+            return;
+        }
+        self.columns.push(json!({ "name": name, "is_pass": is_pass, "rows": rows }));
+        self.last = Some(name);
         self.shown = body.all_insts().map(|inst| (inst, body[inst].loc)).collect();
         self.first_from.clear();
         body.all_insts().for_each(|inst| _ = self.first_from.entry(body[inst].loc).or_insert(inst));
         // Structuring ends `legalize`.
-        if matches!(stage, Stage::Combine | Stage::Legalize) {
-            self.graphs.push(json!({ "stage": stage.name(), "blocks": graph(body) }));
+        if matches!(name.parse(), Ok(Stage::Combine | Stage::Legalize)) {
+            self.graphs.push(json!({ "stage": name, "blocks": graph(body) }));
         }
     }
 }
@@ -92,30 +101,40 @@ fn graph(body: &Body) -> Vec<Value> {
 impl Report {
     /// Adds `module` as the stage that it has just been through left it, and the `time` that this took.
     pub fn add_stage(&mut self, module: &Module, time: Duration) {
+        self.add_column(module, module.last_stage_begun().name(), false, time);
+    }
+
+    /// The same for one pass of a stage. The page shows these on request.
+    pub fn add_pass(&mut self, module: &Module, pass: &Pass, time: Duration) {
+        self.add_column(module, pass.name(), true, time);
+    }
+
+    fn add_column(&mut self, module: &Module, step: &'static str, is_pass: bool, time: Duration) {
         if let Origin::Text { name, .. } | Origin::Binary { name } = &module.origin {
             name.clone_into(&mut self.title);
         }
-        self.add_time(module.stage().name(), time);
+        self.add_time(step, is_pass, time);
         let mir = &module.mir;
         let lines = Lines::of(module);
         let mut printer = Printer::new(mir);
         for (func, body) in mir.bodies.iter().filter(|(_, body)| !body.is_declaration()) {
             let columns = self.functions.entry(func).or_default();
             mir.name_of(func).clone_into(&mut columns.name);
-            columns.add(module.stage(), body, &mut printer, &lines);
+            columns.add(step, is_pass, body, &mut printer, &lines);
         }
     }
 
     /// Adds the finished module, and the `time` that printing it took.
     pub fn add_output(&mut self, output: &Output, time: Duration) {
-        self.add_time("print", time);
+        self.add_time("print", false, time);
         let origins: HashMap<_, _> = output.binary.origins.iter().map(|&(at, func, inst)| (at, (func, inst))).collect();
-        let (mut rows, mut current) = (BTreeMap::<Func, Vec<Value>>::new(), None);
+        let mut rows = BTreeMap::<Func, Vec<Value>>::new();
+        let mut current = None;
         emit::to_text_with(output.words(), |position, text| {
             let line = text.rsplit('\n').next().unwrap_or_default().trim();
             if let Some(&(func, inst)) = origins.get(&position) {
                 current = Some(func);
-                let row = json!({ "key": format!("word{position}"), "from": key(Stage::Select, inst), "text": format!("  {line}") });
+                let row = json!({ "key": format!("word{position}"), "from": key(Stage::Select.name(), inst), "text": format!("  {line}") });
                 rows.entry(func).or_default().push(row);
             } else if let Some(func) = current.filter(|_| line.ends_with("= OpLabel")) {
                 rows.entry(func).or_default().push(json!({ "text": line }));
@@ -128,8 +147,8 @@ impl Report {
         }
     }
 
-    fn add_time(&mut self, step: &str, time: Duration) {
-        self.times.push(json!({ "name": step, "ms": time.as_secs_f64() * 1e3 }));
+    fn add_time(&mut self, step: &str, is_pass: bool, time: Duration) {
+        self.times.push(json!({ "name": step, "is_pass": is_pass, "ms": time.as_secs_f64() * 1e3 }));
     }
 
     /// The page. It loads nothing from anywhere.

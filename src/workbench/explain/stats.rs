@@ -1,4 +1,4 @@
-//! Rule hits, and instructions and time by stage.
+//! Rule hits, and instructions and time by stage and by pass.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,13 +6,17 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use crate::emit::{self, Output};
+use crate::front::Module;
 use crate::ir::Stage;
-use crate::{Module, Output, emit};
+use crate::passes::Pass;
 
 /// Totals over any number of compilations. It prints as a table.
 #[derive(Clone, Default, Debug)]
 pub struct Stats {
     stages: BTreeMap<Stage, Totals>,
+    /// By their place in the table.
+    passes: BTreeMap<usize, Totals>,
     printing: Totals,
     words: usize,
     /// By name, and by file and line unless it is a pass.
@@ -42,13 +46,21 @@ impl Totals {
 impl Stats {
     /// Counts the stage that `module` has just been through, which took `time`.
     pub fn add_stage(&mut self, module: &Module, time: Duration) {
-        self.stages.entry(module.stage()).or_default().add(module.instruction_count(), time);
+        let stage = module.last_stage_begun();
+        self.stages.entry(stage).or_default().add(module.instruction_count(), time);
         let steps = module.mir.bodies.values().flat_map(|body| &body.history).flat_map(|history| &history.steps);
         let mut counts = hashbrown::HashMap::<_, usize>::new();
-        steps.filter(|step| step.stage == module.stage()).for_each(|step| *counts.entry(&step.cause).or_default() += 1);
+        steps.filter(|step| step.stage == stage).for_each(|step| *counts.entry(&step.cause).or_default() += 1);
         for (cause, count) in counts {
             let place = cause.defined_at.as_ref().map(|(file, line)| (file.to_string(), *line));
             *self.hits.entry((cause.name.to_string(), place)).or_default() += count;
+        }
+    }
+
+    /// Counts one pass of a stage, which took `time` and left `module`.
+    pub fn add_pass(&mut self, module: &Module, pass: &Pass, time: Duration) {
+        if let Some(index) = Pass::all().iter().position(|other| other.name() == pass.name()) {
+            self.passes.entry(index).or_default().add(module.instruction_count(), time);
         }
     }
 
@@ -63,6 +75,10 @@ impl Stats {
         stages.chain([("print", self.printing)]).filter(|(_, totals)| totals.modules > 0)
     }
 
+    fn passes(&self) -> impl Iterator<Item = (&'static Pass, Totals)> {
+        self.passes.iter().map(|(&index, &totals)| (&Pass::all()[index], totals))
+    }
+
     /// The most frequent first.
     fn ranking(&self) -> Vec<(&str, Option<&Definition>, usize)> {
         let mut hits: Vec<_> =
@@ -71,23 +87,28 @@ impl Stats {
         hits
     }
 
-    /// One line of JSON: `stages`, `words`, and `rules`, among which a pass has no `file` and no `line`.
+    /// One line of JSON: `stages`, `passes`, `words`, and `rules`, among which a pass has no `file` and no `line`.
     pub fn to_json(&self) -> String {
         let stage = |(name, Totals { modules, instructions, time })| json!({ "name": name, "modules": modules, "instructions": instructions, "seconds": time.as_secs_f64() });
         let rule = |(name, place, hits): (_, Option<&(String, u32)>, _)| json!({ "name": name, "file": place.map(|it| &it.0), "line": place.map(|it| it.1), "hits": hits });
-        let (stages, rules): (Vec<_>, Vec<_>) =
-            (self.rows().map(stage).collect(), self.ranking().into_iter().map(rule).collect());
-        json!({ "stages": stages, "words": self.words, "rules": rules }).to_string()
+        let stages: Vec<_> = self.rows().map(stage).collect();
+        let passes: Vec<_> = self.passes().map(|(pass, totals)| stage((pass.name(), totals))).collect();
+        let rules: Vec<_> = self.ranking().into_iter().map(rule).collect();
+        json!({ "stages": stages, "passes": passes, "words": self.words, "rules": rules }).to_string()
     }
 }
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "stage     instructions        ms")?;
-        for (name, Totals { instructions, time, .. }) in self.rows() {
-            writeln!(f, "{name:10}{instructions:12}{:10.3}", time.as_secs_f64() * 1e3)?;
+        writeln!(f, "{:24}instructions        ms", "stage and pass")?;
+        for (stage, totals) in self.rows() {
+            let passes = self.passes().filter(|(pass, _)| pass.stage().name() == stage);
+            let passes = passes.map(|(pass, totals)| (format!("  {}", pass.name()), totals));
+            for (name, Totals { instructions, time, .. }) in [(stage.to_owned(), totals)].into_iter().chain(passes) {
+                writeln!(f, "{name:24}{instructions:12}{:10.3}", time.as_secs_f64() * 1e3)?;
+            }
         }
-        writeln!(f, "words     {:12}\n\n    hits  rule or pass", self.words)?;
+        writeln!(f, "{:24}{:12}\n\n    hits  rule or pass", "words", self.words)?;
         self.ranking().into_iter().try_for_each(|(name, place, hits)| match place {
             Some((file, line)) => writeln!(f, "{hits:8}  {name} ({file}:{line})"),
             None => writeln!(f, "{hits:8}  {name}"),

@@ -31,8 +31,9 @@ use std::ops::Range;
 
 use self::machine::Interpreter;
 use crate::base::{Place, Result};
-use crate::ir::{Settings, transform};
-use crate::{Compiler, Module, Stage, ir, passes};
+use crate::front::Module;
+use crate::ir::Stage;
+use crate::passes::Driver;
 
 /// One argument of a kernel.
 ///
@@ -95,21 +96,11 @@ impl Launch {
         Launch { entry: entry.to_owned(), arguments, global: Vec::new(), local: Vec::new(), step_limit: 1_000_000_000 }
     }
 
-    /// Runs `module` as it stands, updates the buffers, and gives the poison that is left in them.
-    ///
-    /// The invocations of a work-group take turns, each running until its next barrier.
-    ///
-    /// # Errors
-    /// [`Malformed`](crate::ErrorKind::Malformed), with the instruction's place, for undefined behaviour: an access
-    /// out of bounds or misaligned, a branch on poison, a division by zero, a barrier that not all reach.
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) for images, subgroups, `printf` and imported functions.
-    /// [`Usage`](crate::ErrorKind::Usage) if the launch does not fit the entry point, and
-    /// [`Limit`](crate::ErrorKind::Limit) past `step_limit`. The buffers are then unchanged.
-    pub fn run(&mut self, compiler: &Compiler, module: &Module) -> Result<Vec<Poison>> {
-        let settings = compiler.settings(module)?;
-        let buffers = runnable(&module.mir, &settings)
-            .and_then(|mir| Interpreter::new(&mir, &settings, self, &boxcar::Vec::new())?.run())
-            .map_err(|error| module.locate(error))?;
+    pub(crate) fn interpret(&mut self, driver: &Driver, module: &Module) -> Result<Vec<Poison>> {
+        let module = runnable(driver, module)?;
+        let routines = boxcar::Vec::new();
+        let buffers = Interpreter::new(&module.mir, &driver.settings, self, &routines).and_then(|it| it.run());
+        let buffers = buffers.map_err(|error| module.locate(error))?;
         let mut found = Vec::new();
         for (argument, buffer) in buffers {
             found.extend(buffer.spoiled().map(|(bytes, is_undefined, loc)| Poison {
@@ -125,16 +116,16 @@ impl Launch {
 }
 
 /// Until `prepare`, a builtin is only a name, and a shader's resources have no bindings.
-fn runnable<'m>(module: &'m ir::Module, settings: &Settings) -> Result<Cow<'m, ir::Module>> {
-    let mut module = Cow::Borrowed(module);
-    let has_builtins = module.live_functions().any(|(func, _)| module.bodies[func].is_declaration())
-        || module.registry.live_globals().any(|(_, global)| global.init.is_none());
-    let is_shader = module.shaders().next().is_some();
-    if module.stage == Stage::Read && is_shader {
-        passes::run_stage(module.to_mut(), settings, Stage::Prepare)?;
-    } else if module.stage == Stage::Read && has_builtins {
-        transform::order_all_blocks(module.to_mut(), settings)?;
-        passes::builtins::run(module.to_mut(), settings)?;
-    }
-    Ok(module)
+fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> {
+    let mir = &module.mir;
+    let has_builtins = mir.live_functions().any(|(func, _)| mir.bodies[func].is_declaration())
+        || mir.registry.live_globals().any(|(_, global)| global.init.is_none());
+    let last = match mir.stage {
+        // A kernel's arguments are half way to their bindings in the middle of the stage.
+        Stage::Read if mir.shaders().next().is_some() || mir.pass.is_some() => Stage::Prepare.name(),
+        Stage::Read if has_builtins => "builtins",
+        _ => return Ok(Cow::Borrowed(module)),
+    };
+    let mut module = module.clone();
+    driver.run_until(&mut module, last, None).map(|()| Cow::Owned(module))
 }

@@ -150,7 +150,11 @@ impl<'r> Shape<'r> {
             let typings = self.typings(&choices).unwrap_or_default();
             let typings = typings.iter().filter(|types| types.iter().any(|ty| ty.bits() == width || ty.is_pointer()));
             let instances = typings.flat_map(|types| self.root_flags().filter_map(|flags| self.build(types, flags)));
-            instances.filter_map(|mut it| verify::run(&mut it.module, settings).is_ok().then_some(it)).collect()
+            instances
+                .filter_map(|mut it| {
+                    verify::run(&mut it.module, settings, crate::ir::Properties::empty()).is_ok().then_some(it)
+                })
+                .collect()
         };
         [0, 2, 3, 4, 8, 16].into_iter().map(on_lanes).find(|instances| !instances.is_empty()).unwrap_or_default()
     }

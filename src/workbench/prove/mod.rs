@@ -15,10 +15,9 @@ use self::formula::Formula;
 use self::instances::Shape;
 use self::query::{Obstacle, Query};
 use self::solver::{Answer, Solver};
-use crate::Compiler;
 use crate::base::{Error, ErrorKind, Loc, Result};
 use crate::ir::Settings;
-use crate::tables::RuleSet;
+use crate::tables::{RuleSet, Rules};
 use crate::target::{Device, Extensions};
 use crate::workbench::explain;
 
@@ -56,19 +55,11 @@ impl Default for Prover {
 }
 
 impl Prover {
-    /// The verdict on one of the [`rules`](explain::rules) of `compiler` at each width where it applies.
-    ///
-    /// A rule that applies at none of the widths is tried at 1, 24 and 128 bits. One that is not covered at all has a
-    /// single verdict, with no width.
-    ///
-    /// # Errors
-    /// If `z3` cannot be run, a width is out of range, or the rule is not one of `compiler`.
-    pub fn prove(&self, compiler: &Compiler, rule: &explain::Rule) -> Result<Vec<(Option<u32>, Verdict)>> {
+    pub(crate) fn prove_among(&self, rules: &Rules, rule: &explain::Rule) -> Result<Vec<(Option<u32>, Verdict)>> {
         if self.widths.iter().any(|width| !(1..=MAX_WIDTH).contains(width)) {
             return Err(Error::usage(format!("rules can be proved at 1 to {MAX_WIDTH} bits")));
         }
-        let found =
-            compiler.rules.all().find(|it| it.name == rule.name && it.file == rule.file && it.line == rule.line);
+        let found = rules.all().find(|it| it.name == rule.name && it.file == rule.file && it.line == rule.line);
         let rule = found.ok_or_else(|| Error::usage(format!("there is no rule `{}`", rule.name)))?;
         let shape = if rule.key.is_empty() { Shape::of(rule) } else { Err("it defines what a call means".to_owned()) };
         let shape = match shape {

@@ -86,14 +86,15 @@ fn header(tokens: &mut Tokens, triple: Option<&str>) -> Result<Module> {
             .ok_or_else(|| token.unexpected("32 or 64"))?;
     }
     let mut module = Module::new(triple.unwrap_or(&written).to_owned(), pointer_bits);
-    module.doubt(crate::ir::Scrutiny::Selected);
+    module.has_foreign_spirv = true;
     if tokens.eat("stage")? {
         let token = tokens.take()?;
         module.stage = token.text.parse().map_err(|error: Error| token.error(error.message()))?;
         if tokens.eat("for")? {
             let token = tokens.take()?;
-            module.compiled_for = Some(token.text.parse().map_err(|error: Error| token.error(error.message()))?);
+            module.env = Some(token.text.parse().map_err(|error: Error| token.error(error.message()))?);
         }
+        module.pass = tokens.eat("after")?.then(|| tokens.string()).transpose()?.map(|pass| pass.into_owned().into());
     }
     Ok(module)
 }

@@ -186,7 +186,11 @@ impl<'a> Printer<'a> {
             put!(out, "\npointer_bits {}", self.registry.pointer_bits());
         }
         put!(out, "\nstage {}", module.stage);
-        module.compiled_for.inspect(|env| put!(out, " for {env}"));
+        module.env.inspect(|env| put!(out, " for {env}"));
+        if let Some(pass) = &module.pass {
+            out.push_str(" after ");
+            string(out, pass);
+        }
         if let Some((language, version)) = module.source.language {
             out.push_str("\nsource ");
             short_enumerant(out, OperandKind::SourceLanguage, language);

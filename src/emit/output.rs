@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Module;
 use crate::emit::reflect::{Reflection, reflect};
 use crate::emit::{self, Binary};
+use crate::front::Module;
 use crate::ir::Settings;
 use crate::target::Env;
 

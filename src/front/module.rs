@@ -17,7 +17,7 @@ pub struct Module {
     pub(crate) mir: ir::Module,
     pub(crate) origin: Origin,
     /// A pass that gave up leaves MIR that no other could trust.
-    pub(super) failure: Option<Error>,
+    pub(crate) failure: Option<Error>,
 }
 
 /// What a [`Loc`] points into.
@@ -50,9 +50,19 @@ impl Module {
         Module { mir, origin, failure: None }
     }
 
-    /// The last stage that has run.
+    /// The last stage that has run to its end.
     pub fn stage(&self) -> Stage {
         self.mir.stage
+    }
+
+    /// The last pass that has run, if the module is in the middle of a stage.
+    pub fn pass(&self) -> Option<&str> {
+        self.mir.pass.as_deref()
+    }
+
+    pub(crate) fn last_stage_begun(&self) -> Stage {
+        let next = Stage::ALL.iter().find(|&&stage| stage > self.stage());
+        next.copied().filter(|_| self.mir.pass.is_some()).unwrap_or(self.stage())
     }
 
     /// How many instructions its functions hold.

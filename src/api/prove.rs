@@ -1,0 +1,18 @@
+//! Proves a compiler's rules.
+
+use super::{Compiler, explain};
+use crate::base::Result;
+use crate::workbench::prove::{Prover, Verdict};
+
+impl Prover {
+    /// The verdict on one of the [`rules`](explain::rules) of `compiler` at each width where it applies.
+    ///
+    /// A rule that applies at none of the widths is tried at 1, 24 and 128 bits. One that is not covered at all has a
+    /// single verdict, with no width.
+    ///
+    /// # Errors
+    /// If `z3` cannot be run, a width is out of range, or the rule is not one of `compiler`.
+    pub fn prove(&self, compiler: &Compiler, rule: &explain::Rule) -> Result<Vec<(Option<u32>, Verdict)>> {
+        self.prove_among(&compiler.rules, rule)
+    }
+}

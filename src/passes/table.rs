@@ -1,0 +1,144 @@
+//! Every pass, in order. `docs/architecture.md` gives the reasons for the order.
+
+use std::fmt;
+
+use super::{builtins, called_kernels, combine, legalize, opencl, select, vulkan};
+use crate::base::Result;
+use crate::ir::Stage::{Combine, Legalize, Prepare, Select};
+use crate::ir::{Module, Properties as P, Settings, Stage, transform};
+use crate::target::Env;
+use crate::verify;
+
+/// A named step within a [`Stage`]. Later releases may add, merge and rename passes; the stages stay.
+pub struct Pass {
+    name: &'static str,
+    stage: Stage,
+    api: Api,
+    pub(super) needs: P,
+    pub(super) gives: P,
+    pub(super) run: fn(&mut Module, &Settings) -> Result<()>,
+    summary: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Api {
+    Both,
+    OpenCL,
+    Vulkan,
+}
+
+macro_rules! passes {
+    ($($name:literal $stage:ident $api:ident [$($needs:ident)*] -> [$($gives:ident)*] $run:path, $summary:literal;)*) => {
+        &[$(Pass {
+            name: $name,
+            stage: $stage,
+            api: Api::$api,
+            needs: P::empty()$(.union(P::$needs))*,
+            gives: P::empty()$(.union(P::$gives))*,
+            run: $run,
+            summary: $summary,
+        }),*]
+    };
+}
+
+// The name, the stage, the API, [what it needs] -> [what it leaves true], the function, and a summary.
+static PASSES: &[Pass] = passes! {
+    "called-kernels" Prepare Both [] -> [] called_kernels::run,
+        "splits a kernel that is also called into an entry point and a function";
+    "boolean-arguments" Prepare OpenCL [] -> [] opencl::boolean_arguments::run,
+        "passes a kernel's booleans as bytes";
+    "order-blocks" Prepare Both [] -> [ORDERED] transform::order_all_blocks,
+        "drops unreachable blocks, and puts each after its dominators";
+    "drop-unreached" Prepare Vulkan [] -> [] vulkan::convention::drop_unreached,
+        "drops the functions that no entry point reaches";
+    "builtins" Prepare Both [ORDERED] -> [] builtins::run,
+        "turns calls of builtins into instructions";
+    "check-definitions" Prepare Both [] -> [DEFINED] verify::definitions,
+        "refuses a use of what is neither defined, imported nor built in";
+    "convention" Prepare Vulkan [ORDERED] -> [] vulkan::convention::run,
+        "inlines, promotes variables, and binds arguments and resources";
+
+    "simplify" Combine Both [ORDERED] -> [] combine::run,
+        "folds constants, applies the combines, and removes dead code";
+
+    "check-arithmetic" Legalize Both [] -> [] verify::selected::arithmetic,
+        "refuses ill-typed SPIR-V arithmetic, before it is split or expanded";
+    "legalize-operations" Legalize Both [ORDERED DEFINED] -> [LEGAL] legalize::run,
+        "rewrites the types and operations that the device lacks";
+    "simplify-lowered" Legalize Vulkan [ORDERED] -> [] combine::run,
+        "simplifies what the lowerings have made";
+    "memory" Legalize Vulkan [LEGAL] -> [] vulkan::memory::run,
+        "turns pointers into access chains on typed variables";
+    "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] legalize::run,
+        "legalizes the arithmetic that the access chains brought";
+    "dead-code" Legalize Both [] -> [] combine::clean,
+        "removes instructions whose results are unused";
+    "pointees" Legalize OpenCL [LEGAL] -> [] opencl::pointees::run,
+        "gives each pointer a pointee, and casts where a use wants another";
+    "loop-hints" Legalize OpenCL [LEGAL] -> [] opencl::loop_hints::run,
+        "turns loop hints into the instructions that carry them";
+    "structure" Legalize Vulkan [LEGAL] -> [] vulkan::structure::run,
+        "gives control flow the structure that Vulkan demands";
+
+    "check-operands" Select Both [LEGAL] -> [] verify::selected::operands,
+        "refuses operands that a builtin's or a named instruction's signature does not allow";
+    "select-instructions" Select Both [LEGAL] -> [SELECTED] select::run,
+        "turns generic instructions into SPIR-V's";
+};
+
+impl Pass {
+    /// The passes of all environments, in order.
+    pub fn all() -> &'static [Pass] {
+        PASSES
+    }
+
+    /// Whether it runs in a compilation for `env`.
+    pub fn serves(&self, env: Env) -> bool {
+        self.api != if env.is_vulkan() { Api::OpenCL } else { Api::Vulkan }
+    }
+
+    /// What the command line calls it. No stage has the same name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The stage that it is part of.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// What it does, in one line.
+    pub fn summary(&self) -> &'static str {
+        self.summary
+    }
+}
+
+impl fmt::Debug for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pass_follows_those_that_give_what_it_needs() {
+        for env in Env::all() {
+            let mut holds = P::empty();
+            for pass in PASSES.iter().filter(|pass| pass.serves(env)) {
+                assert!(holds.contains(pass.needs), "{pass:?} on {env}");
+                holds |= pass.gives;
+            }
+        }
+        assert!(PASSES.is_sorted_by_key(|pass| pass.stage));
+    }
+
+    #[test]
+    fn names_are_unique() {
+        let mut names = hashbrown::HashSet::new();
+        let mut all = PASSES.iter().map(Pass::name).chain(Stage::ALL.iter().map(|stage| stage.name()));
+        assert_eq!(all.find(|&name| !names.insert(name)), None);
+    }
+}
