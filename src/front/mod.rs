@@ -11,8 +11,8 @@ mod module;
 pub use self::module::Module;
 pub(crate) use self::module::{Call, Origin};
 use crate::base::{Error, Loc, Result, limits};
-use crate::ir;
 use crate::ir::Settings;
+use crate::{ir, verify};
 
 /// `triple` overrides the input's own. `settings_for` gives the settings for a triple.
 pub fn read(
@@ -28,7 +28,7 @@ pub fn read(
     } else if let Some(reason) = llvm::foreign_reason(&bytes) {
         Err(Error::malformed(Loc::UNKNOWN, reason))
     } else if !is_bitcode && ir::text::is_mir(&bytes) {
-        ir::text::parse(&bytes, triple)
+        ir::text::parse(&bytes, triple, &mut verify::Items::default())
     } else {
         llvm::read(&bytes, |own| {
             let triple = triple.unwrap_or(own);

@@ -7,7 +7,7 @@ use crate::base::{Block, Inst};
 use crate::ir::{Kind, Operand, Stage, Type};
 use crate::tables::schema::{Function, Shortcut};
 use crate::tables::{Opcode, RuleSet, op};
-use crate::verify::{Checker, int_type, is_storable, vector_type};
+use crate::verify::{Checker, is_storable};
 
 impl Evaluator<'_> {
     #[inline]
@@ -40,14 +40,14 @@ impl Evaluator<'_> {
     pub(super) fn audit_type(&self, ty: Type) -> Evaluated<()> {
         let exists = match ty.kind() {
             // The legalizer computes in up to twice the width that it is given.
-            Kind::Int | Kind::Signed => int_type(ty.bits().div_ceil(2)).is_ok(),
+            Kind::Int | Kind::Signed => Type::checked_int(ty.bits().div_ceil(2).into()).is_ok(),
             Kind::Float => matches!(ty.bits(), 16 | 32 | 64),
             Kind::Struct => (0..2)
                 .filter_map(|index| self.cursor.registry.member(ty, index))
                 .all(|member| member.is_aggregate() || is_storable(self.cursor.registry, member)),
             _ => true,
         };
-        match exists && (!ty.is_vector() || vector_type(ty.scalar(), ty.lanes()).is_ok()) {
+        match exists && (!ty.is_vector() || ty.scalar().checked_vector(ty.lanes().into()).is_ok()) {
             true => Ok(()),
             false => Err(self.mistake(&format!("asks for the type {ty:?}, and there is none"))),
         }

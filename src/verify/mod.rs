@@ -15,11 +15,9 @@ mod types;
 use cranelift_entity::PrimaryMap;
 
 use self::flow::Flow;
-pub use self::spirv::{enumerant, node};
+pub use self::spirv::enumerant;
 pub use self::symbols::{check as symbols, definitions, entry_points};
-pub use self::types::{
-    Constants, int_type, intern_type, is_like, is_storable, signed_type, vector_type, without_function,
-};
+pub use self::types::{Items, intern_type, is_like, is_storable, without_function};
 use crate::base::{Error, Func, Result};
 use crate::ir::text::type_name;
 use crate::ir::{Body, Function, Module, Operand, Properties, Registry, Settings, Stage, Type};
@@ -109,14 +107,6 @@ impl Checker<'_> {
     fn describe(&self, operand: Operand) -> String {
         describe::describe_operand(self.registry, operand, self.type_of(operand))
     }
-}
-
-/// The message for a name that is no opcode's.
-pub fn unknown_opcode(name: &str) -> String {
-    let name: String = name.chars().take(80).collect();
-    let distance = |op: &Opcode| strsim::levenshtein(&op.name().to_lowercase(), &name.to_lowercase());
-    let nearest = Opcode::all().min_by_key(distance).filter(|op| distance(op) <= 3);
-    format!("there is no opcode `{name}`{}", nearest.map(|op| format!("; did you mean `{op}`?")).unwrap_or_default())
 }
 
 fn at(loc: crate::base::Loc) -> impl FnOnce(String) -> Error {

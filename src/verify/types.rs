@@ -7,8 +7,8 @@ use super::{Checker, Verdict, at, require, spirv};
 use crate::base::{Const, Error, Loc, Result, limits};
 use crate::ir::Operand::Lit;
 use crate::ir::slots::Slots;
-use crate::ir::text::type_name;
-use crate::ir::{Body, ConstData, Kind, Operand, Registry, Space, Stage, Type, TypeData};
+use crate::ir::text::{Checks, type_name};
+use crate::ir::{Body, ConstData, Kind, NodeData, Operand, Registry, Space, Stage, Type, TypeData};
 use crate::tables::grammar::OperandKind;
 use crate::tables::{Opcode, Traits, op};
 
@@ -46,41 +46,9 @@ fn is_sized(registry: &Registry, mut ty: Type) -> bool {
     }
 }
 
-fn within(what: &str, amount: u64, limit: u64) -> Result<()> {
-    if amount <= limit {
-        Ok(())
-    } else {
-        Err(Error::limit(Loc::UNKNOWN, format!("{what} is past the limit of {limit}")))
-    }
-}
-
-pub fn int_type(bits: u32) -> Result<Type> {
-    within("the width of this integer", bits.into(), limits::INTEGER_BITS.into())?;
-    if bits == 0 { Err(Error::malformed(Loc::UNKNOWN, "an integer has at least one bit")) } else { Ok(Type::int(bits)) }
-}
-
-/// The legalizer changes the widths of no others than plain integers.
-pub fn signed_type(bits: u32) -> Result<Type> {
-    match bits {
-        8 | 16 | 32 | 64 => Ok(Type::signed(bits)),
-        _ => Err(Error::malformed(Loc::UNKNOWN, "an integer that is marked as signed has 8, 16, 32 or 64 bits")),
-    }
-}
-
-pub fn vector_type(element: Type, lanes: u32) -> Result<Type> {
-    within("the length of this vector", lanes.into(), limits::VECTOR_LANES.into())?;
-    if lanes == 0 || element.is_vector() || !(element.is_numeric() || element.kind() == Kind::Pointer) {
-        return Err(Error::malformed(Loc::UNKNOWN, "a vector has one or more lanes, of numbers or of plain pointers"));
-    }
-    Ok(element.vector(lanes))
-}
-
 pub fn intern_type(registry: &Registry, data: TypeData) -> Result<Type> {
     type_data(registry, &data).map_err(at(Loc::UNKNOWN))?;
-    let ty = registry.intern_type(data);
-    within("the nesting of this type", registry.depth(ty).into(), limits::NESTING.into())?;
-    within("the size of this type", registry.size_of(ty), limits::TYPE_BYTES)?;
-    within("the number of types", registry.has_too_many_types().into(), 0).map(|()| ty)
+    registry.within_limits(registry.intern_type(data))
 }
 
 fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
@@ -190,13 +158,20 @@ pub fn without_function(registry: &Registry, check: impl FnOnce(&Checker) -> Ver
     })
 }
 
-/// How deeply each constant that has been checked nests, if it holds others.
+/// Checks what stands outside functions, piece by piece. It keeps how deeply each constant nests that holds others.
 #[derive(Default)]
-pub struct Constants(HashMap<Const, u32>);
+pub struct Items(HashMap<Const, u32>);
 
-impl Constants {
-    /// Checks a constant whose parts have been checked.
-    pub fn check(&mut self, registry: &Registry, constant: Const) -> Result<()> {
+impl Checks for Items {
+    fn ty(&self, registry: &Registry, data: TypeData) -> Result<Type> {
+        intern_type(registry, data)
+    }
+
+    fn node(&self, node: &NodeData) -> Verdict {
+        spirv::node(node)
+    }
+
+    fn constant(&mut self, registry: &Registry, constant: Const) -> Result<()> {
         if self.0.contains_key(&constant) {
             return Ok(());
         }
@@ -210,7 +185,9 @@ impl Constants {
             _ => None,
         };
         self.0.extend(depth.map(|depth| (constant, depth)));
-        within("the nesting of this constant", depth.unwrap_or(0).into(), limits::NESTING.into())
+        let too_deep =
+            || Error::limit(Loc::UNKNOWN, format!("past a limit: constants may nest {} deep", limits::NESTING));
+        if depth > Some(limits::NESTING) { Err(too_deep()) } else { Ok(()) }
     }
 }
 

@@ -95,12 +95,12 @@ fn symbols_and_stages() {
 fn limits() {
     let chain = |link: fn(usize) -> String| (0..200).map(link).collect::<String>();
     for (text, cause) in [
-        ("type $t = ▶i4097".into(), "width"),
-        ("type $t = ▶<5000 x i8>".into(), "length"),
-        ("type $t = ▶[4000000000000 x [4000000000000 x i8]]".into(), "size"),
+        ("type $t = ▶i4097".into(), "4096 bits"),
+        ("type $t = ▶<5000 x i8>".into(), "4096 lanes"),
+        ("type $t = ▶[4000000000000 x [4000000000000 x i8]]".into(), "bytes"),
         (format!("type $t = {}", "[1 x ".repeat(100_000)), "nests"),
-        (format!("type $0 = i8 {}", chain(|n| format!("type ${} = [1 x ${n}] ", n + 1))), "nesting"),
-        (format!("const &0 = i8 1 {}", chain(|n| format!("const &{} = i8 expr G_ADD(&{n}, &0) ", n + 1))), "nesting"),
+        (format!("type $0 = i8 {}", chain(|n| format!("type ${} = [1 x ${n}] ", n + 1))), "may nest"),
+        (format!("const &0 = i8 1 {}", chain(|n| format!("const &{} = i8 expr G_ADD(&{n}, &0) ", n + 1))), "may nest"),
     ] {
         assert_eq!(refused(&text, cause), ErrorKind::Limit);
     }

@@ -6,7 +6,6 @@ use crate::base::Result;
 use crate::ir::{self, ConstData, Operands, Slots, TypeData};
 use crate::tables::grammar::{Category, OperandKind};
 use crate::tables::{Opcode, OperandRule, op};
-use crate::verify;
 
 /// The value of an enumerant, or of a mask's enumerants joined by `|`.
 pub(super) fn enumerants(kind: OperandKind, names: &str) -> Result<u32> {
@@ -24,7 +23,7 @@ pub(super) fn enumerants(kind: OperandKind, names: &str) -> Result<u32> {
 }
 
 fn opcode(name: &str) -> Result<Opcode> {
-    Opcode::from_name(name).ok_or_else(|| misuse(verify::unknown_opcode(name)))
+    ir::text::opcode(name).map_err(misuse)
 }
 
 /// The escape hatch.

@@ -143,7 +143,7 @@ impl Builder {
         self.attempt(|builder| {
             let mut operands = builder.own_values(&[a, b])?;
             operands.extend(lanes.iter().map(|&lane| lane.into()));
-            let ty = verify::vector_type(a.inner_type().scalar(), lanes.len().try_into().unwrap_or(u32::MAX))?;
+            let ty = a.inner_type().scalar().checked_vector(lanes.len() as u64)?;
             builder.emit_value(op::G_SHUFFLE, ty, &operands)
         })
     }

@@ -75,7 +75,7 @@ pub struct Builder {
     error: Option<Error>,
     next_flags: Flags,
     fast_math: Flags,
-    constants: verify::Constants,
+    constants: verify::Items,
     /// The OpenCL builtins that have been declared, by mangled name, parameters and result.
     builtins: HashMap<(String, Vec<ir::Type>, ir::Type), Func>,
     debug: DebugInfo,
@@ -114,7 +114,7 @@ impl Builder {
             error: None,
             next_flags: Flags::empty(),
             fast_math: Flags::empty(),
-            constants: verify::Constants::default(),
+            constants: verify::Items::default(),
             builtins: HashMap::new(),
             debug: DebugInfo::default(),
         }

@@ -251,7 +251,7 @@ impl Builder {
         Ok(self.inside_mut()?.constructs.last_mut().map(|(construct, _)| construct))
     }
 
-    fn unmatched(&self, method: &str) -> crate::Error {
+    fn unmatched(&self, method: &str) -> crate::base::Error {
         match self.current.as_ref().and_then(|current| current.constructs.last()) {
             Some((construct, _)) => {
                 misuse(format!("`{method}` does not belong here: `{}` must come first", construct.ender()))

@@ -2,6 +2,7 @@
 
 use super::{Builder, Function, Operand, Space, Type, Value};
 use crate::base::{Const, Result};
+use crate::ir::text::Checks;
 use crate::ir::{self, ConstData, StructType, TypeData};
 
 /// Types. Memory is laid out as in OpenCL C on both APIs: a vector of three takes the room of four.
@@ -121,6 +122,6 @@ impl Builder {
     }
 
     pub(super) fn checked_constant(&mut self, constant: Const) -> Result<Value> {
-        self.constants.check(&self.module.registry, constant).map(|()| self.public_value(constant.into()))
+        self.constants.constant(&self.module.registry, constant).map(|()| self.public_value(constant.into()))
     }
 }

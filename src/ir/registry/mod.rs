@@ -8,6 +8,7 @@ mod class;
 mod constants;
 mod interner;
 mod layout;
+mod limits;
 mod operand;
 mod space;
 mod symbol;

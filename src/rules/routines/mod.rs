@@ -9,7 +9,7 @@ use crate::base::{Const, Error, Inst, Loc, Result};
 use crate::ir::text::{Template, parse_routine};
 use crate::ir::{Body, Flags, InstData, Operand, Registry, Stage, Type, Walk, fold};
 use crate::tables::{Opcode, Traits, op};
-use crate::verify::Checker;
+use crate::verify::{Checker, Items};
 
 const FILES: &[(&str, &str)] = &[
     ("arithmetic.mir", include_str!("arithmetic.mir")),
@@ -30,9 +30,10 @@ pub fn instantiate(registry: &Registry, caller: &Body, call: Inst) -> Result<Bod
     let (file, text, start) = find(name).ok_or_else(|| malformed("is not in the library"))?;
     let operands: Vec<Type> = arguments.iter().map(|&argument| caller.type_of(registry, argument)).collect();
     let template = CallTypes { registry, result: caller[call].ty, operands: &operands };
-    let (function, mut body) = parse_routine(text, start, registry, &template).map_err(|error| {
-        malformed(&format!("cannot take these operands: {}", error.located_in(file, text.as_bytes())))
-    })?;
+    let (function, mut body) =
+        parse_routine(text, start, registry, &template, &mut Items::default()).map_err(|error| {
+            malformed(&format!("cannot take these operands: {}", error.located_in(file, text.as_bytes())))
+        })?;
     let given = arguments.iter().zip(&operands).take_while(|(argument, _)| argument.is_value()).map(|(_, &ty)| ty);
     let declared = function.params.iter().map(|param| param.ty);
     if function.result != template.result || !declared.eq(given.take(function.params.len())) {

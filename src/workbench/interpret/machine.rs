@@ -154,7 +154,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn with_invocation(&self, error: Error) -> Error {
-        if error.kind() != crate::ErrorKind::Malformed || self.grid.global() == [1; 3] {
+        if error.kind() != crate::base::ErrorKind::Malformed || self.grid.global() == [1; 3] {
             return error;
         }
         let id: Vec<_> = self.global_id().iter().take(self.grid.dimensions).map(u64::to_string).collect();

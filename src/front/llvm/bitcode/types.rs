@@ -76,7 +76,7 @@ impl Types {
             Some(TypeCode::Pointer) => return self.typed_pointer(registry, record),
             Some(TypeCode::Array) => types::array(registry, self.get(record.field(1)?, at)?, record.field(0)?, at)?,
             Some(TypeCode::Vector) if record.optional(2) != 0 => return Err(unsupported(at, "a scalable vector")),
-            Some(TypeCode::Vector) => types::vector(registry, self.get(record.field(1)?, at)?, record.field(0)?, at)?,
+            Some(TypeCode::Vector) => types::vector(self.get(record.field(1)?, at)?, record.field(0)?, at)?,
             Some(TypeCode::StructAnon | TypeCode::StructNamed) => {
                 types::structure(registry, name, list(record.rest(1))?, record.field(0)? != 0, at)?
             }

@@ -149,7 +149,7 @@ impl Parser<'_, '_> {
             return Err(unsupported(at, "a scalable vector"));
         }
         let (lanes, element) = self.length_and_element(b'>')?;
-        types::vector(self.registry, element, lanes, at)
+        types::vector(element, lanes, at)
     }
 
     #[inline]

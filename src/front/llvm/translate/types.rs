@@ -1,8 +1,8 @@
 //! LLVM's own types, checked against its rules and our limits.
 
 use super::{Site, intern};
-use crate::base::{Result, limits};
-use crate::front::llvm::{past_limit, unsupported};
+use crate::base::{Loc, Result};
+use crate::front::llvm::unsupported;
 use crate::ir::{Kind, Registry, Space, StructType, Type, TypeData};
 
 /// By the numbers that LLVM's SPIR-V targets give them.
@@ -31,20 +31,12 @@ pub(in crate::front::llvm) fn space(number: u64, at: usize) -> Result<Space> {
 
 #[inline]
 pub(in crate::front::llvm) fn integer(bits: u64, at: usize) -> Result<Type> {
-    match u32::try_from(bits) {
-        Ok(bits @ 1..=limits::INTEGER_BITS) => Ok(Type::int(bits)),
-        _ => Err(past_limit(at, &format!("an integer has 1 to {} bits, not {bits}", limits::INTEGER_BITS))),
-    }
+    Type::checked_int(bits).map_err(|error| error.or_at(Loc::at(at)))
 }
 
 #[inline]
-pub(in crate::front::llvm) fn vector(registry: &Registry, element: Type, lanes: u64, at: usize) -> Result<Type> {
-    let is_scalar = (element.is_numeric() || element.is_pointer()) && !element.is_vector();
-    Site { registry, at }.require(is_scalar, element, "a number or a pointer as a vector's element")?;
-    match u32::try_from(lanes) {
-        Ok(lanes @ 1..=limits::VECTOR_LANES) => Ok(element.vector(lanes)),
-        _ => Err(past_limit(at, &format!("a vector has 1 to {} lanes, not {lanes}", limits::VECTOR_LANES))),
-    }
+pub(in crate::front::llvm) fn vector(element: Type, lanes: u64, at: usize) -> Result<Type> {
+    element.checked_vector(lanes).map_err(|error| error.or_at(Loc::at(at)))
 }
 
 pub(in crate::front::llvm) fn array(registry: &Registry, element: Type, length: u64, at: usize) -> Result<Type> {
@@ -75,15 +67,7 @@ pub(in crate::front::llvm) fn function(registry: &Registry, result: Type, params
 }
 
 pub(super) fn within_limits(registry: &Registry, ty: Type, at: usize) -> Result<Type> {
-    if registry.depth(ty) > limits::NESTING {
-        Err(past_limit(at, &format!("types may nest {} deep", limits::NESTING)))
-    } else if registry.size_of(ty) > limits::TYPE_BYTES {
-        Err(past_limit(at, &format!("a type may take 2^{} bytes", limits::TYPE_BYTES.ilog2())))
-    } else if registry.has_too_many_types() {
-        Err(past_limit(at, "the module has too many different types"))
-    } else {
-        Ok(ty)
-    }
+    registry.within_limits(ty).map_err(|error| error.or_at(Loc::at(at)))
 }
 
 /// Whether there can be values of `ty` in memory.

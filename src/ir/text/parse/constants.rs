@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, Sign};
 
 use super::super::lexer::{Kind, Token};
-use super::super::type_name;
+use super::super::{opcode, type_name};
 use super::types::starts_type;
 use super::{Defined, Parser, enumerant, undefined};
 use crate::base::{Const, Result};
@@ -51,7 +51,7 @@ fn integer(text: &str, bits: u32) -> Option<Vec<u64>> {
 impl<'a> Parser<'a> {
     pub(super) fn opcode(&mut self) -> Result<Opcode> {
         let token = self.tokens.take_kind(Kind::Word, "an opcode")?;
-        Opcode::from_name(token.text).ok_or_else(|| token.error(crate::verify::unknown_opcode(token.text)))
+        opcode(token.text).map_err(|why| token.error(why))
     }
 
     /// Any operand but a register or a block.
@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
     pub(super) fn value(&mut self, ty: Type) -> Result<Const> {
         let first = self.tokens.next;
         let constant = self.nested(|parser| parser.unchecked_value(ty))?;
-        self.checked_constants.check(self.registry, constant).map_err(|error| error.or_at(first.loc()))?;
+        self.checks.constant(self.registry, constant).map_err(|error| error.or_at(first.loc()))?;
         Ok(constant)
     }
 

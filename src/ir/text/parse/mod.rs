@@ -15,11 +15,10 @@ use hashbrown::HashMap;
 use super::lexer::{Kind, Token, Tokens};
 use super::{MAGIC, VERSION};
 use crate::base::{Const, Error, Func, Global, Loc, Node, Result, Str, limits};
-use crate::ir::{Body, Function, GlobalData, Linkage, Module, NodeData, Operand, Registry, Symbol, Type};
+use crate::ir::{Body, Function, GlobalData, Linkage, Module, NodeData, Operand, Registry, Symbol, Type, TypeData};
 use crate::tables::grammar::OperandKind;
 use crate::tables::op;
 use crate::target::Device;
-use crate::verify::Constants;
 
 /// What the `$names` and `&names` in a routine stand for.
 pub trait Template {
@@ -27,8 +26,16 @@ pub trait Template {
     fn constant(&self, name: &str, ty: Type) -> Option<Const>;
 }
 
+/// Judges each item as it is read, since the next may hold it. The verifier does that.
+pub trait Checks {
+    fn ty(&self, registry: &Registry, data: TypeData) -> Result<Type>;
+    /// Its parts have been checked.
+    fn constant(&mut self, registry: &Registry, constant: Const) -> Result<()>;
+    fn node(&self, node: &NodeData) -> Result<(), String>;
+}
+
 /// Reads a module. `triple` overrides the one that it names.
-pub fn parse(text: &[u8], triple: Option<&str>) -> Result<Module> {
+pub fn parse(text: &[u8], triple: Option<&str>, checks: &mut dyn Checks) -> Result<Module> {
     let text = str::from_utf8(text)
         .map_err(|error| Error::malformed(Loc::at(error.valid_up_to()), "MIR text must be saved as UTF-8"))?;
     let mut tokens = Tokens::new(text, 0)?;
@@ -37,7 +44,7 @@ pub fn parse(text: &[u8], triple: Option<&str>) -> Result<Module> {
 
     // The parser borrows the registry, so what belongs in it is collected apart.
     let registry = std::mem::replace(&mut module.registry, Registry::new(64));
-    let mut parser = Parser::new(tokens, &registry, None, declared);
+    let mut parser = Parser::new(tokens, &registry, None, declared, checks);
     module.registry.globals = registry.globals.clone();
     let mut bodies = Vec::new();
     while parser.tokens.next.kind != Kind::End {
@@ -59,8 +66,9 @@ pub fn parse_routine(
     start: usize,
     registry: &Registry,
     template: &dyn Template,
+    checks: &mut dyn Checks,
 ) -> Result<(Function, Body)> {
-    let mut parser = Parser::new(Tokens::new(text, start)?, registry, Some(template), Declared::default());
+    let mut parser = Parser::new(Tokens::new(text, start)?, registry, Some(template), Declared::default(), checks);
     parser.tokens.expect("func")?;
     let (function, params) = parser.signature()?;
     let body = parser.body(&function, &params, None)?;
@@ -186,7 +194,7 @@ struct Parser<'a> {
     declared: Declared<'a>,
     types: Names<'a, Type>,
     constants: Names<'a, Const>,
-    checked_constants: Constants,
+    checks: &'a mut dyn Checks,
     nesting: u32,
 }
 
@@ -196,18 +204,10 @@ impl<'a> Parser<'a> {
         registry: &'a Registry,
         template: Option<&'a dyn Template>,
         declared: Declared<'a>,
+        checks: &'a mut dyn Checks,
     ) -> Self {
         let (types, constants) = Default::default();
-        Parser {
-            tokens,
-            registry,
-            template,
-            declared,
-            types,
-            constants,
-            checked_constants: Constants::default(),
-            nesting: 0,
-        }
+        Parser { tokens, registry, template, declared, types, constants, checks, nesting: 0 }
     }
 
     fn item(&mut self, module: &mut Module, bodies: &mut Vec<PendingBody<'a>>) -> Result<()> {
@@ -242,7 +242,7 @@ impl<'a> Parser<'a> {
                 let op = self.opcode()?;
                 let operands = self.arguments()?;
                 module.nodes[node] = NodeData { op, ty, operands };
-                crate::verify::node(&module.nodes[node]).map_err(|why| name.error(why))?;
+                self.checks.node(&module.nodes[node]).map_err(|why| name.error(why))?;
             }
             "global" => {
                 let global = self.global_name()?;

@@ -5,7 +5,6 @@ use super::{Parser, undefined};
 use crate::base::Result;
 use crate::ir::{Space, StructType, Type, TypeData};
 use crate::tables::grammar::OperandKind;
-use crate::verify;
 
 pub(super) fn space(tokens: &mut Tokens) -> Result<Space> {
     let name = tokens.take()?;
@@ -59,7 +58,7 @@ impl Parser<'_> {
                 let lanes = self.tokens.number()?;
                 let element = self.tokens.expect("x").and_then(|()| self.ty())?;
                 self.tokens.expect(">")?;
-                return verify::vector_type(element, lanes);
+                return element.checked_vector(lanes);
             }
             "[" if self.tokens.next.text == "(" => {
                 let length = self.parenthesized(Self::constant)?;
@@ -94,11 +93,11 @@ impl Parser<'_> {
                 let Some(digits) = width(word) else {
                     return simple_type(word).ok_or_else(|| first.unexpected("a type"));
                 };
-                let int = verify::int_type(digits.parse().unwrap_or(u32::MAX))?;
-                return if word.starts_with('s') { verify::signed_type(int.bits()) } else { Ok(int) };
+                let bits = digits.parse().unwrap_or(u64::MAX);
+                return if word.starts_with('s') { Type::checked_signed(bits) } else { Type::checked_int(bits) };
             }
         };
-        verify::intern_type(self.registry, data)
+        self.checks.ty(self.registry, data)
     }
 
     fn struct_members(&mut self, shell: StructType) -> Result<Type> {
@@ -121,9 +120,6 @@ impl Parser<'_> {
         let members = members.into();
         let offsets = offsets.into();
         let member_decorations = decorations.into();
-        verify::intern_type(
-            self.registry,
-            TypeData::Struct(StructType { members, offsets, member_decorations, ..shell }),
-        )
+        self.checks.ty(self.registry, TypeData::Struct(StructType { members, offsets, member_decorations, ..shell }))
     }
 }
