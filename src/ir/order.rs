@@ -121,6 +121,11 @@ impl Body {
         self.join_insts(block, inst.into(), next.into());
     }
 
+    /// Puts `inst`, which is in no block, at the start of the function.
+    pub fn prepend(&mut self, inst: Inst) {
+        self.entry().into_iter().for_each(|entry| self.insert(inst, entry, self.first_inst(entry)));
+    }
+
     /// Puts `inst`, which is in no block, at the end of `block`.
     #[inline(always)]
     pub fn append(&mut self, inst: Inst, block: Block) {

@@ -1,4 +1,10 @@
 //! OpenCL C may call a kernel, but SPIR-V may not call an entry point: such a kernel is split in two.
+//!
+//! ```text
+//! kernel @k(%x) { … }              func @k.body(%x) { … }
+//! … G_CALL @k, 1             =>    kernel @k(%x) { G_CALL @k.body, %x }
+//!                                  … G_CALL @k.body, 1
+//! ```
 
 use cranelift_entity::EntitySet;
 

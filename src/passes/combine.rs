@@ -1,4 +1,10 @@
 //! Rewrites that keep the meaning: constant folding, the rules in `td/combines`, and dead code.
+//!
+//! ```text
+//! %a = G_ADD 2, 3
+//! %b = G_MUL %x, 1      =>    G_STORE %p, 5
+//! G_STORE %p, %a
+//! ```
 
 use crate::base::{Inst, Result};
 use crate::ir::{Body, Context, DeadCode, Module, Operand, Settings, Walk, fold, transform};

@@ -3,10 +3,11 @@
 use cranelift_entity::EntityRef;
 use hashbrown::HashSet;
 use petgraph::algo::toposort;
+use petgraph::graph::DiGraph;
 
 use super::{Verdict, at, constants, enumerant, is_like, is_storable, require};
 use crate::base::{Error, Func, Loc, Result};
-use crate::ir::analysis::{Graph, calls};
+use crate::ir::analysis::calls;
 use crate::ir::text::type_name;
 use crate::ir::{Decoration, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol};
 use crate::tables::grammar::OperandKind;
@@ -125,7 +126,7 @@ fn nodes_are_acyclic(module: &Module) -> Verdict {
     for (node, data) in module.nodes.iter() {
         edges.extend(data.operands.iter().filter_map(|operand| Some((node.index(), operand.as_node()?.index()))));
     }
-    let is_acyclic = edges.is_empty() || toposort(&Graph::new(module.nodes.len(), &edges), None).is_ok();
+    let is_acyclic = toposort(&DiGraph::<(), (), usize>::from_edges(edges), None).is_ok();
     require!(is_acyclic, "nodes refer to one another in a cycle");
     Ok(())
 }

@@ -13,16 +13,16 @@ pub(crate) struct Dominators(Vec<Entry>);
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     parent: u32,
-    /// The node's place in a pre-order walk of the tree, where its subtree is the next `size` places.
-    place: u32,
+    /// The node's index in a pre-order walk of the tree, where its subtree is the next `size` indices.
+    index: u32,
     size: u32,
 }
 
 impl Dominators {
     /// Finds the dominators of a graph whose nodes node 0 all reaches.
     pub(crate) fn new(graph: &Graph) -> Self {
-        // Until it is final, `place` is the order in which the search found the node.
-        let mut entries = vec![Entry { parent: 0, place: UNSEEN, size: 1 }; graph.len()];
+        // Until it is final, `index` is the order in which the search found the node.
+        let mut entries = vec![Entry { parent: 0, index: UNSEEN, size: 1 }; graph.len()];
         let mut found = search(graph, &mut entries);
         find_semidominators(graph, &entries, &mut found);
         find_dominators(&mut found);
@@ -33,11 +33,11 @@ impl Dominators {
             entries[parent as usize].size += entries[current.node as usize].size;
         }
         for current in 1..found.len() {
-            let Found { node, parent, .. } = found[current];
+            let Vertex { node, parent, .. } = found[current];
             let above = &mut found[parent as usize];
-            let place = entries[above.node as usize].place + 1 + above.placed;
-            above.placed += entries[node as usize].size;
-            entries[node as usize].place = place;
+            let index = entries[above.node as usize].index + 1 + above.numbered;
+            above.numbered += entries[node as usize].size;
+            entries[node as usize].index = index;
         }
         Self(entries)
     }
@@ -49,7 +49,7 @@ impl Dominators {
 
     /// Whether every path to `below` passes `above`. A node dominates itself. Takes constant time.
     pub(crate) fn dominates(&self, above: Node, below: Node) -> bool {
-        self.0[below].place.wrapping_sub(self.0[above].place) < self.0[above].size
+        self.0[below].index.wrapping_sub(self.0[above].index) < self.0[above].size
     }
 
     /// How many nodes `node` dominates.
@@ -59,7 +59,7 @@ impl Dominators {
 
     /// The index of `node` in [`Self::pre_order`].
     pub(crate) fn place(&self, node: Node) -> usize {
-        self.0[node].place as usize
+        self.0[node].index as usize
     }
 
     /// The nodes, each followed at once by all that it dominates.
@@ -92,7 +92,7 @@ impl Dominators {
 
 /// A node that the search has found. All but `node` speak of nodes by the order in which it found them.
 #[derive(Clone, Copy, Default)]
-struct Found {
+struct Vertex {
     node: u32,
     /// In the tree of the search at first, and in the end in the dominator tree.
     parent: u32,
@@ -101,31 +101,31 @@ struct Found {
     ancestor: u32,
     least: u32,
     depth: u32,
-    /// How many of the nodes below it have their place.
-    placed: u32,
+    /// How many of the nodes below it have their index.
+    numbered: u32,
 }
 
-/// A depth-first search, which notes each node's number as its place.
-fn search(graph: &Graph, entries: &mut [Entry]) -> Vec<Found> {
+/// A depth-first search, which notes each node's number as its index.
+fn search(graph: &Graph, entries: &mut [Entry]) -> Vec<Vertex> {
     let mut found = Vec::with_capacity(graph.len());
     let mut pending: SmallVec<[(Node, u32); 32]> = graph.nodes().take(1).map(|root| (root, 0)).collect();
     while let Some((node, parent)) = pending.pop() {
-        if entries[node].place == UNSEEN {
+        if entries[node].index == UNSEEN {
             let number = found.len() as u32;
-            entries[node].place = number;
-            found.push(Found { node: node as u32, parent, ancestor: parent, least: number, ..Found::default() });
+            entries[node].index = number;
+            found.push(Vertex { node: node as u32, parent, ancestor: parent, least: number, ..Vertex::default() });
             graph.successors(node).iter().for_each(|&next| pending.push((next, number)));
         }
     }
     found
 }
 
-fn find_semidominators(graph: &Graph, entries: &[Entry], found: &mut [Found]) {
+fn find_semidominators(graph: &Graph, entries: &[Entry], found: &mut [Vertex]) {
     let mut path = SmallVec::<[usize; 32]>::new();
     for current in (1..found.len()).rev() {
         let mut semidominator = current as u32;
         for &predecessor in graph.predecessors(found[current].node as Node) {
-            let from = entries[predecessor].place as usize;
+            let from = entries[predecessor].index as usize;
             let mut top = from;
             while found[top].ancestor as usize > current {
                 path.push(top);
@@ -144,24 +144,25 @@ fn find_semidominators(graph: &Graph, entries: &[Entry], found: &mut [Found]) {
 
 /// The dominator is the nearest ancestor at or above the semidominator. Skew-binary shortcuts (Myers, 1983) find it in
 /// logarithmic time, where climbing one by one is quadratic on long ladders.
-fn find_dominators(found: &mut [Found]) {
+fn find_dominators(found: &mut [Vertex]) {
     for current in 1..found.len() {
-        let Found { parent: mut above, semidominator, .. } = found[current];
+        let Vertex { parent: mut above, semidominator, .. } = found[current];
         while above > semidominator {
-            let Found { ancestor, parent, .. } = found[above as usize];
+            let Vertex { ancestor, parent, .. } = found[above as usize];
             above = if ancestor > semidominator { ancestor } else { parent };
         }
         let dominator = found[above as usize];
         let once = found[dominator.ancestor as usize];
         let is_even = dominator.depth - once.depth == once.depth - found[once.ancestor as usize].depth;
         let ancestor = if is_even { once.ancestor } else { above };
-        found[current] = Found { parent: above, ancestor, depth: dominator.depth + 1, ..found[current] };
+        found[current] = Vertex { parent: above, ancestor, depth: dominator.depth + 1, ..found[current] };
     }
 }
 
 #[cfg(test)]
 mod tests {
     use petgraph::algo::dominators::simple_fast;
+    use petgraph::graph::DiGraph;
 
     use super::*;
 
@@ -175,10 +176,10 @@ mod tests {
             random.shuffle(&mut edges);
             let graph = Graph::new(count, &edges);
             let ours = Dominators::new(&graph);
-            let theirs = simple_fast(&graph, 0);
+            let theirs = simple_fast(&DiGraph::<(), (), usize>::from_edges(edges.iter().chain([&(0, 0)])), 0.into());
             for node in graph.nodes() {
-                assert_eq!(ours.parent(node), theirs.immediate_dominator(node).unwrap_or(0), "{edges:?}");
-                let mut expected: Vec<_> = theirs.dominators(node).unwrap().collect();
+                assert_eq!(ours.parent(node), theirs.immediate_dominator(node.into()).map_or(0, |it| it.index()), "{edges:?}");
+                let mut expected: Vec<_> = theirs.dominators(node.into()).unwrap().map(|it| it.index()).collect();
                 expected.sort_unstable();
                 assert_eq!(graph.nodes().filter(|&above| ours.dominates(above, node)).collect::<Vec<_>>(), expected);
             }

@@ -1,13 +1,6 @@
 //! A directed graph over dense node numbers, stored as two compressed adjacency tables.
 
-use std::iter::Copied;
 use std::ops::Range;
-use std::slice;
-
-use petgraph::Direction;
-use petgraph::visit::{
-    GraphBase, IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, NodeIndexable, VisitMap, Visitable,
-};
 
 /// A node of a [`Graph`]: a number below its length.
 pub(crate) type Node = usize;
@@ -118,82 +111,5 @@ impl Graph {
     /// The sources of the edges to `node`, in rising order.
     pub(crate) fn predecessors(&self, node: Node) -> &[Node] {
         self.predecessors.of(node)
-    }
-}
-
-/// The nodes that a search has been to.
-#[derive(Debug, Default)]
-pub(crate) struct Seen(Vec<bool>);
-
-impl VisitMap<Node> for Seen {
-    fn visit(&mut self, node: Node) -> bool {
-        !std::mem::replace(&mut self.0[node], true)
-    }
-
-    fn is_visited(&self, node: &Node) -> bool {
-        self.0[*node]
-    }
-
-    fn unvisit(&mut self, node: Node) -> bool {
-        std::mem::take(&mut self.0[node])
-    }
-}
-
-impl GraphBase for Graph {
-    type EdgeId = (Node, Node);
-    type NodeId = Node;
-}
-
-impl Visitable for Graph {
-    type Map = Seen;
-
-    fn visit_map(&self) -> Seen {
-        Seen(vec![false; self.len()])
-    }
-
-    fn reset_map(&self, map: &mut Seen) {
-        map.0.clear();
-        map.0.resize(self.len(), false);
-    }
-}
-
-impl NodeIndexable for Graph {
-    fn node_bound(&self) -> usize {
-        self.len()
-    }
-
-    fn to_index(&self, node: Node) -> usize {
-        node
-    }
-
-    fn from_index(&self, index: usize) -> Node {
-        index
-    }
-}
-
-impl IntoNodeIdentifiers for &Graph {
-    type NodeIdentifiers = Range<Node>;
-
-    fn node_identifiers(self) -> Range<Node> {
-        self.nodes()
-    }
-}
-
-impl<'a> IntoNeighbors for &'a Graph {
-    type Neighbors = Copied<slice::Iter<'a, Node>>;
-
-    fn neighbors(self, node: Node) -> Self::Neighbors {
-        self.successors(node).iter().copied()
-    }
-}
-
-impl<'a> IntoNeighborsDirected for &'a Graph {
-    type NeighborsDirected = Copied<slice::Iter<'a, Node>>;
-
-    fn neighbors_directed(self, node: Node, direction: Direction) -> Self::NeighborsDirected {
-        match direction {
-            Direction::Outgoing => self.successors(node).iter().copied(),
-            Direction::Incoming => self.predecessors(node).iter().copied(),
-        }
     }
 }

@@ -1,4 +1,10 @@
-//! Facts about control flow. Nothing here recurses, and all of it takes near-linear time.
+//! Facts about control flow and calls. Nothing here recurses, and all of it takes near-linear time.
+//!
+//! ```text
+//! 0 -> 1 -> 2 -> 3        `Cfg`         numbers the blocks in reverse post-order
+//!      ^----'             `Dominators`  0 dominates 1, which dominates 2, which dominates 3
+//!                         `Loops`       1 heads the loop {1, 2}
+//! ```
 
 mod calls;
 mod cfg;

@@ -1,11 +1,12 @@
 //! Takes addresses apart, for the passes that give Vulkan its logical pointers.
 
 use cranelift_entity::SecondaryMap;
-use hashbrown::HashMap;
+use smallvec::SmallVec;
 
-use crate::base::{Block, Const, Inst};
-use crate::ir::{Body, ConstData, Cursor, Operand, Registry, Type, Walk};
-use crate::tables::op;
+pub(crate) use super::blocks::end_of_block;
+use super::constants::expand_constants;
+use crate::base::Const;
+use crate::ir::{Body, ConstData, Operand, Registry, Type, Walk};
 
 /// What one index of a `G_GEP` adds to the address.
 #[derive(Clone, Copy)]
@@ -48,6 +49,23 @@ pub(crate) fn fixed_offset(registry: &Registry, operands: &[Operand]) -> Option<
     })
 }
 
+/// The steps to a member `offset` bytes into `ty` whose type `is_wanted`: each a composite, and an index into it.
+pub(crate) fn path_to(
+    registry: &Registry,
+    mut ty: Type,
+    mut offset: u64,
+    is_wanted: impl Fn(Type) -> bool,
+) -> Option<SmallVec<[(Type, u32); 4]>> {
+    let mut path = SmallVec::new();
+    while offset != 0 || !is_wanted(ty) {
+        let index = registry.index_at(ty, offset).filter(|&index| index < registry.member_count(ty))?;
+        offset = offset.checked_sub(registry.offset_of(ty, index))?;
+        path.push((ty, i32::try_from(index).ok()? as u32));
+        ty = registry.member(ty, index)?;
+    }
+    Some(path)
+}
+
 /// Whether `ty` is a pointer or a handle, which Vulkan can neither store nor choose between.
 pub(crate) fn is_reference(registry: &Registry, ty: Type) -> bool {
     ty.is_pointer() || ty.is_handle() && !registry.is_padding(ty)
@@ -55,35 +73,34 @@ pub(crate) fn is_reference(registry: &Registry, ty: Type) -> bool {
 
 /// Remembers which types have a reference anywhere inside.
 #[derive(Default)]
-pub(crate) struct References(Vec<Option<bool>>);
+pub(crate) struct References(TypeSearch);
 
 impl References {
     #[inline]
     pub(crate) fn inside(&mut self, registry: &Registry, ty: Type) -> bool {
-        let Some(index) = ty.index().filter(|_| ty.is_aggregate()) else { return is_reference(registry, ty) };
+        self.0.finds(registry, ty, &|ty| is_reference(registry, ty))
+    }
+}
+
+/// Remembers which aggregates have a member, at any depth, that passes one test.
+#[derive(Default)]
+pub(crate) struct TypeSearch(Vec<Option<bool>>);
+
+impl TypeSearch {
+    #[inline]
+    pub(crate) fn finds(&mut self, registry: &Registry, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
+        let Some(index) = ty.index().filter(|_| ty.is_aggregate()) else { return test(ty) };
         if self.0.len() <= index {
             self.0.resize(registry.type_count(), None);
         }
         self.0[index].unwrap_or_else(|| {
             let found = match registry.struct_type(ty) {
-                Some(fields) => fields.members.iter().any(|&member| self.inside(registry, member)),
-                None => registry.member(ty, 0).is_some_and(|element| self.inside(registry, element)),
+                Some(fields) => fields.members.iter().any(|&member| self.finds(registry, member, test)),
+                None => registry.member(ty, 0).is_some_and(|element| self.finds(registry, element, test)),
             };
             *self.0[index].insert(found)
         })
     }
-}
-
-/// Before the terminator of `block` and the hints that belong to it.
-pub(crate) fn end_of_block(body: &Body, block: Block) -> Option<Inst> {
-    let is_hint = |inst: &Inst| matches!(body[*inst].op, op::G_LOOP_HINT | op::G_BRANCH_HINT);
-    std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst).filter(is_hint)).last()
-}
-
-/// The instruction before which to compute an operand of `inst`. For a phi, that ends the block that it comes from.
-pub(crate) fn place_for_operand(body: &Body, inst: Inst, slot: usize) -> Inst {
-    let edge = body.operands(inst).get(slot + 1).and_then(|from| from.as_block()).filter(|_| body[inst].op.is_phi());
-    edge.and_then(|from| end_of_block(body, from)).unwrap_or(inst)
 }
 
 /// Turns constant expressions over addresses into instructions, so that a global is only ever a whole operand.
@@ -96,16 +113,7 @@ impl AddressExpander {
     pub(crate) fn run(&mut self, body: &mut Body, registry: &Registry) {
         let mut walk = Walk::new(body);
         while let Some(inst) = walk.next(body) {
-            for slot in 0..body.operands(inst).len() {
-                let Operand::Const(constant) = body.operands(inst)[slot] else { continue };
-                if !self.is_expression(registry, constant) {
-                    continue;
-                }
-                let place = place_for_operand(body, inst, slot);
-                let mut cursor = Cursor::before(body, registry, place);
-                let value = self.expand(&mut cursor, constant, &mut HashMap::new());
-                body.operands_mut(inst)[slot] = value;
-            }
+            expand_constants(body, registry, inst, &mut |constant| self.is_expression(registry, constant));
         }
     }
 
@@ -124,26 +132,5 @@ impl AddressExpander {
                     .any(|part| part.as_const().is_some_and(|part| self.has_address(registry, part)));
             *self.has_address[constant].insert(found)
         })
-    }
-
-    fn expand(&mut self, cursor: &mut Cursor, constant: Const, done: &mut HashMap<Const, Operand>) -> Operand {
-        let registry = cursor.registry;
-        if !self.is_expression(registry, constant) {
-            return constant.into();
-        }
-        if let Some(&value) = done.get(&constant) {
-            return value;
-        }
-        let mut operands = registry.const_parts(constant);
-        for operand in &mut operands {
-            if let Operand::Const(part) = *operand {
-                *operand = self.expand(cursor, part, done);
-            }
-        }
-        let opcode = match registry.const_data(constant) {
-            &ConstData::Op { op, .. } => op,
-            _ => op::G_CONSTRUCT,
-        };
-        *done.entry(constant).or_insert(cursor.insert(opcode, registry.const_type(constant), &operands).into())
     }
 }

@@ -1,11 +1,33 @@
 //! Keeps a body's blocks as SPIR-V wants them.
+//!
+//! ```text
+//! entry: G_BR b;  dead: …;  c: …;  b: G_BR c    =>    entry: G_BR b;  b: G_BR c;  c: …
+//! ```
 
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use crate::base::Result;
+use crate::base::{Block, Inst, Result};
 use crate::ir::analysis::Cfg;
 use crate::ir::{Body, Module, Operands, Settings};
+use crate::tables::op;
+
+/// The hints that belong to the terminator of `block`, the last one first.
+pub(crate) fn hints(body: &Body, block: Block) -> impl Iterator<Item = Inst> {
+    let backwards = std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst));
+    backwards.skip(1).take_while(|&inst| matches!(body[inst].op, op::G_LOOP_HINT | op::G_BRANCH_HINT))
+}
+
+/// Before the terminator of `block` and its hints.
+pub(crate) fn end_of_block(body: &Body, block: Block) -> Option<Inst> {
+    hints(body, block).last().or(body.last_inst(block))
+}
+
+/// The instruction before which to compute an operand of `inst`. For a phi, that ends the block that it comes from.
+pub(crate) fn place_for_operand(body: &Body, inst: Inst, slot: usize) -> Inst {
+    let edge = body.operands(inst).get(slot + 1).and_then(|from| from.as_block()).filter(|_| body[inst].op.is_phi());
+    edge.and_then(|from| end_of_block(body, from)).unwrap_or(inst)
+}
 
 /// [`order_blocks`] for every function.
 pub(crate) fn order_all_blocks(module: &mut Module, settings: &Settings) -> Result<()> {

@@ -4,7 +4,7 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
-use super::order_blocks;
+use super::blocks::{hints, order_blocks};
 use crate::base::{Block, Inst};
 use crate::ir::{Body, Operand, Registry};
 use crate::tables::op;
@@ -60,12 +60,7 @@ fn join_blocks(body: &mut Body) {
             && let Some(tail) =
                 body.operands(jump)[0].as_block().filter(|&tail| edges_in[tail.index()] == 1 && tail != block)
         {
-            let hint = |body: &Body| {
-                body.prev_inst(jump).filter(|&inst| matches!(body[inst].op, op::G_BRANCH_HINT | op::G_LOOP_HINT))
-            };
-            while let Some(hint) = hint(body) {
-                body.remove(hint);
-            }
+            hints(body, block).collect::<SmallVec<[Inst; 2]>>().into_iter().for_each(|hint| body.remove(hint));
             body.remove(jump);
             while let Some(inst) = body.first_inst(tail) {
                 if body[inst].op.is_phi() {

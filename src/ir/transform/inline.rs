@@ -5,10 +5,12 @@ use std::mem::take;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
+use super::blocks::order_blocks;
+use super::transfer::{Aligned, local_copy};
 use crate::base::limits::INLINED_INSTRUCTIONS;
 use crate::base::{Block, Error, Func, Inst, Loc, Result};
 use crate::ir::analysis::{CallGraph, Toward, callee, calls};
-use crate::ir::{Body, Cursor, Function, Module, Operand, Operands, Registry, Space, Type};
+use crate::ir::{Body, Cursor, Function, Module, Operand, Operands, Registry, Type};
 use crate::tables::op;
 
 /// Whose source positions inlined instructions get.
@@ -26,7 +28,7 @@ pub(crate) enum Positions {
 /// [`Body::commit`]. A callee of several blocks splits the caller's, so take a block's calls from last to first. If the
 /// callee never returns, what follows the call is left unreachable.
 pub(crate) fn inline_call(body: &mut Body, registry: &Registry, call: Inst, callee: &Body, positions: Positions) {
-    let (Some(block), Some(caller_entry)) = (body.block_of(call), body.entry()) else { return };
+    let Some(block) = body.block_of(call) else { return };
     let since = body.inst_count();
     let mut values: SecondaryMap<Inst, Option<Operand>> = SecondaryMap::with_capacity(callee.inst_count());
     for (&param, &argument) in callee.params.iter().rev().zip(body.operands(call).iter().rev()) {
@@ -73,7 +75,7 @@ pub(crate) fn inline_call(body: &mut Body, registry: &Registry, call: Inst, call
             callee.decorations(inst).iter().for_each(|decoration| body.decorate(copy, decoration.clone()));
             values[inst] = Some(copy.into());
             if is_entry && data.op == op::G_ALLOCA && callee.operands(inst).iter().all(|size| size.as_reg().is_none()) {
-                body.insert(copy, caller_entry, body.first_inst(caller_entry));
+                body.prepend(copy);
             } else {
                 body.insert(copy, target, is_straight.then_some(call));
             }
@@ -128,7 +130,7 @@ pub(crate) fn inline_functions(module: &mut Module, chosen: &EntitySet<Func>) ->
             }
         }
         body.commit();
-        super::order_blocks(&mut body);
+        order_blocks(&mut body);
         module.bodies[func] = body;
     }
     chosen.iter().for_each(|func| module.remove_function(func));
@@ -160,18 +162,10 @@ fn check_growth(module: &Module, graph: &CallGraph, callers: &[Func]) -> Result<
 
 fn copy_byval_arguments(body: &mut Body, registry: &Registry, call: Inst, callee: &Function) {
     for (index, param) in callee.params.iter().enumerate() {
-        let (Some(ty), Some(entry)) = (param.by_value(), body.entry()) else { continue };
-        let align = Operand::Lit(registry.align_of(ty) as u32);
-        let copy = body.create(op::G_ALLOCA, Type::pointer(Space::Function), &[ty.into(), align], body[call].loc);
-        body.insert(copy, entry, body.first_inst(entry));
+        let Some(ty) = param.by_value() else { continue };
         // A convergence marker stays next to its call.
         let before = body.prev_inst(call).filter(|&inst| body[inst].op == op::G_CONVERGED).unwrap_or(call);
-        let original = body.operand(call, index + 1);
-        let mut cursor = Cursor::before(body, registry, before);
-        let bytes = registry.bits(registry.size_type(), registry.size_of(ty));
-        cursor.insert(op::G_MEMCPY, Type::VOID, &[copy.into(), original, bytes.into(), align, Operand::Lit(1)]);
-        let cast = if param.ty.space() == Some(Space::Function) { op::G_BITCAST } else { op::G_ADDRSPACE_CAST };
-        let argument = cursor.build(cast, param.ty, &[copy.into()]);
-        body.operands_mut(call)[index + 1] = argument;
+        let original = Aligned { value: body.operand(call, index + 1), align: 1 };
+        body.operands_mut(call)[index + 1] = local_copy(&mut Cursor::before(body, registry, before), ty, original, param.ty);
     }
 }

@@ -1,12 +1,26 @@
-//! Rewrites of generic MIR that more than one stage needs.
+//! Rewrites of generic MIR that more than one pass needs.
+//!
+//! | File | Before | After |
+//! |---|---|---|
+//! | `blocks` | blocks in any order, some unreachable | each block after its dominators |
+//! | `branches` | `G_BRCOND true, a, b` | the code of `a`, in the same block |
+//! | `constants` | `G_LOAD expr G_GEP(@g, …)` | `%p = G_GEP @g, …` and `G_LOAD %p` |
+//! | `inline` | `G_CALL @f, %x` | the code of `f` |
+//! | `ssa` | `G_STORE %v, %x` and `G_LOAD %v` | `%x`, or a phi |
+//! | `transfer` | `G_MEMCPY` | loads and stores |
+//!
+//! `addresses` takes address computations apart for them.
 
 pub(crate) mod addresses;
 mod blocks;
 mod branches;
+mod constants;
 mod inline;
 mod ssa;
+pub(crate) mod transfer;
 
-pub(crate) use self::blocks::{order_all_blocks, order_blocks};
+pub(crate) use self::blocks::{hints, order_all_blocks, order_blocks, place_for_operand};
 pub(crate) use self::branches::simplify_branches;
+pub(crate) use self::constants::expand_constants;
 pub(crate) use self::inline::{Positions, inline_call, inline_functions};
 pub(crate) use self::ssa::{Access, Promotion, promote_variables};

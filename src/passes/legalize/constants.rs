@@ -3,9 +3,8 @@
 use super::types::LegalTypes;
 use crate::base::{Const, Error, Inst, Result};
 use crate::ir::text::type_name;
-use crate::ir::transform::addresses::place_for_operand;
-use crate::ir::{Body, ConstData, Cursor, Operand, Operands};
-use crate::tables::op;
+use crate::ir::transform::expand_constants;
+use crate::ir::{Body, ConstData};
 
 impl LegalTypes<'_> {
     #[inline]
@@ -35,33 +34,23 @@ impl LegalTypes<'_> {
         found
     }
 
-    /// One level of `constant` as an instruction. Its operands have their turn when that is legalized.
-    fn materialize(&self, cursor: &mut Cursor, constant: Const) -> Result<Operand> {
-        let ty = self.registry.const_type(constant);
-        match self.registry.const_data(constant) {
-            ConstData::Op { op, operands } if op.is_generic() => Ok(cursor.insert(*op, ty, operands).into()),
-            ConstData::Composite(members) => {
-                let members: Operands = members.iter().map(|&member| member.into()).collect();
-                Ok(cursor.insert(op::G_CONSTRUCT, ty, &members).into())
-            }
-            _ => {
-                let name = type_name(self.registry, ty);
-                Err(Error::unsupported(cursor.loc, format!("the target has no specialization constant of {name}")))
-            }
-        }
-    }
-
-    /// Computes those operands of `inst` that need it: before it, or for a phi at the end of the predecessor.
+    /// Computes those operands of `inst` that need it.
     pub fn materialize_operands(&self, body: &mut Body, inst: Inst) -> Result<()> {
-        for index in 0..body.operands(inst).len() {
-            let operand = body.operands(inst)[index];
-            let Some(constant) = operand.as_const().filter(|&constant| self.needs_instructions(constant)) else {
-                continue;
-            };
-            let place = place_for_operand(body, inst, index);
-            let since = body.inst_count();
-            let value = self.materialize(&mut Cursor::before(body, self.registry, place), constant)?;
-            body.operands_mut(inst)[index] = value;
+        let registry = self.registry;
+        let since = body.inst_count();
+        let mut refused = None;
+        expand_constants(body, registry, inst, &mut |constant| match registry.const_data(constant) {
+            _ if !self.needs_instructions(constant) => false,
+            ConstData::Op { op, .. } if op.is_generic() => true,
+            ConstData::Composite(_) => true,
+            _ => {
+                refused = Some(type_name(registry, registry.const_type(constant)));
+                false
+            }
+        });
+        if let Some(name) = refused {
+            return Err(Error::unsupported(body[inst].loc, format!("the target has no specialization constant of {name}")));
+        } else if body.inst_count() > since {
             body.record_pass(inst, since, "constant expression");
         }
         Ok(())

@@ -1,9 +1,16 @@
 //! Loop controls for kernels, whose control flow need not be structured.
+//!
+//! ```text
+//! header: G_BRCOND %c, latch, exit             header: OpLoopMerge exit, latch, Unroll
+//! latch:  G_LOOP_HINT Unroll             =>            G_BRCOND %c, latch, exit
+//!         G_BR header                          latch:  G_BR header
+//! ```
 
 use cranelift_entity::EntitySet;
 
 use crate::base::{Block, Inst, Result};
 use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
+use crate::ir::transform::hints;
 use crate::ir::{Body, Module, Settings, Type};
 use crate::passes::loop_control::usable_loop_control;
 use crate::tables::op;
@@ -53,6 +60,5 @@ fn keep_loop_hints(body: &mut Body, device: &Device) {
 }
 
 fn hint_of(body: &Body, block: Block) -> Option<Inst> {
-    let before = std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst)).skip(1);
-    before.take(2).find(|&inst| body[inst].op == op::G_LOOP_HINT)
+    hints(body, block).find(|&inst| body[inst].op == op::G_LOOP_HINT)
 }

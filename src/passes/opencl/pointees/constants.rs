@@ -3,7 +3,7 @@
 use cranelift_entity::PrimaryMap;
 use hashbrown::HashMap;
 
-use super::{offsets, space_of};
+use super::types::{follow, space_of};
 use crate::base::{Const, Func};
 use crate::ir::{ConstData, Function, Module, Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
@@ -88,7 +88,7 @@ impl Typer<'_> {
                 if registry.const_type(*base) != wanted {
                     *base = self.op(op::G_BITCAST, wanted, &[(*base).into()]);
                 }
-                ty = registry.pointer_to(offsets::follow(registry, *element, path), space_of(ty));
+                ty = registry.pointer_to(follow(registry, *element, path), space_of(ty));
             }
             (op::G_ADDRSPACE_CAST, [Operand::Const(source)]) => {
                 ty = registry.in_space(registry.const_type(*source), space_of(ty));

@@ -2,7 +2,7 @@
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
-use super::pointing;
+use super::types::pointing;
 use crate::base::{Func, Inst};
 use crate::ir::{Body, Function, Operand, Registry, Type};
 use crate::tables::{Traits, op};

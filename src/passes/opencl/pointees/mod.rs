@@ -2,17 +2,24 @@
 //!
 //! An `alloca`, a global and an address computation have a pointee of their own. A parameter or a loaded pointer takes
 //! the one that its uses ask for, which saves most casts.
+//!
+//! ```text
+//! func @f(%p: ptr) {                func @f(%p: ptr to f32) {
+//!   %x = G_LOAD f32 %p        =>      %x = G_LOAD f32 %p
+//!   G_STORE %p, i32 0                 G_STORE (G_BITCAST ptr to i32 %p), i32 0
+//! ```
 
 mod constants;
 mod demand;
-mod offsets;
 mod retype;
+mod types;
 
 use cranelift_entity::EntityRef;
 
 use self::demand::Demand;
+use self::types::pointing;
 use crate::base::{Result, parallel};
-use crate::ir::{Module, Registry, Settings, Space, Type};
+use crate::ir::{Module, Settings};
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let threads = module.is_worth_threads(settings);
@@ -35,16 +42,4 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     }
     constants::retype_initializers(module);
     module.for_each_body(settings, |casts, cx, func, body| retype::run(cx, func, body, &demands[func.index()], casts))
-}
-
-/// `pointer` with this pointee, unless it has one already or is no pointer.
-fn pointing(registry: &Registry, pointer: Type, pointee: Option<Type>) -> Type {
-    match (pointer.space(), pointee) {
-        (Some(space), Some(pointee)) if pointer == Type::pointer(space) => registry.pointer_to(pointee, space),
-        _ => pointer,
-    }
-}
-
-fn space_of(pointer: Type) -> Space {
-    pointer.space().unwrap_or(Space::Function)
 }

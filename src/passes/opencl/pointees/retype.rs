@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::constants::{own_address, relabel};
 use super::demand::{Demand, accessed_type};
-use super::{offsets, pointing, space_of};
+use super::types::{follow, indices_of, pointing, space_of};
 use crate::base::{Func, Inst, Result};
 use crate::ir::{Body, Context, Cursor, Operand, Type, TypeData};
 use crate::tables::op;
@@ -167,7 +167,7 @@ impl Typer<'_> {
         let own = registry.pointee(self.type_of(operands[0]));
         if let [base, Operand::Type(Type::I8), offset] = operands[..]
             && let (Some(offset), Some(wanted)) = (registry.as_signed(offset), self.demand.pointee_of(inst))
-            && let Some(indices) = offsets::indices_of(registry, own, offset, wanted)
+            && let Some(indices) = indices_of(registry, own, offset, wanted)
         {
             operands = [base, own.into()].into_iter().chain(indices).collect();
         }
@@ -175,7 +175,7 @@ impl Typer<'_> {
             operands.push(registry.u32(0).into());
         }
         let element = self.type_of(operands[1]);
-        let reached = offsets::follow(registry, element, &mut operands[3..]);
+        let reached = follow(registry, element, &mut operands[3..]);
         self.body.set_operands(inst, &operands);
         self.point_at(inst, element);
         registry.pointer_to(reached, space_of(self.body[inst].ty))

@@ -1,8 +1,12 @@
 //! Which functions a Vulkan module keeps.
+//!
+//! ```text
+//! func @put(%p, %x) { G_STORE %p, %x }
+//! kernel @k(%out) { G_CALL @put, %out, 1 }    =>    kernel @k(%out) { G_STORE %out, 1 }
+//! ```
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::kernels::sizes_differ;
 use crate::base::{Error, Func, Loc, Result};
 use crate::ir::analysis::{CallGraph, Toward, calls};
 use crate::ir::transform::addresses::References;
@@ -26,11 +30,13 @@ pub fn drop_unreached(module: &mut Module, _: &Settings) -> Result<()> {
 }
 
 /// Inlines each function that passes pointers or handles, or could hide one from its caller.
-pub(super) fn inline(module: &mut Module) -> Result<()> {
+pub fn inline(module: &mut Module, _: &Settings) -> Result<()> {
     let registry = &module.registry;
     let graph = CallGraph::new(module);
     let mut references = References::default();
-    let sizes_differ = sizes_differ(module);
+    let mut sizes = module.live_functions().filter_map(|(_, function)| function.entry.as_ref()?.size_mode());
+    let sizes_differ = sizes.next().is_some_and(|first| sizes.any(|size| size != first));
+    drop(sizes);
     let reached = graph.callees_first(entry_points(module));
     let mut needs_entry = SecondaryMap::<Func, bool>::new();
     for &func in &reached {

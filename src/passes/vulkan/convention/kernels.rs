@@ -1,75 +1,32 @@
-//! The calling convention for kernels: each argument becomes a resource, and each kernel a compute shader.
+//! The calling convention for kernels: each argument becomes a resource. `docs/vulkan.md` has the table.
+//!
+//! ```text
+//! kernel @k(%out: global ptr, %n: i32)    =>    global @out: StorageBuffer, set 0, binding 0
+//!                                               global @arguments: PushConstant {i32}
+//!                                               kernel @k() { %n = G_LOAD @arguments; … }
+//! ```
 
 use std::mem::take;
 
-use cranelift_entity::EntityRef;
-use hashbrown::HashSet;
-
-use crate::base::{Const, Error, Func, Global, Inst, Loc, Result, Str};
+use super::resources::resource;
+use super::sizes::{FIRST_LOCAL_SPEC_ID, OwnSpecIds};
+use crate::base::{Error, Func, Global, Loc, Result};
 use crate::ir::transform::addresses::References;
+use crate::ir::transform::transfer::{Aligned, local_copy};
 use crate::ir::{
-    ArgumentPlace, Body, ConstData, Cursor, Decoration, ExecutionMode, GlobalData, KernelArgument, Kind, Linkage,
-    Module, Operand, Param, Registry, Space, StructType, Symbol, Type, TypeData,
+    ArgumentPlace, Cursor, Decoration, GlobalData, KernelArgument, Kind, Linkage,
+    Module, Operand, Param, Registry, Settings, Space, StructType, Symbol, Type, TypeData,
 };
-use crate::tables::grammar::spv::{self, ExecutionModel, FunctionParameterAttribute};
+use crate::tables::grammar::spv::{self, FunctionParameterAttribute};
 use crate::tables::op;
 
-/// The specialization constants before this one hold the size of the work-group.
-const FIRST_LOCAL_SPEC_ID: u32 = 3;
-
-/// The ids of the module's own specialization constants, which the convention must not give a second meaning.
-pub(super) struct OwnSpecIds(HashSet<u32>);
-
-impl OwnSpecIds {
-    pub fn new(registry: &Registry) -> OwnSpecIds {
-        let id_of = |index| match *registry.const_data(Const::new(index)) {
-            ConstData::Spec { id, .. } => Some(id),
-            _ => None,
-        };
-        OwnSpecIds((0..registry.const_count()).filter_map(id_of).collect())
-    }
-
-    /// The constant by which the host gives the size of `what`.
-    fn size_of(&self, what: &str, registry: &Registry, id: u32, loc: Loc) -> Result<Const> {
-        if self.0.contains(&id) {
-            let message = format!(
-                "on Vulkan the specialization id {id} is for the size of {what}, so the module's own constant needs another"
-            );
-            return Err(Error::unsupported(loc, message));
-        }
-        Ok(registry.intern_const(Type::I32, ConstData::Spec { id, default: registry.u32(1) }))
-    }
-}
-
-/// Makes each kernel a compute shader, and leaves the size of its work-group to the host unless it requires one.
-/// Tells whether there were any.
-pub(super) fn choose_sizes(module: &mut Module, own: &OwnSpecIds) -> Result<bool> {
-    let mut has_kernels = false;
-    for function in module.functions.values_mut() {
-        let Some(entry) = &mut function.entry else { continue };
-        if entry.model == ExecutionModel::Kernel {
-            (entry.model, has_kernels) = (ExecutionModel::GLCompute, true);
-        }
-        if entry.model == ExecutionModel::GLCompute && entry.size_mode().is_none() {
-            let size = |id| own.size_of("the work-group", &module.registry, id, function.symbol.loc).map(Operand::from);
-            let operands = (0..FIRST_LOCAL_SPEC_ID).map(size).collect::<Result<_>>()?;
-            entry.modes.push(ExecutionMode { mode: spv::ExecutionMode::LocalSizeId, operands });
-        }
-    }
-    Ok(has_kernels)
-}
-
-pub(super) fn sizes_differ(module: &Module) -> bool {
-    let mut sizes = module.live_functions().filter_map(|(_, function)| function.entry.as_ref()?.size_mode());
-    sizes.next().is_some_and(|first| sizes.any(|size| size != first))
-}
-
-pub(super) fn pass_arguments(module: &mut Module, own: &OwnSpecIds) -> Result<()> {
+pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
+    let own = OwnSpecIds::new(&module.registry);
     let mut references = References::default();
     for func in module.functions.keys() {
         let function = &module.functions[func];
         if function.entry.is_some() && !function.symbol.removed && !function.params.is_empty() {
-            convert(module, func, own, &mut references)?;
+            convert(module, func, &own, &mut references)?;
         }
     }
     Ok(())
@@ -79,16 +36,6 @@ fn is_buffer(param: &Param) -> bool {
     let is_global =
         matches!(param.ty.space(), Some(Space::CrossWorkgroup | Space::UniformConstant | Space::StorageBuffer));
     is_global && !param.ty.is_vector() && param.by_value().is_none()
-}
-
-/// A variable at `binding` of `set`.
-pub(super) fn resource(name: Str, loc: Loc, ty: Type, space: Space, set: u32, binding: Option<u32>) -> GlobalData {
-    let mut symbol = Symbol::new(name, Linkage::Internal, loc);
-    symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(set)]));
-    symbol
-        .decorations
-        .extend(binding.map(|binding| Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)])));
-    GlobalData::new(symbol, ty, space)
 }
 
 fn convert(module: &mut Module, func: Func, own: &OwnSpecIds, references: &mut References) -> Result<()> {
@@ -139,7 +86,10 @@ fn convert(module: &mut Module, func: Func, own: &OwnSpecIds, references: &mut R
     let block = push.finish(registry, loc);
     let Some(first) = body.entry().and_then(|entry| body.first_inst(entry)) else { return Ok(()) };
     for ((param, register), (argument, variable)) in params.iter().zip(registers).zip(&arguments) {
-        receive(body, registry, first, param, register, argument.place, variable.unwrap_or(block));
+        let mut cursor = Cursor::before(body, registry, first);
+        cursor.loc = cursor.body[register].loc;
+        let value = receive(&mut cursor, param, argument.place, variable.unwrap_or(block));
+        body.replace(register, value);
     }
     body.commit();
     if let Some(entry) = &mut module.functions[func].entry {
@@ -148,39 +98,20 @@ fn convert(module: &mut Module, func: Func, own: &OwnSpecIds, references: &mut R
     Ok(())
 }
 
-/// Computes, before `first`, what was the parameter `register`.
-fn receive(
-    body: &mut Body,
-    registry: &Registry,
-    first: Inst,
-    param: &Param,
-    register: Inst,
-    place: ArgumentPlace,
-    variable: Global,
-) {
-    let loc = body[register].loc;
-    let mut cursor = Cursor::before(body, registry, first);
-    cursor.loc = loc;
-    let address = registry.address_of(variable).into();
-    let value = match place {
+/// Computes what was the parameter.
+fn receive(cursor: &mut Cursor, param: &Param, place: ArgumentPlace, variable: Global) -> Operand {
+    let address = cursor.registry.address_of(variable).into();
+    match place {
         ArgumentPlace::Push { offset, size } => {
-            let source = cursor.offset_by(address, offset.into());
-            let align = size.next_power_of_two();
+            let value = cursor.offset_by(address, offset.into());
             match param.by_value() {
-                None => cursor.load(param.ty, source, align),
-                Some(ty) => {
-                    let align = Operand::Lit(registry.align_of(ty) as u32);
-                    let copy = cursor.insert(op::G_ALLOCA, Type::pointer(Space::Function), &[ty.into(), align]).into();
-                    let bytes = cursor.int(registry.size_type(), size.into());
-                    cursor.insert(op::G_MEMCPY, Type::VOID, &[copy, source, bytes, align, align]);
-                    cursor.build(op::G_ADDRSPACE_CAST, param.ty, &[copy])
-                }
+                None => cursor.load(param.ty, value, size.next_power_of_two()),
+                Some(ty) => local_copy(cursor, ty, Aligned { value, align: cursor.registry.align_of(ty) as u32 }, param.ty),
             }
         }
         _ if param.ty.is_handle() => cursor.load(param.ty, address, 1),
         _ => cursor.build(op::G_ADDRSPACE_CAST, param.ty, &[address]),
-    };
-    body.replace(register, value);
+    }
 }
 
 #[derive(Default)]

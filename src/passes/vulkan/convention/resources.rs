@@ -1,13 +1,18 @@
 //! Turns each request for a handle into a load from a global variable with a set and a binding.
+//!
+//! ```text
+//! %h = G_RESOURCE 0, 3, 1, 0          global @buffer: handle, set 0, binding 3
+//! %x = G_ELEMENT_LOAD %h, %i    =>    %h = G_LOAD @buffer
+//!                                     %x = G_LOAD (G_RESOURCE_POINTER %h, %i)
+//! ```
 
 use cranelift_entity::EntitySet;
 use hashbrown::{HashMap, HashSet};
 
-use super::kernels::resource;
 use crate::base::{Error, Global, Inst, Loc, Result, Str};
-use crate::ir::transform::addresses::place_for_operand;
+use crate::ir::transform::place_for_operand;
 use crate::ir::{
-    Body, ConstData, Cursor, Decoration, Flags, GlobalData, Kind, Module, Operand, Registry, Space, Type, TypeData,
+    Body, ConstData, Cursor, Decoration, Flags, GlobalData, Kind, Linkage, Module, Operand, Registry, Settings, Space, Symbol, Type, TypeData,
     Walk,
 };
 use crate::tables::grammar::spv::{self, Scope};
@@ -39,13 +44,23 @@ struct Binder {
     taken: HashSet<(u32, u32)>,
 }
 
-pub(super) fn bind(module: &mut Module) -> Result<()> {
+pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     let mut binder = Binder::default();
     for body in module.bodies.values_mut() {
         binder.function(body, &mut module.registry)?;
     }
     binder.give_out_bindings(&mut module.registry);
     Ok(())
+}
+
+/// A variable at `binding` of `set`.
+pub(super) fn resource(name: Str, loc: Loc, ty: Type, space: Space, set: u32, binding: Option<u32>) -> GlobalData {
+    let mut symbol = Symbol::new(name, Linkage::Internal, loc);
+    symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(set)]));
+    symbol
+        .decorations
+        .extend(binding.map(|binding| Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)])));
+    GlobalData::new(symbol, ty, space)
 }
 
 fn is_request(body: &Body, inst: Inst) -> bool {
@@ -154,9 +169,8 @@ impl Binder {
                 let data = resource(name, body[inst].loc, ty, Space::UniformConstant, LITERAL_SAMPLER_SET, None);
                 registry.globals.push(GlobalData { init: Some(sampler), implicit_binding: Some(rank), ..data })
             });
-            let place = place_for_operand(body, inst, slot);
-            body.operands_mut(inst)[slot] =
-                Cursor::before(body, registry, place).load(ty, registry.address_of(global).into(), 1);
+            let mut cursor = Cursor::before(body, registry, place_for_operand(body, inst, slot));
+            body.operands_mut(inst)[slot] = cursor.load(ty, registry.address_of(global).into(), 1);
         }
     }
 

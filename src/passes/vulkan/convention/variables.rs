@@ -1,12 +1,21 @@
-//! Turns local variables into values: each range of bytes that is accessed on its own becomes one.
+//! Turns local variables into values, as LLVM's SROA does: each range of bytes that is accessed on its own becomes one.
+//!
+//! ```text
+//! %v = G_ALLOCA {i32, f32}
+//! G_STORE %v + 4, %x          =>    %y is %x
+//! %y = G_LOAD f32 %v + 4
+//! ```
 
 use cranelift_entity::SecondaryMap;
 
-use crate::base::Inst;
-use crate::ir::transform::addresses::fixed_offset;
+use crate::base::{Inst, Result};
+use crate::ir::transform::addresses::{fixed_offset, path_to};
 use crate::ir::transform::{Access, promote_variables};
-use crate::ir::{Body, Cursor, Flags, Operand, Operands, Registry, Type};
+use crate::ir::{Body, Cursor, Flags, Module, Operand, Operands, Registry, Settings, Type};
 use crate::tables::op;
+
+/// Each round of promotion sees through one more level of pointers to pointers.
+const MAX_ROUNDS: usize = 12;
 
 /// A load or a store at a constant offset into a variable.
 #[derive(Clone, Copy)]
@@ -19,9 +28,9 @@ struct Slice {
 }
 
 #[derive(Default)]
-struct Survey {
+struct Uses {
     /// The variable and the offset that each pointer is known to have.
-    places: SecondaryMap<Inst, Option<(u32, i64)>>,
+    addresses: SecondaryMap<Inst, Option<(u32, i64)>>,
     /// By variable: its size, or nothing once it must stay in memory.
     sizes: Vec<Option<u64>>,
     slices: Vec<Slice>,
@@ -29,26 +38,38 @@ struct Survey {
     dependents: Vec<(u32, Inst)>,
 }
 
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |(): &mut (), cx, _, body| {
+        promote(body, cx.registry);
+        Ok(())
+    })
+}
+
+pub(super) fn promote(body: &mut Body, registry: &Registry) {
+    (0..MAX_ROUNDS).all(|_| promote_once(body, registry));
+}
+
 /// Tells whether any held a pointer, which may have been all that kept another variable in memory.
-pub(super) fn promote(body: &mut Body, registry: &Registry) -> bool {
-    if !body.all_insts().any(|inst| body[inst].op == op::G_ALLOCA) {
+fn promote_once(body: &mut Body, registry: &Registry) -> bool {
+    if body.find_all(op::G_ALLOCA).next().is_none() {
         return false;
     }
-    let Survey { mut sizes, mut slices, dependents, .. } = Survey::of(body, registry);
+    let Uses { mut sizes, mut slices, dependents, .. } = Uses::of(body, registry);
     slices.retain(|slice| sizes[slice.variable as usize].is_some());
     // The widest access of a range comes first, and gives the range its type.
     slices.sort_by_key(|slice| (slice.variable, slice.start, !slice.end, !registry.depth(slice.ty), !slice.ty.lanes()));
     for range in ranges(&slices) {
-        if range.iter().any(|slice| path_to(registry, &range[0], slice).is_none()) {
+        if range.iter().any(|slice| path_within(registry, &range[0], slice).is_none()) {
             sizes[range[0].variable as usize] = None;
         }
     }
     slices.retain(|slice| sizes[slice.variable as usize].is_some());
 
-    let (mut types, mut numbers) = (Vec::new(), SecondaryMap::<Inst, Option<u32>>::new());
+    let mut types = Vec::new();
+    let mut numbers = SecondaryMap::<Inst, Option<u32>>::new();
     for range in ranges(&slices) {
         for slice in range {
-            let path = path_to(registry, &range[0], slice).unwrap_or_default();
+            let path = path_within(registry, &range[0], slice).unwrap_or_default();
             for access in widen(body, registry, range[0].ty, slice, &path).into_iter().flatten() {
                 numbers[access] = Some(types.len() as u32);
             }
@@ -73,39 +94,39 @@ pub(super) fn promote(body: &mut Body, registry: &Registry) -> bool {
     types.iter().any(|ty| ty.is_pointer())
 }
 
-impl Survey {
-    fn of(body: &Body, registry: &Registry) -> Survey {
-        let mut survey = Survey::default();
+impl Uses {
+    fn of(body: &Body, registry: &Registry) -> Uses {
+        let mut uses = Uses::default();
         for inst in body.all_insts().filter(|&inst| !body[inst].op.is_phi()) {
-            survey.visit(body, registry, inst);
+            uses.visit(body, registry, inst);
         }
         for phi in body.blocks().flat_map(|block| body.phis(block)) {
-            survey.escape(body.operands(phi));
+            uses.escape(body.operands(phi));
         }
-        survey
+        uses
     }
 
-    fn place(&self, operand: Operand) -> Option<(u32, i64)> {
-        self.places[operand.as_reg()?]
+    fn address(&self, operand: Operand) -> Option<(u32, i64)> {
+        self.addresses[operand.as_reg()?]
     }
 
     fn escape(&mut self, operands: &[Operand]) {
         for &operand in operands {
-            if let Some((variable, _)) = self.place(operand) {
+            if let Some((variable, _)) = self.address(operand) {
                 self.sizes[variable as usize] = None;
             }
         }
     }
 
     fn follow(&mut self, inst: Inst, variable: u32, offset: i64) {
-        self.places[inst] = Some((variable, offset));
+        self.addresses[inst] = Some((variable, offset));
         self.dependents.push((variable, inst));
     }
 
     fn visit(&mut self, body: &Body, registry: &Registry, inst: Inst) {
         let data = body[inst];
         let operands = body.operands(inst);
-        let base = operands.first().and_then(|&first| self.place(first));
+        let base = operands.first().and_then(|&first| self.address(first));
         match (data.op, base) {
             (op::G_ALLOCA, _) => {
                 self.sizes.push(Some(registry.size_of(body.type_of(registry, operands[0]))));
@@ -131,7 +152,7 @@ impl Survey {
                 self.slices.push(Slice { variable, start, end, ty, inst });
             }
             (op::G_DEBUG_DECLARE | op::G_DEBUG_VALUE, _) => {
-                self.dependents.extend(self.place(operands[1]).map(|(variable, _)| (variable, inst)));
+                self.dependents.extend(self.address(operands[1]).map(|(variable, _)| (variable, inst)));
             }
             _ => self.escape(operands),
         }
@@ -155,17 +176,9 @@ fn is_castable(a: Type, b: Type) -> bool {
 }
 
 /// The members that lead from the value of `whole` to that of `part`.
-fn path_to(registry: &Registry, whole: &Slice, part: &Slice) -> Option<Operands> {
-    let mut ty = whole.ty;
-    let mut offset = part.start - whole.start;
-    let mut path = Operands::new();
-    while offset != 0 || !is_castable(ty, part.ty) {
-        let number = registry.index_at(ty, offset)?;
-        offset = offset.checked_sub(registry.offset_of(ty, number)).filter(|_| number < registry.member_count(ty))?;
-        ty = registry.member(ty, number)?;
-        path.push(Operand::Lit(number.try_into().ok()?));
-    }
-    Some(path)
+fn path_within(registry: &Registry, whole: &Slice, part: &Slice) -> Option<Operands> {
+    let path = path_to(registry, whole.ty, part.start - whole.start, |ty| is_castable(ty, part.ty))?;
+    Some(path.into_iter().map(|(_, index)| Operand::Lit(index)).collect())
 }
 
 /// Makes `slice` access the whole of its range, and gives the loads and stores that do.

@@ -1,0 +1,100 @@
+//! Makes each kernel a compute shader, drops the globals that nothing uses, and moves the others to Vulkan's storage
+//! classes.
+//!
+//! ```text
+//! global @table: UniformConstant          global @table: Private
+//! %x = G_LOAD @table                =>    %p = G_ADDRSPACE_CAST UniformConstant ptr @table
+//!                                         %x = G_LOAD %p
+//! ```
+
+use cranelift_entity::EntitySet;
+use hashbrown::HashMap;
+
+use crate::base::{Error, Global, Result};
+use crate::ir::{Body, GlobalData, Linkage, Module, Registry, Settings, Space, Type, Walk};
+use crate::tables::grammar::spv::{self, ExecutionModel};
+use crate::tables::op;
+
+pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
+    let mut has_kernels = false;
+    for entry in module.functions.values_mut().filter_map(|function| function.entry.as_mut()) {
+        if entry.model == ExecutionModel::Kernel {
+            entry.model = ExecutionModel::GLCompute;
+            has_kernels = true;
+        }
+    }
+    let registry = &mut module.registry;
+    let operands = module.bodies.values().flat_map(|body| body.all_insts().flat_map(|inst| body.operands(inst)));
+    let addresses =
+        operands.filter(|&&operand| registry.as_global(operand).is_some()).filter_map(|operand| operand.as_const());
+    let used = registry.globals_named_by(addresses.collect());
+    let mut moved = EntitySet::new();
+    for global in registry.globals.keys() {
+        let data = &registry.globals[global];
+        if !used.contains(global) {
+            registry.globals[global].symbol.removed = true;
+            continue;
+        }
+        let space = vulkan_space(registry, data)?;
+        let holds_handles = registry.member(data.ty, 0).is_some_and(Type::is_handle) && space == Space::UniformConstant;
+        let data = &mut registry.globals[global];
+        moved.extend((std::mem::replace(&mut data.space, space) != space).then_some(global));
+        data.descriptor_array |= holds_handles;
+        data.symbol.linkage = Linkage::Internal;
+        // A shading language promises nothing of workgroup memory, whatever its front end writes.
+        if !matches!(space, Space::Private | Space::Output | Space::UniformConstant)
+            && (space != Space::Workgroup || !has_kernels)
+        {
+            data.init = None;
+        }
+    }
+    if !moved.is_empty() {
+        module.bodies.values_mut().for_each(|body| cast_moved(body, registry, &moved));
+    }
+    Ok(())
+}
+
+fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
+    let refuse =
+        |why: &str| Err(Error::unsupported(data.symbol.loc, format!("`{}` {why}", registry.str(data.symbol.name))));
+    let is_bound = data.symbol.decoration(spv::Decoration::Binding).is_some();
+    let has_contents = data.init.is_some_and(|init| !registry.is_null(init) && !registry.is_undef(init.into()));
+    match data.space {
+        Space::StorageBuffer | Space::Uniform if !is_bound => refuse("is a buffer with no binding"),
+        Space::StorageBuffer | Space::Uniform | Space::PushConstant | Space::Input | Space::Output => Ok(data.space),
+        Space::UniformConstant if is_bound && registry.member(data.ty, 0).unwrap_or(data.ty).is_handle() => {
+            Ok(data.space)
+        }
+        Space::CrossWorkgroup | Space::UniformConstant if is_bound => Ok(Space::StorageBuffer),
+        Space::Workgroup if has_contents => {
+            refuse("has an initial value, which workgroup memory cannot have on Vulkan")
+        }
+        Space::Workgroup => Ok(data.space),
+        _ if data.init.is_none() && data.symbol.linkage != Linkage::Internal => {
+            refuse("has no definition, and Vulkan cannot link one in")
+        }
+        Space::Function | Space::Private | Space::UniformConstant => Ok(Space::Private),
+        _ if data.constant => Ok(Space::Private),
+        _ => refuse("is a variable that all invocations share; on Vulkan it must be a buffer with a binding"),
+    }
+}
+
+/// Keeps the types of the pointers that come from a moved global. Logical addressing sees through the casts.
+fn cast_moved(body: &mut Body, registry: &Registry, moved: &EntitySet<Global>) {
+    let mut casts = HashMap::new();
+    let mut walk = Walk::new(body);
+    while let Some(inst) = walk.next(body) {
+        for slot in 0..body.operands(inst).len() {
+            let operand = body.operands(inst)[slot];
+            let Some(global) = registry.as_global(operand).filter(|&global| moved.contains(global)) else {
+                continue;
+            };
+            body.operands_mut(inst)[slot] = *casts.entry(operand).or_insert_with(|| {
+                let ty = body.type_of(registry, operand);
+                let cast = body.create(op::G_ADDRSPACE_CAST, ty, &[registry.address_of(global).into()], body[inst].loc);
+                body.prepend(cast);
+                cast.into()
+            });
+        }
+    }
+}
