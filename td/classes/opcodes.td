@@ -13,6 +13,7 @@ def Convergent : Trait;   // its result depends on which invocations reach it to
 def IsAtomic : Trait;     // accesses its first operand atomically; a scope and memory semantics follow
 def Terminator : Trait;
 def Phi : Trait;
+def NamesMembers : Trait; // makes a composite of its operands, or reaches into one
 def Variadic : Trait;     // further operands may follow those listed
 
 // What an operand may be, besides a value of a set of types.

@@ -19,6 +19,9 @@ def : TraitsOf<[OpBranch, OpBranchConditional, OpSwitch, OpReturn, OpReturnValue
                 OpTerminateInvocation], [Terminator]>;
 def : TraitsOf<[OpLoad, OpVariable, OpArrayLength, OpImageTexelPointer], [ReadsOnly]>;
 def : TraitsOf<[OpImageWrite], []>;
+def : TraitsOf<[OpCompositeConstruct, OpCompositeConstructReplicateEXT, OpCompositeExtract, OpCompositeInsert],
+               [Pure, NamesMembers]>;
+def : TraitsOf<[OpConstantComposite, OpSpecConstantComposite], [NamesMembers]>;
 
 // These mix lanes, or give something of another shape.
 def : TraitsOf<[

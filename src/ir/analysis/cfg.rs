@@ -6,7 +6,7 @@ use std::ops::Deref;
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use super::graph::{Graph, Lists, Node};
+use super::graph::{Graph, Node};
 use crate::base::Block;
 use crate::ir::Body;
 
@@ -29,17 +29,16 @@ impl Cfg {
         let mut blocks = post_order(body, |block| replace(&mut nodes[block.index()], 0) == UNREACHED);
         blocks.reverse();
         blocks.iter().enumerate().for_each(|(node, block)| nodes[block.index()] = node);
-        let mut successors = Lists::with_capacity(blocks.len(), 2 * blocks.len());
+        let mut edges = Vec::with_capacity(2 * blocks.len());
         let mut latest_source = vec![UNREACHED; blocks.len()];
         for (from, &block) in blocks.iter().enumerate() {
             for to in body.successors(block).map(|to| nodes[to.index()]) {
                 if replace(&mut latest_source[to], from) != from {
-                    successors.push(to);
+                    edges.push((from, to));
                 }
             }
-            successors.close();
         }
-        Cfg { graph: Graph::from_successors(successors), blocks, nodes }
+        Cfg { graph: Graph::new(blocks.len(), &edges), blocks, nodes }
     }
 
     /// The reachable blocks, in reverse post-order.

@@ -178,7 +178,11 @@ mod tests {
             let ours = Dominators::new(&graph);
             let theirs = simple_fast(&DiGraph::<(), (), usize>::from_edges(edges.iter().chain([&(0, 0)])), 0.into());
             for node in graph.nodes() {
-                assert_eq!(ours.parent(node), theirs.immediate_dominator(node.into()).map_or(0, |it| it.index()), "{edges:?}");
+                assert_eq!(
+                    ours.parent(node),
+                    theirs.immediate_dominator(node.into()).map_or(0, |it| it.index()),
+                    "{edges:?}"
+                );
                 let mut expected: Vec<_> = theirs.dominators(node.into()).unwrap().map(|it| it.index()).collect();
                 expected.sort_unstable();
                 assert_eq!(graph.nodes().filter(|&above| ours.dominates(above, node)).collect::<Vec<_>>(), expected);

@@ -21,7 +21,7 @@ impl<T: Copy> Lists<T> {
             starts[key] += 1;
             values.push(value);
         }
-        accumulate(&mut starts);
+        (1..=keys).for_each(|key| starts[key] += starts[key - 1]);
         for (key, value) in pairs.rev() {
             starts[key] -= 1;
             values[starts[key] as usize] = value;
@@ -29,35 +29,9 @@ impl<T: Copy> Lists<T> {
         Self { starts, values }
     }
 
-    /// No lists yet, with room for this many.
-    pub(super) fn with_capacity(keys: usize, values: usize) -> Self {
-        let mut starts = Vec::with_capacity(keys + 1);
-        starts.push(0);
-        Self { starts, values: Vec::with_capacity(values) }
-    }
-
-    /// Adds `value` to the list of the next key.
-    pub(super) fn push(&mut self, value: T) {
-        self.values.push(value);
-    }
-
-    /// Ends the list of the next key.
-    pub(super) fn close(&mut self) {
-        self.starts.push(self.values.len() as u32);
-    }
-
     /// The list of `key`.
     pub(crate) fn of(&self, key: usize) -> &[T] {
         &self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
-    }
-}
-
-/// Turns the length of each list into its end.
-fn accumulate(lengths: &mut [u32]) {
-    let mut total = 0;
-    for length in lengths {
-        total += *length;
-        *length = total;
     }
 }
 
@@ -71,21 +45,8 @@ pub(crate) struct Graph {
 impl Graph {
     /// The graph of `nodes` nodes with these edges, each from its first node to its second.
     pub(crate) fn new(nodes: usize, edges: &[(Node, Node)]) -> Self {
-        Self::from_successors(Lists::group(nodes, edges.iter().copied()))
-    }
-
-    pub(super) fn from_successors(successors: Lists<Node>) -> Self {
-        let mut starts = vec![0u32; successors.starts.len()];
-        successors.values.iter().for_each(|&to| starts[to] += 1);
-        accumulate(&mut starts);
-        let mut values = vec![0; successors.values.len()];
-        for from in (0..starts.len() - 1).rev() {
-            for &to in successors.of(from) {
-                starts[to] -= 1;
-                values[starts[to] as usize] = from;
-            }
-        }
-        Self { successors, predecessors: Lists { starts, values } }
+        let successors = Lists::group(nodes, edges.iter().copied());
+        Self { successors, predecessors: Lists::group(nodes, edges.iter().map(|&(from, to)| (to, from))) }
     }
 
     /// The number of nodes.
@@ -108,7 +69,7 @@ impl Graph {
         self.successors.of(node)
     }
 
-    /// The sources of the edges to `node`, in rising order.
+    /// The sources of the edges to `node`, in the order given.
     pub(crate) fn predecessors(&self, node: Node) -> &[Node] {
         self.predecessors.of(node)
     }

@@ -44,7 +44,7 @@ pub(crate) fn order_blocks(body: &mut Body) {
     if body.entry() == body.last_block() {
         return;
     }
-    let State { in_order, phis_match } = inspect(body);
+    let (in_order, phis_match) = inspect(body);
     if in_order && phis_match {
         return;
     }
@@ -57,19 +57,15 @@ pub(crate) fn order_blocks(body: &mut Body) {
                 body.remove(inst);
             }
         }
-        if !inspect(body).in_order {
+        if !inspect(body).0 {
             body.set_block_order(cfg.blocks().iter().copied());
         }
     }
     prune_phis(body, &cfg);
 }
 
-struct State {
-    in_order: bool,
-    phis_match: bool,
-}
-
-fn inspect(body: &Body) -> State {
+/// Whether the blocks are in order, and whether each phi has one input per predecessor.
+fn inspect(body: &Body) -> (bool, bool) {
     // For each block, how many predecessors have been seen, and the latest.
     let mut seen = SmallVec::<[(u32, u32); 64]>::from_elem((0, u32::MAX), body.block_count());
     let seen = &mut seen[..];
@@ -84,7 +80,7 @@ fn inspect(body: &Body) -> State {
     }
     let phis_match = (body.blocks())
         .all(|block| body.phis(block).all(|phi| body.operands(phi).len() == 2 * seen[block.index()].0 as usize));
-    State { in_order, phis_match }
+    (in_order, phis_match)
 }
 
 fn prune_phis(body: &mut Body, cfg: &Cfg) {

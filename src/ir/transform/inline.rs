@@ -166,6 +166,7 @@ fn copy_byval_arguments(body: &mut Body, registry: &Registry, call: Inst, callee
         // A convergence marker stays next to its call.
         let before = body.prev_inst(call).filter(|&inst| body[inst].op == op::G_CONVERGED).unwrap_or(call);
         let original = Aligned { value: body.operand(call, index + 1), align: 1 };
-        body.operands_mut(call)[index + 1] = local_copy(&mut Cursor::before(body, registry, before), ty, original, param.ty);
+        body.operands_mut(call)[index + 1] =
+            local_copy(&mut Cursor::before(body, registry, before), ty, original, param.ty);
     }
 }

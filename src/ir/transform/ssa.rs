@@ -37,9 +37,11 @@ pub(crate) struct Promotion<'a> {
 }
 
 /// A phi that is in no block yet.
+#[derive(Clone, Copy)]
 struct Phi {
     inst: Inst,
     node: Node,
+    variable: usize,
     /// Where its inputs start in the shared list.
     inputs: usize,
 }
@@ -65,15 +67,12 @@ impl Promotion<'_> {
         let undefined: Vec<Operand> = self.types.iter().map(|&ty| registry.undef(ty).into()).collect();
         let mut phis = Vec::new();
         let mut inputs = Vec::new();
-        // For each block: a variable, its phi there, and where the inputs of that phi start.
-        let mut starts = Vec::with_capacity(joins.len());
         for (node, variable) in joins {
             let inst = body.create(op::G_PHI, self.types[variable], &[], Loc::UNKNOWN);
-            starts.push((node, (variable, inst.into(), inputs.len())));
-            phis.push(Phi { inst, node, inputs: inputs.len() });
+            phis.push(Phi { inst, node, variable, inputs: inputs.len() });
             inputs.resize(inputs.len() + self.cfg.predecessors(node).len(), undefined[variable]);
         }
-        let starts = Lists::group(self.cfg.len(), starts.iter().copied());
+        let phis_in = Lists::group(self.cfg.len(), phis.iter().map(|&phi| (phi.node, phi)));
         let accesses = Lists::group(self.cfg.len(), accesses.iter().copied());
 
         let mut current = undefined;
@@ -83,8 +82,8 @@ impl Promotion<'_> {
             while let Some((_, variable, old)) = overwritten.pop_if(|(by, ..)| !self.dominators.dominates(*by, node)) {
                 current[variable] = old;
             }
-            for &(variable, value, _) in starts.of(node) {
-                overwritten.push((node, variable, std::mem::replace(&mut current[variable], value)));
+            for &Phi { inst, variable, .. } in phis_in.of(node) {
+                overwritten.push((node, variable, std::mem::replace(&mut current[variable], inst.into())));
             }
             for &(inst, access) in accesses.of(node) {
                 match access {
@@ -101,9 +100,7 @@ impl Promotion<'_> {
             }
             for &successor in self.cfg.successors(node) {
                 let edge = self.cfg.predecessors(successor).partition_point(|&other| other < node);
-                for &(variable, _, first_input) in starts.of(successor) {
-                    inputs[first_input + edge] = current[variable];
-                }
+                phis_in.of(successor).iter().for_each(|phi| inputs[phi.inputs + edge] = current[phi.variable]);
             }
         }
         self.insert_phis(body, &phis, &inputs, values_read);

@@ -3,16 +3,16 @@
 use crate::base::Inst;
 use crate::ir::{Cursor, Function, Operands, Param, Registry, Type};
 use crate::tables::grammar::spv::FunctionParameterAttribute;
-use crate::tables::op;
+use crate::tables::{Opcode, Traits, op};
 
 /// Loads the `byval` arguments of `call` and stores its `sret` result. Gives the call that is left.
-pub(super) fn pass_aggregates(cursor: &mut Cursor, call: Inst, callee: &Function) -> Inst {
+pub(super) fn pass_aggregates(cursor: &mut Cursor, call: Inst, callee: &Function, opcode: Option<Opcode>) -> Inst {
     if callee.params.iter().all(|param| param.pointee.is_none()) {
         return call;
     }
     let registry = cursor.registry;
     // A class around one number, such as SYCL's `half`, stands for that number, except when it is being made.
-    let unwraps = !registry.str(callee.symbol.name).contains("Composite");
+    let unwraps = !opcode.is_some_and(|opcode| opcode.has(Traits::NamesMembers));
     let passed = |param: &Param, attribute| {
         let ty = param.pointee.filter(|_| param.has_attribute(attribute))?;
         Some(if unwraps { unwrapped(registry, ty) } else { ty })
@@ -31,12 +31,12 @@ pub(super) fn pass_aggregates(cursor: &mut Cursor, call: Inst, callee: &Function
             operands.push(argument);
         }
     }
-    let Some((place, ty)) = result.filter(|_| callee.result.is_void()) else {
+    let Some((address, ty)) = result.filter(|_| callee.result.is_void()) else {
         cursor.body.set_operands(call, &operands);
         return call;
     };
     let by_value = cursor.insert(op::G_CALL, ty, &operands);
-    cursor.store(place, by_value.into(), registry.align_of(ty) as u32);
+    cursor.store(address, by_value.into(), registry.align_of(ty) as u32);
     cursor.body.remove(call);
     by_value
 }

@@ -95,6 +95,8 @@ enum Prefix {
     Opaque,
 }
 
+const PREFIX_CODES: [&str; 11] = ["P", "R", "O", "K", "V", "r", "U", "Dv", "Dp", "A", "C"];
+
 struct Parser<'a> {
     rest: &'a str,
     substitutions: SmallVec<[SourceType; 8]>,
@@ -157,27 +159,19 @@ impl<'a> Parser<'a> {
     fn prefixes(&mut self) -> Option<SmallVec<[Prefix; 4]>> {
         let mut prefixes = SmallVec::new();
         loop {
-            let prefix = if self.eat("P") || self.eat("R") || self.eat("O") {
-                Prefix::Pointer
-            } else if self.eat("K") || self.eat("V") || self.eat("r") {
-                Prefix::Qualifiers
-            } else if self.eat("U") {
-                match self.source_name()? {
+            let Some(&code) = PREFIX_CODES.iter().find(|code| self.eat(code)) else { return Some(prefixes) };
+            let prefix = match code {
+                "P" | "R" | "O" => Prefix::Pointer,
+                "U" => match self.source_name()? {
                     "_Atomic" => Prefix::Transparent,
                     "block_pointer" => Prefix::Opaque,
                     _ => Prefix::Qualifiers,
-                }
-            } else if self.eat("Dv") {
-                Prefix::Vector(self.take_until('_')?.parse().ok()?)
-            } else if self.eat("Dp") {
-                Prefix::Transparent
-            } else if self.eat("A") {
-                self.take_until('_')?;
-                Prefix::Opaque
-            } else if self.eat("C") {
-                Prefix::Opaque
-            } else {
-                return Some(prefixes);
+                },
+                "Dv" => Prefix::Vector(self.take_until('_')?.parse().ok()?),
+                "Dp" => Prefix::Transparent,
+                "A" => self.take_until('_').map(|_| Prefix::Opaque)?,
+                "C" => Prefix::Opaque,
+                _ => Prefix::Qualifiers,
             };
             if prefix != Prefix::Qualifiers || prefixes.last() != Some(&prefix) {
                 prefixes.push(prefix);

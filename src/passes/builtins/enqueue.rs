@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::hooks::{origin, pointing, variable_type};
+use super::pointers::{origin, pointing, variable_type};
 use crate::base::{Const, Func};
 use crate::ir::{Body, ConstData, Cursor, Module, Operand, Operands, Registry, Type, Walk};
 use crate::tables::{Opcode, op};
@@ -68,8 +68,8 @@ pub(super) fn enqueue_kernel(cursor: &mut Cursor, arguments: &[Operand]) -> Opti
     operands.extend(block_operands(cursor, invoke, literal)?);
     if let &[count, sizes] = local_sizes {
         for index in 0..registry.as_bits(count).filter(|&count| count <= MAX_LOCAL_SIZES)? {
-            let place = cursor.gep(sizes, registry.size_type(), cursor.u32(index as u32));
-            let size = load(cursor, registry.size_type(), place)?;
+            let address = cursor.gep(sizes, registry.size_type(), cursor.u32(index as u32));
+            let size = load(cursor, registry.size_type(), address)?;
             operands.push(cursor.zext_or_trunc(Type::I32, size));
         }
     }
@@ -85,7 +85,7 @@ pub(super) fn query_kernel(cursor: &mut Cursor, op: Opcode, arguments: &[Operand
 }
 
 /// Clang puts the address of a block's function in its literal, but always calls the function directly. A null in
-/// its place spares the module function pointers.
+/// its address spares the module function pointers.
 pub(super) fn forget_block_addresses(module: &mut Module) {
     let is_block =
         |func: Func| module.name_of(func).starts_with("__") && module.name_of(func).contains("_block_invoke");

@@ -2,14 +2,18 @@
 //!
 //! LLVM 15 and 16 have opaque pointers but no target types, so a handle is a plain `ptr` there, and SPIR 1.2 has
 //! samplers as `i32`. Only the builtins that take one know better. Union-find spreads that knowledge to all that the
-//! value flows from or to.
+//! value classes from or to.
+//!
+//! ```text
+//! func @f(%image: ptr) { G_CALL @get_image_width(image2d_ro), %image }    =>    func @f(%image: image2d_ro)
+//! ```
 
 use hashbrown::HashMap;
 use petgraph::unionfind::UnionFind;
 
 use super::demangle::Element;
-use super::names::Builtin;
-use super::{Builtins, images};
+use super::images;
+use super::names::{Builtin, Builtins};
 use crate::base::{Error, Func, Inst, Loc, Result};
 use crate::ir::{Body, Context, Cursor, Module, Operand, Param, Stage, Type, split_access};
 use crate::tables::grammar::spv::AccessQualifier;
@@ -17,7 +21,7 @@ use crate::tables::op;
 use crate::verify::Checker;
 
 /// Handles that no mangled name mentions: a part of the builtin's name, the parameter or `None` for the result, and
-/// the type. The first row that fits a place counts.
+/// the type. The first row that fits a position counts.
 const UNMANGLED: &[(&str, Option<usize>, &str)] = &[
     ("__translate_sampler_initializer", None, "sampler"),
     ("async_work_group_", None, "event"),
@@ -38,18 +42,18 @@ const UNMANGLED: &[(&str, Option<usize>, &str)] = &[
 struct Handle {
     ty: Type,
     /// An image whose name has no access is read-only unless something writes to it.
-    is_guess: bool,
+    is_default: bool,
 }
 
 /// The handles of one builtin that its declaration has as something else, by parameter or `None` for the result.
-type Disguised = Vec<(Option<usize>, Handle)>;
+type ErasedHandles = Vec<(Option<usize>, Handle)>;
 
-fn disguised(module: &Module, func: Func, builtin: &Builtin) -> Disguised {
+fn erased_handles(module: &Module, func: Func, builtin: &Builtin) -> ErasedHandles {
     let registry = &module.registry;
     let function = &module.functions[func];
     let symbol = module.name_of(func);
-    let handle = |place: Option<usize>, declared: Type| {
-        let mangled = place.and_then(|index| match builtin.params.get(index)? {
+    let handle = |position: Option<usize>, declared: Type| {
+        let mangled = position.and_then(|index| match builtin.params.get(index)? {
             ty if let (Element::Named(name), false) = (ty.element, ty.indirect) => {
                 name.text(symbol)?.strip_prefix("ocl_")
             }
@@ -58,16 +62,16 @@ fn disguised(module: &Module, func: Func, builtin: &Builtin) -> Disguised {
         if !(declared.is_pointer() || (declared == Type::I32 && mangled == Some("sampler"))) {
             return None;
         }
-        let listed = || UNMANGLED.iter().find(|row| row.1 == place && symbol.contains(row.0)).map(|row| row.2);
+        let listed = || UNMANGLED.iter().find(|row| row.1 == position && symbol.contains(row.0)).map(|row| row.2);
         let (name, access) = split_access(mangled.or_else(listed)?);
         let writes = symbol.contains("write_image");
         let usual = if writes { AccessQualifier::WriteOnly } else { AccessQualifier::ReadOnly };
         let ty = registry.opencl_type(name, access.unwrap_or(usual))?;
-        Some((place, Handle { ty, is_guess: access.is_none() && name.starts_with("image") && !writes }))
+        Some((position, Handle { ty, is_default: access.is_none() && name.starts_with("image") && !writes }))
     };
     let params = function.params.iter().enumerate().map(|(index, param)| handle(Some(index), param.ty));
-    let mut found: Disguised = params.chain([handle(None, function.result)]).flatten().collect();
-    if let (Some(&(Some(0), image)), true) = (found.first(), symbol.contains("20__spirv_SampledImage")) {
+    let mut found: ErasedHandles = params.chain([handle(None, function.result)]).flatten().collect();
+    if let (Some(&(Some(0), image)), Some(op::OpSampledImage)) = (found.first(), builtin.opcode()) {
         found.push((None, Handle { ty: registry.builtin_type(op::OpTypeSampledImage, &[image.ty.into()]), ..image }));
     }
     found
@@ -75,7 +79,7 @@ fn disguised(module: &Module, func: Func, builtin: &Builtin) -> Disguised {
 
 /// Something with a type that may change.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Site {
+enum Typed {
     Value(Func, Inst),
     /// What a `G_ALLOCA` holds.
     Contents(Func, Inst),
@@ -85,81 +89,81 @@ enum Site {
     Result(Func),
 }
 
-struct Flows {
-    numbers: HashMap<Site, u32>,
-    sites: Vec<Site>,
-    classes: UnionFind<u32>,
+struct Classes {
+    numbers: HashMap<Typed, u32>,
+    members: Vec<Typed>,
+    sets: UnionFind<u32>,
     known: Vec<(u32, Handle, Loc)>,
 }
 
 pub(super) fn recover(module: &mut Module, builtins: &Builtins) -> Result<()> {
-    let disguises: HashMap<Func, Disguised> = builtins
+    let erased: HashMap<Func, ErasedHandles> = builtins
         .iter()
-        .filter_map(|(func, builtin)| Some((func, disguised(module, func, builtin.as_ref()?))))
+        .filter_map(|(func, builtin)| Some((func, erased_handles(module, func, builtin.as_ref()?))))
         .filter(|(_, handles)| !handles.is_empty())
         .collect();
-    if disguises.is_empty() {
+    if erased.is_empty() {
         return Ok(());
     }
-    let mut flows = Flows { numbers: HashMap::new(), sites: vec![], classes: UnionFind::new_empty(), known: vec![] };
+    let mut classes = Classes { numbers: HashMap::new(), members: vec![], sets: UnionFind::new_empty(), known: vec![] };
     for (func, body) in module.bodies.iter() {
         for (index, &param) in body.params.iter().enumerate() {
-            flows.join(Site::Param(func, index), Site::Value(func, param));
+            classes.join(Typed::Param(func, index), Typed::Value(func, param));
         }
-        body.all_insts().for_each(|inst| flows.add(func, body, inst, builtins, &disguises));
+        body.all_insts().for_each(|inst| classes.add(func, body, inst, builtins, &erased));
     }
 
-    flows.known.sort_by_key(|(_, handle, _)| handle.is_guess);
+    classes.known.sort_by_key(|(_, handle, _)| handle.is_default);
     let mut types = HashMap::new();
-    for &(site, handle, loc) in &flows.known {
-        if *types.entry(flows.classes.find_mut(site)).or_insert(handle.ty) != handle.ty && !handle.is_guess {
+    for &(typed, handle, loc) in &classes.known {
+        if *types.entry(classes.sets.find_mut(typed)).or_insert(handle.ty) != handle.ty && !handle.is_default {
             return Err(Error::malformed(loc, "one value is used as two different builtin types"));
         }
     }
-    for (number, &site) in flows.sites.iter().enumerate() {
-        if let Some(&ty) = types.get(&flows.classes.find_mut(number as u32)) {
-            retype(module, site, ty)?;
+    for (number, &typed) in classes.members.iter().enumerate() {
+        if let Some(&ty) = types.get(&classes.sets.find_mut(number as u32)) {
+            retype(module, typed, ty)?;
         }
     }
     module.bodies.keys().try_for_each(|func| check_uses(module, func, builtins))
 }
 
-impl Flows {
-    fn number(&mut self, site: Site) -> u32 {
-        *self.numbers.entry(site).or_insert_with(|| {
-            self.sites.push(site);
-            self.classes.new_set()
+impl Classes {
+    fn number(&mut self, typed: Typed) -> u32 {
+        *self.numbers.entry(typed).or_insert_with(|| {
+            self.members.push(typed);
+            self.sets.new_set()
         })
     }
 
-    fn join(&mut self, a: Site, b: Site) {
+    fn join(&mut self, a: Typed, b: Typed) {
         let a = self.number(a);
         let b = self.number(b);
-        self.classes.union(a, b);
+        self.sets.union(a, b);
     }
 
-    fn add(&mut self, func: Func, body: &Body, inst: Inst, builtins: &Builtins, disguises: &HashMap<Func, Disguised>) {
+    fn add(&mut self, func: Func, body: &Body, inst: Inst, builtins: &Builtins, erased: &HashMap<Func, ErasedHandles>) {
         let operands = body.operands(inst);
-        let result = Site::Value(func, inst);
-        let site = |index: usize| match operands[index] {
-            Operand::Reg(value) => Site::Value(func, value),
-            _ => Site::Constant(func, inst, index),
+        let result = Typed::Value(func, inst);
+        let typed = |index: usize| match operands[index] {
+            Operand::Reg(value) => Typed::Value(func, value),
+            _ => Typed::Constant(func, inst, index),
         };
-        let contents = || body.defined_by(operands[0], op::G_ALLOCA).map(|variable| Site::Contents(func, variable));
+        let contents = || body.defined_by(operands[0], op::G_ALLOCA).map(|variable| Typed::Contents(func, variable));
         match (body[inst].op, operands) {
-            (op::G_PHI, _) => (0..operands.len()).step_by(2).for_each(|index| self.join(result, site(index))),
-            (op::G_SELECT, _) => (1..3).for_each(|index| self.join(result, site(index))),
-            (op::G_COPY | op::G_FREEZE, _) => self.join(result, site(0)),
+            (op::G_PHI, _) => (0..operands.len()).step_by(2).for_each(|index| self.join(result, typed(index))),
+            (op::G_SELECT, _) => (1..3).for_each(|index| self.join(result, typed(index))),
+            (op::G_COPY | op::G_FREEZE, _) => self.join(result, typed(0)),
             (op::G_LOAD, _) if let Some(contents) = contents() => self.join(result, contents),
-            (op::G_STORE, _) if let Some(contents) = contents() => self.join(site(1), contents),
-            (op::G_RET, [_]) => self.join(site(0), Site::Result(func)),
+            (op::G_STORE, _) if let Some(contents) = contents() => self.join(typed(1), contents),
+            (op::G_RET, [_]) => self.join(typed(0), Typed::Result(func)),
             (op::G_CALL, &[Operand::Func(callee), ..]) if builtins[callee].is_none() => {
-                self.join(result, Site::Result(callee));
-                (1..operands.len()).for_each(|index| self.join(site(index), Site::Param(callee, index - 1)));
+                self.join(result, Typed::Result(callee));
+                (1..operands.len()).for_each(|index| self.join(typed(index), Typed::Param(callee, index - 1)));
             }
             (op::G_CALL, &[Operand::Func(callee), ..]) => {
-                for &(place, handle) in disguises.get(&callee).into_iter().flatten() {
-                    let number = self.number(place.map_or(result, |index| site(index + 1)));
+                for &(position, handle) in erased.get(&callee).into_iter().flatten() {
+                    let number = self.number(position.map_or(result, |index| typed(index + 1)));
                     self.known.push((number, handle, body[inst].loc));
                 }
             }
@@ -168,23 +172,23 @@ impl Flows {
     }
 }
 
-fn retype(module: &mut Module, site: Site, ty: Type) -> Result<()> {
+fn retype(module: &mut Module, typed: Typed, ty: Type) -> Result<()> {
     let registry = &module.registry;
-    match site {
-        Site::Result(func) => module.functions[func].result = ty,
-        Site::Param(func, index) => {
+    match typed {
+        Typed::Result(func) => module.functions[func].result = ty,
+        Typed::Param(func, index) => {
             if let Some(param) = module.functions[func].params.get_mut(index) {
                 // What was said of the pointer is not true of the handle.
                 *param = Param { name: param.name, ..Param::new(ty) };
             }
         }
-        Site::Contents(func, variable) => {
+        Typed::Contents(func, variable) => {
             let held = &mut module.bodies[func].operands_mut(variable)[0];
             if held.as_type().is_some_and(|held| !held.is_aggregate()) {
                 *held = ty.into();
             }
         }
-        Site::Value(func, inst) => {
+        Typed::Value(func, inst) => {
             let body = &mut module.bodies[func];
             if body[inst].ty == Type::I32
                 && body[inst].op == op::G_LOAD
@@ -199,7 +203,7 @@ fn retype(module: &mut Module, site: Site, ty: Type) -> Result<()> {
             }
             body[inst].ty = ty;
         }
-        Site::Constant(func, inst, index) => {
+        Typed::Constant(func, inst, index) => {
             let body = &mut module.bodies[func];
             let old = body.operands(inst)[index];
             body.operands_mut(inst)[index] = match registry.as_bits(old) {
@@ -214,14 +218,13 @@ fn retype(module: &mut Module, site: Site, ty: Type) -> Result<()> {
 
 /// Refuses what has turned out to be a handle where only a pointer or a number can stand.
 fn check_uses(module: &Module, func: Func, builtins: &Builtins) -> Result<()> {
-    let registry = &module.registry;
-    let functions = &module.functions;
+    let Module { registry, functions, .. } = module;
     let body = &module.bodies[func];
     let checker = Checker { registry, functions, body, result: functions[func].result, stage: Stage::Read };
     for inst in body.all_insts() {
         let data = &body[inst];
         let operands = body.operands(inst);
-        // The declaration of a builtin keeps its disguise.
+        // The declaration of a builtin keeps its erased types.
         if !matches!(operands, &[Operand::Func(callee), ..] if builtins[callee].is_some()) {
             checker.inst(data.op, data.ty, operands).map_err(|why| misused(data.loc, &why))?;
         }

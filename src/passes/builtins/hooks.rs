@@ -3,7 +3,7 @@
 use super::names::Builtin;
 use super::{enqueue, images, spirv};
 use crate::base::{Error, Inst, Result};
-use crate::ir::{ConstData, Context, Cursor, Operand, Type};
+use crate::ir::{Context, Cursor, Operand};
 use crate::rules::{Hooked, Hooks};
 use crate::tables::hooks::BuiltinHook;
 use crate::tables::{Opcode, op};
@@ -72,44 +72,5 @@ impl Hooks for CallHooks<'_> {
             _ => None,
         };
         Ok(value.map_or(Hooked::Declined, Hooked::Value))
-    }
-}
-
-/// `pointer` with this pointee. Any other value stays as it is.
-pub(super) fn pointing(cursor: &mut Cursor, pointer: Operand, pointee: Type) -> Operand {
-    match cursor.type_of(pointer).space() {
-        Some(space) => cursor.bitcast(cursor.registry.pointer_to(pointee, space), pointer),
-        None => pointer,
-    }
-}
-
-/// What `pointer` is once casts, and steps to a first member, are taken off.
-pub(super) fn origin(cursor: &Cursor, mut pointer: Operand) -> Operand {
-    loop {
-        let (op, operands) = match pointer {
-            Operand::Reg(inst) => (cursor.body[inst].op, cursor.body.operands(inst)),
-            Operand::Const(constant) if let ConstData::Op { op, operands } = cursor.registry.const_data(constant) => {
-                (*op, &operands[..])
-            }
-            _ => return pointer,
-        };
-        pointer = match (op, operands) {
-            (op::G_BITCAST | op::G_ADDRSPACE_CAST, &[inner]) => cursor.body.resolve(inner),
-            (op::G_GEP, &[base, _, ref indices @ ..])
-                if indices.iter().all(|&index| cursor.registry.as_bits(index) == Some(0)) =>
-            {
-                cursor.body.resolve(base)
-            }
-            _ => return pointer,
-        };
-    }
-}
-
-/// The type of the variable at whose start `pointer` points, if that is known.
-pub(super) fn variable_type(cursor: &Cursor, pointer: Operand) -> Option<Type> {
-    let origin = origin(cursor, pointer);
-    match cursor.registry.as_global(origin) {
-        Some(global) => Some(cursor.registry.globals[global].ty),
-        None => cursor.body.operands(cursor.body.defined_by(origin, op::G_ALLOCA)?)[0].as_type(),
     }
 }

@@ -1,6 +1,6 @@
 //! What the image builtins need to know of an image's type, and literal samplers.
 
-use super::hooks::origin;
+use super::pointers::origin;
 use crate::base::{Error, Result};
 use crate::ir::{ConstData, Cursor, Operand, Operands, Type, image};
 use crate::tables::grammar::spv::Dim;

@@ -1,32 +1,39 @@
 //! Calls to builtins become instructions, by the rules in `td/builtins`.
+//!
+//! ```text
+//! %y = G_CALL @_Z3maxjj, %a, %b                   =>    %y = G_UMAX %a, %b
+//! %id = G_LOAD @__spirv_BuiltInWorkgroupId        =>    %id = G_BUILTIN WorkgroupId
+//! ```
+//!
+//! `names` and `demangle` find the rules for a function, `hooks` does what a rule cannot say, and `cache` repeats an
+//! expansion. `variables` and `handles` run first, on the whole module.
 
 mod by_value;
+mod cache;
 mod demangle;
 mod enqueue;
 mod handles;
 mod hooks;
 mod images;
 mod names;
-mod recipes;
+mod pointers;
 mod sampled_images;
 mod spirv;
 mod variables;
 
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::EntityRef;
 
+use self::cache::ExpansionCache;
 use self::demangle::demangle;
-use self::hooks::{CallHooks, pointing};
-use self::names::Builtin;
-use self::recipes::Recipes;
+use self::hooks::CallHooks;
+use self::names::{Builtin, Builtins};
+use self::pointers::pointing;
 use crate::base::{Error, Func, Inst, Result};
 use crate::ir::{Body, Context, Cursor, Kind, Module, Operand, Operands, Settings, Stage, Type, Walk};
 use crate::rules::{Call, Rewriter};
 use crate::tables::schema::Rule;
 use crate::tables::{RuleSet, op};
 use crate::verify::Checker;
-
-/// For each function, what it is if it is a builtin.
-type Builtins<'t> = PrimaryMap<Func, Option<Builtin<'t>>>;
 
 /// Replaces the calls of declared builtins and the loads of `__spirv_BuiltIn*` variables.
 ///
@@ -42,13 +49,13 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let builtins: Builtins = module.functions.keys().map(resolve).collect();
     if builtins.values().any(Option::is_some) {
         handles::recover(module, &builtins)?;
-        module.for_each_body(settings, |recipes, cx, _, body| replace_calls(cx, body, &builtins, recipes))?;
+        module.for_each_body(settings, |cache, cx, _, body| replace_calls(cx, body, &builtins, cache))?;
     }
     enqueue::forget_block_addresses(module);
     Ok(())
 }
 
-fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins, recipes: &mut Recipes) -> Result<()> {
+fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins, cache: &mut ExpansionCache) -> Result<()> {
     let mut rewriter = Rewriter::new(cx, RuleSet::Builtins);
     let mut walk = Walk::new(body);
     let mut has_sampled_images = false;
@@ -56,14 +63,14 @@ fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins, recipes: &mu
         if body[inst].op == op::G_CALL
             && let Operand::Func(callee) = body.operands(inst)[0]
             && let Some(builtin) = &builtins[callee]
-            && !recipes.follow(body, cx.registry, inst)
+            && !cache.replay(body, cx.registry, inst)
         {
             let since = body.inst_count();
             has_sampled_images |= body[inst].ty.kind() == Kind::SampledImage;
             let is_repeatable = replace_call(cx, &mut rewriter, body, inst, callee, builtin)?;
             check_replacement(cx, body, inst, since, callee)?;
             if is_repeatable {
-                recipes.learn(body, inst, since);
+                cache.record(body, inst, since);
             }
         }
     }
@@ -73,8 +80,7 @@ fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins, recipes: &mu
 /// A rule does not spell out every type of a builtin, so one that is declared with others can come out ill-typed.
 /// SPIR-V's own instructions wait for their signatures.
 fn check_replacement(cx: Context, body: &Body, call: Inst, since: usize, callee: Func) -> Result<()> {
-    let registry = cx.registry;
-    let functions = cx.functions;
+    let Context { registry, functions, .. } = cx;
     let checker = Checker { registry, functions, body, result: Type::VOID, stage: Stage::Prepare };
     let made = (since..body.inst_count()).map(Inst::new).chain([call]);
     made.filter(|&inst| body[inst].op.is_generic() && body.block_of(inst).is_some()).try_for_each(|inst| {
@@ -95,7 +101,8 @@ fn replace_call(
 ) -> Result<bool> {
     let function = &cx.functions[callee];
     if builtin.is_spirv {
-        call = by_value::pass_aggregates(&mut Cursor::before(body, cx.registry, call), call, function);
+        call =
+            by_value::pass_aggregates(&mut Cursor::before(body, cx.registry, call), call, function, builtin.opcode());
     }
     let operands = body.resolved_operands(call);
     let arguments = &operands[1..];

@@ -2,13 +2,18 @@
 
 use std::borrow::Cow;
 
+use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 
 use super::demangle::{Element, SourceType, demangle};
+use crate::base::Func;
 use crate::ir::{Flags, Type};
-use crate::tables::TypeSet;
 use crate::tables::grammar::{Instruction, OperandKind, Set};
 use crate::tables::schema::{Rule, RuleTable};
+use crate::tables::{Opcode, TypeSet};
+
+/// For each function, what it is if it is a builtin.
+pub(super) type Builtins<'t> = PrimaryMap<Func, Option<Builtin<'t>>>;
 
 /// What a function's name says, worked out once for all of its calls.
 #[derive(Default)]
@@ -24,6 +29,8 @@ pub(super) struct Builtin<'t> {
     pub flags: Flags,
     /// Named `__spirv_*`.
     pub is_spirv: bool,
+    /// Named `__spirv_BuiltIn*`.
+    is_variable: bool,
     /// No user may define this name, so a call that no rule fits is an error.
     pub is_reserved: bool,
 }
@@ -54,6 +61,11 @@ impl<'t> Builtin<'t> {
             _ => TypeSet::Signed,
         };
         Some(Builtin { signs: (0..arity).map(sign).collect(), params, is_reserved, ..builtin })
+    }
+
+    /// The instruction that a `__spirv_*` function is named for.
+    pub fn opcode(&self) -> Option<Opcode> {
+        Opcode::from_number(self.general?.1).filter(|_| !self.is_variable)
     }
 
     /// What the mangled name says that a parameter points to, if that is numbers.
@@ -89,7 +101,7 @@ fn opencl_rules<'t>(name: &str, table: &'t RuleTable) -> (&'t [Rule], Flags) {
 fn spirv_builtin<'t>(name: &str, table: &'t RuleTable) -> Builtin<'t> {
     if let Some(variable) = name.strip_prefix("BuiltIn") {
         let general = OperandKind::BuiltIn.value_of(variable).map(|value| (table.named("__spirv_BuiltIn"), value));
-        return Builtin { general, ..Builtin::default() };
+        return Builtin { general, is_variable: true, ..Builtin::default() };
     }
     let (rules, opcode, flags) = match name.strip_prefix("ocl_") {
         Some(extended) => {

@@ -1,6 +1,6 @@
 //! Makes any SPIR-V instruction from the arguments of a call, as the grammar describes it.
 
-use super::hooks::{origin, pointing, variable_type};
+use super::pointers::{origin, pointing, variable_type};
 use crate::base::{Error, Inst, Result};
 use crate::ir::{ConstData, Cursor, Operand, Operands, Registry, Slots, Type, TypeData};
 use crate::tables::grammar::{self, Category, OperandKind};

@@ -49,7 +49,10 @@ impl LegalTypes<'_> {
             }
         });
         if let Some(name) = refused {
-            return Err(Error::unsupported(body[inst].loc, format!("the target has no specialization constant of {name}")));
+            return Err(Error::unsupported(
+                body[inst].loc,
+                format!("the target has no specialization constant of {name}"),
+            ));
         } else if body.inst_count() > since {
             body.record_pass(inst, since, "constant expression");
         }

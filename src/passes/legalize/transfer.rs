@@ -35,7 +35,11 @@ impl Editor<'_, '_> {
             && let Some(backwards) = self.is_above(to.value, from.value)
         {
             let count = self.op_imm(op::G_LSHR, bytes, u32::ilog2(whole_unit).into());
-            return self.routine("move", &[to.value, from.value, count, backwards, Type::int(whole_unit * 8).into()], flags);
+            return self.routine(
+                "move",
+                &[to.value, from.value, count, backwards, Type::int(whole_unit * 8).into()],
+                flags,
+            );
         }
         let count = self.op_imm(op::G_LSHR, bytes, unit.ilog2().into());
         self.forwards(transfer, Type::int(unit * 8), self.int(counter, 0), count);

@@ -15,6 +15,7 @@ bitflags::bitflags! {
         const Phi = 1 << 6;
         const Variadic = 1 << 7;
         const IsAtomic = 1 << 8;
+        const NamesMembers = 1 << 9;
     }
 }
 

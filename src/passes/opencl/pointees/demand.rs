@@ -18,12 +18,6 @@ pub struct Demand {
     pub with_pointers: Vec<Inst>,
 }
 
-impl Default for Demand {
-    fn default() -> Demand {
-        Demand { wanted: SecondaryMap::with_default(Type::VOID), with_pointers: Vec::new() }
-    }
-}
-
 /// The type that a generic instruction reads or writes through its first operand.
 pub fn accessed_type(registry: &Registry, body: &Body, inst: Inst) -> Option<Type> {
     match body[inst].op {
@@ -53,7 +47,7 @@ fn involves_pointers(registry: &Registry, body: &Body, inst: Inst) -> bool {
 impl Demand {
     /// Walks backwards, so that demand flows from uses to definitions and the earliest use has the last word.
     pub fn of(registry: &Registry, functions: &PrimaryMap<Func, Function>, body: &Body) -> Demand {
-        let mut demand = Demand::default();
+        let mut demand = Demand { wanted: SecondaryMap::with_default(Type::VOID), with_pointers: Vec::new() };
         for block in std::iter::successors(body.last_block(), |&block| body.prev_block(block)) {
             for inst in std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst)) {
                 if involves_pointers(registry, body, inst) {

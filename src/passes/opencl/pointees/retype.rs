@@ -88,12 +88,8 @@ impl Typer<'_> {
             op::G_STORE if self.operand_type(inst, 1).is_pointer() => {
                 let held = registry.pointee(self.operand_type(inst, 0));
                 let value = self.operand_type(inst, 1);
-                if held.space() == value.space() {
-                    self.cast_operand(inst, 1, held)
-                } else {
-                    self.point_at(inst, value)
-                }
-                ty
+                let fits = held.space() == value.space();
+                return if fits { self.cast_operand(inst, 1, held) } else { self.point_at(inst, value) };
             }
             op::G_PHI => {
                 self.scratch.phis.push(inst);
@@ -111,10 +107,7 @@ impl Typer<'_> {
             }
             op::G_ADDRSPACE_CAST => registry.in_space(self.operand_type(inst, 0), space_of(ty)),
             op::G_INTTOPTR => self.demanded(inst),
-            _ => {
-                self.cast_arguments(inst);
-                ty
-            }
+            _ => return self.cast_arguments(inst),
         };
         self.body[inst].ty = result;
     }

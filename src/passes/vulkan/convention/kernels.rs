@@ -14,8 +14,8 @@ use crate::base::{Error, Func, Global, Loc, Result};
 use crate::ir::transform::addresses::References;
 use crate::ir::transform::transfer::{Aligned, local_copy};
 use crate::ir::{
-    ArgumentPlace, Cursor, Decoration, GlobalData, KernelArgument, Kind, Linkage,
-    Module, Operand, Param, Registry, Settings, Space, StructType, Symbol, Type, TypeData,
+    ArgumentPlace, Cursor, Decoration, GlobalData, KernelArgument, Kind, Linkage, Module, Operand, Param, Registry,
+    Settings, Space, StructType, Symbol, Type, TypeData,
 };
 use crate::tables::grammar::spv::{self, FunctionParameterAttribute};
 use crate::tables::op;
@@ -106,7 +106,9 @@ fn receive(cursor: &mut Cursor, param: &Param, place: ArgumentPlace, variable: G
             let value = cursor.offset_by(address, offset.into());
             match param.by_value() {
                 None => cursor.load(param.ty, value, size.next_power_of_two()),
-                Some(ty) => local_copy(cursor, ty, Aligned { value, align: cursor.registry.align_of(ty) as u32 }, param.ty),
+                Some(ty) => {
+                    local_copy(cursor, ty, Aligned { value, align: cursor.registry.align_of(ty) as u32 }, param.ty)
+                }
             }
         }
         _ if param.ty.is_handle() => cursor.load(param.ty, address, 1),

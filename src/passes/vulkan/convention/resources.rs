@@ -12,8 +12,8 @@ use hashbrown::{HashMap, HashSet};
 use crate::base::{Error, Global, Inst, Loc, Result, Str};
 use crate::ir::transform::place_for_operand;
 use crate::ir::{
-    Body, ConstData, Cursor, Decoration, Flags, GlobalData, Kind, Linkage, Module, Operand, Registry, Settings, Space, Symbol, Type, TypeData,
-    Walk,
+    Body, ConstData, Cursor, Decoration, Flags, GlobalData, InstData, Kind, Linkage, Module, Operand, Registry,
+    Settings, Space, Symbol, Type, TypeData, Walk,
 };
 use crate::tables::grammar::spv::{self, Scope};
 use crate::tables::op;
@@ -67,6 +67,10 @@ fn is_request(body: &Body, inst: Inst) -> bool {
     matches!(body[inst].op, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE | op::G_COUNTER | op::G_IMPLICIT_COUNTER)
 }
 
+fn number(body: &Body, registry: &Registry, inst: Inst, slot: usize) -> Option<u32> {
+    registry.as_bits(body.operand(inst, slot)).map(|bits| bits as u32)
+}
+
 /// The handles that reach an access. Asking for a buffer's counter does not use the buffer.
 fn used_handles(body: &Body) -> EntitySet<Inst> {
     let handles = |inst| {
@@ -92,7 +96,13 @@ impl Binder {
             let marked = body.all_insts().any(|inst| body[inst].op == op::G_NONUNIFORM);
             // Backwards, since a counter looks at the request for its buffer.
             for &inst in requests.iter().rev() {
-                self.request(body, registry, inst, used.contains(inst), marked)?;
+                if matches!(body[inst].op, op::G_RESOURCE | op::G_COUNTER) {
+                    self.taken.extend(number(body, registry, inst, 0).zip(number(body, registry, inst, 1)));
+                }
+                match used.contains(inst) {
+                    true => self.request(body, registry, inst, marked)?,
+                    false => body.replace(inst, registry.undef(body[inst].ty).into()),
+                }
             }
         }
         let mut walk = Walk::new(body);
@@ -104,32 +114,15 @@ impl Binder {
         Ok(())
     }
 
-    fn request(
-        &mut self,
-        body: &mut Body,
-        registry: &mut Registry,
-        inst: Inst,
-        is_used: bool,
-        is_nonuniform: bool,
-    ) -> Result<()> {
-        let opcode = body[inst].op;
-        let handle = body[inst].ty;
-        let loc = body[inst].loc;
+    fn request(&mut self, body: &mut Body, registry: &mut Registry, inst: Inst, is_nonuniform: bool) -> Result<()> {
+        let InstData { op: opcode, ty: handle, loc, .. } = body[inst];
         let is_counter = matches!(opcode, op::G_COUNTER | op::G_IMPLICIT_COUNTER);
         let main = if is_counter { body.operand(inst, 2).as_reg() } else { Some(inst) };
         let main = main.filter(|&main| matches!(body[main].op, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE));
-        let number = |inst: Inst, slot: usize| registry.as_bits(body.operand(inst, slot)).map(|bits| bits as u32);
-        let set = number(inst, 0);
-        let binding = number(inst, 1);
+        let [set, binding] = [0, 1].map(|slot| number(body, registry, inst, slot));
+        let count = main.and_then(|main| number(body, registry, main, 2));
         let is_given = matches!(opcode, op::G_RESOURCE | op::G_COUNTER);
-        self.taken.extend(set.zip(binding).filter(|_| is_given));
-        if !is_used {
-            body.replace(inst, registry.undef(handle).into());
-            return Ok(());
-        }
-        let (Some(set), Some(binding), Some(main), Some(count)) =
-            (set, binding, main, main.and_then(|main| number(main, 2)))
-        else {
+        let (Some(set), Some(binding), Some(main), Some(count)) = (set, binding, main, count) else {
             return Err(Error::unsupported(loc, "the set, the binding and the count of a resource must be constants"));
         };
         let binding = if is_given { Binding::Given(binding) } else { Binding::ByRank(binding) };
@@ -194,10 +187,9 @@ impl Binder {
             data.implicit_binding = None;
             data.symbol.decorations.push(Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)]));
         }
-        for data in registry.globals.values_mut() {
-            if number(data, spv::Decoration::Binding).is_some()
-                && number(data, spv::Decoration::DescriptorSet).is_none()
-            {
+        let is_bound = |data: &&mut GlobalData| number(data, spv::Decoration::Binding).is_some();
+        for data in registry.globals.values_mut().filter(is_bound) {
+            if number(data, spv::Decoration::DescriptorSet).is_none() {
                 data.symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(0)]));
             }
         }

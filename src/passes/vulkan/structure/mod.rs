@@ -1,21 +1,29 @@
 //! Gives any control-flow graph the structured form that Vulkan demands. `docs/control-flow.md` shows the idea.
 //!
+//! ```text
+//! entry: G_BRCOND %c, then, join          entry: OpSelectionMerge join
+//! then:  G_BR join                  =>           G_BRCOND %c, then, join
+//! join:  …                                then:  G_BR join
+//! ```
+//!
+//! `annotations` takes the hints out of the body, and `irreducible` gives every cycle one header. `placement` nests the
+//! blocks, `layout` routes their edges into a `plan`, `rewire` carries that out, and `repair` restores SSA form.
+//!
 //! This runs on legal code just before selection, so it makes only what is legal everywhere, and merge instructions.
 //! It may leave a merge block unreachable: no later pass may drop or reorder blocks.
 
+mod annotations;
+mod irreducible;
+mod labels;
 mod layout;
-mod notes;
 mod placement;
 mod plan;
 mod repair;
 mod rewire;
-mod tangles;
-mod tickets;
-mod untangle;
 
+use self::annotations::Annotations;
 use self::layout::lay_out;
-use self::notes::Notes;
-use self::placement::Flow;
+use self::placement::FlowGraph;
 use self::repair::Repair;
 use crate::base::limits::CONTROL_FLOW_NESTING;
 use crate::base::{Error, Loc, Result};
@@ -29,7 +37,7 @@ pub(crate) fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 }
 
 fn structure(body: &mut Body, Context { registry, device, .. }: Context<'_>) -> Result<()> {
-    let notes = Notes::take_from(body, device);
+    let annotations = Annotations::take_from(body, device);
     order_blocks(body);
     if body.entry() == body.last_block() {
         return Ok(());
@@ -37,17 +45,17 @@ fn structure(body: &mut Body, Context { registry, device, .. }: Context<'_>) -> 
     let mut repair = Repair::new(body);
     let mut cfg = Cfg::new(body);
     let mut dominators = Dominators::new(&cfg);
-    if !tangles::is_reducible(&cfg, &dominators) {
+    if !irreducible::is_reducible(&cfg, &dominators) {
         let loops = checked(Loops::new(&cfg, &dominators), body, &cfg)?;
-        untangle::untangle(body, registry, &cfg, &tangles::detours(&cfg, &dominators, &loops), &mut repair);
+        irreducible::make_reducible(body, registry, &cfg, &dominators, &loops, &mut repair);
         cfg = Cfg::new(body);
         dominators = Dominators::new(&cfg);
     }
-    let loops = Loops::extended(&cfg, &dominators, &notes.token_uses(&cfg, &dominators));
+    let loops = Loops::extended(&cfg, &dominators, &annotations.token_uses(&cfg, &dominators));
     let loops = checked(loops, body, &cfg)?;
-    let flow = Flow { graph: &cfg, dominators: &dominators, loops: &loops, traits: &notes.traits(body, &cfg) };
+    let flow = FlowGraph { graph: &cfg, dominators: &dominators, loops: &loops, info: &annotations.info(body, &cfg) };
     let plan = lay_out(flow).ok_or_else(|| too_deep(body, &cfg, deepest(&loops, &cfg)))?;
-    let merges = rewire::rewire(body, registry, &cfg, &plan, &notes, &mut repair);
+    let merges = rewire::rewire(body, registry, &cfg, &plan, &annotations, &mut repair);
     repair.finish(body, registry);
     for (merge, block) in merges {
         body.insert(merge, block, body.last_inst(block));

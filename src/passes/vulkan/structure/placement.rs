@@ -9,7 +9,7 @@ use crate::ir::analysis::{Dominators, Graph, Loops, Node};
 
 /// What structuring needs to know of a block besides its edges.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Traits {
+pub(super) struct BlockInfo {
     /// It ends in a switch.
     pub switches: bool,
     /// Its branch has a selection control, which only a selection construct can carry.
@@ -22,14 +22,14 @@ pub(super) struct Traits {
 
 /// A reducible control-flow graph, numbered in reverse post-order, with its analyses.
 #[derive(Clone, Copy)]
-pub(super) struct Flow<'a> {
+pub(super) struct FlowGraph<'a> {
     pub graph: &'a Graph,
     pub dominators: &'a Dominators,
     pub loops: &'a Loops,
-    pub traits: &'a [Traits],
+    pub info: &'a [BlockInfo],
 }
 
-impl Flow<'_> {
+impl FlowGraph<'_> {
     fn forward_predecessors(&self, node: Node) -> impl Iterator<Item = Node> {
         self.graph.predecessors(node).iter().copied().filter(move |&from| from < node)
     }
@@ -41,7 +41,7 @@ impl Flow<'_> {
 
 /// Where a block goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Position {
     /// At the one branch to it.
     Inline,
     /// After the selection, switch or loop that lists it as a follower.
@@ -57,7 +57,7 @@ pub(super) type Followers = SmallVec<[Node; 2]>;
 
 /// The place of every block.
 pub(super) struct Placement {
-    pub place: Vec<Place>,
+    pub position: Vec<Position>,
     /// What follows the selection or switch that a block heads.
     pub after_branch: Vec<Followers>,
     /// What follows the loop that a block heads.
@@ -72,17 +72,17 @@ pub(super) struct Placement {
 const SHORT_EXIT: usize = 2;
 
 impl Placement {
-    pub(super) fn new(flow: Flow<'_>) -> Self {
+    pub(super) fn new(flow: FlowGraph<'_>) -> Self {
         let count = flow.graph.len();
         let mut placement = Self {
-            place: vec![Place::Inline; count],
+            position: vec![Position::Inline; count],
             after_branch: vec![Followers::new(); count],
             after_loop: vec![Followers::new(); count],
             latch: vec![None; count],
             falls_into: vec![None; count],
         };
         // Whether a block dominates a convergent one.
-        let mut convergent: Vec<bool> = flow.traits.iter().map(|traits| traits.convergent).collect();
+        let mut convergent: Vec<bool> = flow.info.iter().map(|info| info.convergent).collect();
         for node in flow.graph.nodes().skip(1).rev() {
             convergent[flow.dominators.parent(node)] |= convergent[node];
         }
@@ -90,12 +90,12 @@ impl Placement {
             placement.choose_latch(flow, header);
         }
         for node in flow.graph.nodes().skip(1) {
-            if placement.place[node] == Place::Latch {
+            if placement.position[node] == Position::Latch {
                 continue;
             }
             let dominator = flow.dominators.parent(node);
             // Invocations that reach one case by different values need not run it together.
-            let must_gather = convergent[node] && flow.traits[node].shared_case;
+            let must_gather = convergent[node] && flow.info[node].shared_case;
             if let Some(header) = flow.loops.left_between(dominator, node) {
                 placement.after_loop[header].push(node);
             } else if flow.is_join(node) || must_gather {
@@ -103,7 +103,7 @@ impl Placement {
             } else {
                 continue;
             }
-            placement.place[node] = Place::Follower;
+            placement.position[node] = Position::Follower;
         }
         for node in flow.graph.nodes() {
             if placement.after_loop[node].len() > 1 {
@@ -111,7 +111,7 @@ impl Placement {
             }
         }
         for node in flow.graph.nodes() {
-            if flow.traits[node].switches && placement.after_branch[node].len() > 1 {
+            if flow.info[node].switches && placement.after_branch[node].len() > 1 {
                 placement.find_fallthrough(flow, node, &convergent);
             }
         }
@@ -119,26 +119,26 @@ impl Placement {
     }
 
     /// A loop's only latch is its continue target if all it does otherwise is leave the loop.
-    fn choose_latch(&mut self, flow: Flow<'_>, header: Node) {
+    fn choose_latch(&mut self, flow: FlowGraph<'_>, header: Node) {
         let mut latches = flow.graph.predecessors(header).iter().copied().filter(|&from| from >= header);
         let (Some(latch), None) = (latches.next(), latches.next()) else { return };
         let leaves = |to: Node| to <= header || flow.loops.left_between(latch, to).is_some();
         let fits = flow.loops.innermost(latch) == Some(header)
-            && !flow.traits[latch].switches
+            && !flow.info[latch].switches
             && flow.graph.successors(latch).iter().all(|&to| leaves(to));
         // Only a merge block is sure to gather invocations, and only a selection with a merge block keeps its hint.
         let should_merge =
-            flow.is_join(latch) && (flow.traits[latch].convergent || flow.traits[flow.dominators.parent(latch)].hinted);
+            flow.is_join(latch) && (flow.info[latch].convergent || flow.info[flow.dominators.parent(latch)].hinted);
         if fits && latch == header {
             self.latch[header] = Some(header);
         } else if fits && !should_merge {
             self.latch[header] = Some(latch);
-            self.place[latch] = Place::Latch;
+            self.position[latch] = Position::Latch;
         }
     }
 
     /// Of several exits, leaves those inside the loop that read as `if (…) { …; break; }`, which saves a dispatch.
-    fn keep_break_arms_inside(&mut self, flow: Flow<'_>, header: Node, convergent: &[bool]) {
+    fn keep_break_arms_inside(&mut self, flow: FlowGraph<'_>, header: Node, convergent: &[bool]) {
         let mut exits = std::mem::take(&mut self.after_loop[header]);
         let main = exits.iter().copied().max_by_key(|&exit| flow.dominators.weight(exit));
         let has_join = exits.iter().any(|&exit| flow.is_join(exit));
@@ -148,7 +148,7 @@ impl Placement {
             let is_arm = Some(exit) != main || has_join && flow.dominators.weight(exit) <= SHORT_EXIT;
             let inside = is_arm && !flow.is_join(exit) && !from_latch && !convergent[exit];
             if inside {
-                self.place[exit] = Place::Inline;
+                self.position[exit] = Position::Inline;
             }
             !inside
         });
@@ -156,7 +156,7 @@ impl Placement {
     }
 
     /// Turns followers of a switch back into cases where SPIR-V's fallthrough can express them.
-    fn find_fallthrough(&mut self, flow: Flow<'_>, switch: Node, convergent: &[bool]) {
+    fn find_fallthrough(&mut self, flow: FlowGraph<'_>, switch: Node, convergent: &[bool]) {
         let mut cases: Vec<Node> = flow.graph.successors(switch).to_vec();
         cases.retain(|&case| case > switch && flow.dominators.parent(case) == switch);
         cases.sort_unstable_by_key(|&case| flow.dominators.place(case));
@@ -172,12 +172,12 @@ impl Placement {
             }
             let mut sources = flow.forward_predecessors(node).filter(|&from| from != switch).map(case_holding);
             let Some(Some(source)) = sources.next() else { return true };
-            let falls = matches!(self.place[source], Place::Inline | Place::FallenInto)
+            let falls = matches!(self.position[source], Position::Inline | Position::FallenInto)
                 && self.falls_into[source].is_none()
                 && sources.all(|other| other == Some(source));
             if falls {
                 self.falls_into[source] = Some(node);
-                self.place[node] = Place::FallenInto;
+                self.position[node] = Position::FallenInto;
             }
             !falls
         });
@@ -185,7 +185,7 @@ impl Placement {
     }
 
     /// Makes all that would nest inside `root` follow it in one sequence, so that only loops nest further.
-    pub(super) fn flatten(&mut self, flow: Flow<'_>, root: Node) {
+    pub(super) fn flatten(&mut self, flow: FlowGraph<'_>, root: Node) {
         let mut sequence = Followers::new();
         let mut pending = vec![root];
         while let Some(node) = pending.pop() {
@@ -194,12 +194,13 @@ impl Placement {
                 sequence.append(&mut self.after_loop[node]);
             } else {
                 sequence.append(&mut self.after_branch[node]);
-                let nested = |&&to: &&Node| to > node && matches!(self.place[to], Place::Inline | Place::FallenInto);
+                let nested =
+                    |&&to: &&Node| to > node && matches!(self.position[to], Position::Inline | Position::FallenInto);
                 let is_child = |&&to: &&Node| flow.dominators.parent(to) == node;
                 sequence.extend(flow.graph.successors(node).iter().filter(nested).filter(is_child).copied());
             }
             for &found in &sequence[first_new..] {
-                self.place[found] = Place::Follower;
+                self.position[found] = Position::Follower;
                 self.falls_into[found] = None;
                 pending.push(found);
             }

@@ -1,79 +1,80 @@
 //! The structured form of a graph, as data: the blocks in order, each with its merge instruction and its branch.
 //!
-//! SPIR-V lets a branch go only to the end of the innermost selection, switch, loop or loop body. Each such end is a
-//! *gate*. An edge that wants to go further takes a ticket to the nearest gate on its way, and a gate that sees several
-//! tickets gets a *selector* to tell them apart. Nothing is copied, and a gate takes at most four blocks.
+//! SPIR-V lets a branch go only to an exit of the innermost selection, switch, loop or loop body: a merge block, a
+//! continue target or the next case. An edge that wants to go further carries a label to the nearest exit on its way,
+//! and an exit that sees several labels gets a selector, a phi that tells them apart. Nothing is copied, and an exit
+//! takes at most four blocks.
 
 use smallvec::SmallVec;
 
-use super::tickets::Ticket;
+use super::labels::Label;
 use crate::ir::analysis::Node;
 
 /// A block of the result. Those below the length of the graph are its nodes; the others are new.
-pub(super) type Spot = usize;
+pub(super) type BlockId = usize;
 
 /// The structured form of a graph.
 #[derive(Debug, Default)]
 pub(super) struct Plan {
     /// The blocks, in their final order.
-    pub steps: Vec<Step>,
-    /// What each spot stands for: itself, unless it is a gate that turned out to lead to just one block.
-    pub resolved: Vec<Spot>,
+    pub blocks: Vec<PlannedBlock>,
+    /// What each id stands for: itself, unless it is an exit that turned out to lead to just one block.
+    pub resolved: Vec<BlockId>,
 }
 
 /// One block of the result.
 #[derive(Debug)]
-pub(super) struct Step {
-    pub spot: Spot,
-    /// Defined at the start of the block, if it is a gate that sees several tickets.
+pub(super) struct PlannedBlock {
+    pub id: BlockId,
+    /// Defined at the start of the block, if it is an exit that sees several labels.
     pub selector: Option<Selector>,
     pub merge: Option<Merge>,
-    pub exit: Exit,
+    pub terminator: Terminator,
 }
 
-/// The value that says which ticket an invocation at a gate holds.
+/// The value that says which label an invocation at an exit holds.
 #[derive(Debug)]
 pub(super) struct Selector {
-    pub arrivals: Arrivals,
-    /// With this, the selector is a bool: whether the ticket is this one.
-    pub flag: Option<Ticket>,
+    pub incoming: Incoming,
+    /// With this, the selector is a bool: whether the label is this one.
+    pub flag: Option<Label>,
 }
 
-/// The edges into a gate.
-pub(super) type Arrivals = SmallVec<[(Spot, Carried); 2]>;
+/// The edges into an exit.
+pub(super) type Incoming = SmallVec<[(BlockId, EdgeLabel); 2]>;
 
-/// The ticket on an edge.
+/// The label on an edge.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Carried {
-    Known(Ticket),
+pub(super) enum EdgeLabel {
+    Known(Label),
     /// The first if the condition of the node's branch holds, else the second.
-    Chosen(Node, [Ticket; 2]),
-    /// Whatever the selector of an earlier gate holds.
-    Selector(Spot),
+    Chosen(Node, [Label; 2]),
+    /// Whatever the selector of an earlier exit holds.
+    Selector(BlockId),
 }
 
 /// The construct that a block heads.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Merge {
-    Selection { merge: Spot },
-    Loop { merge: Spot, continue_target: Spot },
+    Selection { merge: BlockId },
+    Loop { merge: BlockId, continue_target: BlockId },
 }
 
 /// How a block ends.
 #[derive(Debug)]
-pub(super) enum Exit {
+pub(super) enum Terminator {
     /// With the terminator of a node, each successor replaced. A switch lists its cases in this order.
     Original(Node, Edges),
-    Jump(Spot),
-    /// To `farther` with the tickets up to `last`, and to `nearer` with the rest.
+    Jump(BlockId),
+    /// To `farther` with the labels up to `last`, and to `nearer` with the rest.
     Test {
-        selector: Spot,
-        last: Ticket,
-        nearer: Spot,
-        farther: Spot,
+        selector: BlockId,
+        last: Label,
+        nearer: BlockId,
+        farther: BlockId,
     },
     Unreachable,
 }
 
 /// The successors of a node, each with the block that its edge now goes to.
-pub(super) type Edges = SmallVec<[(Node, Spot); 2]>;
+pub(super) type Edges = SmallVec<[(Node, BlockId); 2]>;

@@ -28,6 +28,7 @@ struct Variable {
     phi_block: Option<Block>,
 }
 
+#[derive(Default)]
 pub(super) struct Repair {
     variables: Vec<Variable>,
     types: Vec<Type>,
@@ -41,14 +42,7 @@ pub(super) struct Repair {
 
 impl Repair {
     pub(super) fn new(body: &Body) -> Repair {
-        Repair {
-            variables: Vec::new(),
-            types: Vec::new(),
-            index_of: SecondaryMap::new(),
-            spilled_to: SecondaryMap::new(),
-            original_blocks: body.block_count(),
-            has_dispatch: false,
-        }
+        Repair { original_blocks: body.block_count(), ..Repair::default() }
     }
 
     /// Says that paths have been joined and parted again, so that definitions may no longer dominate their uses.
@@ -88,17 +82,18 @@ impl Repair {
         let cfg = Cfg::new(body);
         let dominators = Dominators::new(&cfg);
         if self.has_dispatch {
-            Reach { repair: &mut self, cfg: &cfg, dominators: &dominators, local: SecondaryMap::new() }
-                .mend(body, registry);
+            let copies = SecondaryMap::new();
+            UseRewriter { repair: &mut self, registry, cfg: &cfg, dominators: &dominators, copies }.rewrite(body);
         }
         let limit = PHI_INPUTS_EACH * (body.inst_count() + body.block_count());
-        let homes: Vec<_> = self.variables.iter().map(|variable| cfg.node(body.block_of(variable.value)?)).collect();
+        let definitions: Vec<_> =
+            self.variables.iter().map(|variable| cfg.node(body.block_of(variable.value)?)).collect();
         // No original block runs between an edge and its phi, and none above a definition between it and its use.
         let is_dead = |variable: usize, block: Block| {
             block.index() < self.original_blocks
-                && match (self.variables[variable].phi_block, cfg.node(block), homes[variable]) {
+                && match (self.variables[variable].phi_block, cfg.node(block), definitions[variable]) {
                     (Some(phi_block), ..) => block != phi_block,
-                    (None, Some(node), Some(home)) => dominators.dominates(node, home),
+                    (None, Some(node), Some(defined_in)) => dominators.dominates(node, defined_in),
                     _ => false,
                 }
         };
@@ -120,16 +115,17 @@ impl Repair {
 }
 
 /// Brings values to the uses that their definitions no longer dominate.
-struct Reach<'a> {
+struct UseRewriter<'a> {
     repair: &'a mut Repair,
+    registry: &'a Registry,
     cfg: &'a Cfg,
     dominators: &'a Dominators,
-    /// The latest stand-in for each value.
-    local: SecondaryMap<Inst, PackedOption<Inst>>,
+    /// The latest copy of each value.
+    copies: SecondaryMap<Inst, PackedOption<Inst>>,
 }
 
-impl Reach<'_> {
-    fn mend(&mut self, body: &mut Body, registry: &Registry) {
+impl UseRewriter<'_> {
+    fn rewrite(&mut self, body: &mut Body) {
         let mut phis = Vec::new();
         for node in self.cfg.nodes() {
             let mut next = body.first_inst(self.cfg.block(node));
@@ -138,46 +134,38 @@ impl Reach<'_> {
                 if body[user].op.is_phi() {
                     phis.push(user);
                 } else {
-                    (0..body.operands(user).len())
-                        .for_each(|index| self.mend_use(body, registry, (user, index), node, user));
+                    (0..body.operands(user).len()).for_each(|index| self.rewrite_use(body, user, index, node, user));
                 }
             }
         }
-        // A phi uses its inputs at the ends of other blocks, where no other use could share the stand-ins.
+        // A phi uses its inputs at the ends of other blocks, where no other use could share the copies.
         for phi in phis {
             for index in (0..body.operands(phi).len()).step_by(2) {
                 let from = body.operands(phi)[index + 1].as_block();
                 if let Some((node, last)) = from.and_then(|from| self.cfg.node(from).zip(body.last_inst(from))) {
-                    self.mend_use(body, registry, (phi, index), node, last);
+                    self.rewrite_use(body, phi, index, node, last);
                 }
             }
         }
     }
 
-    fn mend_use(
-        &mut self,
-        body: &mut Body,
-        registry: &Registry,
-        (user, index): (Inst, usize),
-        node: Node,
-        before: Inst,
-    ) {
+    fn rewrite_use(&mut self, body: &mut Body, user: Inst, index: usize, node: Node, before: Inst) {
         if let Operand::Reg(value) = body.operands(user)[index] {
-            body.operands_mut(user)[index] = self.bring(body, registry, value, node, before).into();
+            body.operands_mut(user)[index] = self.make_available(body, value, node, before).into();
         }
     }
 
-    /// `value` or a stand-in for it, if there is one that `node` can use.
+    /// `value` or a copy of it, if there is one that `node` can use.
     fn available(&self, body: &Body, value: Inst, node: Node) -> Option<Inst> {
-        let home = |inst: Inst| self.cfg.node(body.block_of(inst)?);
-        if home(value).is_none_or(|home| self.dominators.dominates(home, node)) {
+        let defined_in = |inst: Inst| self.cfg.node(body.block_of(inst)?);
+        if defined_in(value).is_none_or(|defined_in| self.dominators.dominates(defined_in, node)) {
             return Some(value);
         }
-        self.local[value].expand().filter(|&local| home(local) == Some(node))
+        self.copies[value].expand().filter(|&copy| defined_in(copy) == Some(node))
     }
 
     /// Makes `value` available in `node`, with new code in front of `before`.
-    fn bring(&mut self, body: &mut Body, registry: &Registry, value: Inst, node: Node, before: Inst) -> Inst {
+    fn make_available(&mut self, body: &mut Body, value: Inst, node: Node, before: Inst) -> Inst {
         let mut pending = SmallVec::<[Inst; 4]>::new();
         let mut wanted = value;
         loop {
@@ -187,11 +175,11 @@ impl Reach<'_> {
                     None => return found,
                 }
             } else if !must_be_recomputed(body, wanted) {
-                self.local[wanted] = self.reload(body, registry, wanted, before).into();
+                self.copies[wanted] = self.reload(body, wanted, before).into();
             } else if let Some(operand) = self.missing_operand(body, wanted, node) {
                 pending.push(std::mem::replace(&mut wanted, operand));
             } else {
-                self.local[wanted] = self.recompute(body, registry, wanted, node, before).into();
+                self.copies[wanted] = self.recompute(body, wanted, node, before).into();
             }
         }
     }
@@ -201,25 +189,29 @@ impl Reach<'_> {
         registers.find(|&operand| self.available(body, operand, node).is_none())
     }
 
-    fn reload(&mut self, body: &mut Body, registry: &Registry, value: Inst, before: Inst) -> Inst {
+    fn reload(&mut self, body: &mut Body, value: Inst, before: Inst) -> Inst {
         let pointer = self.repair.spilled_to[value].expand().unwrap_or_else(|| {
-            let pointer = self.repair.new_variable(body, registry, value, None);
-            Cursor::after(body, registry, value).store(pointer.into(), value.into(), NO_ALIGNMENT);
+            let pointer = self.repair.new_variable(body, self.registry, value, None);
+            Cursor::after(body, self.registry, value).store(pointer.into(), value.into(), NO_ALIGNMENT);
             self.repair.spilled_to[value] = pointer.into();
             pointer
         });
         let ty = body[value].ty;
-        Cursor::before(body, registry, before).insert(op::G_LOAD, ty, &[pointer.into(), Operand::Lit(NO_ALIGNMENT)])
+        Cursor::before(body, self.registry, before).insert(
+            op::G_LOAD,
+            ty,
+            &[pointer.into(), Operand::Lit(NO_ALIGNMENT)],
+        )
     }
 
-    fn recompute(&self, body: &mut Body, registry: &Registry, value: Inst, node: Node, before: Inst) -> Inst {
+    fn recompute(&self, body: &mut Body, value: Inst, node: Node, before: Inst) -> Inst {
         let mut operands = body.resolved_operands(value);
         for operand in &mut operands {
             *operand =
                 operand.as_reg().and_then(|inst| self.available(body, inst, node)).map_or(*operand, Operand::Reg);
         }
         let data = body[value];
-        let copy = Cursor::before(body, registry, before).insert(data.op, data.ty, &operands);
+        let copy = Cursor::before(body, self.registry, before).insert(data.op, data.ty, &operands);
         body[copy].flags = data.flags;
         body.copy_decorations(value, copy);
         copy

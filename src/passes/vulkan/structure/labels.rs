@@ -1,28 +1,29 @@
 //! Says where the invocations on an edge are bound.
 //!
-//! A *ticket* is the rank of the gate (see [`super::plan`]) in front of its destination. Ranks fall from the inside out,
-//! so one comparison tells whether a ticket leads out of a construct.
+//! A label is a value of the label variable of Zakai's Relooper (2011). Here it is the rank of the exit in front of the
+//! destination. Ranks fall from the inside out, so one comparison tells whether a label leads out of a
+//! construct.
 
 /// A number that names a destination among those that lie ahead.
-pub(super) type Ticket = u32;
+pub(super) type Label = u32;
 
-/// A set of tickets that is not empty: exact up to two, and a range beyond, which keeps every operation constant-time.
+/// A set of labels that is not empty: exact up to two, and a range beyond, which keeps every operation constant-time.
 ///
-/// A ticket that the range includes wrongly costs a branch that is never taken.
+/// A label that the range includes wrongly costs a branch that is never taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Tickets {
-    pub farthest: Ticket,
-    pub nearest: Ticket,
-    /// Whether the tickets between the two count as well.
+pub(super) struct LabelSet {
+    pub farthest: Label,
+    pub nearest: Label,
+    /// Whether the labels between the two count as well.
     between: bool,
 }
 
-impl Tickets {
-    pub(super) fn one(ticket: Ticket) -> Self {
-        Self { farthest: ticket, nearest: ticket, between: false }
+impl LabelSet {
+    pub(super) fn one(label: Label) -> Self {
+        Self { farthest: label, nearest: label, between: false }
     }
 
-    pub(super) fn single(self) -> Option<Ticket> {
+    pub(super) fn single(self) -> Option<Label> {
         (self.farthest == self.nearest).then_some(self.nearest)
     }
 
@@ -38,9 +39,9 @@ impl Tickets {
         Self { farthest, nearest, between }
     }
 
-    /// The tickets up to and including `last`, and the rest.
-    pub(super) fn split(self, last: Ticket) -> (Option<Self>, Option<Self>) {
-        let range = |farthest: Ticket, nearest: Ticket| Self { farthest, nearest, between: nearest - farthest > 1 };
+    /// The labels up to and including `last`, and the rest.
+    pub(super) fn split(self, last: Label) -> (Option<Self>, Option<Self>) {
+        let range = |farthest: Label, nearest: Label| Self { farthest, nearest, between: nearest - farthest > 1 };
         if self.nearest <= last {
             (Some(self), None)
         } else if self.farthest > last {

@@ -2,16 +2,16 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::placement::Traits;
+use super::placement::BlockInfo;
 use crate::base::{Block, Inst};
 use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
 use crate::ir::{Body, Operand, Operands, Type, Walk};
 use crate::passes::loop_control::usable_loop_control;
-use crate::tables::{self, Opcode, op};
+use crate::tables::{Opcode, Traits, op};
 use crate::target::Device;
 
 #[derive(Clone, Copy, Default)]
-struct BlockNotes {
+struct BlockAnnotations {
     convergent: bool,
     /// The instructions are out of the body, and only keep their operands.
     branch_hint: Option<Inst>,
@@ -19,47 +19,47 @@ struct BlockNotes {
 }
 
 #[derive(Default)]
-pub(super) struct Notes {
-    blocks: SecondaryMap<Block, BlockNotes>,
+pub(super) struct Annotations {
+    blocks: SecondaryMap<Block, BlockAnnotations>,
     /// For each use of a token, the block that defines it and the block that uses it.
     tokens: Vec<(Block, Block)>,
 }
 
-impl Notes {
+impl Annotations {
     /// Takes the tokens, hints and any stale merge instructions out of `body`, and drops branches that decide nothing.
-    pub(super) fn take_from(body: &mut Body, device: &Device) -> Notes {
-        let mut notable = Vec::new();
+    pub(super) fn take_from(body: &mut Body, device: &Device) -> Annotations {
+        let mut found = Vec::new();
         let mut walk = Walk::new(body);
         while let Some(inst) = walk.next(body) {
             match body[inst].op {
                 op::G_BRCOND | op::G_SWITCH => simplify_branch(body, inst),
-                opcode if is_note(opcode) || is_convergent(opcode) => notable.push(inst),
+                opcode if is_annotation(opcode) || is_convergent(opcode) => found.push(inst),
                 _ => {}
             }
         }
-        split_where_loop_tokens_end(body, &notable);
-        let mut notes = Notes::default();
-        for &inst in &notable {
+        split_where_loop_tokens_end(body, &found);
+        let mut annotations = Annotations::default();
+        for &inst in &found {
             let Some(block) = body.block_of(inst) else { continue };
             match body[inst].op {
                 op::G_CONVERGED | op::G_CONVERGENCE_LOOP => {
                     let definition = body.operand(inst, 0).as_reg().and_then(|token| body.block_of(token));
-                    notes.tokens.extend(definition.map(|definition| (definition, block)));
+                    annotations.tokens.extend(definition.map(|definition| (definition, block)));
                 }
-                op::G_BRANCH_HINT => notes.blocks[block].branch_hint = Some(inst),
+                op::G_BRANCH_HINT => annotations.blocks[block].branch_hint = Some(inst),
                 op::G_LOOP_HINT => {
                     body.set_operands(inst, &usable_loop_control(body.operands(inst), device));
-                    notes.blocks[block].loop_hint = Some(inst);
+                    annotations.blocks[block].loop_hint = Some(inst);
                 }
-                opcode => notes.blocks[block].convergent |= is_convergent(opcode),
+                opcode => annotations.blocks[block].convergent |= is_convergent(opcode),
             }
         }
-        for inst in notable {
-            if is_note(body[inst].op) {
+        for inst in found {
+            if is_annotation(body[inst].op) {
                 body.remove(inst);
             }
         }
-        notes
+        annotations
     }
 
     /// The nodes that tokens tie to each loop, as [`Loops::extended`] takes them.
@@ -83,22 +83,22 @@ impl Notes {
         pairs
     }
 
-    pub(super) fn traits(&self, body: &Body, cfg: &Cfg) -> Vec<Traits> {
-        let mut traits = vec![Traits::default(); cfg.len()];
+    pub(super) fn info(&self, body: &Body, cfg: &Cfg) -> Vec<BlockInfo> {
+        let mut info = vec![BlockInfo::default(); cfg.len()];
         let mut reached_from = vec![None; cfg.len()];
         for (node, &block) in cfg.blocks().iter().enumerate() {
-            let notes = self.blocks[block];
-            traits[node].convergent = notes.convergent;
-            traits[node].hinted = notes.branch_hint.is_some();
-            traits[node].switches = body.last_inst(block).is_some_and(|last| body[last].op == op::G_SWITCH);
-            if traits[node].switches {
+            let annotations = self.blocks[block];
+            info[node].convergent = annotations.convergent;
+            info[node].hinted = annotations.branch_hint.is_some();
+            info[node].switches = body.last_inst(block).is_some_and(|last| body[last].op == op::G_SWITCH);
+            if info[node].switches {
                 let cases = body.successors(block).filter_map(|case| cfg.node(case)).enumerate();
                 for (index, case) in cases.filter(|&(_, case)| case > node) {
-                    traits[case].shared_case |= (reached_from[case].replace(node) == Some(node)) || index == 0;
+                    info[case].shared_case |= (reached_from[case].replace(node) == Some(node)) || index == 0;
                 }
             }
         }
-        traits
+        info
     }
 
     /// The selection control for the branch of `block`.
@@ -117,19 +117,19 @@ impl Notes {
 }
 
 /// Whether `opcode` only says something about control flow.
-fn is_note(opcode: Opcode) -> bool {
+fn is_annotation(opcode: Opcode) -> bool {
     use op::*;
     matches!(opcode, G_CONVERGED | G_CONVERGENCE_ENTRY | G_CONVERGENCE_ANCHOR | G_CONVERGENCE_LOOP)
         || matches!(opcode, G_BRANCH_HINT | G_LOOP_HINT | op::OpLoopMerge | op::OpSelectionMerge)
 }
 
 fn is_convergent(opcode: Opcode) -> bool {
-    opcode.has(tables::Traits::Convergent) || opcode == op::G_CALL
+    opcode.has(Traits::Convergent) || opcode == op::G_CALL
 }
 
 /// A block is inside a loop or after it as a whole, but one that leaves a loop may use its token and then an outer one.
-fn split_where_loop_tokens_end(body: &mut Body, notable: &[Inst]) {
-    let markers: Vec<Inst> = notable.iter().copied().filter(|&inst| body[inst].op == op::G_CONVERGED).collect();
+fn split_where_loop_tokens_end(body: &mut Body, found: &[Inst]) {
+    let markers: Vec<Inst> = found.iter().copied().filter(|&inst| body[inst].op == op::G_CONVERGED).collect();
     for pair in markers.windows(2).rev() {
         let token = body.operand(pair[0], 0);
         if token != body.operand(pair[1], 0)
