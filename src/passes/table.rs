@@ -49,14 +49,30 @@ static PASSES: &[Pass] = passes! {
         "passes a kernel's booleans as bytes";
     "order-blocks" Prepare Both [] -> [ORDERED] transform::order_all_blocks,
         "drops unreachable blocks, and puts each after its dominators";
-    "drop-unreached" Prepare Vulkan [] -> [] vulkan::convention::drop_unreached,
+    "drop-unreached" Prepare Vulkan [] -> [] vulkan::convention::calls::drop_unreached,
         "drops the functions that no entry point reaches";
     "builtins" Prepare Both [ORDERED] -> [] builtins::run,
         "turns calls of builtins into instructions";
     "check-definitions" Prepare Both [] -> [DEFINED] verify::definitions,
         "refuses a use of what is neither defined, imported nor built in";
-    "convention" Prepare Vulkan [ORDERED] -> [] vulkan::convention::run,
-        "inlines, promotes variables, and binds arguments and resources";
+    "workgroup-size" Prepare Vulkan [] -> [] vulkan::convention::sizes::run,
+        "leaves the size of a work-group to the host, unless the entry point requires one";
+    "normalize" Prepare Vulkan [ORDERED] -> [] vulkan::convention::normalize::run,
+        "makes instructions of constant addresses, and gives each variable one type";
+    "inline" Prepare Vulkan [ORDERED] -> [] vulkan::convention::calls::inline,
+        "inlines the functions that pass pointers or handles";
+    "kernel-arguments" Prepare Vulkan [] -> [] vulkan::convention::kernels::run,
+        "makes a resource of each argument of a kernel";
+    "localize-handles" Prepare Vulkan [] -> [] vulkan::convention::handles::run,
+        "makes local variables of the globals that hold handles";
+    "promote-variables" Prepare Vulkan [ORDERED] -> [] vulkan::convention::variables::run,
+        "turns local variables into values";
+    "split-copies" Prepare Vulkan [ORDERED] -> [] vulkan::convention::copies::run,
+        "turns copies of a constant size into accesses of members, and promotes again";
+    "bind-resources" Prepare Vulkan [] -> [] vulkan::convention::resources::run,
+        "makes a variable with a set and a binding of each resource";
+    "storage-classes" Prepare Vulkan [] -> [] vulkan::convention::spaces::run,
+        "makes kernels compute shaders, and gives globals Vulkan's storage classes";
 
     "simplify" Combine Both [ORDERED] -> [] combine::run,
         "folds constants, applies the combines, and removes dead code";
