@@ -75,16 +75,25 @@ impl Module {
         settings: &Settings,
         pass: impl Fn(&mut S, Context, Func, &mut Body) -> Result<()> + Sync,
     ) -> Result<()> {
+        self.map_bodies(settings, pass).map(drop)
+    }
+
+    /// [`Module::for_each_body`] with a result for each function; the default one for a declaration.
+    pub fn map_bodies<S: Default, R: Default + Send>(
+        &mut self,
+        settings: &Settings,
+        pass: impl Fn(&mut S, Context, Func, &mut Body) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
         let threads = self.is_worth_threads(settings);
         let cx = Context::new(&self.registry, &self.functions, settings);
         parallel::try_map(threads, self.bodies.values_mut().into_slice(), |scratch, index, body| {
-            if !body.is_declaration() {
-                let func = Func::from_u32(index as u32);
-                pass(scratch, cx, func, body).map_err(|error| error.or_at(cx.functions[func].symbol.loc))?;
-                body.commit();
+            if body.is_declaration() {
+                return Ok(R::default());
             }
-            Ok(())
-        })?;
-        Ok(())
+            let func = Func::from_u32(index as u32);
+            let found = pass(scratch, cx, func, body).map_err(|error| error.or_at(cx.functions[func].symbol.loc))?;
+            body.commit();
+            Ok(found)
+        })
     }
 }

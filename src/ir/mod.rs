@@ -22,7 +22,9 @@ pub use self::cursor::{Cursor, result_type};
 pub use self::dead_code::DeadCode;
 pub use self::fold::fold;
 pub use self::history::{Cause, History, Step};
-pub use self::module::{ArgumentPlace, EntryPoint, ExecutionMode, Function, KernelArgument, Module, NodeData, Param};
+pub use self::module::{
+    Analysis, ArgumentPlace, EntryPoint, ExecutionMode, Function, KernelArgument, Module, NodeData, Param, Show,
+};
 pub use self::order::Walk;
 pub use self::registry::*;
 pub use self::siblings::operand_type;

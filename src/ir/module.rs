@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cranelift_entity::PrimaryMap;
 
 use super::{Body, Stage};
-use crate::base::{Func, Node, Str};
+use crate::base::{Error, Func, Inst, Loc, Node, Result, Str};
 use crate::ir::{Decoration, Operand, Registry, Symbol, Type, TypeData};
 use crate::tables::Opcode;
 use crate::tables::grammar::spv;
@@ -128,6 +128,15 @@ pub struct SourceInfo {
     pub processes: Vec<Str>,
 }
 
+/// Spells an operand as MIR text does.
+pub type Show<'a> = &'a mut dyn FnMut(Operand) -> String;
+
+/// What a pass has found out about a module.
+pub trait Analysis: Any + Send + Sync {
+    /// What to print beside the instructions of `func`.
+    fn comments(&self, registry: &Registry, func: Func, show: Show) -> Vec<(Inst, String)>;
+}
+
 #[derive(Clone)]
 pub struct Module {
     /// The last stage that has run.
@@ -135,7 +144,7 @@ pub struct Module {
     /// The last pass that has run, unless it ended `stage`.
     pub pass: Option<Cow<'static, str>>,
     /// What one pass has found out for the next. It lasts until the stage ends, and is no part of MIR text.
-    pub analysis: Option<Arc<dyn Any + Send + Sync>>,
+    pub analysis: Option<Arc<dyn Analysis>>,
     /// It may hold SPIR-V that the built-in rules did not make, so it is checked after selection.
     pub has_foreign_spirv: bool,
     /// As the input gave it; options may override it.
@@ -178,6 +187,12 @@ impl Module {
     /// Whether no pass has run.
     pub fn is_as_read(&self) -> bool {
         self.stage == Stage::Read && self.pass.is_none()
+    }
+
+    /// What the pass before has left in [`Module::analysis`].
+    pub fn take_analysis<T: Analysis>(&mut self) -> Result<Arc<T>> {
+        let found = self.analysis.take().and_then(|found| (found as Arc<dyn Any + Send + Sync>).downcast().ok());
+        found.ok_or_else(|| Error::internal(Loc::UNKNOWN, "a pass lacks the analysis that it needs"))
     }
 
     /// Declares a function, with an empty body.

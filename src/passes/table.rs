@@ -83,8 +83,16 @@ static PASSES: &[Pass] = passes! {
         "rewrites the types and operations that the device lacks";
     "simplify-lowered" Legalize Vulkan [ORDERED] -> [] combine::run,
         "simplifies what the lowerings have made";
-    "memory" Legalize Vulkan [LEGAL] -> [] vulkan::memory::run,
-        "turns pointers into access chains on typed variables";
+    "workgroup-size" Legalize Vulkan [] -> [] vulkan::memory::workgroup_size::run,
+        "makes the size of the work-group a constant";
+    "origins" Legalize Vulkan [LEGAL] -> [ORIGINS] vulkan::memory::origins::run,
+        "finds the variables that each pointer may point into, and its offset";
+    "layouts" Legalize Vulkan [ORIGINS] -> [LAYOUTS] vulkan::memory::layouts::run,
+        "chooses for each variable a type that all its accesses fit";
+    "rewrite-accesses" Legalize Vulkan [LAYOUTS] -> [] vulkan::memory::rewrite::run,
+        "turns each access into access chains on typed variables";
+    "narrow-indices" Legalize Vulkan [ORDERED] -> [] vulkan::memory::narrowing::run,
+        "computes in 32 bits what is only needed in 32 bits";
     "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] legalize::run,
         "legalizes the arithmetic that the access chains brought";
     "dead-code" Legalize Both [] -> [] combine::clean,

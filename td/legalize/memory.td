@@ -12,7 +12,7 @@ def expand_G_STORE_IF : Expand<(G_STORE_IF Scalar:$p, $mask, $value), (G_ROUTINE
 
 // `operation` gives the new value from the old one and the operand: an opcode, or the name of a routine.
 class ByExchange<GenericOp op, dag operation> : Expand<(op $p, $scope, $semantics, $value), !con(
-  (G_ROUTINE "atomic_update", $p, $scope, $semantics, $value, (Packed $value)), operation)>;
+  (G_ROUTINE "atomic_update", $p, $scope, $semantics, $value, (Typed (Packed $value), 0)), operation)>;
 foreach name = ["ADD", "SUB", "AND", "OR", "XOR", "UMIN", "UMAX", "FADD", "FSUB", "FMINIMUM", "FMAXIMUM"] in
   def expand_G_ATOMIC_#name
     : ByExchange<!cast<GenericOp>("G_ATOMIC_" # name), (G_ROUTINE !cast<GenericOp>("G_" # name))>;
@@ -48,7 +48,7 @@ def atomic_subword_load : Expand<(G_ATOMIC_LOAD (Is Subword), $p, $scope, $seman
 def atomic_subword_store : Expand<(G_ATOMIC_STORE $p, $scope, $semantics, Subword:$value),
   (G_ATOMIC_XCHG $p, $scope, $semantics, $value)>;
 def atomic_subword_exchange : Expand<(G_ATOMIC_XCHG $p, $scope, $semantics, Subword:$value),
-  (G_ROUTINE "atomic_update", $p, $scope, $semantics, $value, (Packed $value), "second")>;
+  (G_ROUTINE "atomic_update", $p, $scope, $semantics, $value, (Typed (Packed $value), 0), "second")>;
 def atomic_subword_compare_exchange : Expand<
   (G_ATOMIC_CMPXCHG $p, $scope, $if_equal, $if_unequal, Subword:$value, $expected),
   (G_ROUTINE "atomic_subword_compare_exchange", $p, $scope, $if_equal, $if_unequal, $value, $expected, SizeType)>;

@@ -119,6 +119,7 @@ impl Template for CallTypes<'_> {
         steps.try_fold(start, |ty, step| {
             Some(match step {
                 "int" => ty.as_int(),
+                "packed" => Type::int(self.registry.scalar_bits(ty) * ty.lanes()),
                 "bool" => Type::BOOL.like(ty),
                 "scalar" => ty.scalar(),
                 "wider" if ty.is_float() => Type::float(ty.bits() * 2).like(ty),

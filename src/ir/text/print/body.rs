@@ -1,9 +1,11 @@
 //! Prints functions, instructions and operands.
 
+use hashbrown::HashMap;
+
 use super::{Printer, SymbolKey, literal, put, separated};
 use crate::base::{Block, Func, Inst};
 use crate::ir::slots::Slots;
-use crate::ir::{Body, Function, Operand};
+use crate::ir::{Body, Function, Module, Operand};
 use crate::tables::grammar::{Count, OperandKind, Slot};
 use crate::tables::{Opcode, op};
 
@@ -56,10 +58,18 @@ fn slots_of(op: Opcode) -> Slots {
 }
 
 impl Printer<'_> {
-    pub(super) fn function(&mut self, out: &mut String, func: Func, function: &Function, body: &Body) {
+    pub(super) fn function(&mut self, out: &mut String, func: Func, function: &Function, module: &Module) {
+        let body = &module.bodies[func];
         self.signature(out, func, function);
         if !body.is_declaration() {
             self.numbering = Numbering::of(body);
+            let mut show = |operand| {
+                let mut text = String::new();
+                self.operands(&mut text, [operand].into_iter(), Slots::new(&[]));
+                text
+            };
+            let comments = module.analysis.as_ref().map(|found| found.comments(&module.registry, func, &mut show));
+            let comments: HashMap<_, _> = comments.into_iter().flatten().collect();
             out.push_str(" {\n");
             for block in body.blocks() {
                 self.label(out, block);
@@ -67,6 +77,7 @@ impl Printer<'_> {
                 for inst in body.insts(block) {
                     out.push_str("  ");
                     self.inst(out, body, inst);
+                    comments.get(&inst).inspect(|comment| put!(out, "  ; {comment}"));
                     out.push('\n');
                 }
             }

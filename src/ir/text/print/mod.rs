@@ -167,7 +167,7 @@ impl<'a> Printer<'a> {
         self.nodes(&mut symbols, module);
         for (func, function) in module.live_functions() {
             functions.push('\n');
-            self.function(&mut functions, func, function, &module.bodies[func]);
+            self.function(&mut functions, func, function, module);
         }
         self.removed_symbols(&mut symbols, module);
 

@@ -2,38 +2,33 @@
 
 use smallvec::SmallVec;
 
-use crate::base::Inst;
+use crate::base::{Block, Inst};
 use crate::ir::{Body, Cursor, Flags, Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, op};
 
-pub(super) struct Code<'a> {
+pub struct Code<'a> {
     pub registry: &'a Registry,
-    /// The cursor, and the instruction that it stands before.
-    sink: Option<(Cursor<'a>, Inst)>,
+    sink: Sink<'a>,
 }
 
-/// Stands for every value of a trial.
-pub(super) const UNKNOWN: Operand = Operand::Lit(0);
-
-/// Branches that are being filled, one after the other.
-pub(super) struct Fork {
-    resume_at: Option<Inst>,
-    /// The last instruction of each arm.
-    exits: SmallVec<[Inst; 4]>,
-    incoming: Operands,
+enum Sink<'a> {
+    /// A cursor, and the instruction that it stands before.
+    Body(Cursor<'a>, Inst),
+    /// Nothing is built, so every value is this undefined one.
+    Trial(Operand),
 }
 
 impl<'a> Code<'a> {
     pub fn before(body: &'a mut Body, registry: &'a Registry, inst: Inst) -> Code<'a> {
-        Code { registry, sink: Some((Cursor::before(body, registry, inst), inst)) }
+        Code { registry, sink: Sink::Body(Cursor::before(body, registry, inst), inst) }
     }
 
     pub fn trial(registry: &'a Registry) -> Code<'a> {
-        Code { registry, sink: None }
+        Code { registry, sink: Sink::Trial(registry.undef(Type::I32).into()) }
     }
 
     pub fn is_trial(&self) -> bool {
-        self.sink.is_none()
+        matches!(self.sink, Sink::Trial(_))
     }
 
     pub fn build(&mut self, op: Opcode, ty: Type, operands: &[Operand]) -> Operand {
@@ -41,15 +36,18 @@ impl<'a> Code<'a> {
     }
 
     pub fn build_with(&mut self, op: Opcode, ty: Type, operands: &[Operand], flags: Flags) -> Operand {
-        self.sink.as_mut().map_or(UNKNOWN, |(cursor, _)| cursor.build_with(op, ty, operands, flags))
+        match &mut self.sink {
+            Sink::Body(cursor, _) => cursor.build_with(op, ty, operands, flags),
+            Sink::Trial(value) => *value,
+        }
     }
 
     pub fn type_of(&self, operand: Operand) -> Type {
-        self.sink.as_ref().map_or(Type::VOID, |(cursor, _)| cursor.type_of(operand))
+        if let Sink::Body(cursor, _) = &self.sink { cursor.type_of(operand) } else { Type::I32 }
     }
 
     pub fn int(&self, ty: Type, value: i64) -> Operand {
-        if self.sink.is_some() { self.registry.int(ty, value).into() } else { UNKNOWN }
+        if let Sink::Trial(value) = self.sink { value } else { self.registry.int(ty, value).into() }
     }
 
     pub fn word(&self, value: i64) -> Operand {
@@ -92,20 +90,29 @@ impl<'a> Code<'a> {
         self.build(op::G_EXTRACT, ty, &[composite, Operand::Lit(index)])
     }
 
-    /// Opens one arm for each of `cases`; the last also takes any other value of `selector`.
-    pub fn fork(&mut self, selector: Operand, cases: &[u32]) -> Fork {
-        let mut fork = Fork { resume_at: None, exits: SmallVec::new(), incoming: Operands::new() };
-        let (Some((cursor, anchor)), [_, _, ..]) = (&mut self.sink, cases) else { return fork };
-        fork.resume_at = Some(*anchor);
+    /// Branches on `selector`, has `arm` fill the arm of each case by its number, and gives the value of the arm that
+    /// ran. The last also takes any other value of `selector`.
+    pub fn switch(
+        &mut self,
+        selector: Operand,
+        cases: &[u32],
+        ty: Type,
+        mut arm: impl FnMut(&mut Self, usize) -> Operand,
+    ) -> Operand {
+        let (Sink::Body(cursor, next), [_, _, ..]) = (&mut self.sink, cases) else {
+            return (0..cases.len()).map(|number| arm(self, number)).last().unwrap_or_else(|| self.undef(ty));
+        };
+        let resume_at = *next;
         let head = cursor.block();
-        let tail = cursor.body.split_block(head, *anchor);
+        let tail = cursor.body.split_block(head, resume_at);
         let mut arms = SmallVec::<[Operand; 4]>::new();
+        let mut exits = SmallVec::<[Inst; 4]>::new();
         let mut previous = head;
         for _ in cases {
             let arm = cursor.body.create_block();
             cursor.body.insert_block_after(arm, std::mem::replace(&mut previous, arm));
             cursor.move_to(arm, None);
-            fork.exits.push(cursor.insert(op::G_BR, Type::VOID, &[tail.into()]));
+            exits.push(cursor.insert(op::G_BR, Type::VOID, &[tail.into()]));
             arms.push(arm.into());
         }
         cursor.move_to(head, None);
@@ -118,59 +125,20 @@ impl<'a> Code<'a> {
             operands.extend(cases.iter().zip(arms).flat_map(|(&case, arm)| [cursor.u32(case), arm]));
             cursor.insert(op::G_SWITCH, Type::VOID, &operands);
         }
-        fork
-    }
-
-    pub fn enter(&mut self, fork: &Fork, arm: usize) {
-        if let Some(&exit) = fork.exits.get(arm) {
+        let mut incoming = Operands::new();
+        for (number, exit) in exits.into_iter().enumerate() {
             self.move_before(exit);
-        }
-    }
-
-    /// Ends the current arm, which gives `value`.
-    pub fn leave(&mut self, fork: &mut Fork, value: Operand) {
-        fork.incoming.push(value);
-        fork.incoming.extend(self.sink.as_ref().map(|(cursor, _)| cursor.block().into()));
-    }
-
-    /// Goes on after the arms, with the value of the one that ran.
-    pub fn join(&mut self, fork: Fork, ty: Type) -> Operand {
-        let Some(resume_at) = fork.resume_at else {
-            return fork.incoming.first().copied().unwrap_or_else(|| self.undef(ty));
-        };
-        self.move_before(resume_at);
-        if ty.is_void() { UNKNOWN } else { self.build(op::G_PHI, ty, &fork.incoming) }
-    }
-
-    /// Emits `attempt` again and again until the condition that it returns holds.
-    pub fn retry(&mut self, attempt: impl FnOnce(&mut Self) -> Operand) {
-        let Some((cursor, anchor)) = &mut self.sink else {
-            attempt(self);
-            return;
-        };
-        let head = cursor.block();
-        let resume_at = *anchor;
-        let tail = cursor.body.split_block(head, resume_at);
-        let again = cursor.body.create_block();
-        cursor.body.insert_block_after(again, head);
-        cursor.move_to(head, None);
-        cursor.insert(op::G_BR, Type::VOID, &[again.into()]);
-        cursor.move_to(again, None);
-        let branch = cursor.insert(op::G_BRCOND, Type::VOID, &[UNKNOWN, tail.into(), again.into()]);
-        self.move_before(branch);
-        let done = attempt(self);
-        if let Some((cursor, _)) = &mut self.sink {
-            cursor.body.operands_mut(branch)[0] = done;
+            incoming.push(arm(self, number));
+            incoming.extend(self.move_before(exit).map(Operand::Block));
         }
         self.move_before(resume_at);
+        if ty.is_void() { self.undef(ty) } else { self.build(op::G_PHI, ty, &incoming) }
     }
 
-    fn move_before(&mut self, inst: Inst) {
-        if let Some((cursor, anchor)) = &mut self.sink
-            && let Some(block) = cursor.body.block_of(inst)
-        {
-            cursor.move_to(block, Some(inst));
-            *anchor = inst;
-        }
+    /// Gives the block of `inst`.
+    fn move_before(&mut self, inst: Inst) -> Option<Block> {
+        let Sink::Body(cursor, next) = &mut self.sink else { return None };
+        *next = inst;
+        cursor.body.block_of(inst).inspect(|&block| cursor.move_to(block, Some(inst)))
     }
 }

@@ -1,15 +1,29 @@
-//! Computes in 32 bits what is only needed in 32 bits.
+//! The pass `narrow-indices`: computes in 32 bits what is only needed in 32 bits.
 //!
 //! Kernels do their index arithmetic in `size_t`, and an access chain takes its low half. Narrowing it leaves most of
 //! them with no need for 64-bit integers, which many Vulkan devices lack and all are slow at.
+//!
+//! ```text
+//! %wide: i64 = G_ZEXT %i
+//! %sum = G_ADD %wide, 1              %index = G_ADD %i, 1
+//! %index: i32 = G_TRUNC %sum
+//! ```
 
 use cranelift_entity::SecondaryMap;
 
-use crate::base::Inst;
-use crate::ir::{Body, Cursor, Operand, Operands, Registry, Type, Walk};
+use crate::base::{Inst, Result};
+use crate::ir::{Body, Cursor, DeadCode, Module, Operand, Operands, Registry, Settings, Type, Walk};
 use crate::tables::op;
 
-pub(super) fn run(body: &mut Body, registry: &Registry) {
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| {
+        narrow(body, cx.registry);
+        dead_code.remove(body);
+        Ok(())
+    })
+}
+
+fn narrow(body: &mut Body, registry: &Registry) {
     let mut narrower = Narrower { body, registry, halves: SecondaryMap::new() };
     if !narrower.body.all_insts().any(|inst| narrower.is_truncation(inst)) {
         return;
@@ -27,7 +41,6 @@ pub(super) fn run(body: &mut Body, registry: &Registry) {
             narrower.body.replace(inst, value);
         }
     }
-    body.commit();
 }
 
 struct Narrower<'a> {
@@ -43,14 +56,9 @@ impl Narrower<'_> {
 
     /// The low half of `value`, if it can be had without `value`.
     fn known(&self, value: Operand) -> Option<Operand> {
-        match value {
-            Operand::Reg(inst) => self.halves[inst],
-            _ => Some(
-                self.registry
-                    .bits(Type::I32.like(self.body.type_of(self.registry, value)), self.registry.as_bits(value)?)
-                    .into(),
-            ),
-        }
+        let ty = Type::I32.like(self.body.type_of(self.registry, value));
+        let of_constant = || Some(self.registry.bits(ty, self.registry.as_bits(value)?).into());
+        value.as_reg().map_or_else(of_constant, |inst| self.halves[inst])
     }
 
     fn low_half(&mut self, inst: Inst) -> Option<Operand> {

@@ -11,7 +11,7 @@ const MAX_TERMS: usize = 5;
 
 /// The least and the greatest value that an index can have.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) struct Bounds {
+pub struct Bounds {
     pub min: i64,
     pub max: i64,
 }
@@ -35,19 +35,19 @@ impl Bounds {
 
 /// `index * stride` bytes. The stride is positive, and the index has 32 bits and wraps.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Term {
+pub struct Term {
     pub index: Operand,
     pub stride: i64,
     pub bounds: Bounds,
 }
 
 #[derive(Clone, Default, Debug)]
-pub(super) struct Offset {
+pub struct Offset {
     pub constant: i64,
     pub terms: SmallVec<[Term; 2]>,
 }
 
-pub(super) fn gcd(a: i64, b: i64) -> i64 {
+pub fn gcd(a: i64, b: i64) -> i64 {
     num_integer::gcd(a.unsigned_abs(), b.unsigned_abs()).min(1 << 62) as i64
 }
 
@@ -114,15 +114,12 @@ impl Offset {
 
 /// The sum of `terms`, of which there is at least one, as a term of `stride`, which divides all of theirs.
 fn merge(code: &mut Code, terms: &[Term], stride: i64) -> Term {
-    let mut sum = None;
-    let mut min = 0;
-    let mut max = 0;
-    for term in terms {
-        let factor = term.stride / stride;
-        let scaled = code.word_op(op::G_MUL, term.index, factor);
-        sum = Some(sum.map_or(scaled, |sum| code.build(op::G_ADD, Type::I32, &[sum, scaled])));
-        min += i128::from(term.bounds.min) * i128::from(factor);
-        max += i128::from(term.bounds.max) * i128::from(factor);
+    let factor = |term: &Term| term.stride / stride;
+    let mut sum = code.word_op(op::G_MUL, terms[0].index, factor(&terms[0]));
+    for term in &terms[1..] {
+        let scaled = code.word_op(op::G_MUL, term.index, factor(term));
+        sum = code.build(op::G_ADD, Type::I32, &[sum, scaled]);
     }
-    Term { index: sum.unwrap_or_else(|| code.word(0)), stride, bounds: Bounds::new(min, max) }
+    let total = |end: fn(&Term) -> i64| terms.iter().map(|it| i128::from(end(it)) * i128::from(factor(it))).sum();
+    Term { index: sum, stride, bounds: Bounds::new(total(|it| it.bounds.min), total(|it| it.bounds.max)) }
 }

@@ -3,19 +3,19 @@
 
 use hashbrown::HashMap;
 
-use super::links::loads_descriptor;
+use super::derivation::loads_descriptor;
 use crate::base::Inst;
 use crate::ir::transform::addresses::{References, is_reference};
 use crate::ir::{Body, Cursor, Operand, Registry, StructType, Type, TypeData, Walk};
 use crate::tables::{Traits, op};
 
 /// The bits of an address that hold the offset.
-pub(super) fn offset_bits(registry: &Registry) -> u32 {
+pub fn offset_bits(registry: &Registry) -> u32 {
     if registry.pointer_bits() == 64 { 32 } else { 28 }
 }
 
 #[derive(Default)]
-pub(super) struct Integers {
+pub struct Integers {
     references: References,
     types: HashMap<Type, Type>,
 }

@@ -2,144 +2,101 @@
 //!
 //! Phis, selects, comparisons and conversions of pointers become the same on integers here.
 
-use std::rc::Rc;
-
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 
-use super::code::Code;
+use super::address::{Address, Origin};
+use super::classes::{Class, Classes};
+use super::derivation::{Derivation, Displacement};
 use super::integers::offset_bits;
-use super::links::{Link, Movement};
-use super::offset::{Bounds, Offset, Term};
-use super::roots::{Root, Roots};
-use super::webs::{Web, Webs};
-use crate::base::{Error, Inst, Loc, Result};
+use crate::base::{Error, Func, Inst, Loc, Result};
 use crate::ir::transform::addresses::{end_of_block, is_reference};
 use crate::ir::{Body, ConstData, Flags, Kind, Operand, Operands, Registry, Type, Walk};
+use crate::passes::vulkan::memory::{Bounds, Code, Offset, Term, Variable};
 use crate::tables::{Opcode, op};
-
-#[derive(Clone, Default)]
-pub(super) enum Origin {
-    /// Null or undefined.
-    #[default]
-    Nowhere,
-    Root(Root),
-    /// The one of `roots` that has this tag, or nowhere.
-    Among {
-        roots: Rc<[Root]>,
-        tag: Operand,
-    },
-}
-
-impl Origin {
-    pub fn roots(&self) -> &[Root] {
-        match self {
-            Origin::Nowhere => &[],
-            Origin::Root(root) => std::slice::from_ref(root),
-            Origin::Among { roots, .. } => roots,
-        }
-    }
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Address {
-    pub origin: Origin,
-    /// The index into an array of descriptors.
-    pub descriptor: Option<Operand>,
-    pub is_nonuniform: bool,
-    /// The start of the element or member that the pointer is confined to; `offset` then counts from there.
-    pub part: Option<Offset>,
-    pub offset: Offset,
-    /// The struct that the program first indexed the variable as.
-    pub viewed_as: Option<Type>,
-}
-
-impl Address {
-    /// For the chains and loads that go through its descriptor.
-    pub fn flags(&self) -> Flags {
-        if self.is_nonuniform { Flags::NONUNIFORM } else { Flags::empty() }
-    }
-
-    fn total(&self, code: &mut Code) -> Offset {
-        let mut total = self.offset.clone();
-        self.part.iter().for_each(|part| total.add_all(code, part));
-        total
-    }
-}
 
 /// The addresses of one function.
 #[derive(Default)]
-pub(super) struct Trace {
+pub struct Addresses {
     addresses: Vec<Address>,
     /// One more than the index in `addresses`.
     numbers: SecondaryMap<Inst, u32>,
     /// Numbered from 1, since 0 is null's.
-    tags: HashMap<Root, u32>,
+    tags: HashMap<Variable, u32>,
     /// The instructions that only compute addresses, and go once all accesses are rewritten.
-    pub spent: Vec<Inst>,
+    pub derivations: Vec<Inst>,
 }
 
-impl Trace {
+impl Addresses {
     /// `None` for what a SPIR-V instruction made.
-    pub fn address(&self, registry: &Registry, roots: &Roots, value: Operand) -> Option<Address> {
-        let origin = match value {
-            Operand::Reg(inst) => return Some(self.addresses[self.numbers[inst].checked_sub(1)? as usize].clone()),
-            Operand::Const(constant) => match registry.const_data(constant) {
-                &ConstData::Global(global) => Origin::Root(roots.known_global(global)?),
-                ConstData::Null | ConstData::Undef => Origin::Nowhere,
-                _ => return None,
-            },
-            _ => return None,
+    pub fn address(&self, registry: &Registry, value: Operand) -> Option<Address> {
+        let Some(inst) = value.as_reg() else {
+            return match *registry.const_data(value.as_const()?) {
+                ConstData::Global(global) => Some(Address::of(Variable::Global(global))),
+                ConstData::Null | ConstData::Undef => Some(Address::default()),
+                _ => None,
+            };
         };
-        Some(Address { origin, ..Address::default() })
+        Some(self.addresses[self.numbers[inst].checked_sub(1)? as usize].clone())
     }
 
     pub fn derives(&self, inst: Inst) -> bool {
         self.numbers[inst] != 0
     }
 
-    pub fn tag(&self, root: Root) -> u32 {
-        self.tags.get(&root).copied().unwrap_or(0)
+    /// [`Code::switch`] on which variable `origin` is.
+    pub fn switch<'a>(
+        &self,
+        code: &mut Code<'a>,
+        origin: &Origin,
+        ty: Type,
+        mut arm: impl FnMut(&mut Code<'a>, Variable) -> Operand,
+    ) -> Operand {
+        match origin {
+            Origin::Nowhere => code.undef(ty),
+            &Origin::Variable(variable) => arm(code, variable),
+            Origin::Among { variables, tag } => {
+                let tags: Vec<u32> =
+                    variables.iter().map(|variable| self.tags.get(variable).copied().unwrap_or(0)).collect();
+                code.switch(*tag, &tags, ty, |code, number| arm(code, variables[number]))
+            }
+        }
     }
 
-    fn give_tag(&mut self, root: Root) -> u32 {
+    fn give_tag(&mut self, variable: Variable) -> u32 {
         let next = self.tags.len() as u32 + 1;
-        *self.tags.entry(root).or_insert(next)
+        *self.tags.entry(variable).or_insert(next)
     }
 
     fn tag_of(&mut self, code: &Code, address: &Address) -> Operand {
         match address.origin {
             Origin::Nowhere => code.word(0),
-            Origin::Root(root) => code.word(self.give_tag(root).into()),
+            Origin::Variable(variable) => code.word(self.give_tag(variable).into()),
             Origin::Among { tag, .. } => tag,
         }
     }
 }
 
-/// The integers that stand for the pointers of a web, where they can differ: tag, index and descriptor.
+/// The integers that stand for the pointers of a class, where they can differ: tag, index and descriptor.
 type Carried = [Option<Operand>; 3];
 
 struct Tracer<'a> {
     body: &'a mut Body,
     registry: &'a Registry,
-    roots: &'a mut Roots,
-    webs: Webs,
-    trace: Trace,
+    func: Func,
+    classes: Classes,
+    trace: Addresses,
     phis: Vec<(Inst, Carried)>,
 }
 
-/// Blocks must follow their dominators, and the body must not be committed until it is rewritten.
-pub(super) fn trace(body: &mut Body, registry: &Registry, roots: &mut Roots) -> Result<Trace> {
-    let merges = |inst: Inst| {
-        is_reference(registry, body[inst].ty)
-            && matches!(Link::of(body, registry, inst), Link::Merge | Link::FromInteger(_))
-    };
-    let webs = if body.all_insts().any(merges) { Webs::find(body, registry, roots) } else { Webs::default() };
-    let mut trace = Trace::default();
-    for &root in roots.in_initializers().iter().chain(webs.of_integers().roots.iter()) {
-        trace.give_tag(root);
+/// Blocks must follow their dominators. `in_initializers` get the first tags.
+pub fn trace(body: &mut Body, registry: &Registry, func: Func, in_initializers: &[Variable]) -> Result<Addresses> {
+    let classes = Classes::find(body, registry, func, in_initializers);
+    let mut trace = Addresses::default();
+    for &variable in in_initializers.iter().chain(classes.of_integers().variables.iter()) {
+        trace.give_tag(variable);
     }
-    let mut tracer = Tracer { body, registry, roots, webs, trace, phis: Vec::new() };
+    let mut tracer = Tracer { body, registry, func, classes, trace, phis: Vec::new() };
     let mut walk = Walk::new(tracer.body);
     while let Some(inst) = walk.next(tracer.body) {
         tracer.visit(inst).map_err(|error| error.or_at(tracer.body[inst].loc))?;
@@ -158,7 +115,7 @@ impl Tracer<'_> {
             if let Some(address) = self.derive(inst)? {
                 self.trace.addresses.push(address);
                 self.trace.numbers[inst] = self.trace.addresses.len() as u32;
-                self.trace.spent.extend((opcode != op::G_ALLOCA).then_some(inst));
+                self.trace.derivations.extend((opcode != op::G_ALLOCA).then_some(inst));
             }
         } else if opcode == op::G_PTRTOINT {
             let value = self.address_as_integer(inst)?;
@@ -173,30 +130,23 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    fn address(&self, value: Operand) -> Option<Address> {
-        self.trace.address(self.registry, self.roots, self.body.resolve(value))
-    }
-
     fn required(&self, value: Operand, user: Inst) -> Result<Address> {
-        self.address(value).ok_or_else(|| untraceable(self.body[user].loc))
+        self.trace.address(self.registry, self.body.resolve(value)).ok_or_else(|| untraceable(self.body[user].loc))
     }
 
     fn derive(&mut self, inst: Inst) -> Result<Option<Address>> {
-        Ok(match Link::of(self.body, self.registry, inst) {
-            Link::Variable => {
-                let root = self.roots.of_local(self.body, self.registry, inst);
-                Some(Address { origin: Origin::Root(root), ..Address::default() })
-            }
-            Link::Same(pointer) => self.address(pointer),
-            Link::Moved(pointer) => Some(self.moved(inst, self.required(pointer, inst)?)),
-            Link::Merge => Some(self.merge(inst)?),
-            Link::FromInteger(value) => Some(self.integer_as_address(inst, value)?),
-            Link::Foreign => None,
+        Ok(match Derivation::of(self.body, self.registry, inst) {
+            Derivation::Variable => Some(Address::of(Variable::Local(self.func, inst))),
+            Derivation::Same(pointer) => self.trace.address(self.registry, pointer),
+            Derivation::Moved(pointer) => Some(self.moved(inst, self.required(pointer, inst)?)),
+            Derivation::Merge => Some(self.merge(inst)?),
+            Derivation::FromInteger(value) => Some(self.integer_as_address(inst, value)?),
+            Derivation::Foreign => None,
         })
     }
 
     fn moved(&mut self, inst: Inst, mut address: Address) -> Address {
-        let movement = Movement::of(self.body, self.registry, inst);
+        let displacement = Displacement::of(self.body, self.registry, inst);
         let data = self.body[inst];
         let element = self.body.operands(inst)[1].as_type();
         let mut code = Code::before(self.body, self.registry, inst);
@@ -204,7 +154,7 @@ impl Tracer<'_> {
             let opcode = if code.type_of(index).bits() > 32 { op::G_TRUNC } else { op::G_SEXT };
             code.build(opcode, Type::I32, &[index])
         };
-        if let Some(index) = movement.descriptor {
+        if let Some(index) = displacement.descriptor {
             address.descriptor = Some(narrow(&mut code, index));
             address.is_nonuniform = data.flags.contains(Flags::NONUNIFORM);
         }
@@ -214,8 +164,8 @@ impl Tracer<'_> {
         if data.op == op::G_RESOURCE_POINTER {
             address.offset = Offset::default();
         }
-        address.offset.shift(movement.constant);
-        for term in movement.terms {
+        address.offset.shift(displacement.constant);
+        for term in displacement.terms {
             let index = narrow(&mut code, term.index);
             address.offset.add(&mut code, Term { index, ..term });
         }
@@ -225,20 +175,21 @@ impl Tracer<'_> {
         address
     }
 
-    /// The three integers of `value` as a member of `web`, computed before `place`.
-    fn carry(&mut self, web: &Web, value: Operand, user: Inst, place: Inst) -> Result<[Operand; 3]> {
+    /// The three integers of `value` as a member of `class`, computed before `next`.
+    fn carry(&mut self, class: &Class, value: Operand, user: Inst, next: Inst) -> Result<[Operand; 3]> {
         let address = self.required(value, user)?;
-        let mut code = Code::before(self.body, self.registry, place);
+        let mut code = Code::before(self.body, self.registry, next);
         let mut offset = address.total(&mut code);
-        offset.shift(web.excess.wrapping_neg());
-        let is_member = web.step != 0 && offset.step() % web.step == 0;
-        let index = if is_member { offset.in_units(&mut code, web.step) } else { code.word(0) };
+        offset.shift(class.excess.wrapping_neg());
+        let is_member = class.step != 0 && offset.step() % class.step == 0;
+        let index = if is_member { offset.in_units(&mut code, class.step) } else { code.word(0) };
         Ok([self.trace.tag_of(&code, &address), index, address.descriptor.unwrap_or_else(|| code.word(0))])
     }
 
     fn merge(&mut self, inst: Inst) -> Result<Address> {
-        let web = self.webs.of(inst);
-        let needs = [web.roots.len() + usize::from(web.may_be_null) > 1, web.step != 0, web.has_descriptors];
+        let class = self.classes.of(inst);
+        let needs =
+            [class.variables.len() + usize::from(class.may_be_null) > 1, class.step != 0, class.has_descriptors];
         let carried = if self.body[inst].op == op::G_PHI {
             let mut code = Code::before(self.body, self.registry, inst);
             let phis = needs.map(|needed| needed.then(|| code.build(op::G_PHI, Type::I32, &[])));
@@ -246,21 +197,21 @@ impl Tracer<'_> {
             phis
         } else {
             let [condition, if_true, if_false] = [0, 1, 2].map(|slot| self.body.operand(inst, slot));
-            let a = self.carry(&web, if_true, inst, inst)?;
-            let b = self.carry(&web, if_false, inst, inst)?;
+            let a = self.carry(&class, if_true, inst, inst)?;
+            let b = self.carry(&class, if_false, inst, inst)?;
             let mut code = Code::before(self.body, self.registry, inst);
             let mut choose = |a, b| if a == b { a } else { code.build(op::G_SELECT, Type::I32, &[condition, a, b]) };
             [0, 1, 2].map(|number| needs[number].then(|| choose(a[number], b[number])))
         };
-        Ok(member_of(&web, carried))
+        Ok(member_of(&class, carried))
     }
 
     fn fill_phis(&mut self, phi: Inst, carried: Carried) -> Result<()> {
-        let web = self.webs.of(phi);
+        let class = self.classes.of(phi);
         let mut operands: [Operands; 3] = Default::default();
         for (value, from) in self.body.incoming(phi).collect::<Vec<_>>() {
             let Some(end) = end_of_block(self.body, from) else { continue };
-            for (operands, value) in operands.iter_mut().zip(self.carry(&web, value, phi, end)?) {
+            for (operands, value) in operands.iter_mut().zip(self.carry(&class, value, phi, end)?) {
                 operands.extend([value, from.into()]);
             }
         }
@@ -300,17 +251,21 @@ impl Tracer<'_> {
     }
 
     fn integer_as_address(&mut self, inst: Inst, value: Operand) -> Result<Address> {
-        let web = self.webs.of_integers();
+        let class = self.classes.of_integers();
         let is_handle = self.body[inst].ty.is_handle();
         let size = self.registry.size_type();
         let bits = offset_bits(self.registry);
-        if web.roots.is_empty() {
+        if class.variables.is_empty() {
             return Err(untraceable(self.body[inst].loc));
         }
-        if web.roots.len() as u64 >> (size.bits() - bits) != 0 {
+        if class.variables.len() as u64 >> (size.bits() - bits) != 0 {
             let message =
                 "with 32-bit pointers, at most 15 variables can have their address in memory or in an integer";
             return Err(Error::limit(self.body[inst].loc, message));
+        }
+        if is_handle {
+            // No instruction makes a handle of an integer; this one only names it until its uses are rewritten.
+            self.body.mutate(inst, op::G_FREEZE, &[self.registry.undef(self.body[inst].ty).into()]);
         }
         let mut code = Code::before(self.body, self.registry, inst);
         let value = match code.type_of(value) {
@@ -326,7 +281,7 @@ impl Tracer<'_> {
             let base = code.word_op(op::G_SHL, tag, bits.into());
             low = code.build(op::G_SUB, Type::I32, &[low, base]);
         }
-        Ok(member_of(&web, [Some(tag), (!is_handle).then_some(low), is_handle.then_some(low)]))
+        Ok(member_of(&class, [Some(tag), (!is_handle).then_some(low), is_handle.then_some(low)]))
     }
 
     /// Orders by tag and then by offset.
@@ -351,14 +306,14 @@ fn untraceable(loc: Loc) -> Error {
     Error::unsupported(loc, "this address does not come from a variable or a resource, and Vulkan has no other")
 }
 
-fn member_of(web: &Web, [tag, index, descriptor]: Carried) -> Address {
-    let origin = match (tag, web.roots.first()) {
-        (Some(tag), _) => Origin::Among { roots: web.roots.clone(), tag },
-        (None, Some(&root)) => Origin::Root(root),
+fn member_of(class: &Class, [tag, index, descriptor]: Carried) -> Address {
+    let origin = match (tag, class.variables.first()) {
+        (Some(tag), _) => Origin::Among { variables: class.variables.clone(), tag },
+        (None, Some(&variable)) => Origin::Variable(variable),
         (None, None) => Origin::Nowhere,
     };
-    let mut offset = Offset::fixed(web.excess);
-    offset.terms.extend(index.map(|index| Term { index, stride: web.step.max(1), bounds: Bounds::ANY }));
+    let mut offset = Offset::fixed(class.excess);
+    offset.terms.extend(index.map(|index| Term { index, stride: class.step.max(1), bounds: Bounds::ANY }));
     Address { origin, descriptor, is_nonuniform: descriptor.is_some(), offset, ..Address::default() }
 }
 

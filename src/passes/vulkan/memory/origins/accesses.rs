@@ -1,16 +1,16 @@
 //! The instructions that use addresses, and what each asks of the variable.
 
-use super::access::Access;
-use super::atomic::Atomic;
-use super::roots::Roots;
-use super::trace::{Address, Trace};
-use crate::base::Inst;
+use super::address::{Address, Origin};
+use super::handles::HandleUse;
+use super::trace::Addresses;
+use crate::base::{Inst, Result};
 use crate::ir::transform::addresses::is_reference;
-use crate::ir::{Body, Kind, Operand, Registry, Type};
+use crate::ir::{Body, Kind, Registry, Type};
+use crate::passes::vulkan::memory::Declaration;
+use crate::passes::vulkan::memory::images::texel_type;
 use crate::tables::{Opcode, Traits, op};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Action {
+pub enum Action {
     Load,
     Store,
     Atomic(Opcode),
@@ -18,12 +18,12 @@ pub(super) enum Action {
     /// Any other instruction, with a pointer as this operand.
     Pointer(usize),
     /// An instruction that takes images or samplers.
-    Handles,
+    Handles(Box<HandleUse>),
     /// Debug information, or an instruction with no effect. It must not decide anything.
     Optional,
 }
 
-pub(super) struct Site {
+pub struct Access {
     pub inst: Inst,
     pub action: Action,
     /// The type that is read or written.
@@ -32,33 +32,39 @@ pub(super) struct Site {
     pub address: Address,
 }
 
-impl Site {
-    pub fn writes(&self) -> bool {
-        matches!(self.action, Action::Store | Action::Pointer(_) | Action::Atomic(_))
-            && self.action != Action::Atomic(op::G_ATOMIC_LOAD)
+impl Access {
+    pub fn handles(&self) -> Option<&HandleUse> {
+        if let Action::Handles(usage) = &self.action { Some(usage) } else { None }
     }
 
-    /// Does the access on memory. `operands` are the instruction's.
-    pub fn perform(&self, access: &mut Access, operands: &[Operand]) -> Operand {
-        let place = access.start(&self.address, self.align);
-        match self.action {
-            Action::Load => access.transfer(place, self.ty, None),
-            Action::Store => access.transfer(place, self.ty, Some(operands[1])),
-            Action::Atomic(op) => access.atomic(place, Atomic { op, ty: self.ty, operands }),
-            Action::Pointer(_) => access.exact_pointer(place, self.ty),
-            Action::Length | Action::Handles | Action::Optional => access.storage.variable,
+    /// Its own address, and those of the handles that it takes.
+    pub fn addresses(&self) -> impl Iterator<Item = &Address> {
+        self.handles().into_iter().flat_map(HandleUse::addresses).chain([&self.address])
+    }
+
+    pub fn writes(&self) -> bool {
+        !matches!(self.action, Action::Load | Action::Length | Action::Atomic(op::G_ATOMIC_LOAD))
+    }
+
+    /// Whether reaching this variable, among others, is defined.
+    fn can_reach(&self, registry: &Registry, declaration: Declaration) -> bool {
+        match declaration.is_opaque() {
+            true => texel_type(registry, declaration.ty).is_some(),
+            false => !self.writes() || !declaration.is_read_only(),
         }
     }
 }
 
-/// Appends the sites of `body`, in order.
-pub(super) fn collect(body: &Body, registry: &Registry, roots: &Roots, trace: &Trace, sites: &mut Vec<Site>) {
+/// The accesses of `body`, in order.
+pub fn collect(body: &Body, registry: &Registry, addresses: &Addresses) -> Result<Vec<Access>> {
+    let mut accesses = Vec::new();
     let makes_handle = |inst: Inst| body[inst].ty.is_handle() && is_reference(registry, body[inst].ty);
-    for inst in body.all_insts().filter(|&inst| !trace.derives(inst) && !makes_handle(inst)) {
+    for inst in body.all_insts().filter(|&inst| !addresses.derives(inst) && !makes_handle(inst)) {
         let opcode = body[inst].op;
         let result = body[inst].ty;
         let operands = body.operands(inst);
         let type_at = |slot: usize| body.type_of(registry, body.resolve(operands[slot]));
+        let handles = || HandleUse::of(body, registry, addresses, inst).map(Box::new);
         let values = (0..operands.len()).filter(|&slot| operands[slot].is_value());
         for slot in values.filter(|&slot| is_reference(registry, type_at(slot))) {
             let natural = |ty: Type| registry.store_size_of(ty) as u32;
@@ -73,18 +79,24 @@ pub(super) fn collect(body: &Body, registry: &Registry, roots: &Roots, trace: &T
                 }
                 op::G_MEMCPY if registry.as_bits(body.operand(inst, 2)) == Some(0) => (Action::Optional, result, 1),
                 _ if opcode.has(Traits::IsAtomic) => (Action::Atomic(opcode), result, natural(result)),
-                _ if type_at(slot).is_handle() => (Action::Handles, result, 1),
+                _ if type_at(slot).is_handle() => (Action::Handles(handles()?), result, 1),
                 _ if type_at(slot).kind() == Kind::TypedPointer => {
                     (Action::Pointer(slot), registry.pointee(type_at(slot)), 1)
                 }
                 _ => (Action::Pointer(slot), result, 1),
             };
-            if matches!(action, Action::Handles | Action::Optional) {
-                sites.push(Site { inst, action, ty, align, address: Address::default() });
+            let mut access = Access { inst, action, ty, align, address: Address::default() };
+            if matches!(access.action, Action::Handles(_) | Action::Optional) {
+                accesses.push(access);
                 break;
             }
-            let address = trace.address(registry, roots, body.operand(inst, slot));
-            sites.extend(address.map(|address| Site { inst, action, ty, align, address }));
+            let Some(mut address) = addresses.address(registry, body.operand(inst, slot)) else { continue };
+            if let Origin::Among { .. } = address.origin {
+                address.origin.retain(registry, |global| global.is_none_or(|it| access.can_reach(registry, it)));
+            }
+            access.address = address;
+            accesses.push(access);
         }
     }
+    Ok(accesses)
 }

@@ -2,35 +2,25 @@
 
 use hashbrown::HashMap;
 
-use super::integers::offset_bits;
-use super::roots::Roots;
-use super::shape::{Length, Parts, Shape};
 use crate::base::limits::CONSTANT_MEMBERS;
-use crate::base::{Const, Error, Global, Loc, Result};
+use crate::base::{Const, Error, Loc, Result};
 use crate::ir::transform::addresses::fixed_offset;
 use crate::ir::{ConstData, Operand, Registry, mask};
+use crate::passes::vulkan::memory::chains::{Parts, Shape};
+use crate::passes::vulkan::memory::origins::offset_bits;
+use crate::passes::vulkan::memory::{Length, Variable};
 use crate::tables::{Opcode, op};
 
-/// Gives the first tags to the variables whose address is in an initializer.
-pub(super) fn tag_addresses(registry: &Registry, roots: &mut Roots) -> HashMap<Global, u64> {
-    let named = registry.globals_in_initializers();
-    for global in named.iter() {
-        let root = roots.of_global(registry, global);
-        roots.note_in_initializer(root);
-    }
-    named.iter().zip(1..).collect()
-}
-
-pub(super) struct Initializers<'a> {
+pub struct Initializers<'a> {
     registry: &'a Registry,
-    tags: &'a HashMap<Global, u64>,
+    tags: &'a HashMap<Variable, u64>,
     /// Constants may share their parts, so each aggregate is read once at each offset and each expression computed once.
     aggregates: HashMap<(Const, u64, *const Shape), Const>,
     expressions: HashMap<Const, u64>,
 }
 
 impl<'a> Initializers<'a> {
-    pub fn new(registry: &'a Registry, tags: &'a HashMap<Global, u64>) -> Self {
+    pub fn new(registry: &'a Registry, tags: &'a HashMap<Variable, u64>) -> Self {
         Initializers { registry, tags, aggregates: HashMap::new(), expressions: HashMap::new() }
     }
 
@@ -87,6 +77,7 @@ impl<'a> Initializers<'a> {
     fn byte(&mut self, whole: Const, offset: u64) -> Result<u64> {
         let (constant, offset) = self.part_around(whole, offset, 1, None);
         let ty = self.registry.const_type(constant);
+        let unknown = "on Vulkan this initializer cannot be worked out before the program runs";
         let word = match self.registry.const_data(constant) {
             ConstData::Wide(words) => words.get(offset as usize / 8).copied().unwrap_or(0),
             ConstData::Composite(lanes) if self.registry.is_bit_packed(ty) => {
@@ -101,23 +92,17 @@ impl<'a> Initializers<'a> {
             }
             ConstData::Composite(_) => 0,
             _ if offset >= 8 => 0,
-            _ => self.bits(constant).ok_or_else(|| {
-                Error::unsupported(
-                    Loc::UNKNOWN,
-                    "on Vulkan this initializer cannot be worked out before the program runs",
-                )
-            })?,
+            _ => self.bits(constant).ok_or_else(|| Error::unsupported(Loc::UNKNOWN, unknown))?,
         };
         Ok(word >> (offset % 8 * 8) & 0xFF)
     }
 
     fn bits(&mut self, constant: Const) -> Option<u64> {
         let registry = self.registry;
-
         let bits = match registry.const_data(constant) {
             &ConstData::Bits(bits) => bits,
             ConstData::Null | ConstData::Undef => 0,
-            ConstData::Global(global) => self.tags.get(global)? << offset_bits(registry),
+            &ConstData::Global(global) => self.tags.get(&Variable::Global(global))? << offset_bits(registry),
             ConstData::Op { .. } if let Some(&known) = self.expressions.get(&constant) => known,
             ConstData::Op { op, operands } => {
                 let bits = self.compute(*op, operands)?;

@@ -1,17 +1,16 @@
 //! Rebuilds an access chain: walks down a shape for as long as one part is sure to hold the whole access.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use super::code::Code;
-use super::offset::{Bounds, Offset, Term, gcd};
-use super::shape::{Parts, Shape};
+use super::shape::{Members, Parts, Shape};
 use crate::ir::{Operands, Type};
+use crate::passes::vulkan::memory::{Bounds, Code, Offset, Term, gcd};
 use crate::tables::op;
 
 bitflags::bitflags! {
     /// What it took to make accesses meet a shape. With none of these, each is a plain chain or several.
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-    pub(super) struct Effort: u8 {
+    pub struct Fixups: u8 {
         /// A load of part of a scalar.
         const NARROW_LOAD = 1;
         /// A store to part of a scalar.
@@ -29,9 +28,9 @@ bitflags::bitflags! {
     }
 }
 
-/// A part of a variable, and an offset in it.
+/// The indices that lead to a part of a variable, and an offset in that part.
 #[derive(Clone)]
-pub(super) struct Place<'s> {
+pub struct Chain<'s> {
     pub shape: &'s Shape,
     pub path: Operands,
     pub offset: Offset,
@@ -39,15 +38,15 @@ pub(super) struct Place<'s> {
     pub align: i64,
 }
 
-impl<'s> Place<'s> {
-    pub fn shifted(&self, bytes: i64) -> Place<'s> {
-        let mut place = self.clone();
-        place.offset.shift(bytes);
-        place.align = gcd(place.align, bytes);
-        place
+impl<'s> Chain<'s> {
+    pub fn shifted(&self, bytes: i64) -> Chain<'s> {
+        let mut chain = self.clone();
+        chain.offset.shift(bytes);
+        chain.align = gcd(chain.align, bytes);
+        chain
     }
 
-    pub fn enter_member(&mut self, code: &Code, number: usize, (start, shape): &'s (i64, Rc<Shape>)) {
+    pub fn enter_member(&mut self, code: &Code, number: usize, (start, shape): &'s (i64, Arc<Shape>)) {
         self.path.push(code.word(number as i64));
         self.offset.shift(start.wrapping_neg());
         self.align = gcd(self.align, *start);
@@ -63,11 +62,17 @@ impl<'s> Place<'s> {
         }
     }
 
+    /// Whether the part is a scalar that holds all of an access of `size` bytes.
+    pub fn is_in_scalar(&self, size: i64) -> bool {
+        let (low, high) = self.starts(size);
+        matches!(self.shape.parts, Parts::None) && low >= 0 && high + i128::from(size) <= self.shape.size.into()
+    }
+
     /// Whether an access of `size` bytes misses every scalar.
     pub fn is_in_gap(&self, size: i64) -> bool {
         let start = self.offset.constant;
         let end = self.offset.constant.saturating_add(size);
-        let misses = |(from, shape): &(i64, Rc<Shape>)| end <= *from || start >= from.saturating_add(shape.size);
+        let misses = |(from, shape): &(i64, Arc<Shape>)| end <= *from || start >= from.saturating_add(shape.size);
         self.shape.size == 0
             || self.offset.terms.is_empty()
                 && match &self.shape.parts {
@@ -81,14 +86,14 @@ impl<'s> Place<'s> {
     /// Goes down towards a value of type `ty`, and stops at the first part that can be read as one.
     ///
     /// `is_typed` says that no index leads into a gap, as in a resource that only has the members it declares.
-    pub fn descend(&mut self, code: &mut Code, ty: Type, is_typed: bool, effort: &mut Effort) {
+    pub fn descend(&mut self, code: &mut Code, ty: Type, is_typed: bool, fixups: &mut Fixups) {
         let size = code.registry.store_size_of(ty) as i64;
         while !self.holds(ty, size) && !self.is_in_gap(size) {
             let moved = match &self.shape.parts {
                 Parts::None => false,
                 Parts::Members(members) => self.try_member(code, members, size),
                 Parts::Elements { element, stride, .. } => {
-                    self.try_element(code, element, *stride, size, is_typed, effort)
+                    self.try_element(code, element, *stride, size, is_typed, fixups)
                 }
             };
             if !moved {
@@ -103,7 +108,7 @@ impl<'s> Place<'s> {
         self.offset.is_zero() && (self.shape.ty == ty || is_castable())
     }
 
-    fn try_member(&mut self, code: &Code, members: &'s [(i64, Rc<Shape>)], size: i64) -> bool {
+    fn try_member(&mut self, code: &Code, members: &'s Members, size: i64) -> bool {
         let (low, high) = self.starts(size);
         let Some(number) = members.partition_point(|&(start, _)| i128::from(start) <= low).checked_sub(1) else {
             return false;
@@ -123,7 +128,7 @@ impl<'s> Place<'s> {
         stride: i64,
         size: i64,
         is_typed: bool,
-        effort: &mut Effort,
+        fixups: &mut Fixups,
     ) -> bool {
         let mut whole = self.offset.take_multiples(code, stride);
         let room = if is_typed || self.offset.terms.is_empty() { stride } else { element.size };
@@ -137,7 +142,7 @@ impl<'s> Place<'s> {
             let (step, excess) = self.congruence(stride);
             // An offset that is known to fall on an element is worth one division, whatever comes next.
             if step == stride || stride - step + excess <= room.saturating_sub(size) {
-                effort.set(Effort::DIVISION, effort.contains(Effort::DIVISION) || step != stride);
+                fixups.set(Fixups::DIVISION, fixups.contains(Fixups::DIVISION) || step != stride);
                 whole = Some(self.divide(code, whole, stride, step, excess));
                 skipped = fit(&self.offset);
             }

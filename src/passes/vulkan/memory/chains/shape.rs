@@ -3,20 +3,20 @@
 //! The two can differ. The program computes offsets by its data layout, where `<3 x f32>` takes 16 bytes, and a
 //! buffer that a shader declares packs it into 12.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::base::Const;
 use crate::ir::{Registry, StructType, Type, TypeData, round_up};
+use crate::passes::vulkan::memory::Length;
 use crate::tables::grammar::Situation;
 use crate::target::Device;
 
 /// The size of what ends in a run-time array.
-pub(super) const UNBOUNDED: i64 = i64::MAX;
+pub const UNBOUNDED: i64 = i64::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(super) enum Style {
+pub enum Style {
     /// No layout decorations. Arrays of arrays become one array, which any index into any row may cross.
     Plain,
     /// No layout decorations, and the nesting that the other stage expects.
@@ -41,39 +41,24 @@ impl Style {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Length {
-    Fixed(u64),
-    Specialized(Const),
-    RunTime,
-}
-
-impl Length {
-    /// Of an array type. One of no elements is how LLVM spells a run-time array.
-    pub fn of(registry: &Registry, array: Type) -> Length {
-        match (registry.type_data(array), registry.member_count(array)) {
-            (Some(&TypeData::SpecArray { length, .. }), _) => Length::Specialized(length),
-            (_, 0) => Length::RunTime,
-            (_, count) => Length::Fixed(count),
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
-pub(super) enum Parts {
+pub enum Parts {
     None,
     /// Of an array or a vector.
     Elements {
-        element: Rc<Shape>,
+        element: Arc<Shape>,
         stride: i64,
         length: Length,
     },
     /// In rising order of offset, without gaps and empty members.
-    Members(Vec<(i64, Rc<Shape>)>),
+    Members(Box<Members>),
 }
 
+/// Each with its offset.
+pub type Members = [(i64, Arc<Shape>)];
+
 #[derive(Clone, Debug)]
-pub(super) struct Shape {
+pub struct Shape {
     pub ty: Type,
     pub parts: Parts,
     /// In the program's address space, as are the offsets in `parts`.
@@ -92,11 +77,9 @@ pub(super) struct Shape {
 impl Shape {
     fn scalar(ty: Type) -> Shape {
         let bytes = u64::from(ty.bits().div_ceil(8));
+        let parts = Parts::None;
         let size = bytes as i64;
-        let extent = bytes;
-        let least = bytes;
-        let greatest = bytes;
-        Shape { ty, parts: Parts::None, size, extent, least, greatest, is_faithful: true, is_sound: true }
+        Shape { ty, parts, size, extent: bytes, least: bytes, greatest: bytes, is_faithful: true, is_sound: true }
     }
 
     fn stride(&self) -> u64 {
@@ -117,8 +100,8 @@ impl Shape {
 }
 
 /// Makes each shape once.
-pub(super) struct Shapes {
-    made: HashMap<(Type, Style), Rc<Shape>>,
+pub struct Shapes {
+    made: HashMap<(Type, Style), Arc<Shape>>,
     /// Otherwise the legalizer has left only accesses to their bits.
     keeps_bfloats: bool,
 }
@@ -128,11 +111,11 @@ impl Shapes {
         Shapes { made: HashMap::new(), keeps_bfloats: device.meets(Situation::KeepsBFloats) }
     }
 
-    pub fn of(&mut self, registry: &Registry, ty: Type, style: Style) -> Rc<Shape> {
+    pub fn of(&mut self, registry: &Registry, ty: Type, style: Style) -> Arc<Shape> {
         if let Some(shape) = self.made.get(&(ty, style)) {
             return shape.clone();
         }
-        let shape = Rc::new(self.make(registry, ty, style));
+        let shape = Arc::new(self.make(registry, ty, style));
         self.made.insert((ty, style), shape.clone());
         shape
     }
@@ -286,7 +269,7 @@ impl Shapes {
             block: fields.block && style == Style::Interface,
             member_decorations: member_decorations.collect(),
         }));
-        Shape { parts: Parts::Members(parts), ..whole }
+        Shape { parts: Parts::Members(parts.into()), ..whole }
     }
 }
 
@@ -295,25 +278,29 @@ struct Member {
     ty: Type,
     offset: u64,
     /// Padding has none.
-    shape: Option<Rc<Shape>>,
+    shape: Option<Arc<Shape>>,
 }
 
 /// The program takes the elements to be `stride` bytes apart, and in the buffer they are `spacing` apart.
-fn array_of(registry: &Registry, element: Rc<Shape>, stride: u64, spacing: u64, length: Length, style: Style) -> Shape {
-    let decoration = style.is_explicit().then_some(spacing as u32);
-    let array = |length| TypeData::Array { element: element.ty, length, stride: decoration };
-    let (data, size, extent) = match length {
+fn array_of(
+    registry: &Registry,
+    element: Arc<Shape>,
+    stride: u64,
+    spacing: u64,
+    length: Length,
+    style: Style,
+) -> Shape {
+    let (size, extent) = match length {
         Length::Fixed(count) => {
             let span = |stride: u64, last: u64| stride.saturating_mul(count.saturating_sub(1)).saturating_add(last);
             let size = span(stride, element.size as u64).min(UNBOUNDED as u64 - 1);
-            (array(Some(count)), size as i64, span(spacing, element.extent))
+            (size as i64, span(spacing, element.extent))
         }
-        Length::Specialized(length) => (TypeData::SpecArray { element: element.ty, length }, UNBOUNDED, 0),
-        Length::RunTime => (array(None), UNBOUNDED, 0),
+        Length::Specialized(_) | Length::RunTime => (UNBOUNDED, 0),
     };
     let is_spaced = spacing.is_multiple_of(element.greatest) && (element.extent..=u32::MAX.into()).contains(&spacing);
     Shape {
-        ty: registry.intern_type(data),
+        ty: length.array_of(registry, element.ty, style.is_explicit().then_some(spacing as u32)),
         size: if element.size == 0 { 0 } else { size },
         extent,
         least: element.least,

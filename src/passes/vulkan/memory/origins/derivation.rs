@@ -2,18 +2,18 @@
 
 use smallvec::SmallVec;
 
-use super::images::texel_type;
-use super::offset::{Bounds, Term};
 use crate::base::Inst;
 use crate::ir::transform::addresses::{Step, gep_steps};
 use crate::ir::{Body, Flags, Kind, Operand, Registry, Space, Type, mask};
+use crate::passes::vulkan::memory::images::texel_type;
+use crate::passes::vulkan::memory::{Bounds, Term};
 use crate::tables::op;
 
-pub(super) enum Link {
+pub enum Derivation {
     Variable,
     /// The same address as this operand.
     Same(Operand),
-    /// This operand, moved by [`Movement::of`].
+    /// This operand, moved by [`Displacement::of`].
     Moved(Operand),
     /// A phi or a select.
     Merge,
@@ -22,46 +22,46 @@ pub(super) enum Link {
     Foreign,
 }
 
-impl Link {
+impl Derivation {
     /// For an instruction whose result is a pointer or a handle.
-    pub fn of(body: &Body, registry: &Registry, inst: Inst) -> Link {
+    pub fn of(body: &Body, registry: &Registry, inst: Inst) -> Derivation {
         let first = || body.operand(inst, 0);
         match body[inst].op {
-            op::G_ALLOCA => Link::Variable,
-            op::G_GEP | op::G_RESOURCE_POINTER => Link::Moved(first()),
-            op::G_PHI | op::G_SELECT => Link::Merge,
-            op::G_INTTOPTR => Link::FromInteger(first()),
-            op::G_BITCAST if !body.type_of(registry, first()).is_pointer() => Link::FromInteger(first()),
-            op::G_COPY | op::G_FREEZE | op::G_BITCAST | op::G_ADDRSPACE_CAST | op::G_LOAD => Link::Same(first()),
-            _ => Link::Foreign,
+            op::G_ALLOCA => Derivation::Variable,
+            op::G_GEP | op::G_RESOURCE_POINTER => Derivation::Moved(first()),
+            op::G_PHI | op::G_SELECT => Derivation::Merge,
+            op::G_INTTOPTR => Derivation::FromInteger(first()),
+            op::G_BITCAST if !body.type_of(registry, first()).is_pointer() => Derivation::FromInteger(first()),
+            op::G_COPY | op::G_FREEZE | op::G_BITCAST | op::G_ADDRSPACE_CAST | op::G_LOAD => Derivation::Same(first()),
+            _ => Derivation::Foreign,
         }
     }
 }
 
 /// Whether `load` gets a handle from its descriptor, and not from a variable that the program put it in.
-pub(super) fn loads_descriptor(body: &Body, registry: &Registry, load: Inst) -> bool {
+pub fn loads_descriptor(body: &Body, registry: &Registry, load: Inst) -> bool {
     let space = body.type_of(registry, body.operand(load, 0)).space();
     body[load].ty.is_handle() && matches!(space, Some(Space::UniformConstant | Space::StorageBuffer | Space::Uniform))
 }
 
 /// The values that a phi or a select chooses among.
-pub(super) fn merged_values(body: &Body, inst: Inst) -> impl Iterator<Item = Operand> {
+pub fn merged_values(body: &Body, inst: Inst) -> impl Iterator<Item = Operand> {
     let condition = usize::from(body[inst].op == op::G_SELECT);
     body.operands(inst)[condition..].iter().filter(|operand| operand.is_value()).map(|&value| body.resolve(value))
 }
 
 /// What a `G_GEP` or a `G_RESOURCE_POINTER` adds. The indices have not been brought to 32 bits yet.
 #[derive(Default)]
-pub(super) struct Movement {
+pub struct Displacement {
     pub constant: i64,
     pub terms: SmallVec<[Term; 4]>,
     /// Which of an array of descriptors.
     pub descriptor: Option<Operand>,
 }
 
-impl Movement {
-    pub fn of(body: &Body, registry: &Registry, inst: Inst) -> Movement {
-        let mut movement = Movement::default();
+impl Displacement {
+    pub fn of(body: &Body, registry: &Registry, inst: Inst) -> Displacement {
+        let mut displacement = Displacement::default();
         let mut operands = body.resolved_operands(inst);
         let (element, first) = match operands[..] {
             [base, Operand::Type(element), ..] => {
@@ -71,26 +71,26 @@ impl Movement {
                     Some(array) if registry.member(array, 0) == Some(element) && operands.len() > 2 => {
                         (Some(element), 2)
                     }
-                    _ => return movement.with_steps(body, registry, element, &operands[2..]),
+                    _ => return displacement.with_steps(body, registry, element, &operands[2..]),
                 }
             }
             [handle, index] => {
                 let handle = body.type_of(registry, handle);
                 return match (registry.buffer_contents(handle), texel_type(registry, handle)) {
                     (Some(contents), _) if contents.is_aggregate() => {
-                        movement.with_steps(body, registry, contents, &[registry.u32(0).into(), index])
+                        displacement.with_steps(body, registry, contents, &[registry.u32(0).into(), index])
                     }
-                    (_, Some(texel)) => movement.with_steps(body, registry, texel.vector(4), &[index]),
-                    _ => movement,
+                    (_, Some(texel)) => displacement.with_steps(body, registry, texel.vector(4), &[index]),
+                    _ => displacement,
                 };
             }
-            _ => return movement,
+            _ => return displacement,
         };
-        movement.descriptor = Some(std::mem::replace(&mut operands[first], registry.u32(0).into()));
-        movement.with_steps(body, registry, element.unwrap_or(Type::I8), &operands[first..])
+        displacement.descriptor = Some(std::mem::replace(&mut operands[first], registry.u32(0).into()));
+        displacement.with_steps(body, registry, element.unwrap_or(Type::I8), &operands[first..])
     }
 
-    fn with_steps(mut self, body: &Body, registry: &Registry, element: Type, indices: &[Operand]) -> Movement {
+    fn with_steps(mut self, body: &Body, registry: &Registry, element: Type, indices: &[Operand]) -> Displacement {
         for step in gep_steps(registry, element, indices) {
             match step {
                 Step::Fixed(bytes) => self.constant = self.constant.wrapping_add(bytes),
@@ -102,11 +102,8 @@ impl Movement {
                         Some((_, count)) => Bounds::up_to(count.saturating_sub(1)),
                         None => Bounds::ANY,
                     };
-                    self.terms.push(unscale(
-                        body,
-                        registry,
-                        Term { index, stride: stride.min(1 << 60) as i64, bounds },
-                    ));
+                    let term = Term { index, stride: stride.min(1 << 60) as i64, bounds };
+                    self.terms.push(unscale(body, registry, term));
                 }
             }
         }

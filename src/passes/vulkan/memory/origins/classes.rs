@@ -1,0 +1,177 @@
+//! Groups the pointers that phis, selects and integers join into classes, and finds which variables each class can
+//! point into and at which offsets. A pointer of a class then needs only a tag for the variable and an index.
+//!
+//! ```text
+//! %p = G_PHI @a, ^entry, %next, ^loop      one class: in @a, at a multiple of 8
+//! %next = G_GEP %p, i64, 1                 so %p is one phi, of the index
+//! ```
+
+use std::sync::Arc;
+
+use cranelift_entity::SecondaryMap;
+use hashbrown::HashSet;
+use petgraph::unionfind::UnionFind;
+
+use super::derivation::{Derivation, Displacement, merged_values};
+use crate::base::{Func, Inst};
+use crate::ir::transform::addresses::is_reference;
+use crate::ir::{Body, Operand, Registry};
+use crate::passes::vulkan::memory::{Variable, gcd};
+use crate::tables::op;
+
+/// Every pointer of a class is `excess` bytes past a multiple of `step` into one of `variables`.
+#[derive(Clone, Default)]
+pub struct Class {
+    pub variables: Arc<[Variable]>,
+    pub may_be_null: bool,
+    /// Some variable is an array of descriptors.
+    pub has_descriptors: bool,
+    pub step: i64,
+    pub excess: i64,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Base {
+    #[default]
+    Undefined,
+    Null,
+    Variable(Variable),
+    Merge(usize),
+}
+
+/// A pointer: `constant` bytes and some multiple of `step` past its base.
+#[derive(Clone, Copy, Default)]
+struct Summary {
+    base: Base,
+    constant: i64,
+    step: i64,
+}
+
+/// The merge that stands for all addresses that pass through integers.
+const INTEGERS: usize = 0;
+
+#[derive(Default)]
+pub struct Classes {
+    summaries: SecondaryMap<Inst, Summary>,
+    /// By merge.
+    classes: Vec<Class>,
+}
+
+impl Classes {
+    pub fn find(body: &Body, registry: &Registry, func: Func, in_initializers: &[Variable]) -> Classes {
+        let mut classes = Classes::default();
+        let merges =
+            |inst| matches!(Derivation::of(body, registry, inst), Derivation::Merge | Derivation::FromInteger(_));
+        if !body.all_insts().any(|inst| is_reference(registry, body[inst].ty) && merges(inst)) {
+            return classes;
+        }
+        let mut inputs = Vec::new();
+        let mut to_integers = Vec::new();
+        let mut merges = 1;
+        let mut from_integers = false;
+        for inst in body.all_insts() {
+            if body[inst].op == op::G_PTRTOINT {
+                to_integers.push((INTEGERS, body.operand(inst, 0)));
+            }
+            if !is_reference(registry, body[inst].ty) {
+                continue;
+            }
+            let at = |base| Summary { base, constant: 0, step: 0 };
+            classes.summaries[inst] = match Derivation::of(body, registry, inst) {
+                Derivation::Variable => at(Base::Variable(Variable::Local(func, inst))),
+                Derivation::Same(pointer) => classes.summary(registry, pointer),
+                Derivation::Moved(pointer) => {
+                    let from = classes.summary(registry, pointer);
+                    let displacement = Displacement::of(body, registry, inst);
+                    let step = displacement.terms.iter().fold(from.step, |step, term| gcd(step, term.stride));
+                    Summary { base: from.base, constant: from.constant.wrapping_add(displacement.constant), step }
+                }
+                Derivation::Merge => {
+                    inputs.extend(merged_values(body, inst).map(|value| (merges, value)));
+                    merges += 1;
+                    at(Base::Merge(merges - 1))
+                }
+                Derivation::FromInteger(_) => {
+                    from_integers = true;
+                    at(Base::Merge(INTEGERS))
+                }
+                Derivation::Foreign => Summary::default(),
+            };
+        }
+        if from_integers {
+            inputs.append(&mut to_integers);
+        }
+        let mut edges: Vec<_> = inputs.into_iter().map(|(to, value)| (to, classes.summary(registry, value))).collect();
+        if from_integers {
+            let anywhere = |base| (INTEGERS, Summary { base, constant: 0, step: 1 });
+            edges.extend(
+                in_initializers.iter().map(|&variable| Base::Variable(variable)).chain([Base::Null]).map(anywhere),
+            );
+        }
+        classes.classes = solve(merges, &edges, registry);
+        classes
+    }
+
+    fn summary(&self, registry: &Registry, pointer: Operand) -> Summary {
+        let base = match (pointer, registry.as_global(pointer)) {
+            (Operand::Reg(inst), _) => return self.summaries[inst],
+            (_, Some(global)) => Base::Variable(Variable::Global(global)),
+            _ if registry.is_undef(pointer) => Base::Undefined,
+            _ => Base::Null,
+        };
+        Summary { base, constant: 0, step: 0 }
+    }
+
+    pub fn of_integers(&self) -> Class {
+        self.classes.get(INTEGERS).cloned().unwrap_or_default()
+    }
+
+    /// The class of a phi or a select.
+    pub fn of(&self, merge: Inst) -> Class {
+        match self.summaries[merge].base {
+            Base::Merge(merge) => self.classes[merge].clone(),
+            _ => Class::default(),
+        }
+    }
+}
+
+fn solve(merges: usize, edges: &[(usize, Summary)], registry: &Registry) -> Vec<Class> {
+    let mut sets = UnionFind::<usize>::new(merges);
+    for &(to, from) in edges {
+        if let Base::Merge(from) = from.base {
+            sets.union(to, from);
+        }
+    }
+    let leaders = sets.into_labeling();
+    let mut classes = vec![Class::default(); merges];
+    let mut variables = vec![Vec::new(); merges];
+    let mut first_offsets = vec![None; merges];
+    let mut seen = HashSet::new();
+    for &(to, from) in edges {
+        let leader = leaders[to];
+        let class = &mut classes[leader];
+        let difference = match from.base {
+            Base::Undefined => continue,
+            Base::Merge(_) => from.constant,
+            Base::Null | Base::Variable(_) => {
+                class.excess = *first_offsets[leader].get_or_insert(from.constant);
+                from.constant.wrapping_sub(class.excess)
+            }
+        };
+        class.step = gcd(gcd(class.step, from.step), difference);
+        match from.base {
+            Base::Variable(variable) if seen.insert((leader, variable)) => variables[leader].push(variable),
+            Base::Null => class.may_be_null = true,
+            _ => {}
+        }
+    }
+    for (class, variables) in
+        classes.iter_mut().zip(variables).filter(|(class, variables)| class.may_be_null || !variables.is_empty())
+    {
+        class.has_descriptors =
+            variables.iter().any(|variable| variable.global(registry).is_some_and(|it| it.descriptors.is_some()));
+        class.variables = variables.into();
+        class.excess = class.excess.checked_rem_euclid(class.step).unwrap_or(class.excess);
+    }
+    leaders.iter().map(|&leader| classes[leader].clone()).collect()
+}

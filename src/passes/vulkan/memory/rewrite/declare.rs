@@ -1,0 +1,98 @@
+//! Gives each variable that is accessed its final type, initializer and decorations.
+
+use hashbrown::HashMap;
+
+use super::initializers::Initializers;
+use super::texels::Declared;
+use crate::base::{Global, Result};
+use crate::ir::{ConstData, Decoration, Module, Operand, Registry, Space, Type};
+use crate::passes::vulkan::memory::Variable;
+use crate::passes::vulkan::memory::chains::Layout;
+use crate::passes::vulkan::memory::images::{for_vulkan, has_access, is_untyped_image};
+use crate::passes::vulkan::memory::layouts::{Layouts, Usage};
+use crate::tables::grammar::spv;
+use crate::tables::{Traits, op};
+
+/// What each variable has become. An image that is read as several types has a further one for each but the first,
+/// all at one binding.
+pub type Declarations<'a> = HashMap<(Variable, Option<Type>), Declared<'a>>;
+
+pub fn declare<'a>(module: &mut Module, layouts: &'a Layouts) -> Result<Declarations<'a>> {
+    let synchronizes = synchronizes(module);
+    let tags = layouts.origins.in_initializers.iter().copied().zip(1..).collect();
+    let registry = &mut module.registry;
+    let mut declared = Declarations::new();
+    for (&variable, (layout, usage)) in &layouts.variables {
+        let first = match variable {
+            Variable::Local(func, alloca) => {
+                let body = &mut module.bodies[func];
+                body[alloca].ty = registry.pointer_to(layout.ty(), Space::Function);
+                body.operands_mut(alloca)[0] = layout.ty().into();
+                Declared { layout, variable: alloca.into(), ty: layout.ty() }
+            }
+            Variable::Global(global) if layout.declaration.is_opaque() => {
+                decorate(registry, global, layout, usage, synchronizes);
+                let handle = layout.declaration.ty;
+                let texels = if is_untyped_image(registry, handle) { &usage.texels[..] } else { &[] };
+                for &texel in texels.iter().skip(1) {
+                    let copy = registry.globals.push(registry.globals[global].clone());
+                    let ty = for_vulkan(registry, handle, texel);
+                    declared.insert((variable, Some(texel)), retype(registry, copy, layout, ty));
+                }
+                retype(registry, global, layout, for_vulkan(registry, handle, *texels.first().unwrap_or(&Type::F32)))
+            }
+            Variable::Global(global) => {
+                decorate(registry, global, layout, usage, synchronizes);
+                let read = |init| Initializers::new(registry, &tags).read(init, 0, &layout.shape);
+                let init = registry.globals[global].init.map(read).transpose();
+                registry.globals[global].init = init.map_err(|error| error.or_at(layout.declaration.loc))?;
+                retype(registry, global, layout, layout.ty())
+            }
+        };
+        declared.insert((variable, None), first);
+    }
+    // What is never accessed is not printed, and its initializer may hold addresses.
+    for (global, data) in registry.globals.iter_mut() {
+        data.init = data.init.filter(|_| layouts.variables.contains_key(&Variable::Global(global)));
+    }
+    Ok(declared)
+}
+
+/// Whether the module orders memory, so that invocations may exchange data through buffers and images.
+fn synchronizes(module: &Module) -> bool {
+    module.bodies.values().any(|body| {
+        body.all_insts().any(|inst| match body[inst].op {
+            op::G_BARRIER | op::G_FENCE | op::OpControlBarrier | op::OpMemoryBarrier => true,
+            // The third operand of an atomic is its memory semantics.
+            opcode => opcode.has(Traits::IsAtomic) && module.registry.as_bits(body.operand(inst, 2)) != Some(0),
+        })
+    })
+}
+
+fn decorate(registry: &mut Registry, global: Global, layout: &Layout, usage: &Usage, synchronizes: bool) {
+    let declaration = layout.declaration;
+    let is_buffer = declaration.space == Space::StorageBuffer;
+    let handle = declaration.handle.and_then(|ty| registry.builtin_operands(ty, op::G_TYPE_BUFFER));
+    let is_declared_writable = handle.is_some_and(|operands| operands.last() != Some(&Operand::Lit(0)));
+    let is_shared = is_buffer && usage.is_written && handle.is_none()
+        || has_access(registry, declaration.ty, spv::AccessQualifier::ReadWrite);
+    let wanted = [
+        (spv::Decoration::NonWritable, is_buffer && !usage.is_written && !is_declared_writable),
+        (spv::Decoration::NonReadable, has_access(registry, declaration.ty, spv::AccessQualifier::WriteOnly)),
+        (spv::Decoration::Coherent, is_shared && synchronizes),
+    ];
+    let symbol = &mut registry.globals[global].symbol;
+    for (kind, is_wanted) in wanted {
+        if is_wanted && symbol.decoration(kind).is_none() {
+            symbol.decorations.push(Decoration::new(kind, &[]));
+        }
+    }
+}
+
+/// Makes `global` hold a `ty`, or one for each descriptor.
+fn retype<'a>(registry: &mut Registry, global: Global, layout: &'a Layout, ty: Type) -> Declared<'a> {
+    let whole = layout.declaration.descriptors.map_or(ty, |length| length.array_of(registry, ty, None));
+    registry.globals[global].ty = whole;
+    let pointer = registry.pointer_to(whole, layout.declaration.space);
+    Declared { layout, variable: registry.intern_const(pointer, ConstData::Global(global)).into(), ty }
+}
