@@ -83,7 +83,7 @@ static PASSES: &[Pass] = passes! {
         "rewrites the types and operations that the device lacks";
     "simplify-lowered" Legalize Vulkan [ORDERED] -> [] combine::run,
         "simplifies what the lowerings have made";
-    "workgroup-size" Legalize Vulkan [] -> [] vulkan::memory::workgroup_size::run,
+    "size-builtin" Legalize Vulkan [] -> [] vulkan::memory::size_builtin::run,
         "makes the size of the work-group a constant";
     "origins" Legalize Vulkan [LEGAL] -> [ORIGINS] vulkan::memory::origins::run,
         "finds the variables that each pointer may point into, and its offset";

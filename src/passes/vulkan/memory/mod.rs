@@ -19,8 +19,8 @@ pub mod narrowing;
 mod offset;
 pub mod origins;
 pub mod rewrite;
+pub mod size_builtin;
 mod variable;
-pub mod workgroup_size;
 
 use self::code::Code;
 use self::offset::{Bounds, Offset, Term, gcd};

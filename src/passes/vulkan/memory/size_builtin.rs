@@ -1,4 +1,4 @@
-//! The pass `workgroup-size`: on Vulkan the size of a work-group is a constant, and not a built-in variable.
+//! The pass `size-builtin`: on Vulkan the size of a work-group is a constant, and not a built-in variable.
 //!
 //! ```text
 //! %size = G_BUILTIN WorkgroupSize      %size = G_CONSTRUCT 8, 8, 1
