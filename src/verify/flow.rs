@@ -14,15 +14,17 @@ use crate::tables::{Traits, op};
 pub(super) struct Flow {
     /// The parameters, and the instructions that have been passed.
     is_passed: Vec<bool>,
-    places: Vec<Place>,
+    positions: Vec<Position>,
     /// For each reachable block, the last phi with an input from it, and that input.
     inputs: Vec<Option<(Inst, Operand)>>,
     trusts_instructions: bool,
+    /// No pass has run, so what a reader has had checked is as it was then.
+    pub is_input: bool,
 }
 
 /// Where a block is.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct Position {
     in_function: Option<u32>,
     /// In a walk of the dominator tree, where the next `weight` are those that it dominates.
     in_tree: u32,
@@ -30,9 +32,9 @@ struct Place {
     weight: u32,
 }
 
-impl Place {
+impl Position {
     #[inline]
-    fn dominates(self, other: Place) -> bool {
+    fn dominates(self, other: Position) -> bool {
         other.in_tree.wrapping_sub(self.in_tree) < self.weight
     }
 }
@@ -56,30 +58,30 @@ impl Flow {
     pub(super) fn check(&mut self, checker: &Checker) -> Result<()> {
         let body = checker.body;
         refill(&mut self.is_passed, body.inst_count(), false);
-        refill(&mut self.places, body.block_count(), Place::default());
+        refill(&mut self.positions, body.block_count(), Position::default());
         body.params.iter().for_each(|param| self.is_passed[param.index()] = true);
-        body.blocks().zip(0..).for_each(|(block, place)| self.places[block.index()].in_function = Some(place));
+        body.blocks().zip(0..).for_each(|(block, place)| self.positions[block.index()].in_function = Some(place));
         let has_branches =
             body.entry() != body.last_block() || body.blocks().any(|block| body.successors(block).next().is_some());
         let dominance = has_branches.then(|| Cfg::new(body)).map(|cfg| Dominance { tree: Dominators::new(&cfg), cfg });
         refill(&mut self.inputs, dominance.as_ref().map_or(0, |dominance| dominance.cfg.len()), None);
         match &dominance {
             Some(Dominance { cfg, tree }) => cfg.nodes().for_each(|node| {
-                let place = &mut self.places[cfg.block(node).index()];
+                let place = &mut self.positions[cfg.block(node).index()];
                 (place.in_tree, place.weight) = (tree.place(node) as u32, tree.weight(node) as u32);
             }),
-            None => body.blocks().for_each(|block| self.places[block.index()].weight = 1),
+            None => body.blocks().for_each(|block| self.positions[block.index()].weight = 1),
         }
 
         for block in body.blocks() {
             let last_loc = body.last_inst(block).map_or(Loc::UNKNOWN, |last| body[last].loc);
             let reached = dominance.as_ref().map(|dominance| Some((dominance, dominance.cfg.node(block)?)));
             self.block(checker, block, reached).map_err(at(last_loc))?;
-            let here = self.places[block.index()];
+            let here = self.positions[block.index()];
             for inst in body.insts(block) {
                 let data = &body[inst];
                 self.operands(body, data, block, here).map_err(at(data.loc))?;
-                let is_trusted = self.trusts_instructions || (data.is_checked && checker.stage == Stage::Read);
+                let is_trusted = self.trusts_instructions || (data.is_checked && self.is_input);
                 if !is_trusted || data.op.has(Traits::Terminator | Traits::Phi) || body.has_decorations() {
                     self.inst(checker, inst, is_trusted, reached).map_err(at(data.loc))?;
                 }
@@ -101,7 +103,7 @@ impl Flow {
             Some(Some((dominance, node))) if stage > Stage::Read => {
                 let dominator = dominance.cfg.block(dominance.tree.parent(node));
                 require!(
-                    self.places[dominator.index()].in_function <= self.places[block.index()].in_function,
+                    self.positions[dominator.index()].in_function <= self.positions[block.index()].in_function,
                     "this block comes before one that dominates it"
                 );
             }
@@ -111,12 +113,12 @@ impl Flow {
     }
 
     #[inline(always)]
-    fn operands(&self, body: &Body, data: &InstData, block: Block, here: Place) -> Verdict {
+    fn operands(&self, body: &Body, data: &InstData, block: Block, here: Position) -> Verdict {
         for &operand in body.operands_of(data) {
             match operand {
                 Operand::Reg(def) => {
                     let dominates = match body.block_of(def) {
-                        Some(home) if home != block => self.places[home.index()].dominates(here),
+                        Some(home) if home != block => self.positions[home.index()].dominates(here),
                         _ => self.is_passed[def.index()],
                     };
                     // Where nothing is reached, dominance says nothing.
@@ -125,7 +127,7 @@ impl Flow {
                 }
                 Operand::Block(target) => {
                     require!(
-                        self.places[target.index()].in_function.is_some(),
+                        self.positions[target.index()].in_function.is_some(),
                         "{} names a block that is not in the function",
                         data.op
                     );
@@ -185,7 +187,7 @@ impl Flow {
                 "this phi has an input from a block that does not branch to it"
             );
             let is_defined = value.as_reg().is_none_or(|def| match body.block_of(def) {
-                Some(home) => self.places[home.index()].dominates(self.places[dominance.cfg.block(from).index()]),
+                Some(home) => self.positions[home.index()].dominates(self.positions[dominance.cfg.block(from).index()]),
                 None => body[def].op == op::G_PARAM,
             });
             require!(is_defined, "an input of this phi is not defined at the end of the block that it comes from");

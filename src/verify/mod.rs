@@ -59,6 +59,7 @@ pub fn run(module: &mut Module, settings: &Settings, properties: Properties) -> 
         let registry = cx.registry;
         let functions = cx.functions;
         let body = &*body;
+        flow.is_input = properties.is_empty() && !settings.verify;
         flow.check(&Checker { registry, functions, body, result: functions[func].result, stage })
     })?;
     if properties.contains(Properties::DEFINED) { symbols::callees_are_defined(module) } else { Ok(()) }

@@ -1,11 +1,12 @@
 //! Checks the SPIR-V instructions of functions, and where they stand.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::passed::Passed;
 use super::{Memo, Validator, Verdict, constructs, table, variable_pointers};
 use crate::base::{Block, Error, Func, Inst, Result};
+use crate::ir::analysis::{CallGraph, Toward};
 use crate::ir::{Body, EntryPoint, Kind, Module, Operand, Settings, SourceLine, Type};
 use crate::tables::grammar::spv::ExecutionMode;
 use crate::tables::grammar::{self, Roles, Set, Version};
@@ -92,28 +93,25 @@ fn for_each_body(
     Ok(())
 }
 
-/// For each function, the entry points that reach it. Shaders have no recursion.
+/// For each function, one of each kind of entry point that reaches it. Signatures see only the model and the modes.
 fn entries_reaching(module: &Module) -> Result<SecondaryMap<Func, Vec<&EntryPoint>>> {
-    let mut reaching = SecondaryMap::<Func, Vec<&EntryPoint>>::new();
-    let mut is_open = SecondaryMap::<Func, bool>::new();
-    for (root, entry) in module.live_functions().filter_map(|(func, function)| Some((func, function.entry.as_ref()?))) {
-        let mut pending = vec![(root, false)];
-        while let Some((func, is_done)) = pending.pop() {
-            if is_done {
-                is_open[func] = false;
-            } else if is_open[func] {
-                let message = format!("`{}` calls itself, which Vulkan does not allow", module.name_of(func));
-                return Err(Error::unsupported(module.functions[func].symbol.loc, message));
-            } else if !reaching[func].last().is_some_and(|&last| std::ptr::eq(last, entry)) {
-                reaching[func].push(entry);
-                is_open[func] = true;
-                pending.push((func, true));
-                let body = &module.bodies[func];
-                let calls = find(body, |op| matches!(op, op::G_CALL | op::OpFunctionCall));
-                pending.extend(calls.filter_map(|call| Some((body.operands(call).first()?.as_func()?, false))));
-            }
-        }
+    let graph = CallGraph::new(module);
+    let entries = || module.live_functions().filter_map(|(func, function)| Some((func, function.entry.as_ref()?)));
+    if let Some((_, func)) = graph.recursion(entries().map(|(func, _)| func)) {
+        let message = format!("`{}` calls itself, which Vulkan does not allow", module.name_of(func));
+        return Err(Error::unsupported(module.functions[func].symbol.loc, message));
     }
+    let mut kinds = HashMap::new();
+    let mut reaching = SecondaryMap::<Func, Vec<&EntryPoint>>::new();
+    for (func, entry) in entries() {
+        let modes: Vec<_> = entry.modes.iter().map(|mode| mode.mode).collect();
+        reaching[func].push(*kinds.entry((entry.model, modes)).or_insert(entry));
+    }
+    graph.propagate(Toward::Callees, &mut reaching, |into, from| {
+        let new: Vec<_> = from.iter().filter(|&&entry| !into.iter().any(|&it| std::ptr::eq(it, entry))).collect();
+        into.extend(new.iter().copied());
+        !new.is_empty()
+    });
     Ok(reaching)
 }
 

@@ -246,5 +246,5 @@ fn compound(
         }
         _ => Err(unsupported(site.at, &format!("this constant, with code {},", record.code))),
     };
-    Ok(Value::of(site.registry, constants::expression(site, operation?)))
+    Ok(Value::of(site.registry, constants::expression(site, operation?)?))
 }

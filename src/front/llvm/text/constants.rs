@@ -153,7 +153,7 @@ impl<'m> Parser<'_, 'm> {
         let keyword = self.scanner.one_of("a value", keyword)?;
         let operation = self.constant_operation(keyword, site)?;
         self.scanner.expect(b')')?;
-        Ok(constants::expression(site, operation))
+        constants::expression(site, operation)
     }
 
     /// Reads from after an expression's keyword up to its closing parenthesis.

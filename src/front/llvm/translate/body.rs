@@ -3,16 +3,15 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use hashbrown::HashSet;
 
+use super::Site;
 use super::lines::LineCache;
 use super::metadata::{MetadataNode, MetadataSource, NodeId};
 use super::module::Nodes;
 use super::operation::{Operation, Value, fast_math};
-use super::{Site, constants};
 use crate::base::limits::FREE_LANES;
 use crate::base::{Block, Func, Inst, Result};
-use crate::ir::{Body, Context, Flags, Function, History, Operand, Operands, Registry, Settings, Space, Stage, Type};
+use crate::ir::{Body, Context, Flags, Function, History, Operand, Operands, Registry, Settings, Stage, Type};
 use crate::rules::Rewriter;
 use crate::tables::{Opcode, RuleSet, op};
 use crate::verify::Checker;
@@ -175,14 +174,7 @@ impl<'m> BodyBuilder<'m> {
         self.append(Head { op, flags, ty }, operands, false)
     }
 
-    /// Adds a plain load, store or variable. LLVM's rules are all of MIR's for a private number or pointer.
-    #[inline]
-    pub(super) fn emit_access(&mut self, head: Head, operands: &[Operand], pointer: Type, held: Type) -> Result<Value> {
-        let is_checked = pointer.space() == Some(Space::Function) && (held.is_numeric() || held.is_pointer());
-        self.append(head, operands, is_checked)
-    }
-
-    /// With `is_checked`, LLVM's rules for the types have been applied, and those of MIR ask no more.
+    /// With `is_checked`, the verifier has passed its like.
     #[inline(always)]
     fn append(&mut self, Head { op, flags, ty }: Head, operands: &[Operand], is_checked: bool) -> Result<Value> {
         let block = self.open_block()?;
@@ -195,7 +187,7 @@ impl<'m> BodyBuilder<'m> {
 
     /// The one instruction that the current LLVM one gave as `value`, if other registers and labels would give its like.
     pub fn repeatable(&mut self, value: Value) -> Option<(Head, &[Operand])> {
-        let Surroundings { settings, registry, functions, .. } = self.around;
+        let settings = self.around.settings;
         let body = &self.body;
         let inst = value.operand.as_reg().filter(|&inst| Some(inst) == self.current())?;
         let is_alone = body.prev_inst(inst).is_none_or(|before| (before.as_u32() as usize) < self.first_new);
@@ -207,8 +199,7 @@ impl<'m> BodyBuilder<'m> {
         (data.ty.lanes() <= FREE_LANES).then_some(())?;
         // Whether a return is right depends on its function.
         (is_alone && is_bare && data.op.is_generic() && data.op != op::G_RET).then_some(())?;
-        let checker = Checker { registry, functions, body, result: self.result, stage: Stage::Read };
-        (data.is_checked || checker.inst(data.op, data.ty, operands).is_ok()).then_some(())?;
+        (data.is_checked || self.checker().inst(data.op, data.ty, operands).is_ok()).then_some(())?;
         let data = &mut self.body[inst];
         data.is_checked = true;
         Some((Head { op: data.op, flags: data.flags, ty: data.ty }, self.body.operands(inst)))
@@ -242,43 +233,39 @@ impl<'m> BodyBuilder<'m> {
 
     #[inline]
     pub fn add(&mut self, operation: Operation) -> Result<Value> {
-        let is_number = |&first: &Operand| self.body.type_of(self.site.registry, first).is_numeric();
-        let is_on_numbers = operation.ty.is_numeric() && operation.operands.first().is_some_and(is_number);
-        match (operation.op, &operation.operands[..]) {
-            (op::G_COPY, &[operand]) => Ok(Value { operand, ty: operation.ty }),
-            (op, operands) => {
-                self.append(Head { op, flags: operation.flags, ty: operation.ty }, operands, is_on_numbers)
-            }
+        let Operation { op, flags, ty, ref operands } = operation;
+        if let (op::G_COPY, &[operand]) = (op, &operands[..]) {
+            return Ok(Value { operand, ty });
         }
+        self.checker().inst(op, ty, operands).map_err(|why| self.site.ill_typed(why))?;
+        self.append(Head { op, flags, ty }, operands, true)
+    }
+
+    #[inline]
+    fn checker(&self) -> Checker<'_> {
+        let Surroundings { registry, functions, .. } = self.around;
+        Checker { registry, functions, body: &self.body, result: self.result, stage: Stage::Read }
     }
 
     /// LLVM lists a block once for each edge from it; MIR lists it once.
     pub fn phi(&mut self, flags: Flags, ty: Type, incoming: &[(Value, Block)]) -> Result<Value> {
-        self.site.require_sized(ty)?;
         self.phi_count += 1;
         let mut operands = Operands::new();
         for &(value, block) in incoming {
-            self.site.expect_type(value.ty, ty)?;
             if self.is_new_source(block) {
                 operands.extend_from_slice(&[value.operand, block.into()]);
             }
         }
-        self.append(
-            Head { op: op::G_PHI, flags: fast_math(flags, ty), ty },
-            &operands,
-            ty.is_numeric() && !operands.is_empty(),
-        )
+        self.emit(op::G_PHI, fast_math(flags, ty), ty, &operands)
     }
 
     fn terminate(&mut self, op: Opcode, operands: &[Operand]) -> Result<Value> {
-        let is_checked = matches!(op, op::G_BR | op::G_BRCOND);
-        let terminator = self.append(Head { op, flags: Flags::empty(), ty: Type::VOID }, operands, is_checked)?;
+        let terminator = self.emit(op, Flags::empty(), Type::VOID, operands)?;
         self.block = None;
         Ok(terminator)
     }
 
     pub fn ret(&mut self, value: Option<Value>) -> Result<Value> {
-        self.site.expect_type(value.map_or(Type::VOID, |value| value.ty), self.result)?;
         self.terminate(op::G_RET, value.map(|value| value.operand).as_slice())
     }
 
@@ -287,25 +274,12 @@ impl<'m> BodyBuilder<'m> {
     }
 
     pub fn branch(&mut self, test: Value, if_true: Block, if_false: Block) -> Result<Value> {
-        self.site.expect_type(test.ty, Type::BOOL)?;
         self.terminate(op::G_BRCOND, &[test.operand, if_true.into(), if_false.into()])
     }
 
     pub fn switch(&mut self, selector: Value, default: Block, cases: &[(Value, Block)]) -> Result<Value> {
-        let site = self.site;
-        site.require(selector.ty.is_int() && !selector.ty.is_vector(), selector.ty, "an integer")?;
         let mut operands = Operands::from_slice(&[selector.operand, default.into()]);
-        for &(case, target) in cases {
-            site.expect_type(case.ty, selector.ty)?;
-            if !case.operand.as_const().is_some_and(|case| constants::is_number(site.registry, case)) {
-                return Err(site.error("a case of a `switch` must be a number"));
-            }
-            operands.extend_from_slice(&[case.operand, target.into()]);
-        }
-        let distinct: HashSet<_> = cases.iter().map(|(case, _)| case.operand).collect();
-        if distinct.len() != cases.len() {
-            return Err(site.error("this `switch` has the same case twice"));
-        }
+        operands.extend(cases.iter().flat_map(|&(case, target)| [case.operand, target.into()]));
         self.terminate(op::G_SWITCH, &operands)
     }
 

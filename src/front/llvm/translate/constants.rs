@@ -5,6 +5,7 @@ use super::operation::Operation;
 use super::symbols::GlobalValue;
 use crate::base::{Const, Func, Global, Result};
 use crate::ir::{Body, ConstData, Kind, Operand, Registry, Type, fold};
+use crate::verify::{self, Checker};
 
 pub(in crate::front::llvm) fn address(site: Site<'_>, global: GlobalValue) -> Result<Const> {
     match global {
@@ -63,10 +64,12 @@ pub(in crate::front::llvm) fn narrowed_double(site: Site<'_>, ty: Type, bits: u6
 }
 
 /// A constant expression, folded if it can be.
-pub(in crate::front::llvm) fn expression(site: Site<'_>, operation: Operation) -> Const {
+pub(in crate::front::llvm) fn expression(site: Site<'_>, operation: Operation) -> Result<Const> {
     let Operation { op, flags, ty, operands } = operation;
+    let check = |checker: &Checker| checker.inst(op, ty, &operands);
+    verify::without_function(site.registry, check).map_err(|why| site.ill_typed(why))?;
     let folded = fold(site.registry, &Body::default(), op, ty, &operands, flags).and_then(Operand::as_const);
-    folded.unwrap_or_else(|| site.registry.intern_const(ty, ConstData::Op { op, operands: operands[..].into() }))
+    Ok(folded.unwrap_or_else(|| site.registry.intern_const(ty, ConstData::Op { op, operands: operands[..].into() })))
 }
 
 pub(super) fn function_at(registry: &Registry, address: Const) -> Option<Func> {

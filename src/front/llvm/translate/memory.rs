@@ -1,6 +1,6 @@
 //! Variables, loads, stores and atomics.
 
-use super::body::{BodyBuilder, Head};
+use super::body::BodyBuilder;
 use super::operation::Value;
 use crate::base::Result;
 use crate::front::llvm::translate::types;
@@ -133,9 +133,7 @@ impl BodyBuilder<'_> {
             site.require(count.ty.is_int() && !count.ty.is_vector(), count.ty, "an integer count")?;
         }
         let variable = match count.map(|count| (count.operand, site.registry.as_bits(count.operand))) {
-            None | Some((_, Some(1))) => {
-                self.emit_access(Head { op: op::G_ALLOCA, flags: none, ty: pointer }, &[ty.into(), align], pointer, ty)?
-            }
+            None | Some((_, Some(1))) => self.emit(op::G_ALLOCA, none, pointer, &[ty.into(), align])?,
             Some((_, Some(length))) => {
                 let array = types::array(site.registry, ty, length, site.at)?;
                 self.emit(op::G_ALLOCA, none, pointer, &[array.into(), align])?
@@ -155,7 +153,7 @@ impl BodyBuilder<'_> {
         let flags = volatility(access.is_volatile);
         let Some(atomicity) = access.atomicity else {
             let operands = [address, self.alignment(access.align, ty)?];
-            return self.emit_access(Head { op: op::G_LOAD, flags, ty }, &operands, pointer.ty, ty);
+            return self.emit(op::G_LOAD, flags, ty, &operands);
         };
         let [scope, semantics] = self.synchronization(atomicity, ty, &[Ordering::Release, Ordering::AcquireRelease])?;
         let bits = self.emit(op::G_ATOMIC_LOAD, flags, as_scalar(ty), &[address, scope, semantics])?;
@@ -168,7 +166,7 @@ impl BodyBuilder<'_> {
         let flags = volatility(access.is_volatile);
         let Some(atomicity) = access.atomicity else {
             let operands = [address, value.operand, self.alignment(access.align, value.ty)?];
-            return self.emit_access(Head { op: op::G_STORE, flags, ty: Type::VOID }, &operands, pointer.ty, value.ty);
+            return self.emit(op::G_STORE, flags, Type::VOID, &operands);
         };
         let [scope, semantics] =
             self.synchronization(atomicity, value.ty, &[Ordering::Acquire, Ordering::AcquireRelease])?;
@@ -179,18 +177,13 @@ impl BodyBuilder<'_> {
     /// `atomicrmw`, whose `operation` is one of [`ATOMIC_UPDATES`].
     pub fn atomic_update(
         &mut self,
-        (name, op): (&str, Opcode),
+        (_, op): (&str, Opcode),
         pointer: Value,
         value: Value,
         is_volatile: bool,
         atomicity: Atomicity,
     ) -> Result<Value> {
         let ty = value.ty;
-        if name.starts_with('f') {
-            self.site.require(ty.is_float(), ty, "a float")?;
-        } else if op != op::G_ATOMIC_XCHG {
-            self.site.require(ty.is_int() && !ty.is_vector(), ty, "an integer")?;
-        }
         let [scope, semantics] = self.synchronization(atomicity, ty, &[])?;
         self.emit(op, volatility(is_volatile), ty, &[self.address(pointer)?, scope, semantics, value.operand])
     }
@@ -205,8 +198,6 @@ impl BodyBuilder<'_> {
     ) -> Result<Value> {
         let ty = value.ty;
         let none = Flags::empty();
-        self.site.require((ty.is_int() || ty.is_pointer()) && !ty.is_vector(), ty, "an integer or a pointer")?;
-        self.site.expect_type(expected.ty, ty)?;
         let on_failure = Atomicity { ordering: failure, ..success };
         let [scope, if_unequal] =
             self.synchronization(on_failure, ty, &[Ordering::Release, Ordering::AcquireRelease])?;

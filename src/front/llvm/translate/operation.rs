@@ -1,9 +1,11 @@
-//! The operations that are both instructions and constant expressions, with LLVM's rules for their types.
+//! The operations that are both instructions and constant expressions, with the flags that each can have.
+//!
+//! The verifier has the rules for their types. Only what is folded away before it could look is checked here.
 
 use smallvec::smallvec;
 
 use super::Site;
-use crate::base::{Const, Result};
+use crate::base::{Const, Error, Result};
 use crate::front::llvm::unsupported;
 use crate::ir::{ConstData, Flags, Kind, Operand, Operands, POISON_LANE, Registry, Type};
 use crate::tables::{Opcode, op};
@@ -21,7 +23,7 @@ impl Value {
     }
 }
 
-/// A well-typed operation that is not in a function or a constant yet.
+/// An operation that is not in a function or a constant yet.
 pub(in crate::front::llvm) struct Operation {
     pub op: Opcode,
     pub flags: Flags,
@@ -77,10 +79,6 @@ pub(super) fn fast_math(flags: Flags, ty: Type) -> Flags {
 
 impl Site<'_> {
     pub fn unary(self, op: Opcode, flags: Flags, value: Value) -> Result<Operation> {
-        match op {
-            op::G_FNEG => self.require(value.ty.is_float(), value.ty, "a float")?,
-            _ => self.require_sized(value.ty)?,
-        }
         Operation::new(op, fast_math(flags, value.ty), value.ty, [value.operand])
     }
 
@@ -93,27 +91,16 @@ impl Site<'_> {
             op::G_OR => Flags::DISJOINT,
             _ => Flags::empty(),
         };
-        if allowed == Flags::FAST_MATH {
-            self.require(a.ty.is_float(), a.ty, "a float")?;
-        } else {
-            self.require(a.ty.is_int(), a.ty, "an integer")?;
-        }
-        self.expect_type(b.ty, a.ty)?;
         Operation::new(op, flags & allowed, a.ty, [a.operand, b.operand])
     }
 
     #[inline]
     pub fn compare_integers(self, op: Opcode, a: Value, b: Value) -> Result<Operation> {
-        // With typed pointers, handles are pointers too.
-        self.require(a.ty.is_int() || a.ty.is_pointer() || a.ty.is_handle(), a.ty, "an integer or a pointer")?;
-        self.expect_type(b.ty, a.ty)?;
         Operation::new(op, Flags::empty(), Type::BOOL.like(a.ty), [a.operand, b.operand])
     }
 
     #[inline]
     pub fn compare_floats(self, predicate: FloatPredicate, flags: Flags, a: Value, b: Value) -> Result<Operation> {
-        self.require(a.ty.is_float(), a.ty, "a float")?;
-        self.expect_type(b.ty, a.ty)?;
         let ty = Type::BOOL.like(a.ty);
         match FloatPredicate::OPCODES.get(usize::from(predicate.0).wrapping_sub(1)) {
             Some(&op) => Operation::new(op, flags & Flags::FAST_MATH, ty, [a.operand, b.operand]),
@@ -123,37 +110,16 @@ impl Site<'_> {
 
     pub fn cast(self, op: Opcode, flags: Flags, value: Value, to: Type) -> Result<Operation> {
         let from = value.ty;
-        let integers = from.is_int() && to.is_int();
-        let floats = from.is_float() && to.is_float();
-        let (fits, allowed) = match op {
+        let allowed = match op {
             op::G_BITCAST | op::G_ADDRSPACE_CAST if from == to => return Operation::same_as(value.operand, to),
-            op::G_BITCAST if from.is_numeric() && to.is_numeric() => {
-                (from.bits() * from.lanes() == to.bits() * to.lanes(), Flags::empty())
-            }
             op::G_BITCAST | op::G_ADDRSPACE_CAST if from.is_handle() || to.is_handle() => {
                 return self.cast_handle(value, to);
             }
-            op::G_BITCAST => {
-                (from.is_pointer() && from.with_lanes(from.lanes()) == to.with_lanes(to.lanes()), Flags::empty())
-            }
-            _ if to.like(from) != to => (false, Flags::empty()),
-            op::G_TRUNC => (integers && from.bits() > to.bits(), WRAP_FLAGS),
-            op::G_ZEXT | op::G_SEXT => (integers && from.bits() < to.bits(), Flags::NNEG),
-            op::G_FPTRUNC => (floats && from.bits() > to.bits(), Flags::FAST_MATH),
-            op::G_FPEXT => (floats && from.bits() < to.bits(), Flags::FAST_MATH),
-            op::G_FPTOUI | op::G_FPTOSI => (from.is_float() && to.is_int(), Flags::empty()),
-            op::G_UITOFP | op::G_SITOFP => (from.is_int() && to.is_float(), Flags::NNEG),
-            op::G_PTRTOINT => (from.is_pointer() && to.is_int(), Flags::empty()),
-            op::G_INTTOPTR => (from.is_int() && to.is_pointer(), Flags::empty()),
-            _ => (from.is_pointer() && to.is_pointer(), Flags::empty()),
+            op::G_TRUNC => WRAP_FLAGS,
+            op::G_ZEXT | op::G_SEXT | op::G_UITOFP | op::G_SITOFP => Flags::NNEG,
+            op::G_FPTRUNC | op::G_FPEXT => Flags::FAST_MATH,
+            _ => Flags::empty(),
         };
-        if !fits {
-            return Err(self.error(format!(
-                "type mismatch: this cast cannot make {} of {}",
-                self.name(to),
-                self.name(from)
-            )));
-        }
         Operation::new(op, flags & allowed, to, [value.operand])
     }
 
@@ -171,9 +137,6 @@ impl Site<'_> {
     #[inline]
     pub fn select(self, flags: Flags, test: Value, if_true: Value, if_false: Value) -> Result<Operation> {
         let ty = if_true.ty;
-        self.require(test.ty == Type::BOOL || test.ty == Type::BOOL.like(ty), test.ty, "a condition")?;
-        self.require_sized(ty)?;
-        self.expect_type(if_false.ty, ty)?;
         Operation::new(op::G_SELECT, fast_math(flags, ty), ty, [test.operand, if_true.operand, if_false.operand])
     }
 
@@ -183,37 +146,19 @@ impl Site<'_> {
         if indices.is_empty() {
             return Operation::same_as(base.operand, base.ty);
         }
-        self.require_sized(element)?;
-        let mut ty = base.ty;
+        let vector = indices.iter().find(|index| index.ty.is_vector() && !base.ty.is_vector());
+        let ty = vector.map_or(base.ty, |index| base.ty.like(index.ty));
         let mut inside = element;
-        let mut operands: Operands = smallvec![base.operand, element.into()];
-        for (position, index) in indices.iter().enumerate() {
-            self.require(index.ty.is_int(), index.ty, "an integer index")?;
-            if index.ty.is_vector() {
-                self.require(!ty.is_vector() || ty.lanes() == index.ty.lanes(), index.ty, "as many indices as lanes")?;
-                ty = ty.like(index.ty);
-            }
-            let mut operand = index.operand;
-            if position > 0 {
-                let mut member = 0;
-                if inside.kind() == Kind::Struct {
-                    member = self
-                        .registry
-                        .as_bits(operand)
-                        .ok_or_else(|| self.error("a struct's index must be constant"))?;
-                    if index.ty != Type::I32 {
-                        operand = self.registry.u32(member as u32).into();
-                    }
-                }
-                inside = self.member(inside, member)?;
-            }
-            operands.push(operand);
+        let mut operands: Operands = smallvec![base.operand, element.into(), indices[0].operand];
+        for index in &indices[1..] {
+            // SPIR-V wants a struct's index as an `i32`.
+            let field = self.registry.as_bits(index.operand).filter(|_| inside.kind() == Kind::Struct);
+            let narrowed =
+                field.filter(|_| index.ty != Type::I32 && index.ty.is_int()).and_then(|it| it.try_into().ok());
+            operands.push(narrowed.map_or(index.operand, |field| self.registry.u32(field).into()));
+            inside = self.registry.member(inside, field.unwrap_or(0)).unwrap_or(inside);
         }
         Ok(Operation { op: op::G_GEP, flags: flags & (Flags::INBOUNDS | Flags::NUW), ty, operands })
-    }
-
-    fn member(self, ty: Type, index: u64) -> Result<Type> {
-        self.registry.member(ty, index).ok_or_else(|| self.error(format!("{} has no member {index}", self.name(ty))))
     }
 
     /// The lane that `index` names: `None` if that is not known yet, and out of range for poison.
@@ -238,7 +183,6 @@ impl Site<'_> {
         let ty = vector.ty;
         let none = Flags::empty();
         let lane = self.lane(vector, index)?;
-        self.expect_type(value.ty, ty.scalar())?;
         match lane {
             Some(lane) if lane >= ty.lanes() => Operation::same_as(self.registry.undef(ty), ty),
             Some(lane) => Operation::new(op::G_INSERT, none, ty, [vector.operand, value.operand, Operand::Lit(lane)]),
@@ -248,7 +192,6 @@ impl Site<'_> {
 
     pub fn shuffle(self, a: Value, b: Value, mask: Value) -> Result<Operation> {
         self.require(a.ty.is_vector(), a.ty, "a vector")?;
-        self.expect_type(b.ty, a.ty)?;
         self.require(mask.ty.is_vector() && mask.ty.scalar() == Type::I32, mask.ty, "a vector of `i32`")?;
         self.registry.spend_lanes(mask.ty, self.loc())?;
         let bad_mask = || self.error("a shuffle's mask must be a constant whose lanes are in range");
@@ -270,30 +213,26 @@ impl Site<'_> {
     }
 
     pub fn extract_value(self, aggregate: Value, path: &[u64]) -> Result<Operation> {
-        let mut operands = smallvec![aggregate.operand];
-        let ty = self.follow(aggregate.ty, path, &mut operands)?;
+        let operands = self.with_path(smallvec![aggregate.operand], path)?;
+        let ty = self.registry.member_along(aggregate.ty, &operands[1..]).unwrap_or(aggregate.ty);
         Ok(Operation { op: op::G_EXTRACT, flags: Flags::empty(), ty, operands })
     }
 
     pub fn insert_value(self, aggregate: Value, value: Value, path: &[u64]) -> Result<Operation> {
-        let mut operands = smallvec![aggregate.operand, value.operand];
-        self.expect_type(value.ty, self.follow(aggregate.ty, path, &mut operands)?)?;
+        let operands = self.with_path(smallvec![aggregate.operand, value.operand], path)?;
         Ok(Operation { op: op::G_INSERT, flags: Flags::empty(), ty: aggregate.ty, operands })
     }
 
-    /// The type at the end of `path`, whose steps it appends to `operands`.
-    fn follow(self, mut ty: Type, path: &[u64], operands: &mut Operands) -> Result<Type> {
-        if path.is_empty() {
+    fn with_path(self, mut operands: Operands, path: &[u64]) -> Result<Operands> {
+        if path.is_empty() || path.iter().any(|&index| index >= u32::MAX.into()) {
             return Err(self.error("expected the index of a member"));
         }
-        for &index in path {
-            self.require(ty.is_aggregate(), ty, "an array or a struct")?;
-            if index >= self.registry.member_count(ty).min(u32::MAX.into()) {
-                return Err(self.error(format!("{} has no member {index}", self.name(ty))));
-            }
-            operands.push(Operand::Lit(index as u32));
-            ty = self.member(ty, index)?;
-        }
-        Ok(ty)
+        operands.extend(path.iter().map(|&index| Operand::Lit(index as u32)));
+        Ok(operands)
+    }
+
+    #[cold]
+    pub(super) fn ill_typed(self, why: String) -> Error {
+        self.error(format!("type mismatch: {why}"))
     }
 }
