@@ -20,7 +20,7 @@ pub fn compilers(input: &[u8]) -> [Compiler; 3] {
         4 => Options::new().target_env("opencl1.2"),
         _ => Options::new().target_env("opencl2.2"),
     };
-    [Options::new(), Options::new().target_env("vulkan1.3"), rare].map(|options| Compiler::new(options).unwrap())
+    [Options::new(), Options::new().target_env("vulkan1.3"), rare].map(|options| Compiler::new(options.verify(true)).unwrap())
 }
 
 /// Takes `input` through to the output with each of `compilers`.

@@ -116,6 +116,8 @@ fn wrong_usage_exits_with_2() {
         ("good.ll bad.ll", "--out-dir"),
         ("good.ll -o ./good.ll", "is an input"),
         ("good.ll -o a --reflect a", "written twice"),
+        ("good.ll -o a/../y.spv --reflect y.spv", "written twice"),
+        ("good.ll -o a/../good.ll", "is an input"),
         ("good.ll elsewhere/good.bc --out-dir out", "written twice"),
     ] {
         let (_, stderr) = folder.run(2, line);

@@ -117,7 +117,7 @@ fn triples_choose_the_pointers_and_the_version() {
 
 #[test]
 fn a_misspelled_extension_gets_the_nearest_name() {
-    let error = Compiler::new(Options::new().extensions("+SPV_KHR_flaot_controls2")).err().unwrap();
+    let error = Compiler::new(Options::new().verify(true).extensions("+SPV_KHR_flaot_controls2")).err().unwrap();
     assert!(error.message().ends_with("the nearest is `SPV_KHR_float_controls2`"), "{error}");
 }
 

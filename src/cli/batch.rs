@@ -1,28 +1,30 @@
 //! Many inputs in one call.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::compile::{Args, Job};
 use super::{Failure, files};
 
+/// One input, and where its results go.
+pub struct Job<'a> {
+    pub input: &'a Path,
+    pub output: PathBuf,
+    pub reflection: Option<PathBuf>,
+    pub report: Option<PathBuf>,
+}
+
 /// Compiles every input, whatever becomes of the others, and reports the failures in the order of the inputs.
-pub fn run(args: &Args, folder: &Path, compile: impl Fn(&Job) -> Result<(), Failure> + Sync) -> Result<(), Failure> {
-    let jobs = args.inputs.iter().map(|input| {
-        let stem = input.file_stem().filter(|_| !files::is_standard(input));
-        let stem = stem
-            .ok_or_else(|| Failure::usage(format!("{} has no file name for --out-dir to use", files::name(input))))?;
-        let within = |folder: &Path, extension| folder.join(stem).with_added_extension(extension);
-        let reflection = args.reflect.as_deref().map(|folder| within(folder, "json"));
-        Ok(Job { input, report: None, output: within(folder, args.extension()), reflection })
-    });
-    let jobs = jobs.collect::<Result<Vec<_>, Failure>>()?;
-    refuse_overwriting(&jobs, &args.options.rules)?;
-    for folder in [folder].into_iter().chain(args.reflect.as_deref()) {
+pub fn run(jobs: &[Job], compile: impl Fn(&Job) -> Result<(), Failure> + Sync) -> Result<(), Failure> {
+    let folders: BTreeSet<_> = jobs
+        .iter()
+        .flat_map(|job| [&job.output].into_iter().chain(&job.reflection))
+        .filter_map(|it| it.parent())
+        .collect();
+    for folder in folders {
         fs::create_dir_all(folder)
             .map_err(|error| Failure::input(format!("cannot make {}: {error}", folder.display())))?;
     }
@@ -44,9 +46,21 @@ pub fn run(args: &Args, folder: &Path, compile: impl Fn(&Job) -> Result<(), Fail
     }
 }
 
+/// The same for all spellings of one file, even where it or its folders are yet to be made.
+fn identity(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_default().components() {
+        match part {
+            Component::ParentDir => _ = resolved.pop(),
+            _ => resolved.push(part),
+        }
+        resolved = fs::canonicalize(&resolved).unwrap_or(resolved);
+    }
+    resolved
+}
+
 /// Refuses to write over an input, or twice to one file.
 pub fn refuse_overwriting(jobs: &[Job], rule_files: &[PathBuf]) -> Result<(), Failure> {
-    let identity = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_default();
     let inputs = jobs.iter().map(|job| job.input).chain(rule_files.iter().map(PathBuf::as_path));
     let mut taken: HashMap<PathBuf, Option<&Path>> =
         inputs.filter(|input| !files::is_standard(input)).map(|input| (identity(input), None)).collect();

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use spvisel::{Compiler, Options, Stage, explain};
 
+use super::batch::Job;
 use super::failure::say;
 use super::insight::Insight;
 use super::options::CompileOptions;
@@ -17,7 +18,7 @@ use super::{Failure, batch, files};
 pub struct Args {
     /// .ll, .bc or .mir files, or - for standard input
     #[arg(value_name = "INPUT", required = true)]
-    pub inputs: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
     /// Where to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -29,9 +30,9 @@ pub struct Args {
     filetype: Option<FileType>,
     /// Also write each entry point's bindings, push constants and needs as JSON; a folder, with --out-dir
     #[arg(long, value_name = "FILE")]
-    pub reflect: Option<PathBuf>,
+    reflect: Option<PathBuf>,
     #[command(flatten)]
-    pub options: CompileOptions,
+    options: CompileOptions,
     #[command(flatten)]
     stages: Stages,
     #[command(flatten)]
@@ -52,14 +53,6 @@ enum FileType {
     Null,
 }
 
-/// One input, and where its results go.
-pub struct Job<'a> {
-    pub input: &'a Path,
-    pub output: PathBuf,
-    pub reflection: Option<PathBuf>,
-    pub report: Option<PathBuf>,
-}
-
 pub fn run(args: Args) -> Result<(), Failure> {
     args.stages.check()?;
     if args.reflect.is_some() && args.stages.last().is_some() {
@@ -69,7 +62,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     }
     let compiler = args.options.compiler_from(Options::new().explain(args.insight.is_wanted()))?;
     let outcome = match (&args.out_dir, &args.inputs[..]) {
-        (Some(folder), _) => batch::run(&args, folder, |job| args.compile(&compiler, job)),
+        (Some(folder), inputs) => {
+            let jobs = inputs.iter().map(|input| args.job_in(folder, input)).collect::<Result<Vec<_>, _>>()?;
+            batch::refuse_overwriting(&jobs, &args.options.rules)?;
+            batch::run(&jobs, |job| args.compile(&compiler, job))
+        }
         (None, [input]) => {
             let output = args.output.clone().unwrap_or(files::STANDARD.into());
             let job = Job { input, output, reflection: args.reflect.clone(), report: args.insight.report.clone() };
@@ -90,13 +87,17 @@ impl Args {
         self.filetype.unwrap_or(if is_binary { FileType::Obj } else { FileType::Asm })
     }
 
-    /// How the names of files in `--out-dir` end.
-    pub fn extension(&self) -> &'static str {
-        match self.filetype() {
+    fn job_in<'a>(&self, folder: &Path, input: &'a Path) -> Result<Job<'a>, Failure> {
+        let unnamed = || Failure::usage(format!("{} has no file name for --out-dir to use", files::name(input)));
+        let stem = input.file_stem().filter(|_| !files::is_standard(input)).ok_or_else(unnamed)?;
+        let within = |folder: &Path, extension| folder.join(stem).with_added_extension(extension);
+        let extension = match self.filetype() {
             _ if self.stages.last().is_some() => "mir",
             FileType::Asm => "spvasm",
             FileType::Obj | FileType::Null => "spv",
-        }
+        };
+        let reflection = self.reflect.as_deref().map(|folder| within(folder, "json"));
+        Ok(Job { input, report: None, output: within(folder, extension), reflection })
     }
 
     fn compile(&self, compiler: &Compiler, job: &Job) -> Result<(), Failure> {

@@ -1,4 +1,12 @@
 //! The machine IR: one container for generic and selected instructions alike.
+//!
+//! A [`Module`] has functions, each with a [`Body`] of blocks, and a [`Registry`] of the types, constants and globals
+//! that they share. An instruction is its own register. `text` prints and reads all this; `analysis` and `transform`
+//! hold what several passes need.
+//!
+//! ```text
+//! %2: i32 = G_ADD nsw %0, i32 1      is selected in place as      %2: i32 = OpIAdd nsw %0, i32 1
+//! ```
 
 pub mod analysis;
 mod body;

@@ -1,7 +1,11 @@
-//! The verifier: what must hold of any MIR, and what must hold after each stage.
+//! The verifier: what must hold of any MIR, and what the passes so far have left true.
 //!
 //! It checks all input, so passes rely on it. Of a SPIR-V instruction it checks the shape that the grammar gives;
-//! [`selected`] checks the types, once the legalizer has settled them.
+//! [`selected`] checks the types, once the legalizer has settled them. The driver of the passes says when.
+//!
+//! ```text
+//! %z = G_ADD i32 1, f32 2.0      gives      G_ADD needs operands of one type, but has `i32` and `f32`
+//! ```
 
 mod constants;
 mod describe;

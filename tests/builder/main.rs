@@ -17,7 +17,7 @@ use support::{Arg, Launch};
 const ENVS: [&str; 2] = ["opencl3.0", "vulkan1.3"];
 
 fn compiler(env: &str) -> Compiler {
-    Compiler::new(Options::new().target_env(env)).unwrap()
+    Compiler::new(Options::new().verify(true).target_env(env)).unwrap()
 }
 
 fn compile(module: &Module, env: &str) -> Output {

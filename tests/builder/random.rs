@@ -251,7 +251,8 @@ fn try_program(seed: u64, check: &impl Fn(&Output, &str) -> Result<(), String>) 
     let Ok(module) = build(seed) else { return Ok(0) };
     let mut count = 0;
     for env in ENVS {
-        let compiler = Compiler::new(Options::new().target_env(env).debug_info(seed.is_multiple_of(5))).unwrap();
+        let compiler =
+            Compiler::new(Options::new().verify(true).target_env(env).debug_info(seed.is_multiple_of(5))).unwrap();
         let mut launch = interpret::Launch::new("main", vec![interpret::Argument::Buffer(vec![0; 64])]);
         launch.step_limit = 1000;
         let blame = |why: String| format!("on {env}: {why}\n{module}");

@@ -12,7 +12,7 @@ use support::case::{self, Case};
 const EVERYTHING: &str = include_str!("everything.mir");
 
 fn read(text: impl Into<Vec<u8>>) -> spvisel::Result<Module> {
-    Compiler::new(Options::new())?.read("test.mir", text)
+    Compiler::new(Options::new().verify(true))?.read("test.mir", text)
 }
 
 fn reprint(text: &str) -> String {

@@ -32,7 +32,7 @@ fn rows() -> Vec<Row> {
 }
 
 fn compile(source: &str) -> spvisel::Result<Vec<u32>> {
-    let compiler = Compiler::new(Options::new().extensions("all").debug_info(true).optimize(false))?;
+    let compiler = Compiler::new(Options::new().verify(true).extensions("all").debug_info(true).optimize(false))?;
     Ok(compiler.compile(compiler.read("row", source)?)?.into_words())
 }
 
@@ -60,7 +60,7 @@ fn the_right_side_of_each_row_is_valid() {
 #[test]
 fn a_rule_file_cannot_select_an_ill_typed_instruction() {
     let source = "spvisel-mir 1 func @f(%x: f32) -> f32 external { %y = G_FADD %x, %x G_RET %y }";
-    let mut compiler = Compiler::new(Options::new()).unwrap();
+    let mut compiler = Compiler::new(Options::new().verify(true)).unwrap();
     let rules = "include \"spvisel.td\"\ndef wrong : Select<(G_FADD $a, $b), (OpIAdd $a, $b)> { let Priority = 9; }";
     compiler.add_rules("wrong.td", rules, |_| None).unwrap();
     let error = compiler.compile(compiler.read("input", source).unwrap()).unwrap_err();

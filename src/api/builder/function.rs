@@ -2,8 +2,8 @@
 
 use cranelift_entity::EntityRef;
 
+use super::construct::Construct;
 use super::handles::Owner;
-use super::structured::Construct;
 use super::variables::Variables;
 use super::{Block, Builder, Function, Operand, Type, Value, misuse};
 use crate::base::{self, Error, Func, Inst, Loc, Result};

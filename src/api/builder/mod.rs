@@ -20,6 +20,7 @@
 //! ```
 
 mod annotations;
+mod construct;
 mod debug;
 mod escape;
 mod function;

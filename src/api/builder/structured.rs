@@ -1,48 +1,13 @@
 //! `if`, loops and `switch`. They come as pairs of calls and not as closures, so that a front end can hold the builder
 //! in its own state and leave early with `?`.
 
+use super::construct::{Construct, Loop};
 use super::function::Position;
 use super::{Builder, Operand, Value, escape, misuse};
 use crate::base::{Block, Inst, Result};
 use crate::ir::{self, Operands};
 use crate::tables::grammar::OperandKind;
 use crate::tables::op;
-
-pub(super) enum Construct {
-    /// `branch` is there until the `else` starts.
-    If {
-        branch: Option<Inst>,
-        end: Block,
-    },
-    Loop(Loop),
-    Switch {
-        branch: Inst,
-        operands: Operands,
-        end: Block,
-    },
-}
-
-#[derive(Clone)]
-pub(super) struct Loop {
-    header: Block,
-    /// Where `continue` goes, once something needs it.
-    step: Option<Block>,
-    is_in_step: bool,
-    end: Block,
-    hint: Option<u32>,
-    /// The place of the loop around it among the constructs.
-    outer: Option<usize>,
-}
-
-impl Construct {
-    pub fn ender(&self) -> &'static str {
-        match self {
-            Construct::If { .. } => "end_if",
-            Construct::Loop(_) => "end_loop",
-            Construct::Switch { .. } => "end_switch",
-        }
-    }
-}
 
 /// Structured control flow.
 ///

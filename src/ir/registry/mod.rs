@@ -2,6 +2,10 @@
 //!
 //! Interning takes a shared reference, so that functions can compile in parallel. Globals change only between such
 //! passes.
+//!
+//! ```text
+//! registry.array(Type::F32, 4)      gives the same 32-bit handle each time, and the printer one OpTypeArray
+//! ```
 
 mod builtin_types;
 mod class;

@@ -3,7 +3,7 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use hashbrown::{HashMap, HashSet};
 
-use super::passed::Passed;
+use super::cache::Cache;
 use super::{Memo, Validator, Verdict, constructs, table, variable_pointers};
 use crate::base::{Block, Error, Func, Inst, Result};
 use crate::ir::analysis::{CallGraph, Toward};
@@ -22,25 +22,25 @@ pub fn arithmetic(module: &mut Module, settings: &Settings) -> Result<()> {
         (op.has(Traits::Pure | Traits::Elementwise) || is_extended) && table::has_signature(op)
     };
     let memo = Memo::default();
-    let mut passed = Passed::default();
+    let mut cache = Cache::default();
     module.bodies.values().try_for_each(|body| {
         let validator = Validator { body, ..Validator::new(module, &settings.device, &memo) };
         let mut new = find(body, |op| !op.is_generic() || op == op::G_BUILTIN)
-            .filter(|&it| (body[it].op.is_generic() || is_arithmetic(body[it].op)) && passed.is_new(&validator, it));
+            .filter(|&it| (body[it].op.is_generic() || is_arithmetic(body[it].op)) && cache.is_new(&validator, it));
         // A generic instruction's signature is about the types that it has now.
         new.try_for_each(|inst| Validator { is_early: !body[inst].op.is_generic(), ..validator }.inst(inst))
     })
 }
 
-/// Before selection: checks the instructions that the selector will not make, and so cannot vouch for.
+/// Before selection: checks the instructions that the selector will not make, and those whose operands it passes on.
 pub fn operands(module: &mut Module, settings: &Settings) -> Result<()> {
-    let mut passed = Passed::default();
+    let mut cache = Cache::default();
     for_each_body(module, settings, |validator, _| {
         if !validator.entries.is_empty() {
-            passed = Passed::default();
+            cache = Cache::default();
         }
-        let mut unvouched = find(validator.body, |op| !op.is_generic() || table::has_signature(op));
-        unvouched.try_for_each(|inst| if passed.is_new(validator, inst) { validator.inst(inst) } else { Ok(()) })
+        let mut named = find(validator.body, |op| !op.is_generic() || table::has_signature(op));
+        named.try_for_each(|inst| if cache.is_new(validator, inst) { validator.inst(inst) } else { Ok(()) })
     })
 }
 
@@ -120,7 +120,7 @@ impl Validator<'_> {
         let data = &self.body[inst];
         let operands = self.body.operands(inst);
         if !table::has_signature(data.op) {
-            return Err(Error::unsupported(data.loc, super::unvouched(data.op)));
+            return Err(Error::unsupported(data.loc, super::no_signature(data.op)));
         }
         let checked = self.instruction(data.op, data.ty, operands, false);
         checked.and_then(|()| self.variable_comes_first(inst)).map_err(at(data.loc))

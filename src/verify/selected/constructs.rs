@@ -38,7 +38,7 @@ struct Loop {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct BlockState {
     construct: Option<usize>,
     /// A merge block, a continue target or a case: only its own header leads into it.
     is_reserved: bool,
@@ -54,14 +54,14 @@ struct Place {
 struct Walk<'a> {
     body: &'a Body,
     constructs: Vec<Construct>,
-    places: SecondaryMap<Block, Place>,
+    blocks: SecondaryMap<Block, BlockState>,
     /// Under maximal reconvergence, paths may join only where a construct says so.
     joins_freely: bool,
 }
 
 pub fn check(body: &Body, joins_freely: bool) -> Result<()> {
-    let mut walk = Walk { body, constructs: vec![Construct::default()], places: SecondaryMap::new(), joins_freely };
-    body.entry().into_iter().for_each(|entry| walk.places[entry].construct = Some(0));
+    let mut walk = Walk { body, constructs: vec![Construct::default()], blocks: SecondaryMap::new(), joins_freely };
+    body.entry().into_iter().for_each(|entry| walk.blocks[entry].construct = Some(0));
     let blame = |block| at(body.last_inst(block).map_or(crate::base::Loc::UNKNOWN, |last| body[last].loc));
     body.blocks().try_for_each(|block| walk.block(block).map_err(blame(block)))?;
     body.blocks().try_for_each(|block| walk.header(block).map_err(blame(block)))
@@ -74,7 +74,7 @@ impl Walk<'_> {
     }
 
     fn reserve(&mut self, block: Block, construct: usize) -> Verdict {
-        let place = &mut self.places[block];
+        let place = &mut self.blocks[block];
         require!(place.construct.is_none(), "this header names a block that already has a place in another construct");
         (place.construct, place.is_reserved) = (Some(construct), true);
         Ok(())
@@ -82,8 +82,8 @@ impl Walk<'_> {
 
     fn block(&mut self, block: Block) -> Verdict {
         let body = self.body;
-        let own = self.places[block].construct.ok_or("no earlier branch or merge instruction names this block")?;
-        self.places[block].is_visited = true;
+        let own = self.blocks[block].construct.ok_or("no earlier branch or merge instruction names this block")?;
+        self.blocks[block].is_visited = true;
         let Some(branch) = body.last_inst(block) else { return Ok(()) };
         let outer = self.constructs[own];
         let inner = Construct { depth: outer.depth + 1, case: None, ..outer };
@@ -112,7 +112,7 @@ impl Walk<'_> {
                 let cycle = Some(Loop { header: block, merge, continue_target, continuing: self.constructs.len() });
                 let within = Construct { merge: Some(merge), switch_merge: None, cycle, continues: true, ..inner };
                 let continuing = self.open(within);
-                self.places[block].awaits_back_edge = true;
+                self.blocks[block].awaits_back_edge = true;
                 if continue_target == block {
                     require!(
                         targets.contains(&block),
@@ -140,7 +140,7 @@ impl Walk<'_> {
 
     /// What can be said of a header only once all blocks have been visited.
     fn header(&self, block: Block) -> Verdict {
-        require!(!self.places[block].awaits_back_edge, "nothing branches back to this loop's header");
+        require!(!self.blocks[block].awaits_back_edge, "nothing branches back to this loop's header");
         if self.body.last_inst(block).is_none_or(|branch| self.body[branch].op != op::OpSwitch) {
             return Ok(());
         }
@@ -150,8 +150,8 @@ impl Walk<'_> {
         cases.dedup();
         let default = default.filter(|default| !cases.contains(default));
         for (position, &case) in cases.iter().enumerate() {
-            let own = |case| self.places[case].construct.and_then(|it| self.constructs[it].case) == Some((block, case));
-            let falls_into = |case| self.places[case].falls_into.filter(|_| own(case));
+            let own = |case| self.blocks[case].construct.and_then(|it| self.constructs[it].case) == Some((block, case));
+            let falls_into = |case| self.blocks[case].falls_into.filter(|_| own(case));
             // The default has no place in the list, so what falls into it falls on to where it does.
             let next =
                 falls_into(case).and_then(|next| if Some(next) == default { falls_into(next) } else { Some(next) });
@@ -178,37 +178,37 @@ impl Walk<'_> {
                     from == cycle.continuing,
                     "only the end of a continue construct may branch back to the header"
                 );
-                require!(std::mem::take(&mut self.places[target].awaits_back_edge), "this loop has two back edges");
+                require!(std::mem::take(&mut self.blocks[target].awaits_back_edge), "this loop has two back edges");
                 let ends_here = targets.iter().all(|&other| other == cycle.header || other == cycle.merge);
                 require!(ends_here, "beside a back edge there can only be the way out of the loop");
                 return Ok(true);
             }
             Some(cycle) if target == cycle.merge || target == cycle.continue_target => {
-                let is_continuing = self.places[cycle.continue_target].is_visited && construct.continues;
+                let is_continuing = self.blocks[cycle.continue_target].is_visited && construct.continues;
                 let is_last = target == cycle.merge && targets.contains(&cycle.header);
                 require!(!is_continuing || is_last, "a continue construct can end only in its loop's back edge");
                 true
             }
             _ if let Some((header, own)) = construct.case
-                && self.places[target]
+                && self.blocks[target]
                     .construct
                     .is_some_and(|it| self.constructs[it].case == Some((header, target))) =>
             {
-                let is_only_way = match self.places[own].falls_into.replace(target) {
+                let is_only_way = match self.blocks[own].falls_into.replace(target) {
                     Some(earlier) => earlier == target,
-                    None => !std::mem::replace(&mut self.places[target].is_fallen_into, true),
+                    None => !std::mem::replace(&mut self.blocks[target].is_fallen_into, true),
                 };
                 require!(is_only_way, "a case falls through into one other at most, and from one other at most");
                 true
             }
             _ => construct.merge == Some(target) || construct.switch_merge == Some(target),
         };
-        require!(!is_exit || !self.places[target].is_visited, "a block must come after those that lead to it");
+        require!(!is_exit || !self.blocks[target].is_visited, "a block must come after those that lead to it");
         Ok(is_exit)
     }
 
     fn enter(&mut self, block: Block, from: usize, target: Block) -> Verdict {
-        let place = &mut self.places[target];
+        let place = &mut self.blocks[target];
         require!(!place.is_visited, "only a loop's header may be branched back to");
         let is_within = !place.is_reserved && *place.construct.get_or_insert(from) == from;
         require!(is_within, "this branch leaves or enters a construct, and not by a way that SPIR-V allows");

@@ -1,15 +1,19 @@
 //! What a valid module demands of SPIR-V's own instructions and declarations, by the tables in `td/signatures`.
 //!
 //! `docs/signatures.md` says what is checked, and when.
+//!
+//! ```text
+//! %d: f32 = OpDot %pair, %triple      gives      operand 2 of OpDot must be `<2 x f32>`, not `<3 x f32>`
+//! ```
 
 mod bodies;
+mod cache;
 mod constructs;
 mod declarations;
 mod explain;
 mod interface;
 mod layout;
 mod parts;
-mod passed;
 mod relations;
 mod signature;
 mod table;
@@ -81,13 +85,13 @@ impl<'a> Validator<'a> {
 
     fn instruction(&self, op: Opcode, ty: Type, operands: &[Operand], is_node: bool) -> Verdict {
         let signatures = table::of_opcode(op);
-        let belongs = signatures.first().ok_or_else(|| unvouched(op))?.is_node == is_node;
+        let belongs = signatures.first().ok_or_else(|| no_signature(op))?.is_node == is_node;
         require!(belongs, "{op} {} be a node", if is_node { "cannot" } else { "must" });
         self.case(op, ty, operands).fit(signatures)
     }
 }
 
 #[cold]
-fn unvouched(op: Opcode) -> String {
+fn no_signature(op: Opcode) -> String {
     format!("{op} is not supported: there is no signature to check it against")
 }

@@ -1,6 +1,6 @@
 //! The instructions that touch memory.
 
-use super::machine::{Interpreter, Value, decisive, undefined_behaviour};
+use super::machine::{Interpreter, Value, not_poison, undefined_behaviour};
 use super::memory::{Owner, State};
 use crate::base::{Error, Loc, Result};
 use crate::ir::{Registry, Type};
@@ -33,7 +33,7 @@ fn is_hint(op: Opcode) -> bool {
 }
 
 fn number(value: &Value, role: &str) -> Result<u64> {
-    Ok(decisive(value, role)?.saturated())
+    Ok(not_poison(value, role)?.saturated())
 }
 
 fn aligned(pointer: &Value, align: &Value) -> Result<u64> {

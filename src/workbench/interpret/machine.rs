@@ -5,9 +5,8 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use smallvec::SmallVec;
 
-use super::bind::Grid;
-use super::memory::{Buffer, Memory, Owner};
-use super::variables::Variable;
+use super::grid::Grid;
+use super::memory::{Buffer, Memory, Owner, Variable};
 use super::{Argument, Launch};
 use crate::base::{Block, Error, Func, Global, Inst, Loc, Result};
 use crate::ir::{Body, ConstData, InstData, Module, Operand, Operands, Param, Registry, Settings, Type};
@@ -63,7 +62,7 @@ pub fn undefined_behaviour(why: impl std::fmt::Display) -> Error {
 }
 
 /// The bits of a scalar that decides what happens next.
-pub fn decisive<'v>(value: &'v Value, role: &str) -> Result<&'v Number> {
+pub fn not_poison<'v>(value: &'v Value, role: &str) -> Result<&'v Number> {
     match value.as_scalar() {
         Some(scalar) if !scalar.poison => Ok(&scalar.bits),
         _ => Err(undefined_behaviour(format!("{role} is poison"))),
@@ -81,7 +80,7 @@ impl<'a> Interpreter<'a> {
         launch: &'a Launch,
         routines: &'a boxcar::Vec<Body>,
     ) -> Result<Interpreter<'a>> {
-        let entry = super::bind::find_entry(module, &launch.entry)?;
+        let entry = super::grid::find_entry(module, &launch.entry)?;
         Ok(Interpreter {
             module,
             registry: &module.registry,
@@ -172,15 +171,15 @@ impl<'a> Interpreter<'a> {
         match (data.op, operands) {
             (op::G_BR | op::OpBranch, &[Operand::Block(target)]) => self.jump(body, inst, target)?,
             (op::G_BRCOND | op::OpBranchConditional, &[condition, Operand::Block(yes), Operand::Block(no), ..]) => {
-                let fails = decisive(&self.value(condition)?, "a branch's condition")?.is_zero();
+                let fails = not_poison(&self.value(condition)?, "a branch's condition")?.is_zero();
                 self.jump(body, inst, if fails { no } else { yes })?;
             }
             (op::G_SWITCH | op::OpSwitch, [value, default, cases @ ..]) => {
                 let value = self.value(*value)?;
                 let mut target = default;
-                let value = decisive(&value, "a switch's value")?;
+                let value = not_poison(&value, "a switch's value")?;
                 for [case, block] in cases.as_chunks().0 {
-                    if decisive(&self.value(*case)?, "a case")?.resize(value.width()) == *value {
+                    if not_poison(&self.value(*case)?, "a case")?.resize(value.width()) == *value {
                         target = block;
                         break;
                     }
@@ -212,7 +211,7 @@ impl<'a> Interpreter<'a> {
             (op::G_CALL_INDIRECT | op::OpFunctionPointerCallINTEL, [pointer, arguments @ ..]) => {
                 let pointer = self.value(*pointer)?;
                 let arguments = self.values(arguments)?;
-                let address = decisive(&pointer, "a callee")?.saturated();
+                let address = not_poison(&pointer, "a callee")?.saturated();
                 let callee = self.shared.iter().find_map(|(variable, &at)| match *variable {
                     Variable::Function(func) if at == address => Some(func),
                     _ => None,
@@ -281,7 +280,7 @@ impl<'a> Interpreter<'a> {
             let mut value = argument.clone();
             if let Some(size) = params.get(index).and_then(|param| self.by_value_size(param)) {
                 let copy = self.memory.allocate(Owner::Variable, size)?;
-                self.copy(copy, decisive(argument, "an argument's address")?.saturated(), size)?;
+                self.copy(copy, not_poison(argument, "an argument's address")?.saturated(), size)?;
                 frame.variables.push(copy);
                 value = self.pointer(argument.ty(), copy);
             }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::base::{Error, Loc, Result};
+use crate::base::{Error, Func, Global, Loc, Result};
+use crate::ir::Type;
 
 /// The most bytes that all objects together may have.
 const MAX_BYTES: u64 = 1 << 30;
@@ -13,6 +14,15 @@ pub enum State {
     Defined,
     Undefined,
     Poison,
+}
+
+/// Something that has an address.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Variable {
+    Argument(usize),
+    Global(Global),
+    Function(Func),
+    BuiltIn(u32, Type),
 }
 
 /// What to call an object in an error.
@@ -41,7 +51,7 @@ pub struct Buffer {
 
 impl Buffer {
     /// Each run of bytes that are not defined, whether it is merely undefined, and who stored it.
-    pub fn spoiled(&self) -> impl Iterator<Item = (Range<usize>, bool, Loc)> {
+    pub fn poison(&self) -> impl Iterator<Item = (Range<usize>, bool, Loc)> {
         let mut end = 0;
         self.states.chunk_by(|a, b| a == b).filter_map(move |run| {
             let start = end;

@@ -22,6 +22,7 @@
 
 mod bind;
 mod effects;
+mod grid;
 mod machine;
 mod memory;
 mod variables;
@@ -103,7 +104,7 @@ impl Launch {
         let buffers = buffers.map_err(|error| module.locate(error))?;
         let mut found = Vec::new();
         for (argument, buffer) in buffers {
-            found.extend(buffer.spoiled().map(|(bytes, is_undefined, loc)| Poison {
+            found.extend(buffer.poison().map(|(bytes, is_undefined, loc)| Poison {
                 argument,
                 bytes,
                 is_undefined,

@@ -2,21 +2,12 @@
 
 use super::Argument;
 use super::machine::{Interpreter, Value};
-use super::memory::{Owner, State};
-use crate::base::{Const, Error, Func, Global, Loc, Result};
+use super::memory::{Owner, State, Variable};
+use crate::base::{Const, Error, Loc, Result};
 use crate::ir::{ConstData, Space, Type, TypeData};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{BuiltIn, Decoration};
 use crate::workbench::semantics::{Bits, Number, Scalar};
-
-/// Something that has an address.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Variable {
-    Argument(usize),
-    Global(Global),
-    Function(Func),
-    BuiltIn(u32, Type),
-}
 
 impl Interpreter<'_> {
     pub fn address_of(&mut self, variable: Variable) -> Result<u64> {

@@ -1,4 +1,6 @@
 //! Writes MIR text: here the module and its symbols.
+//!
+//! Registers and blocks are numbered in order, and every type is written out, so equal modules give equal text.
 
 mod body;
 mod constants;

@@ -1,0 +1,57 @@
+//! Finds the entry point of a launch, and its work-groups.
+
+use super::Launch;
+use crate::base::{Error, Func, Result};
+use crate::ir::Module;
+
+const MAX_GROUP_SIZE: u64 = 1 << 16;
+
+pub fn find_entry(module: &Module, name: &str) -> Result<Func> {
+    let entries: Vec<Func> =
+        module.live_functions().filter(|(_, it)| it.entry.is_some()).map(|(func, _)| func).collect();
+    let found = entries.iter().find(|&&func| module.name_of(func) == name || (name.is_empty() && entries.len() == 1));
+    found.copied().ok_or_else(|| {
+        let names: Vec<_> = entries.iter().map(|&func| format!("`{}`", module.name_of(func))).collect();
+        Error::usage(match name {
+            _ if names.is_empty() => "the module has no entry point".to_owned(),
+            "" => format!("name one of the entry points: {}", names.join(", ")),
+            _ => format!("there is no entry point `{name}`; the module has {}", names.join(", ")),
+        })
+    })
+}
+
+pub struct Grid {
+    pub groups: [u64; 3],
+    pub local: [u64; 3],
+    pub dimensions: usize,
+}
+
+impl Grid {
+    pub fn new(module: &Module, entry: Func, launch: &Launch) -> Result<Grid> {
+        let size = module.functions[entry].entry.as_ref().and_then(|entry| entry.size_mode());
+        let required = |axis: usize| {
+            let operand = *size?.operands.get(axis)?;
+            operand.as_lit().map(u64::from).or(module.registry.as_bits(operand))
+        };
+        let given = |sizes: &[u32], axis: usize| (!sizes.is_empty()).then(|| sizes.get(axis).map_or(1, |&n| n.into()));
+        let local = [0, 1, 2].map(|axis| given(&launch.local, axis).or(required(axis)).unwrap_or(1));
+        let global = [0, 1, 2].map(|axis| given(&launch.global, axis).unwrap_or(local[axis]));
+        let dimensions = launch.global.len().max(launch.local.len()).max(1);
+        let mistake = if dimensions > 3 || local.contains(&0) || global.contains(&0) {
+            "a launch has at most three dimensions, none of them 0".to_owned()
+        } else if let Some(axis) = (0..3).find(|&axis| required(axis).is_some_and(|size| size != local[axis])) {
+            format!("the entry point requires a local size of {} in dimension {axis}", required(axis).unwrap_or(1))
+        } else if (0..3).any(|axis| !global[axis].is_multiple_of(local[axis])) {
+            format!("the global size {global:?} is no multiple of the local size {local:?}")
+        } else if local.into_iter().fold(1, u64::saturating_mul) > MAX_GROUP_SIZE {
+            format!("a work-group has at most {MAX_GROUP_SIZE} invocations")
+        } else {
+            return Ok(Grid { groups: [0, 1, 2].map(|axis| global[axis] / local[axis]), local, dimensions });
+        };
+        Err(Error::usage(mistake))
+    }
+
+    pub fn global(&self) -> [u64; 3] {
+        [0, 1, 2].map(|axis| self.groups[axis] * self.local[axis])
+    }
+}
