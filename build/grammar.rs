@@ -1,23 +1,25 @@
-//! Turns the records of `td/grammar` and `td/requirements` into the tables of `src/tables/grammar`.
+//! Turns the records of `td/grammar`, `td/requirements` and `td/devices` into the tables of `src/tables/grammar`.
 //!
 //! Names and lists are spans of shared pools. Tables without pointers need no relocation, so start-up touches none.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::opcodes::Names;
 use crate::reader::{Record, Records, TdError, Value};
 
-type Generated<T = String> = Result<T, TdError>;
+pub type Generated<T = String> = Result<T, TdError>;
 
 /// The Rust text that `src/tables/grammar/mod.rs` includes.
-pub fn generate(records: &Records) -> Generated {
+pub fn generate(records: &Records, names: &Names) -> Generated {
     let mut generator = Generator::new(records)?;
     let sections = [
-        generator.instructions()?,
+        generator.instructions(names)?,
         generator.enumerations()?,
         generator.capabilities()?,
         generator.extensions(),
         generator.brought_capabilities()?,
-        generator.environments()?,
+        generator.environments(names)?,
+        generator.types()?,
         generator.roles(),
         generator.situations()?,
         generator.pools(),
@@ -25,7 +27,7 @@ pub fn generate(records: &Records) -> Generated {
     Ok(sections.concat())
 }
 
-fn table(name: &str, ty: &str, rows: &[String]) -> String {
+pub fn table(name: &str, ty: &str, rows: &[String]) -> String {
     format!("static {name}: [{ty}; {}] = [\n{}\n];\n", rows.len(), rows.join(",\n"))
 }
 
@@ -68,10 +70,10 @@ fn pooled(pool: &mut Vec<String>, items: Vec<String>) -> String {
     span
 }
 
-struct Generator<'a> {
-    records: &'a Records,
+pub struct Generator<'a> {
+    pub records: &'a Records,
     /// The enumerants of each kind, by value.
-    enumerants: BTreeMap<&'a str, Vec<&'a Record>>,
+    pub enumerants: BTreeMap<&'a str, Vec<&'a Record>>,
     capability_numbers: BTreeMap<&'a str, usize>,
     extensions: Vec<&'a str>,
     text: String,
@@ -113,12 +115,12 @@ impl<'a> Generator<'a> {
         })
     }
 
-    fn name(&mut self, name: &str) -> String {
+    pub fn name(&mut self, name: &str) -> String {
         self.text += name;
         format!("Name({}, {})", self.text.len() - name.len(), name.len())
     }
 
-    fn capability_number(&self, record: &Record, name: &str) -> Generated<usize> {
+    pub fn capability_number(&self, record: &Record, name: &str) -> Generated<usize> {
         let number = self.capability_numbers.get(name.trim_start_matches("Capability_"));
         number.copied().ok_or_else(|| record.error(format!("`{name}` is no capability")))
     }
@@ -168,7 +170,7 @@ impl<'a> Generator<'a> {
         self.records.of_class(class).map(members).collect()
     }
 
-    fn instructions(&mut self) -> Generated {
+    fn instructions(&mut self, names: &Names) -> Generated {
         let mut rows = Vec::new();
         let mut by_number = BTreeMap::new();
         let mut by_name = BTreeMap::new();
@@ -185,9 +187,10 @@ impl<'a> Generator<'a> {
                 return Err(record.error(format!("another instruction has the number {number}")));
             }
             by_name.extend(spellings(record)?.into_iter().map(|name| ((set, name), index)));
-            let has_role = |members: &BTreeSet<&str>| members.contains(&*record.name) || members.contains(set_name);
-            let roles: u32 =
-                roles.iter().enumerate().map(|(bit, (_, members))| u32::from(has_role(members)) << bit).sum();
+            let groups = [&*record.name, set_name, record.string("Class")?];
+            let has_role = |members: &BTreeSet<&str>| groups.iter().any(|group| members.contains(group));
+            let roles: u64 =
+                roles.iter().enumerate().map(|(bit, (_, members))| u64::from(has_role(members)) << bit).sum();
             let (leading_ids, tail) = outline(record)?;
             rows.push(format!(
                 "Instruction {{ name: {}, number: {number}, set: Set({set}), has_type: {}, has_result: {}, operands: {}, \
@@ -203,12 +206,11 @@ impl<'a> Generator<'a> {
             .into_iter()
             .map(|((set, name), index)| format!("(Set({set}), {}, {index})", self.name(name)))
             .collect();
-        let sets: Vec<_> = sets.into_iter().map(|name| self.name(name)).collect();
         Ok([
             table("INSTRUCTIONS", "Instruction", &rows),
             table("INSTRUCTIONS_BY_NUMBER", "u16", &by_number.into_values().collect::<Vec<_>>()),
             table("INSTRUCTIONS_BY_NAME", "(Set, Name, u16)", &by_name),
-            table("SETS", "Name", &sets),
+            self.sets(&sets, names)?,
         ]
         .concat())
     }
@@ -272,7 +274,7 @@ impl<'a> Generator<'a> {
     }
 
     /// The capability `number` and all that it implies.
-    fn closure(&self, number: usize) -> Generated<BTreeSet<usize>> {
+    pub fn closure(&self, number: usize) -> Generated<BTreeSet<usize>> {
         let mut found = BTreeSet::from([number]);
         let mut work = vec![number];
         while let Some(number) = work.pop() {
@@ -285,7 +287,7 @@ impl<'a> Generator<'a> {
         Ok(found)
     }
 
-    fn capability_set(&self, numbers: impl IntoIterator<Item = usize>) -> String {
+    pub fn capability_set(&self, numbers: impl IntoIterator<Item = usize>) -> String {
         let mut words = vec![0u64; self.enumerants["Capability"].len().div_ceil(64)];
         numbers.into_iter().for_each(|number| words[number / 64] |= 1 << (number % 64));
         format!("CapabilitySet({words:?})")
@@ -334,37 +336,6 @@ impl<'a> Generator<'a> {
             table(name, "CapabilitySet", &sets.into_iter().map(|set| self.capability_set(set)).collect::<Vec<_>>())
         };
         Ok(sets("CAPABILITIES_BY_VERSION", by_version) + &sets("CAPABILITIES_BY_EXTENSION", by_extension))
-    }
-
-    fn environments(&mut self) -> Generated {
-        let mut rows = Vec::new();
-        for record in self.records.of_class("Environment") {
-            let numbers = |field| -> Generated<BTreeSet<usize>> {
-                record.names(field)?.into_iter().map(|name| self.capability_number(record, name)).collect()
-            };
-            let only = numbers("Only")?;
-            let without = numbers("Without")?;
-            let explicit = numbers("Explicit")?;
-            let mut capabilities = Vec::new();
-            for (number, capability) in self.enumerants["Capability"].iter().enumerate() {
-                let needs_extension = !(1..=record.int("NewestVersion")?).contains(&capability.int("Version")?);
-                let is_listed = only.is_empty()
-                    || only.contains(&number)
-                    || needs_extension && !capability.list("Extensions")?.is_empty();
-                capabilities.extend((is_listed && self.closure(number)?.is_disjoint(&without)).then_some(number));
-            }
-            rows.push(format!(
-                "Environment {{ name: {}, is_vulkan: {}, newest_version: Version({}), capabilities: {}, explicit: {}, \
-                 has_plain_images: {} }}",
-                self.name(record.string("Spelling")?),
-                record.bit("IsVulkan")?,
-                record.int("NewestVersion")?,
-                self.capability_set(capabilities),
-                self.capability_set(explicit),
-                record.bit("PlainImages")?,
-            ));
-        }
-        Ok(table("ENVIRONMENTS", "Environment", &rows))
     }
 
     fn roles(&self) -> String {

@@ -3,7 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "the modules shared with the library hold more than the build needs")]
 
 mod builder;
-mod device_needs;
+mod devices;
 mod grammar;
 mod opcodes;
 mod rules;
@@ -39,7 +39,7 @@ fn main() -> ExitCode {
 
 fn generate() -> Result<(), Box<dyn Error>> {
     let mut files = Vec::new();
-    find_files("", &mut files)?;
+    find_files("", ".td", &mut files)?;
     files.sort();
     let with_rules = files.iter().filter(|file| !file.starts_with("signatures/"));
     let root: String =
@@ -50,15 +50,19 @@ fn generate() -> Result<(), Box<dyn Error>> {
     for (name, text) in tables(&read(&root)?, &read("include \"signatures/all.td\"")?).map_err(in_td)? {
         fs::write(out.join(name), text)?;
     }
+    let mut routines = Vec::new();
+    find_files("routines/", ".mir", &mut routines)?;
+    routines.sort();
+    fs::write(out.join("routines.rs"), sources(&routines))?;
     Ok(fs::write(out.join("sources.rs"), sources(&files))?)
 }
 
 fn tables(records: &Records, signatures: &Records) -> Result<Vec<(&'static str, String)>, TdError> {
     let names = opcodes::Names::new(records)?;
     Ok(vec![
-        ("grammar.rs", grammar::generate(records)?),
+        ("grammar.rs", grammar::generate(records, &names)?),
         ("opcodes.rs", opcodes::generate(records, &names)?),
-        ("device_needs.rs", device_needs::generate(records)?),
+        ("device_needs.rs", devices::vulkan_needs(records)?),
         ("builder.rs", builder::generate(records)?),
         ("rules.rs", rules::generate(records, &names)?),
         ("signatures.rs", signatures::generate(signatures, &names)?),
@@ -69,21 +73,21 @@ fn in_td(error: TdError) -> String {
     format!("td/{error}")
 }
 
-/// Every table below `td/`, by the name that `include` knows it by.
-fn find_files(folder: &str, found: &mut Vec<String>) -> io::Result<()> {
+/// Every file with this ending below `td/`, by the name that `include` knows it by.
+fn find_files(folder: &str, ending: &str, found: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(Path::new("td").join(folder))? {
         let entry = entry?;
         let name = format!("{folder}{}", entry.file_name().to_string_lossy());
         if entry.file_type()?.is_dir() {
-            find_files(&format!("{name}/"), found)?;
-        } else if name.ends_with(".td") {
+            find_files(&format!("{name}/"), ending, found)?;
+        } else if name.ends_with(ending) {
             found.push(name);
         }
     }
     Ok(())
 }
 
-/// The tables' text, for rule files to include at run time.
+/// The files' text, for use at run time.
 fn sources(files: &[String]) -> String {
     let entry =
         |name| format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/td/\", {name:?}))),\n");

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::tablegen::opcodes::{operand_rules, result_rule, traits};
 use crate::tablegen::reader::{Record, Records, TdError, Value};
-use crate::tablegen::rules::Numbering;
-use crate::tables::schema::{OperandRule, ResultRule, Traits, TypeSet};
+use crate::tablegen::scope::Numbering;
+use crate::tables::schema::{OperandRule, Predicates, ResultRule, Traits, TypeSet};
 
 /// The records that get a number, each kind in the order of its numbers.
 pub struct Names<'r> {
     pub opcodes: Vec<&'r Record>,
     pub sets: Vec<&'r Record>,
+    predicates: Vec<&'r str>,
     hooks: BTreeMap<&'r str, Vec<&'r Record>>,
     opcode_numbers: HashMap<&'r str, u16>,
 }
@@ -23,7 +24,10 @@ impl<'r> Names<'r> {
         for hook in records.of_class("Hook") {
             hooks.entry(hook.string("Enum")?).or_default().push(hook);
         }
-        Ok(Names { opcodes, sets: records.of_class("RuleSet").collect(), hooks, opcode_numbers })
+        let predicates = records.of_class("Predicate").filter(|predicate| predicate.get("Negated").is_none());
+        let predicates: Vec<_> = predicates.map(|predicate| predicate.name.as_str()).collect();
+        assert!(predicates.len() <= Predicates::MOST, "there are too many predicates");
+        Ok(Names { opcodes, sets: records.of_class("RuleSet").collect(), predicates, hooks, opcode_numbers })
     }
 }
 
@@ -34,6 +38,10 @@ impl Numbering for Names<'_> {
 
     fn hook(&self, name: &str) -> Option<u16> {
         self.hooks.values().flatten().position(|hook| hook.name == name).map(|number| number as u16)
+    }
+
+    fn predicate(&self, name: &str) -> Option<usize> {
+        self.predicates.iter().position(|&known| known == name)
     }
 
     fn rule_set(&self, name: &str) -> Option<u8> {
@@ -61,7 +69,7 @@ pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
     for op in &names.opcodes[first_generic..] {
         out += &opcode_info(records, op)?;
     }
-    Ok(out + "];\n" + &rule_sets(names) + &hooks(names))
+    Ok(out + "];\n" + &rule_sets(names) + &predicates(names) + &hooks(names))
 }
 
 fn traits_of(records: &Records, op: &Record) -> Result<Traits, TdError> {
@@ -106,6 +114,15 @@ fn rule_sets(names: &Names) -> String {
     let constants: String = spelled.iter().enumerate().map(constant).collect();
     format!(
         "#[allow(non_upper_case_globals)]\nimpl RuleSet {{\n{constants}pub const NAMES: &[&str] = &{spelled:?};\n}}\n"
+    )
+}
+
+fn predicates(names: &Names) -> String {
+    let constant = |(number, name)| format!("pub const {name}: Predicates = {:?};\n", Predicates::one(number, true));
+    let constants: String = names.predicates.iter().enumerate().map(constant).collect();
+    format!(
+        "#[allow(non_upper_case_globals, dead_code)]\nimpl Predicates {{\n{constants}pub const NAMES: &[&str] = &{:?};\n}}\n",
+        names.predicates
     )
 }
 

@@ -1,4 +1,8 @@
-//! Matches a list of operands against SPIR-V's grammar.
+//! The one walk of a list of operands through SPIR-V's grammar.
+//!
+//! ```text
+//! OpLoad takes (IdRef, MemoryAccess?).  %p fills the first, Aligned the second, and that adds a LiteralInteger for 4.
+//! ```
 
 use smallvec::SmallVec;
 
@@ -31,23 +35,34 @@ impl Slots {
 
     /// Puts `operand` in the next place, and says what belongs there. `None` if no place is left.
     pub fn fill(&mut self, operand: Operand) -> Option<OperandKind> {
+        let kind = self.take()?;
+        if let (Category::ValueEnum | Category::BitEnum, Operand::Lit(word)) = (kind.category(), operand) {
+            self.add_parameters(kind, word);
+        }
+        Some(kind)
+    }
+
+    /// Takes the next place. An enumerant that goes there needs [`Slots::add_parameters`].
+    #[inline]
+    pub fn take(&mut self) -> Option<OperandKind> {
         let slot = self.0.pop()?;
         if slot.count == Count::Repeated {
             self.0.push(slot);
         }
         let (kind, second) = halves(slot.kind);
-        self.0.extend(second.map(|kind| Slot { kind, count: Count::One }));
-        if let (Category::ValueEnum | Category::BitEnum, Operand::Lit(word)) = (kind.category(), operand) {
-            let end = self.0.len();
-            self.0.extend(
-                kind.values_in(word)
-                    .filter_map(|value| kind.enumerant(value))
-                    .flat_map(|found| found.parameters())
-                    .copied(),
-            );
-            self.0[end..].reverse();
+        if let Some(kind) = second {
+            self.0.push(Slot { kind, count: Count::One });
         }
         Some(kind)
+    }
+
+    /// Makes the parameters of an enumerant, or of each bit of a mask, the next places.
+    pub fn add_parameters(&mut self, kind: OperandKind, word: u32) {
+        let end = self.0.len();
+        for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
+            self.0.extend_from_slice(enumerant.parameters());
+        }
+        self.0[end..].reverse();
     }
 
     /// The first place that may not stay empty.

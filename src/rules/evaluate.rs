@@ -2,12 +2,12 @@
 
 use cranelift_entity::PrimaryMap;
 
+use super::hooks::Hooked;
 use super::matcher::Bindings;
-use super::rewrite::Hooked;
 use crate::base::{Error, Func, Inst, Result};
 use crate::ir::text::type_name;
-use crate::ir::{self, Context, Cursor, Flags, Operand, Operands, Type, fold, result_type};
-use crate::tables::grammar::{self, Capability, Extension, Version};
+use crate::ir::{self, Cursor, Flags, Operand, Operands, Settings, Type, fold, result_type};
+use crate::tables::grammar::{self, Capability, Extension};
 use crate::tables::schema::{Expr, Function, Rule, Term, Test};
 use crate::tables::{Opcode, OperandRule, ResultRule, Traits, op};
 
@@ -53,27 +53,23 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    pub fn passes_guards(&mut self, cx: Context) -> bool {
-        self.rule.guards.is_empty() || self.test_guards(cx)
+    pub fn passes_guards(&mut self, settings: Option<&Settings>) -> bool {
+        self.rule.guards.iter().all(|guard| self.test(guard.test, settings) == Some(guard.expected))
     }
 
-    fn test_guards(&mut self, cx: Context) -> bool {
-        let rule = self.rule;
-        let device = cx.device;
-        let extension = |index: u8| Extension::from_name(&rule.strings[usize::from(index)]);
-        rule.guards.iter().all(|guard| {
-            let holds = match guard.test {
-                Test::Optimizing => cx.settings.optimize,
-                Test::Version(major, minor) => {
-                    Version::from_minor(minor).is_some_and(|version| major == 1 && device.has_version(version))
-                }
-                Test::Allowed(name) => extension(name).is_some_and(|extension| device.allows(extension)),
-                Test::Supports(op) => device.supports(Opcode(op)),
-                Test::CanEmit(op) => device.can_emit(Opcode(op)),
-                Test::Offers(value) => Capability::from_value(value).is_some_and(|it| device.has_capability(it)),
-                Test::Holds(test) => self.holds(test.into()),
-            };
-            holds == guard.expected
+    /// `None` if it depends on `settings`, and there are none.
+    #[inline(never)]
+    fn test(&mut self, test: Test, settings: Option<&Settings>) -> Option<bool> {
+        let device = settings.map(|settings| &settings.device);
+        Some(match test {
+            Test::Optimizing => settings?.optimize,
+            Test::Version(major, minor) => major == 1 && minor <= device?.free().version.minor(),
+            Test::Allowed(name) => { let device = device?;
+Extension::from_name(&self.rule.strings[usize::from(name)]).is_some_and(|it| device.allows(it)) }
+            Test::Supports(op) => device?.supports(Opcode(op)),
+            Test::CanEmit(op) => device?.can_emit(Opcode(op)),
+            Test::Offers(value) => device?.has_capability(Capability::from_value(value)?),
+            Test::Holds(test) => self.holds(test.into()),
         })
     }
 
@@ -110,8 +106,8 @@ impl<'a> Evaluator<'a> {
         if ty.is_void() {
             self.cursor.body.remove(root);
         } else {
-            if self.is_audited() {
-                self.audit_value(value)?;
+            if self.rule.is_users {
+                self.check_value(value)?;
             }
             self.check_type(self.cursor.type_of(value))?;
             self.cursor.body.replace(root, value);
@@ -226,8 +222,8 @@ impl<'a> Evaluator<'a> {
         }
         let ty = result_type(self.cursor.registry, op, |index| self.cursor.type_of(operands[index])).unwrap_or(ty);
         let flags = if inherits { flags | self.cursor.body[self.root].flags } else { flags };
-        if self.is_audited() {
-            self.audit(op, ty, operands)?;
+        if self.rule.is_users {
+            self.check_inst(op, ty, operands)?;
         }
         Ok(Planned { op, ty, flags })
     }

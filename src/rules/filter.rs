@@ -3,7 +3,7 @@
 use std::slice;
 
 use crate::ir::{Body, InstData, Operand, Registry};
-use crate::tables::schema::{Filter, Rule};
+use crate::tables::schema::{Filter, Predicates, Rule};
 
 /// An instruction that rules are tried on. `operands` must hold no replaced register.
 pub struct Subject<'a> {
@@ -11,7 +11,7 @@ pub struct Subject<'a> {
     pub body: &'a Body,
     pub data: &'a InstData,
     pub operands: &'a [Operand],
-    pub is_vulkan: bool,
+    pub predicates: Predicates,
 }
 
 impl Subject<'_> {
@@ -31,7 +31,7 @@ impl Subject<'_> {
         let filter = &rule.filter;
         let operands = self.operands;
         let fixed = usize::from(filter.operands);
-        (if self.is_vulkan { rule.on_vulkan } else { rule.on_opencl })
+        self.predicates.implies(rule.predicates)
             && (operands.len() == fixed || (filter.is_open && operands.len() > fixed))
             && (filter.is_whole || self.has_the_operands(filter))
             && self.data.flags.contains(rule.needs)

@@ -22,8 +22,8 @@ impl Evaluator<'_> {
         let [a, b] = values.map(|value| self.cursor.type_of(value));
         let constant = |value| registry.as_bits(value).ok_or_else(|| self.mistake("needs a constant integer"));
         let space = || b.space().unwrap_or(Space::Function);
-        if self.is_audited() {
-            self.audit_arguments(function, [x, y])?;
+        if self.rule.is_users {
+            self.check_arguments(function, [x, y])?;
         }
         let value = match function {
             Function::ResultType => self.cursor.body[self.root].ty.into(),
@@ -69,7 +69,7 @@ impl Evaluator<'_> {
             Function::SameType => registry.bool(a == b).into(),
         };
         match value {
-            Operand::Type(ty) if self.is_audited() => self.audit_type(ty).map(|()| value),
+            Operand::Type(ty) if self.rule.is_users => self.check_exists(ty).map(|()| value),
             _ => Ok(value),
         }
     }

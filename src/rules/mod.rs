@@ -1,11 +1,22 @@
 //! The one engine that interprets rules: intrinsics, builtins, combines, legality and selection alike.
+//!
+//! ```text
+//! def : Combine<(G_MUL $x, 2), (G_SHL $x, 1)>;
+//!
+//! %y = G_MUL %x, 2    becomes    %y = G_SHL %x, 1
+//! ```
+//!
+//! `rewrite` finds the rule, by way of `filter` and `matcher`. `evaluate` builds its result, and `check` checks that if
+//! the rule is a user's.
 
-mod audit;
+mod check;
 mod evaluate;
 mod filter;
 mod functions;
+mod hooks;
 mod matcher;
 mod rewrite;
 pub mod routines;
 
-pub use self::rewrite::{Call, Hooked, Hooks, NoHooks, Rewriter, settle};
+pub use self::hooks::{Hooked, Hooks, NoHooks};
+pub use self::rewrite::{Call, Rewriter, settle};

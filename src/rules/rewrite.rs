@@ -1,45 +1,16 @@
 //! Finds the rule for an instruction and applies it.
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::evaluate::{Evaluator, Stop};
 use super::filter::Subject;
+use super::hooks::{Hooked, Hooks};
 use super::matcher::{Bindings, Matcher};
 use crate::base::limits::REWRITES;
-use crate::base::{Error, Inst, Result};
-use crate::ir::{Body, Cause, Context, Cursor, Operand, Operands};
+use crate::base::{Error, Func, Inst, Result};
+use crate::ir::{Body, Cause, Context, Cursor, Function, Operand, Operands, Registry, Settings};
 use crate::tables::schema::{Expr, Pattern, Rule, RuleTable, Shortcut, Term};
-use crate::tables::{Opcode, RuleSet, TypeSet, hooks};
-
-/// What a hook did.
-pub enum Hooked {
-    /// The value of the hook's dag. At the top of a result, it replaces the root.
-    Value(Operand),
-    /// It has changed or removed the root itself.
-    Done,
-    /// The rule does not apply after all.
-    Declined,
-}
-
-/// The Rust side of a pass's rules.
-pub trait Hooks {
-    /// One of the enums in [`hooks`].
-    type Hook: TryFrom<u16>;
-
-    /// `cursor` stands before `root`. An opcode among the `arguments` is a literal of its number.
-    fn run(&mut self, hook: Self::Hook, cursor: &mut Cursor, root: Inst, arguments: &[Operand]) -> Result<Hooked>;
-}
-
-/// For rules that have no hooks: any that does is declined.
-pub struct NoHooks;
-
-impl Hooks for NoHooks {
-    type Hook = u16;
-
-    fn run(&mut self, _: u16, _: &mut Cursor, _: Inst, _: &[Operand]) -> Result<Hooked> {
-        Ok(Hooked::Declined)
-    }
-}
+use crate::tables::{Opcode, Predicates, RuleSet, TypeSet, hooks};
 
 /// The arguments of a call, for rules that are found by name.
 #[derive(Clone, Copy)]
@@ -50,9 +21,12 @@ pub struct Call<'a> {
 }
 
 pub struct Rewriter<'a> {
-    cx: Context<'a>,
+    registry: &'a Registry,
+    functions: &'a PrimaryMap<Func, Function>,
+    /// Without them, only [unconditional](Rule::is_unconditional) rules apply.
+    settings: Option<&'a Settings>,
+    predicates: Predicates,
     table: &'a RuleTable,
-    is_vulkan: bool,
     bindings: Bindings,
     /// Whether some rule matched several instructions, which may have left the inner ones dead.
     pub left_dead_code: bool,
@@ -60,9 +34,15 @@ pub struct Rewriter<'a> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(cx: Context<'a>, set: RuleSet) -> Rewriter<'a> {
-        let table = cx.settings.rules.table(set);
-        let is_vulkan = cx.device.is_vulkan();
-        Rewriter { cx, table, is_vulkan, bindings: Bindings::default(), left_dead_code: false }
+        let portable = Rewriter::portable(cx.registry, cx.functions, cx.settings.rules.table(set));
+        Rewriter { settings: Some(cx.settings), predicates: cx.device.predicates(), ..portable }
+    }
+
+    /// One that knows no device.
+    pub fn portable(registry: &'a Registry, functions: &'a PrimaryMap<Func, Function>, table: &'a RuleTable) -> Self {
+        let predicates = Predicates::default();
+        let bindings = Bindings::default();
+        Rewriter { registry, functions, settings: None, predicates, table, bindings, left_dead_code: false }
     }
 
     pub fn table(&self) -> &'a RuleTable {
@@ -121,11 +101,11 @@ impl<'a> Rewriter<'a> {
 
     fn fits(&mut self, rule: &Rule, body: &mut Body, inst: Inst) -> bool {
         self.matches(rule, body, inst, None) && {
-            let cursor = Cursor::before(body, self.cx.registry, inst);
-            Evaluator::new(cursor, self.cx.functions, rule, inst, &mut self.bindings, &mut |_, _, _| {
+            let cursor = Cursor::before(body, self.registry, inst);
+            Evaluator::new(cursor, self.functions, rule, inst, &mut self.bindings, &mut |_, _, _| {
                 Ok(Hooked::Declined)
             })
-            .passes_guards(self.cx)
+            .passes_guards(self.settings)
         }
     }
 
@@ -136,13 +116,13 @@ impl<'a> Rewriter<'a> {
     {
         let data = &body[inst];
         let operands = call.map_or_else(|| body.operands_of(data), |call| call.arguments);
-        Subject { registry: self.cx.registry, body, data, operands, is_vulkan: self.is_vulkan }
+        Subject { registry: self.registry, body, data, operands, predicates: self.predicates }
     }
 
     #[inline]
     fn matches(&mut self, rule: &Rule, body: &Body, inst: Inst, call: Option<Call>) -> bool {
         let Call { arguments, signs } = call.unwrap_or(Call { arguments: body.operands(inst), signs: &[] });
-        Matcher { registry: self.cx.registry, body, rule, bindings: &mut self.bindings }.root(inst, arguments, signs)
+        Matcher { registry: self.registry, body, rule, bindings: &mut self.bindings }.root(inst, arguments, signs)
     }
 
     #[inline(never)]
@@ -159,13 +139,13 @@ impl<'a> Rewriter<'a> {
         match if call.is_some() { Shortcut::None } else { rule.shortcut } {
             Shortcut::Rename(op) => body[inst].op = Opcode(op),
             Shortcut::Reorder(op) => reorder(rule, body, inst, Opcode(op), &mut self.bindings.rest),
-            Shortcut::None | Shortcut::Audit
+            Shortcut::None
                 if self.matches(rule, body, inst, call) && self.evaluate(rule, body, inst, hooks)? =>
             {
                 let is_orphan = |term: &Term<Pattern>| matches!(term.kind, Pattern::Inst { .. }) && term.slot == 0;
                 self.left_dead_code |= rule.pattern[1..].iter().any(is_orphan);
             }
-            Shortcut::None | Shortcut::Audit => return Ok(false),
+            Shortcut::None => return Ok(false),
         }
         let defined_at = || Some((rule.file.clone(), rule.line));
         body.record(inst, since, || Cause { name: rule.name.clone(), defined_at: defined_at() });
@@ -174,7 +154,6 @@ impl<'a> Rewriter<'a> {
 
     #[inline(never)]
     fn evaluate<H: Hooks>(&mut self, rule: &Rule, body: &mut Body, root: Inst, hooks: &mut H) -> Result<bool> {
-        let cx = self.cx;
         let loc = body[root].loc;
         let mut run_hook = |number: u16, cursor: &mut Cursor, arguments: &[Operand]| match H::Hook::try_from(number) {
             Ok(hook) => hooks.run(hook, cursor, root, arguments),
@@ -183,12 +162,12 @@ impl<'a> Rewriter<'a> {
                 Err(Error::malformed(loc, format!("rule `{}` calls {hook}, which belongs to another pass", rule.name)))
             }
         };
-        let cursor = Cursor::before(body, cx.registry, root);
-        let mut evaluator = Evaluator::new(cursor, cx.functions, rule, root, &mut self.bindings, &mut run_hook);
-        if !evaluator.passes_guards(cx) {
+        let cursor = Cursor::before(body, self.registry, root);
+        let mut evaluator = Evaluator::new(cursor, self.functions, rule, root, &mut self.bindings, &mut run_hook);
+        if !evaluator.passes_guards(self.settings) {
             return Ok(false);
         }
-        let outcome = if evaluator.is_audited() { evaluator.replace_root_audited() } else { evaluator.replace_root() };
+        let outcome = if rule.is_users { evaluator.replace_root_checked() } else { evaluator.replace_root() };
         match outcome {
             Ok(()) | Err(Stop::Done) => Ok(true),
             Err(Stop::Declined) => Ok(false),

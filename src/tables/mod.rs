@@ -1,4 +1,12 @@
-//! The tables that the build script makes from `td/`: opcodes, rules, and the names of their hooks.
+//! The tables that the build script makes from `td/`: SPIR-V's grammar, devices, opcodes and rules.
+//!
+//! ```text
+//! def : Select<(G_FSIN $x), (CL_sin $x)>;
+//!
+//! Rule { name: "Selections.G_FSIN", predicates: OpenCL, shortcut: Rename(CL_sin), … }
+//! ```
+//!
+//! `schema` is the shape of the tables, and `tablegen` compiles records to it, at build time and for a user's files.
 
 pub mod grammar;
 mod rulebook;
@@ -8,7 +16,7 @@ pub mod tablegen;
 use std::fmt;
 
 pub use self::rulebook::Rules;
-pub use self::schema::{Flags, OpcodeInfo, OperandRule, ResultRule, Traits, TypeSet};
+pub use self::schema::{Flags, OpcodeInfo, OperandRule, Predicates, ResultRule, Traits, TypeSet};
 
 /// A generic, SPIR-V or extended instruction. SPIR-V's come first, in the order of `td/grammar`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

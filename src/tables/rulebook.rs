@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::base::{Error, Loc, Place, Result};
 use crate::tables::schema::{Rule, RuleTable, Shortcut};
 use crate::tables::tablegen::reader::{self, Records, TdError};
-use crate::tables::tablegen::rules::{Numbering, compile};
-use crate::tables::{Opcode, RuleSet, hooks};
+use crate::tables::tablegen::rules::compile;
+use crate::tables::tablegen::scope::Numbering;
+use crate::tables::{Opcode, Predicates, RuleSet, hooks};
 
 /// The built-in rules, as changed by any rule files.
 #[derive(Clone, Default)]
@@ -30,6 +31,13 @@ impl Rules {
 
     pub fn table(&self, set: RuleSet) -> &RuleTable {
         &self.tables()[usize::from(set.0)]
+    }
+}
+
+impl Rule {
+    /// Whether it can apply on some device of Vulkan, or of OpenCL.
+    pub fn serves(&self, is_vulkan: bool) -> bool {
+        if is_vulkan { !self.predicates.contradicts(Predicates::Vulkan) } else { !self.predicates.implies(Predicates::Vulkan) }
     }
 }
 
@@ -66,6 +74,10 @@ impl Numbering for Generated {
         hooks::NAMES.iter().position(|&known| known == name).map(|number| number as u16)
     }
 
+    fn predicate(&self, name: &str) -> Option<usize> {
+        Predicates::NAMES.iter().position(|&known| known == name)
+    }
+
     fn rule_set(&self, name: &str) -> Option<u8> {
         RuleSet::NAMES.iter().position(|&known| known == name).map(|number| number as u8)
     }
@@ -95,7 +107,10 @@ impl Rules {
     fn with_records(&self, records: &Records) -> Result<Rules, TdError> {
         let is_users = |file: &str| built_in_source(file).is_none();
         let mut added = compile(records, &Generated, &is_users)?;
-        added.iter_mut().for_each(|rule| rule.shortcut = Shortcut::Audit);
+        for rule in &mut added {
+            rule.is_users = true;
+            rule.shortcut = Shortcut::None;
+        }
         let named = records.of_class("Rule").filter(|record| !record.anonymous && is_users(&record.at.file));
         let mut dropped: Vec<&str> = named.map(|record| record.name.as_str()).collect();
         for record in records.of_class("Disable") {

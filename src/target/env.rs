@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::base::{Error, Result};
+use crate::tables::Predicates;
 use crate::tables::grammar::{Capability, Environment};
 
 /// The API that will load the module, and its version: `"opencl2.0".parse()`, `"vulkan1.3".parse()`.
@@ -23,7 +24,7 @@ impl Env {
 
     /// Whether the API is Vulkan, and not OpenCL.
     pub fn is_vulkan(self) -> bool {
-        self.0.is_vulkan
+        self.0.predicates.implies(Predicates::Vulkan)
     }
 
     /// The oldest environment of the same API that has `capability`.

@@ -1,4 +1,8 @@
-//! What the output may use: the environment, the version of SPIR-V, capabilities and extensions.
+//! The [`Device`]: what the output may use. `td/devices` has the facts, and a triple and the options choose among them.
+//!
+//! ```text
+//! spirv64, --target-env vulkan1.1    SPIR-V 1.3; i8 to i64, half to double; 2 to 4 lanes; 256 bytes of push constants
+//! ```
 //!
 //! Questions come in two strengths. `has_version`, `allows`, `has_capability` and `supports` say what may be chosen
 //! where there is another way. The `can_` ones say what may be used when there is none.
@@ -11,9 +15,9 @@ pub use self::env::Env;
 pub use self::extensions::Extensions;
 use self::triple::Triple;
 use crate::base::Result;
-use crate::tables::Opcode;
+use crate::tables::{Opcode, Predicates, TypeSet};
 use crate::tables::grammar::{
-    self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, Set, Situation, Version,
+    self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, DeviceTypes, Limits, Set, Version,
 };
 
 /// Kernel drivers commonly stop here, so only input that has no other way goes past it unasked.
@@ -21,7 +25,7 @@ const NEWEST_COMMON_VERSION: Version = Version::V1_4;
 
 /// All that is within reach at one strength of need.
 #[derive(Clone, Debug)]
-pub struct Reach {
+pub struct Features {
     /// The newest version.
     pub version: Version,
     /// The extensions.
@@ -30,11 +34,11 @@ pub struct Reach {
     pub capabilities: CapabilitySet,
 }
 
-impl Reach {
-    fn new(env: Env, version: Version, extensions: ExtensionSet) -> Reach {
+impl Features {
+    fn new(env: Env, version: Version, extensions: ExtensionSet) -> Features {
         let brought =
             extensions.iter().fold(*version.capabilities(), |set, extension| set.union(extension.capabilities()));
-        Reach { version, extensions, capabilities: brought.intersection(&env.data().capabilities) }
+        Features { version, extensions, capabilities: brought.intersection(&env.data().capabilities) }
     }
 
     fn brings(&self, needs: &Availability) -> bool {
@@ -70,13 +74,14 @@ pub fn comes_with(needs: &Availability, capability: Capability) -> bool {
 pub struct Device {
     env: Env,
     pointer_bits: u32,
-    free: Reach,
-    preferred: Reach,
-    utmost: Reach,
+    free: Features,
+    preferred: Features,
+    utmost: Features,
+    legal_types: TypeSet,
 }
 
 impl Device {
-    /// The target of `triple`, which may be empty. `env` overrides the triple's environment.
+    /// The device of `triple`, which may be empty. `env` overrides the triple's environment.
     pub fn new(triple: &str, env: Option<Env>, extensions: &Extensions) -> Result<Device> {
         let triple = Triple::parse(triple)?;
         let env = env.unwrap_or(triple.env);
@@ -86,12 +91,15 @@ impl Device {
         let fixed = stated.map(|version| version.min(newest)).or(env.is_vulkan().then_some(newest));
         let named = extensions.allowed();
         let unnamed = if env.is_vulkan() { extensions.multi_vendor() } else { ExtensionSet::default() };
+        let preferred = Features::new(env, fixed.unwrap_or(newest.min(NEWEST_COMMON_VERSION)), named);
+        let legal = DeviceTypes::of(None).filter(|row| row.are_within(&preferred.capabilities));
         Ok(Device {
+            legal_types: legal.map(|row| row.types).collect(),
             env,
             pointer_bits: triple.pointer_bits,
-            free: Reach::new(env, fixed.unwrap_or(Version::V1_0), named),
-            preferred: Reach::new(env, fixed.unwrap_or(newest.min(NEWEST_COMMON_VERSION)), named),
-            utmost: Reach::new(env, fixed.unwrap_or(newest), named.union(&unnamed)),
+            free: Features::new(env, fixed.unwrap_or(Version::V1_0), named),
+            preferred,
+            utmost: Features::new(env, fixed.unwrap_or(newest), named.union(&unnamed)),
         })
     }
 
@@ -120,18 +128,43 @@ impl Device {
         self.pointer_bits
     }
 
+    /// Which of the named predicates hold, and which do not.
+    pub fn predicates(&self) -> Predicates {
+        self.env.data().predicates
+    }
+
+    pub fn satisfies(&self, predicates: Predicates) -> bool {
+        self.predicates().implies(predicates)
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.env.data().limits
+    }
+
+    /// The numbers that it computes with. A vector is legal if its element and its shape are.
+    pub fn legal_types(&self) -> TypeSet {
+        self.legal_types
+    }
+
+    /// The numbers that memory of this storage class holds.
+    pub fn storable_types(&self, storage_class: u32) -> TypeSet {
+        DeviceTypes::of(Some(storage_class)).fold(self.legal_types - TypeSet::I1, |types, row| {
+            if row.are_within(&self.utmost.capabilities) { types | row.types } else { types - row.types }
+        })
+    }
+
     /// What raises no version: the stated or the oldest one, and the named extensions.
-    pub fn free(&self) -> &Reach {
+    pub fn free(&self) -> &Features {
         &self.free
     }
 
     /// What may be chosen although there is another way.
-    pub fn preferred(&self) -> &Reach {
+    pub fn preferred(&self) -> &Features {
         &self.preferred
     }
 
     /// What may be used when there is no other way.
-    pub fn utmost(&self) -> &Reach {
+    pub fn utmost(&self) -> &Features {
         &self.utmost
     }
 
@@ -160,12 +193,6 @@ impl Device {
         self.preferred.capabilities.contains(capability)
     }
 
-    /// Whether `situation`, which has a single case, needs no unnamed extension and no uncommon version.
-    pub fn meets(&self, situation: Situation) -> bool {
-        let capabilities = situation.need(&[]).map_or(&[][..], |need| need.availability.capabilities());
-        capabilities.iter().any(|&capability| self.has_capability(capability))
-    }
-
     /// Whether `capability` may be declared by input that cannot do without it.
     pub fn can_declare(&self, capability: Capability) -> bool {
         self.utmost.capabilities.contains(capability)
@@ -187,12 +214,12 @@ impl Device {
         match enumerant.importance {
             grammar::Importance::Required => false,
             grammar::Importance::Hint => !self.free().covers(&enumerant.availability),
-            grammar::Importance::Wish => !self.preferred().covers(&enumerant.availability),
+            grammar::Importance::Requested => !self.preferred().covers(&enumerant.availability),
             grammar::Importance::OpenCLOnly => self.is_vulkan(),
         }
     }
 
-    fn has_instruction(&self, reach: &Reach, op: Opcode) -> bool {
+    fn has_instruction(&self, reach: &Features, op: Opcode) -> bool {
         grammar::instruction(op.index()).is_some_and(|instruction| {
             self.has_set(reach, instruction.set)
                 && (instruction.availability.is_free() || reach.covers(&instruction.availability))
@@ -200,13 +227,8 @@ impl Device {
     }
 
     /// Whether the instructions of `set` can be imported.
-    pub fn has_set(&self, reach: &Reach, set: Set) -> bool {
-        if set == Set::CORE {
-            true
-        } else if set.is_non_semantic() {
-            self.has_version(Version::V1_6) || reach.extensions.contains(Extension::SPV_KHR_non_semantic_info)
-        } else {
-            set.name().starts_with("OpenCL.") == self.is_opencl()
-        }
+    pub fn has_set(&self, reach: &Features, set: Set) -> bool {
+        let may_ignore = self.has_version(Version::V1_6) || reach.extensions.contains(Extension::SPV_KHR_non_semantic_info);
+        self.satisfies(set.predicates()) && (may_ignore || !set.is_non_semantic())
     }
 }

@@ -4,28 +4,7 @@
 
 include "grammar/all.td"
 include "classes/types.td"
-
-//===-- Conditions --===//
-
-class Condition;
-class Not<Condition condition> : Condition { Condition Negated = condition; }
-
-class Api : Condition;
-def OpenCL : Api;
-def Vulkan : Api;
-def Optimizing : Condition;  // not -O0
-class Version<int major, int minor> : Condition { int Major = major; int Minor = minor; }  // may be used
-class Allowed<string extension> : Condition { string Extension = extension; }
-class Supports<SpirvOp op> : Condition { SpirvOp Op = op; }  // at no further cost to the device
-class CanEmit<SpirvOp op> : Condition { SpirvOp Op = op; }   // at all, as a last resort
-class Offers<Enumerant capability> : Condition { Enumerant Capability = capability; }
-class Holds<dag test> : Condition { dag Test = test; }  // folds to true
-
-// As a condition, a flag must be on every instruction of the pattern but G_CONSTRUCT. Negated, it must not be on the root.
-class Flag : Condition;
-foreach name = ["nsw", "nuw", "exact", "disjoint", "nneg", "inbounds", "nnan", "ninf", "nsz", "arcp", "contract",
-                "afn", "reassoc", "volatile", "nontemporal", "rte", "rtz", "rtp", "rtn", "saturate", "nonuniform"] in
-  def name : Flag;
+include "devices/predicates.td"
 
 //===-- Patterns --===//
 
@@ -122,7 +101,7 @@ class Builtin<string name, dag from, dag to, list<Condition> when = []> : Rule<B
 }
 class Combine<dag from, dag to, list<Condition> when = []> : Rule<Combines, from, to, when>;
 class Lower<dag from, dag to, list<Condition> when = []> : Rule<Lowerings, from, to, when>;
-// One that selects an instruction of OpenCL.std or GLSL.std.450 applies only where the target has that set.
+// One that selects an extended instruction applies only where the device has its InstructionSet.
 class Select<dag from, dag to, list<Condition> when = []> : Rule<Selections, from, to, when>;
 
 // In a file given to --rules: switches a built-in rule off.

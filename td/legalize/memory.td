@@ -1,4 +1,4 @@
-// Block transfers, and the atomics that the target lacks. The loops are in src/rules/routines.
+// Block transfers, and the atomics that the target lacks. The loops are in td/routines.
 include "classes/legalize.td"
 include "opcodes/legalize.td"
 

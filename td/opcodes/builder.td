@@ -5,7 +5,7 @@ include "opcodes/resource.td"
 class WithoutMethod<list<GenericOp> ops> { list<GenericOp> Ops = ops; }
 
 // Only passes make these.
-def : WithoutMethod<[G_PARAM, G_FORWARD, G_COPY, G_ROUTINE, G_TYPE_BUFFER, G_TYPE_PADDING]>;
+def : WithoutMethod<[G_PARAM, G_FORWARD, G_COPY, G_ROUTINE, G_INTRINSIC, G_TYPE_BUFFER, G_TYPE_PADDING]>;
 
 // These have methods in src/api/builder, which work out alignments, result types or blocks.
 def : WithoutMethod<[

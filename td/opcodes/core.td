@@ -223,6 +223,8 @@ def G_CALL : GenericOp<Given<Any>, (ins Callee:$function), [Variadic], "Calls a 
 def G_CALL_INDIRECT : GenericOp<Given<Either<[Ordinary, void]>>, (ins Address:$function), [Variadic],
                                 "Calls through a pointer.">;
 def G_ROUTINE : GenericOp<Given<Any>, (ins Text:$name), [Variadic], "Calls a routine of spvisel's own library.">;
+def G_INTRINSIC : GenericOp<Given<Any>, (ins Text:$name), [Variadic],
+                            "Calls an intrinsic of LLVM whose rules depend on the device. `prepare` applies them.">;
 def G_TRAP : GenericOp<NoResult, (ins), [], "Stops the invocation, where the target can.">;
 
 //===-- Hints: each may be dropped --===//

@@ -3,7 +3,7 @@
 #define REQUIREMENTS_ROLES_TD
 include "requirements/situations.td"
 
-// The instructions listed, and all of the Sets.
+// The instructions listed, and all of the Sets, which are extended sets or the grammar's classes of core instructions.
 class Role<list<SpirvOp> ops, list<string> sets = []> {
   list<SpirvOp> Ops = ops;
   list<string> Sets = sets;
@@ -53,12 +53,20 @@ def ReducesGroup : Role<[
   OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalAnd,
   OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor
 ]>;
+def SpansSubgroup : Role<[OpGroupNonUniformRotateKHR], ["Non-Uniform"]>;
+def AccessesAtomically : Role<[], ["Atomic"]>;
 def Broadcasts : Role<[OpGroupNonUniformBroadcast, OpGroupNonUniformQuadBroadcast]>;
 // The branch must follow with nothing between.
 def PrecedesBranch : Role<[OpSelectionMerge, OpLoopMerge, OpLoopControlINTEL]>;
 // The handles that have a null value.
 def HasNull : Role<[OpTypeEvent, OpTypeDeviceEvent, OpTypeReserveId, OpTypeQueue, OpTypeCooperativeMatrixKHR,
                     OpTypeCooperativeMatrixNV, OpTypeVectorIdEXT, OpTypeMatrix]>;
+// It is a declaration as it stands, and not inside OpSpecConstantOp.
+def DeclaresConstant : Role<[
+  OpUndef, OpConstantTrue, OpConstantFalse, OpConstant, OpConstantComposite, OpConstantSampler, OpConstantNull,
+  OpConstantCompositeReplicateEXT, OpConstantSizeOfEXT, OpConstantDataKHR, OpConstantCompositeContinuedINTEL,
+  OpConstantPipeStorage, OpConstantFunctionPointerINTEL, OpConstantStringAMDX
+]>;
 def LocatesVariable : Role<[DebugDeclare, DebugValue]>;
 def DeclaresAliasing : Role<[OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL]>;
 
@@ -89,7 +97,7 @@ def Hint : Dispensable<[
 ]>;
 
 // Asked for by the programmer: printed if the target has it, which for a kernel may raise the version to 1.4.
-def Wish : Dispensable<[
+def Requested : Dispensable<[
   Decoration_UserSemantic, Decoration_AliasScopeINTEL, Decoration_NoAliasINTEL, Decoration_FPMaxErrorDecorationINTEL,
   Decoration_CacheControlLoadINTEL, Decoration_CacheControlStoreINTEL, ExecutionMode_LocalSizeHint,
   ExecutionMode_LocalSizeHintId, ExecutionMode_VecTypeHint, ExecutionMode_ContractionOff,

@@ -5,6 +5,7 @@
 #ifndef REQUIREMENTS_SITUATIONS_TD
 #define REQUIREMENTS_SITUATIONS_TD
 include "grammar/all.td"
+include "devices/types.td"
 
 class Situation;
 
@@ -42,15 +43,6 @@ def : NumberNeed<FloatKind, 64, "a double", [Capability_Float64]>;
 def : NumberNeed<FloatKind, 16, "a half", [Capability_Float16Buffer, Capability_Float16] # Storage16>;
 def : NumberNeed<BFloatKind, 16, "a bfloat", [Capability_BFloat16TypeKHR]>;
 
-//===-- Types that are legal where the target has the capability. Elsewhere the legalizer takes them apart. --===//
-
-def KeepsLongVectors : Situation;
-def : Need<KeepsLongVectors, [], "a vector of 8 or 16 lanes", [Capability_Vector16]>;
-def KeepsOddIntegers : Situation;
-def : Need<KeepsOddIntegers, [], "an integer of odd width", [Capability_ArbitraryPrecisionIntegersALTERA]>;
-def KeepsBFloats : Situation;
-def : Need<KeepsBFloats, [], "a bfloat", [Capability_BFloat16TypeKHR]>;
-
 //===-- Doing more with a narrow number than keeping it in a buffer: [kind, bits] --===//
 
 def ComputesWithNumber : Situation;
@@ -62,7 +54,8 @@ def : Need<ComputesWithNumber, [FloatKind, 16], "a half", [Capability_Float16]>;
 
 def StoresNumber : Situation;
 class StorageNeed<Enumerant space, int width, Enumerant capability>
-    : Need<StoresNumber, [space.Value, width], width # "-bit data in " # space.Symbol # " memory", [capability]>;
+    : Need<StoresNumber, [space.Value, width], width # "-bit data in " # space.Symbol # " memory", [capability]>,
+      StorableTypes<space, !if(!eq(width, 8), ["I8"], ["I16", "F16"]), [capability]>;
 
 foreach space = [StorageClass_StorageBuffer, StorageClass_PhysicalStorageBuffer] in {
   def : StorageNeed<space, 8, Capability_StorageBuffer8BitAccess>;

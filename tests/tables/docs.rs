@@ -56,7 +56,7 @@ fn dispensable(records: &Records) -> String {
     };
     let groups = [
         ("Hint", "if the target lacks it, or it would raise the version"),
-        ("Wish", "if the target lacks it"),
+        ("Requested", "if the target lacks it"),
         ("OpenCLOnly", "on Vulkan"),
     ];
     table(["Left out", "What"], groups.map(row))

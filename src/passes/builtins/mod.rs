@@ -127,7 +127,7 @@ fn replace_call(
     let refuse = |why| Err(Error::unsupported(body[call].loc, why));
     if builtin.rules.is_empty() && builtin.general.is_none() {
         return refuse(format!("`{name}` names nothing in SPIR-V's grammar"));
-    } else if cx.device.is_vulkan() && !builtin.is_spirv && builtin.rules.iter().all(|rule| !rule.on_vulkan) {
+    } else if cx.device.is_vulkan() && !builtin.is_spirv && builtin.rules.iter().all(|rule| !rule.serves(true)) {
         return refuse(format!("Vulkan has no `{name}`"));
     } else if builtin.is_reserved {
         return refuse(misfit(name));

@@ -6,10 +6,9 @@ use cranelift_entity::EntityRef;
 
 use super::hooks::LegalizeHooks;
 use super::parts::Editor;
-use super::routines::Instances;
-use super::screen::Screen;
-use super::types::{LegalTypes, widened};
-use super::values::is_native_index;
+use super::routines::{Instances, call_routine};
+use super::fast_path::FastPath;
+use super::types::LegalTypes;
 use crate::base::limits::{EXPANDED_WORDS, EXPANDED_WORDS_PER_INSTRUCTION};
 use crate::base::{Error, Inst, Loc, Result};
 use crate::ir::transform::{Positions, inline_call};
@@ -18,9 +17,9 @@ use crate::rules::Rewriter;
 use crate::tables::{RuleSet, Traits, op};
 
 pub struct Legalizer<'a> {
-    pub(super) cx: Context<'a>,
-    pub(super) types: &'a LegalTypes<'a>,
-    pub(super) instances: &'a mut Instances,
+    cx: Context<'a>,
+    types: &'a LegalTypes<'a>,
+    instances: &'a mut Instances,
     hooks: LegalizeHooks<'a>,
     lowerings: Rewriter<'a>,
     expansions: Rewriter<'a>,
@@ -39,7 +38,7 @@ pub struct Legalizer<'a> {
 
 impl<'a> Legalizer<'a> {
     pub fn new(cx: Context<'a>, types: &'a LegalTypes<'a>, instances: &'a mut Instances) -> Legalizer<'a> {
-        let counter = if cx.device.is_vulkan() { Type::I32 } else { cx.registry.size_type() };
+        let counter = Type::int(cx.device.limits().index_bits.min(cx.registry.pointer_bits()));
         Legalizer {
             cx,
             types,
@@ -50,7 +49,7 @@ impl<'a> Legalizer<'a> {
             widenings: Rewriter::new(cx, RuleSet::Widenings),
             selections: Rewriter::new(cx, RuleSet::Selections),
             first_new: 0,
-            has_parts: types.has.bfloat,
+            has_parts: types.is_legal(Type::BF16),
             growth: 0,
             open_phis: Vec::new(),
             calls_to_inline: Vec::new(),
@@ -58,21 +57,21 @@ impl<'a> Legalizer<'a> {
     }
 
     /// `body`'s blocks must follow their dominators, so that each definition comes before its uses.
-    /// Without a `screen`, each instruction gets a close look, and is simplified.
-    pub fn legalize(&mut self, body: &mut Body, screen: Option<&Screen>) -> Result<()> {
-        self.first_new = if screen.is_some() { body.inst_count() } else { 0 };
+    /// Without a `fast_path`, each instruction gets a close look, and is simplified.
+    pub fn legalize(&mut self, body: &mut Body, fast_path: Option<&FastPath>) -> Result<()> {
+        self.first_new = if fast_path.is_some() { body.inst_count() } else { 0 };
         self.carry_parameters(body);
-        if screen.is_none_or(Screen::has_awkward_constants) {
+        if fast_path.is_none_or(FastPath::has_illegal_constants) {
             self.materialize_phi_inputs(body)?;
         }
-        // A rule turns an old instruction into its result's last, of which the screen knows nothing.
+        // A rule turns an old instruction into its result's last, of which the fast path knows nothing.
         let mut block = body.entry();
         let mut is_rewriting = false;
         while let Some(current) = block {
             let mut next = body.first_inst(current);
             while let Some(inst) = next {
-                let screen = screen.filter(|_| inst.index() < self.first_new && !is_rewriting);
-                if screen.is_some_and(|screen| screen.passes(self.types, body, inst, self.has_parts)) {
+                let fast_path = fast_path.filter(|_| inst.index() < self.first_new && !is_rewriting);
+                if fast_path.is_some_and(|fast_path| fast_path.passes(self.types, body, inst, self.has_parts)) {
                     next = body.next_inst(inst);
                     continue;
                 }
@@ -125,11 +124,11 @@ impl<'a> Legalizer<'a> {
             return Ok(true);
         }
         let opcode = body[inst].op;
-        if self.types.has.bfloat && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst)) {
+        if Type::BF16.is_in(self.cx.device.legal_types()) && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst)) {
             return Ok(true);
         }
         let has_rules = |rules: &Rewriter| !rules.table().for_opcode(opcode).is_empty();
-        let may_resize = has_rules(&self.widenings) && !matches!(self.integer_width(body, inst), 0 | 32 | 64);
+        let may_resize = has_rules(&self.widenings) && self.width_to_resize(body, inst).is_some();
         if !opcode.is_generic() || !(may_resize || has_rules(&self.expansions)) {
             return Ok(false);
         }
@@ -182,13 +181,10 @@ impl<'a> Legalizer<'a> {
         let registry = self.cx.registry;
         let operands = body.operands(inst);
         let type_at = |index: usize| body.type_of(registry, operands[index]);
-        let has_odd_index = |first: usize| (first..operands.len()).any(|index| !is_native_index(type_at(index)));
+        let has_odd_index = |first: usize| (first..operands.len()).any(|index| !types.is_native_index(type_at(index)));
         let is_foreign = |index: usize| self.cx.device.is_opencl() && !types.is_storable(type_at(index));
-        // The variables of a shader's interface are no memory, and may be booleans.
-        let is_unstorable = |ty: Type| {
-            !(types.is_storable(ty)
-                || ty == Type::BOOL && matches!(type_at(0).space(), Some(Space::Input | Space::Output)))
-        };
+        let holds_booleans = |space: Space| Type::BOOL.is_in(self.cx.device.storable_types(space.storage_class()));
+        let is_unstorable = |ty: Type| !(types.is_storable(ty) || ty == Type::BOOL && type_at(0).space().is_some_and(holds_booleans));
         let ty = body[inst].ty;
         let loc = body[inst].loc;
         let rewrite: fn(&mut Editor, Inst) -> Operand = match body[inst].op {
@@ -210,12 +206,14 @@ impl<'a> Legalizer<'a> {
             op::G_ALLOCA if is_foreign(0) => |editor, inst| editor.allocate_storage(inst),
             op::G_EXTRACT_DYNAMIC if has_odd_index(1) => |editor, inst| editor.with_native_indices(inst, 1, Type::I32),
             op::G_INSERT_DYNAMIC if has_odd_index(2) => |editor, inst| editor.with_native_indices(inst, 2, Type::I32),
-            op::G_SWITCH if !is_native_index(type_at(0)) => |editor, inst| editor.native_switch(inst),
+            op::G_SWITCH if !types.is_native_index(type_at(0)) => |editor, inst| editor.native_switch(inst),
             op::G_BITCAST if ty != type_at(0) && (ty.is_bool() || type_at(0).is_bool()) => {
                 |editor, inst| editor.reinterpret(editor.body[inst].ty, editor.body.operand(inst, 0))
             }
             op::G_ROUTINE => {
-                let (call, routine) = self.call_routine(body, inst)?;
+                let (call, routine) = call_routine(body, inst, types, self.instances, |instances, routine| {
+                    Legalizer::new(self.cx, types, instances).legalize(routine, None)
+                })?;
                 self.growth += routine.all_insts().count() * 4;
                 self.calls_to_inline.push((call, routine));
                 return Ok(true);
@@ -259,9 +257,9 @@ impl<'a> Legalizer<'a> {
 
     /// Widens or narrows `inst` by the rules, as the width of its integers calls for.
     fn resize(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
-        match self.integer_width(body, inst) {
-            0 | 32 | 64 => Ok(false),
-            bits if bits == widened(bits) => self.rewrite_by(RuleSet::Narrowings, body, inst),
+        match self.width_to_resize(body, inst) {
+            None => Ok(false),
+            Some(bits) if bits == self.types.widened(bits) => self.rewrite_by(RuleSet::Narrowings, body, inst),
             _ => self.widenings.rewrite(body, inst, &mut self.hooks),
         }
     }
@@ -270,12 +268,12 @@ impl<'a> Legalizer<'a> {
         Rewriter::new(self.cx, set).rewrite(body, inst, &mut self.hooks)
     }
 
-    /// The width of the integers that `inst` takes or, from floats, gives; else 0.
+    /// The width of the integers that `inst` takes or, from floats, gives, unless it is one that resizing ends at.
     #[inline]
-    fn integer_width(&self, body: &Body, inst: Inst) -> u32 {
+    fn width_to_resize(&self, body: &Body, inst: Inst) -> Option<u32> {
         let first = body.operands(inst).first().map_or(Type::VOID, |&first| body.type_of(self.cx.registry, first));
         let ty = if first.is_float() { body[inst].ty } else { first };
-        if ty.is_int() { ty.bits() } else { 0 }
+        ty.is_int().then(|| ty.bits()).filter(|&bits| bits != self.types.widened(bits) || bits > self.types.widest())
     }
 
     /// Counts the instructions from `since` on against the limit. That also ends rules that undo one another.

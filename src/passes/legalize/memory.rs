@@ -29,10 +29,10 @@ impl Editor<'_, '_> {
             Action::Widen(held) if ty.kind() == Kind::BFloat => Some(vec![(0, held)]),
             Action::Narrow(half) => Some(vec![(0, half), (bits / 16, half)]),
             Action::Split(most) if bits % 8 == 0 => {
-                let place = |lanes: std::ops::Range<u32>| {
+                let at = |lanes: std::ops::Range<u32>| {
                     (u64::from(lanes.start) * bits / 8, ty.with_lanes(lanes.len() as u32))
                 };
-                Some(pieces(ty.lanes(), most).map(place).collect())
+                Some(pieces(ty.lanes(), most).map(at).collect())
             }
             _ => None,
         }
@@ -52,9 +52,9 @@ impl Editor<'_, '_> {
 
     pub fn load_in_parts(&mut self, load: Inst) -> Operand {
         let ty = self.body[load].ty;
-        if let Some(places) = self.addressable_parts(ty) {
+        if let Some(pieces_at) = self.addressable_parts(ty) {
             let parts: Operands =
-                places.iter().map(|&(offset, part)| self.access_at(load, offset, part, None)).collect();
+                pieces_at.iter().map(|&(offset, part)| self.access_at(load, offset, part, None)).collect();
             return if self.types.is_legal(ty) {
                 self.build(op::G_CONSTRUCT, ty, &parts)
             } else {
@@ -62,7 +62,7 @@ impl Editor<'_, '_> {
             };
         }
         let mut bits = Bits::default();
-        for (offset, word) in words(self.registry.store_size_of(ty), 8) {
+        for (offset, word) in words(self.registry.store_size_of(ty), (self.types.widest() / 8).into()) {
             bits.push(self.access_at(load, offset, word, None), word.bits());
         }
         self.read(&mut bits, ty)
@@ -71,18 +71,18 @@ impl Editor<'_, '_> {
     pub fn store_in_parts(&mut self, store: Inst) {
         let value = self.body.operand(store, 1);
         let ty = self.type_of(value);
-        if let Some(places) = self.addressable_parts(ty) {
+        if let Some(pieces_at) = self.addressable_parts(ty) {
             let parts = match self.types.is_legal(ty) {
-                true => (0..places.len() as u32).map(|index| self.extract(value, index)).collect(),
+                true => (0..pieces_at.len() as u32).map(|index| self.extract(value, index)).collect(),
                 false => self.parts(value),
             };
-            for (&(offset, part_type), part) in places.iter().zip(parts) {
+            for (&(offset, part_type), part) in pieces_at.iter().zip(parts) {
                 self.access_at(store, offset, part_type, Some(part));
             }
             return;
         }
         let mut bits = self.bits_of(value);
-        for (offset, word_type) in words(self.registry.store_size_of(ty), 8) {
+        for (offset, word_type) in words(self.registry.store_size_of(ty), (self.types.widest() / 8).into()) {
             let word = self.read(&mut bits, word_type);
             self.access_at(store, offset, word_type, Some(word));
         }

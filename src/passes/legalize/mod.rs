@@ -1,7 +1,12 @@
-//! The legalizer: rewrites a module until the target has each of its types and an instruction for each operation.
+//! The legalizer: rewrites a module until the device has each of its types and an instruction for each operation.
 //!
-//! What an operation becomes is in `td/legalize`, and in the routines of [`crate::rules::routines`]. The Rust here knows how a
-//! value of an illegal type is held, and so how to move, store and reinterpret one. `docs/legalizer.md` has the whole.
+//! ```text
+//! %sum: i24 = G_ADD %a, %b    becomes    %wide: i32 = G_ADD %a, %b
+//!                                        %sum: i32 = G_AND %wide, 0xffffff
+//! ```
+//!
+//! What an operation becomes is in `td/legalize`, and in `td/routines`. The Rust here knows how a value of an illegal
+//! type is held, and so how to move, store and reinterpret one. `docs/legalizer.md` has the whole.
 
 mod bits;
 mod constants;
@@ -11,7 +16,7 @@ mod lanes;
 mod memory;
 mod parts;
 mod routines;
-mod screen;
+mod fast_path;
 mod storage;
 mod transfer;
 mod types;
@@ -25,7 +30,7 @@ use self::driver::{Legalizer, check_growth};
 #[cfg(feature = "prove")]
 pub use self::hooks::LegalizeHooks;
 use self::routines::Instances;
-use self::screen::Screen;
+use self::fast_path::FastPath;
 pub use self::types::{LegalTypes, Summaries};
 use crate::base::{Func, Result};
 use crate::ir::{Function, Module, Settings};
@@ -35,18 +40,17 @@ use crate::tables::grammar::spv::Decoration;
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let summaries = &Summaries::default();
     let types = LegalTypes::new(&module.registry, &settings.device, summaries);
-    let has = types.has;
-    let screen = Screen::new(settings, &types);
+    let fast_path = FastPath::new(settings, &types);
     legalize_signatures(&mut module.functions, &types, settings)?;
     if settings.device.is_opencl() {
-        storage::legalize_globals(&mut module.registry, summaries, has)?;
+        storage::legalize_globals(&mut module.registry, &settings.device, summaries)?;
     }
     let instructions = module.inst_count();
     let growth = AtomicUsize::new(0);
     module.for_each_body(settings, |(summaries, instances): &mut (Summaries, Instances), cx, _, body| {
-        let types = LegalTypes { registry: cx.registry, summaries, has };
+        let types = LegalTypes::new(cx.registry, cx.device, summaries);
         let mut legalizer = Legalizer::new(cx, &types, instances);
-        legalizer.legalize(body, Some(&screen))?;
+        legalizer.legalize(body, Some(&fast_path))?;
         let total = growth.fetch_add(legalizer.growth, Ordering::Relaxed) + legalizer.growth;
         check_growth(total, instructions, "the module")
     })

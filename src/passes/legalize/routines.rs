@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::driver::Legalizer;
 use super::parts::Editor;
+use super::types::LegalTypes;
 use crate::base::{Inst, Result};
 use crate::ir::{Body, Cursor, Flags, History, Operands, Type};
 use crate::rules::routines;
@@ -18,35 +18,33 @@ type Key = (Type, Flags, Operands);
 #[derive(Default)]
 pub struct Instances(HashMap<Key, Rc<Body>>);
 
-impl Legalizer<'_> {
     /// Replaces a `G_ROUTINE` with a call on legal types, and gives that call and what to inline there.
-    pub(super) fn call_routine(&mut self, body: &mut Body, inst: Inst) -> Result<(Inst, Rc<Body>)> {
+    pub fn call_routine(body: &mut Body, inst: Inst, types: &LegalTypes, instances: &mut Instances, legalize: impl FnOnce(&mut Instances, &mut Body) -> Result<()>) -> Result<(Inst, Rc<Body>)> {
         let operands = body.resolved_operands(inst);
         let ty = body[inst].ty;
         let since = body.inst_count();
         let abstracted = operands.iter().map(|&operand| operand.as_reg().map_or(operand, |reg| body[reg].ty.into()));
         let key = (ty, body[inst].flags, abstracted.collect());
-        let instance = match self.instances.0.get(&key) {
+        let instance = match instances.0.get(&key) {
             Some(known) => known.clone(),
             None => {
-                let mut instance = routines::instantiate(self.cx.registry, body, inst)?;
+                let mut instance = routines::instantiate(types.registry, body, inst)?;
                 let empty = |history: &History| Box::new(History { stage: history.stage, steps: Vec::new() });
                 instance.history = body.history.as_deref().map(empty);
-                Legalizer::new(self.cx, self.types, self.instances).legalize(&mut instance, None)?;
+                legalize(instances, &mut instance)?;
                 instance.commit();
-                self.instances.0.entry(key).insert(Rc::new(instance)).get().clone()
+                instances.0.entry(key).insert(Rc::new(instance)).get().clone()
             }
         };
         for step in instance.history.iter().flat_map(|history| &history.steps) {
             body.record(inst, since, || step.cause.clone());
         }
-        let mut editor = Editor { cursor: &mut Cursor::before(body, self.cx.registry, inst), types: self.types };
+        let mut editor = Editor { cursor: &mut Cursor::before(body, types.registry, inst), types };
         let registers = operands.iter().filter(|operand| operand.as_reg().is_some()).take(instance.params.len());
         let arguments: Operands = operands[..1].iter().chain(registers).map(|&operand| editor.pack(operand)).collect();
-        let call = editor.insert(op::G_CALL, self.types.carrier(ty), &arguments);
+        let call = editor.insert(op::G_CALL, types.carrier(ty), &arguments);
         let result = editor.unpack(ty, call.into());
         body.replace(inst, result);
         body.record_pass(inst, since, "routine");
         Ok((call, instance))
     }
-}

@@ -2,15 +2,16 @@
 //!
 //! Only kernels need these: for Vulkan, all memory is given types of its own later.
 
-use super::types::{LegalTypes, Optional, Summaries, check_part_count};
+use super::types::{LegalTypes, Summaries, check_part_count};
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::text::type_name;
 use crate::ir::{ConstData, Operand, Registry, Space, StructType, Type, TypeData};
 use crate::tables::{Opcode, op};
+use crate::target::Device;
 
-pub fn legalize_globals(registry: &mut Registry, summaries: &Summaries, has: Optional) -> Result<()> {
+pub fn legalize_globals(registry: &mut Registry, device: &Device, summaries: &Summaries) -> Result<()> {
     for global in registry.globals.keys() {
-        let types = LegalTypes { registry, summaries, has };
+        let types = LegalTypes::new(registry, device, summaries);
         let data = &registry.globals[global];
         if data.symbol.removed || (data.space == Space::Input && data.ty.is_bool()) {
             continue;

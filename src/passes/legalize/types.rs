@@ -1,4 +1,4 @@
-//! Which types the target has, and what becomes of the others.
+//! Which types the device has, and what becomes of the others.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -9,11 +9,8 @@ use smallvec::{SmallVec, smallvec};
 use crate::base::limits::VALUE_PARTS;
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::{Kind, Registry, Type, TypeData};
-use crate::tables::grammar::Situation;
+use crate::tables::TypeSet;
 use crate::target::Device;
-
-/// The lengths that a SPIR-V vector may have, and the scalar.
-const LANE_COUNTS: [u32; 6] = [16, 8, 4, 3, 2, 1];
 
 /// How a value of some type is held. Parts may be illegal in their turn.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -48,33 +45,15 @@ pub struct Summaries {
     pub(super) needs_instructions: RefCell<HashMap<Const, bool>>,
 }
 
-/// The types that only some targets have.
-#[derive(Clone, Copy)]
-pub struct Optional {
-    max_lanes: u32,
-    any_width: bool,
-    pub bfloat: bool,
-}
-
-impl Optional {
-    pub fn of(device: &Device) -> Optional {
-        Optional {
-            max_lanes: if device.meets(Situation::KeepsLongVectors) { 16 } else { 4 },
-            any_width: device.meets(Situation::KeepsOddIntegers),
-            bfloat: device.meets(Situation::KeepsBFloats),
-        }
-    }
-}
-
 pub struct LegalTypes<'a> {
     pub registry: &'a Registry,
+    pub device: &'a Device,
     pub summaries: &'a Summaries,
-    pub has: Optional,
 }
 
 impl<'a> LegalTypes<'a> {
-    pub fn new(registry: &'a Registry, device: &Device, summaries: &'a Summaries) -> LegalTypes<'a> {
-        LegalTypes { registry, summaries, has: Optional::of(device) }
+    pub fn new(registry: &'a Registry, device: &'a Device, summaries: &'a Summaries) -> LegalTypes<'a> {
+        LegalTypes { registry, device, summaries }
     }
 
     #[inline]
@@ -90,18 +69,17 @@ impl<'a> LegalTypes<'a> {
 
     #[inline]
     pub fn action(&self, ty: Type) -> Action {
-        if ty.is_vector() {
-            let most = self.most_lanes(ty);
-            if ty.lanes() == 1 || ty.lanes() > most || !LANE_COUNTS.contains(&ty.lanes()) {
-                return Action::Split(most);
-            }
+        let legal = self.device.legal_types();
+        if ty.is_in(legal) {
+            return Action::Legal;
+        }
+        if ty.is_vector() && (self.most_lanes(ty) == 1 || !legal.contains(ty.class() & TypeSet::SHAPES)) {
+            return Action::Split(self.most_lanes(ty));
         }
         match (ty.kind(), ty.bits()) {
-            (Kind::Int, 1 | 8 | 16 | 32 | 64) => Action::Legal,
-            (Kind::Int, _) if self.has.any_width => Action::Legal,
-            (Kind::Int, bits) if bits == widened(bits) => Action::Narrow(Type::int(bits / 2)),
-            (Kind::Int, bits) => Action::Widen(Type::int(widened(bits)).like(ty)),
-            (Kind::BFloat, _) if !self.has.bfloat => Action::Widen(ty.as_int()),
+            (Kind::Int, bits) if bits == self.widened(bits) => Action::Narrow(Type::int(bits / 2)),
+            (Kind::Int, bits) => Action::Widen(Type::int(self.widened(bits)).like(ty)),
+            (Kind::Float | Kind::BFloat, _) => Action::Widen(ty.as_int()),
             (Kind::Array | Kind::Struct, _) if !self.summary(ty).legal => Action::Members,
             _ => Action::Legal,
         }
@@ -109,7 +87,26 @@ impl<'a> LegalTypes<'a> {
 
     /// The length of the longest vector of `ty`'s elements that need not be split.
     pub fn most_lanes(&self, ty: Type) -> u32 {
-        if ty.is_pointer() || (ty.bits() > 64 && !self.has.any_width) { 1 } else { self.has.max_lanes }
+        let legal = self.device.legal_types();
+        if ty.is_pointer() || (ty.bits() > self.widest() && !ty.scalar().is_in(legal)) {
+            return 1;
+        }
+        TypeSet::LENGTHS.into_iter().find(|&(shape, _)| legal.contains(shape)).map_or(1, |(_, lanes)| lanes)
+    }
+
+    /// The width in which integers of `bits` bits are computed.
+    pub fn widened(&self, bits: u32) -> u32 {
+        bits.next_power_of_two().max(self.device.limits().word_bits)
+    }
+
+    /// The width that narrowing ends at.
+    pub fn widest(&self) -> u32 {
+        if Type::I64.is_in(self.device.legal_types()) { Type::I64.bits() } else { self.device.limits().word_bits }
+    }
+
+    /// Whether `ty` can serve as an index, a count or a selector as it is.
+    pub fn is_native_index(&self, ty: Type) -> bool {
+        Type::int(ty.bits()).is_in(self.device.legal_types() - TypeSet::I1 - TypeSet::OddInt - TypeSet::WideInt)
     }
 
     /// The types of the parts of `ty`, whose size has been checked.
@@ -157,7 +154,7 @@ impl<'a> LegalTypes<'a> {
         if !ty.is_aggregate() {
             let legal = self.is_legal(ty);
             let storable = self.is_storable(ty);
-            let words = if ty.bits() > 64 { widened(ty.bits()) / 64 } else { 1 };
+            let words = self.widened(ty.bits()).div_ceil(self.widest());
             return Summary { legal, storable, weight: if storable { 1 } else { u64::from(ty.lanes() * words) } };
         }
         if let Some(&known) = self.summaries.walked.borrow().get(&ty) {
@@ -188,16 +185,11 @@ pub fn check_part_count(count: u64, loc: Loc) -> Result<()> {
     Err(Error::limit(loc, format!("the target lacks this value's type, and it has more than {VALUE_PARTS} parts")))
 }
 
-/// The width in which integers of `bits` bits are computed. Narrower ones than 32 would ask more of the device.
-pub fn widened(bits: u32) -> u32 {
-    bits.next_power_of_two().max(32)
-}
-
 /// The lanes of each piece of a vector, longest piece first.
 pub fn pieces(lanes: u32, most: u32) -> impl Iterator<Item = Range<u32>> {
     let mut start = 0;
     std::iter::from_fn(move || {
-        let count = LANE_COUNTS.into_iter().find(|&count| count <= most.min(lanes - start))?;
+        let (_, count) = TypeSet::LENGTHS.into_iter().find(|&(_, count)| count <= most.min(lanes - start))?;
         start += count;
         Some(start - count..start)
     })

@@ -6,11 +6,6 @@ use crate::base::Inst;
 use crate::ir::{Kind, Operand, Operands, Type};
 use crate::tables::{Traits, op};
 
-/// Whether `ty` can serve as an index, a count or a selector as it is.
-pub fn is_native_index(ty: Type) -> bool {
-    matches!(ty.bits(), 8 | 16 | 32 | 64)
-}
-
 impl Editor<'_, '_> {
     fn types_in(&self, inst: Inst) -> impl Iterator<Item = Type> {
         let values = self.body.operands(inst).iter().filter(|operand| operand.is_value());
@@ -124,7 +119,7 @@ impl Editor<'_, '_> {
         let mut operands = self.body.resolved_operands(inst);
         for index in operands.iter_mut().skip(first) {
             *index = match self.body[inst].op {
-                _ if is_native_index(self.type_of(*index)) => *index,
+                _ if self.types.is_native_index(self.type_of(*index)) => *index,
                 op::G_GEP => self.sext_or_trunc(index_type, *index),
                 _ => self.zext_or_trunc(index_type, *index),
             };
@@ -137,8 +132,8 @@ impl Editor<'_, '_> {
         let mut operands = self.body.resolved_operands(inst);
         let value = operands[0];
         let bits = self.type_of(operands[0]).bits();
-        if bits <= 64 {
-            let wide = Type::int(super::types::widened(bits));
+        if bits <= self.types.widest() {
+            let wide = Type::int(self.types.widened(bits));
             operands.iter_mut().step_by(2).for_each(|number| *number = self.zext_or_trunc(wide, *number));
         } else {
             operands[0] = self.u32(0);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     AVAILABILITY_COUNT, CAPABILITIES_BY_EXTENSION, CAPABILITIES_BY_VERSION, CAPABILITY_COUNT, CAPABILITY_POOL,
-    ENVIRONMENTS, EXTENSION_COUNT, EXTENSION_POOL, EXTENSIONS, Enumerant, IMPLIED, Name, OperandKind, Span,
+    EXTENSION_COUNT, EXTENSION_POOL, EXTENSIONS, Enumerant, IMPLIED, OperandKind, Span,
 };
 
 /// A version of SPIR-V.
@@ -222,33 +222,5 @@ impl AvailabilitySet {
     #[inline]
     pub fn insert(&mut self, availability: &Availability) -> bool {
         !std::mem::replace(&mut self.0[usize::from(availability.index)], true)
-    }
-}
-
-/// A version of OpenCL or of Vulkan.
-#[derive(PartialEq, Eq, Debug)]
-pub struct Environment {
-    pub(super) name: Name,
-    /// Whether it is Vulkan.
-    pub is_vulkan: bool,
-    /// The newest SPIR-V that it reads.
-    pub newest_version: Version,
-    /// The capabilities that it can have, given their versions or extensions.
-    pub capabilities: CapabilitySet,
-    /// The capabilities that are declared even where another implies them.
-    pub explicit: CapabilitySet,
-    /// Whether it takes only the images of OpenCL C.
-    pub has_plain_images: bool,
-}
-
-impl Environment {
-    /// Every environment, the oldest of each API first.
-    pub fn all() -> &'static [Environment] {
-        &ENVIRONMENTS
-    }
-
-    /// As `--target-env` spells it.
-    pub fn name(&self) -> &'static str {
-        self.name.get()
     }
 }

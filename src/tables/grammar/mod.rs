@@ -1,14 +1,19 @@
-//! SPIR-V's grammar as static tables, generated from `td/grammar` and `td/requirements`.
+//! SPIR-V's grammar as static tables, generated from `td/grammar`, `td/requirements` and `td/devices`.
+//!
+//! The record `OpIAdd` becomes an [`Instruction`] with the number 128 and two [`Slot`]s of the kind `IdRef`.
 
+mod devices;
 mod features;
 mod needs;
 
 use std::fmt;
 
+pub use self::devices::{DeviceTypes, Environment, Limits};
 pub use self::features::{
-    Availability, AvailabilitySet, Capability, CapabilitySet, Environment, Extension, ExtensionSet, Version,
+    Availability, AvailabilitySet, Capability, CapabilitySet, Extension, ExtensionSet, Version,
 };
 pub use self::needs::{Importance, Need, Roles};
+use super::schema::{Predicates, TypeSet};
 
 include!(concat!(env!("OUT_DIR"), "/grammar.rs"));
 
@@ -36,23 +41,40 @@ impl Span {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct Set(u8);
 
+struct SetEntry {
+    name: Name,
+    predicates: Predicates,
+    is_non_semantic: bool,
+    is_numbered: bool,
+}
+
 impl Set {
     /// The instructions that need no import.
     pub const CORE: Set = Set(0);
 
     /// The set that is imported as `name`.
     pub fn from_name(name: &str) -> Option<Set> {
-        SETS.iter().position(|set| set.get() == name).map(|index| Set(index as u8))
+        SETS.iter().position(|set| set.name.get() == name).map(|index| Set(index as u8))
     }
 
     /// The name to import.
     pub fn name(self) -> &'static str {
-        SETS[self.index()].get()
+        SETS[self.index()].name.get()
     }
 
     /// Whether a driver may ignore its instructions.
     pub fn is_non_semantic(self) -> bool {
-        self.name().starts_with("NonSemantic.")
+        SETS[self.index()].is_non_semantic
+    }
+
+    /// Whether assemblers know its instructions only by their numbers.
+    pub fn is_numbered(self) -> bool {
+        SETS[self.index()].is_numbered
+    }
+
+    /// What holds of the devices that have it.
+    pub fn predicates(self) -> Predicates {
+        SETS[self.index()].predicates
     }
 
     /// A dense number, for side tables.

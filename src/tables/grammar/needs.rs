@@ -12,14 +12,14 @@ pub enum Importance {
     /// It is left out, also where it would only raise the version.
     Hint,
     /// It is left out.
-    Wish,
+    Requested,
     /// It is an error on OpenCL, and left out on Vulkan.
     OpenCLOnly,
 }
 
 /// A set of the groups of instructions in `td/requirements/roles.td`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Roles(pub(super) u32);
+pub struct Roles(pub(super) u64);
 
 impl Roles {
     /// Whether it holds any of `roles`.

@@ -2,10 +2,12 @@
 
 mod flags;
 mod opcode;
+mod predicates;
 mod rule;
 mod types;
 
 pub use self::flags::Flags;
 pub use self::opcode::{OpcodeInfo, OperandRule, ResultRule, Traits};
+pub use self::predicates::Predicates;
 pub use self::rule::{Expr, Filter, Function, Guard, Pattern, Rule, RuleTable, Shortcut, Term, Test};
 pub use self::types::TypeSet;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Flags, TypeSet};
+use super::{Flags, Predicates, TypeSet};
 
 /// A node of a tree whose children lie side by side in the same slice. The root is at 0.
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -160,8 +160,6 @@ pub enum Shortcut {
     Rename(u16),
     /// The operands are literals and the root's own, slot n being the n-th.
     Reorder(u16),
-    /// The longest way: the rule comes from a file, so all that it makes is checked.
-    Audit,
 }
 
 #[derive(Clone, Debug)]
@@ -172,8 +170,10 @@ pub struct Rule {
     pub set: u8,
     /// The name that finds it, in a named set.
     pub key: Cow<'static, str>,
-    pub on_opencl: bool,
-    pub on_vulkan: bool,
+    /// What it asks of the device by name.
+    pub predicates: Predicates,
+    /// It comes from a user's file, so all that it makes is checked.
+    pub is_users: bool,
     /// Flags that every matched instruction must have.
     pub needs: Flags,
     /// Flags that the root must not have.
@@ -193,6 +193,11 @@ impl Rule {
     /// Whether its pattern asks nothing of a register but its type.
     pub fn sees_only_types(&self) -> bool {
         !self.pattern[1..].iter().any(|term| matches!(term.kind, Pattern::Inst { .. } | Pattern::Again(_)))
+    }
+
+    /// Whether it applies or not whatever the device and the options are.
+    pub fn is_unconditional(&self) -> bool {
+        self.predicates == Predicates::default() && self.guards.iter().all(|guard| matches!(guard.test, Test::Holds(_)))
     }
 
     /// The opcode of the pattern's root; 0 in a named set.

@@ -48,7 +48,13 @@ bitflags::bitflags! {
 
 impl TypeSet {
     pub const ELEMENTS: TypeSet = TypeSet::from_bits_truncate(0xFFFF_FFFF);
+    /// The integers and the floats. `SignedInt` is neither: it is only the texel of an image.
+    pub const NUMBERS: TypeSet =
+        TypeSet::from_bits_truncate((Self::BF16.bits() << 1) - Self::I1.bits()).difference(Self::SignedInt);
     pub const SHAPES: TypeSet = TypeSet::from_bits_truncate(0xFFFF << 32);
     pub const SIGNS: TypeSet = TypeSet::Signed.union(TypeSet::Unsigned);
+    /// The shapes that are one length each, the longest first.
+    pub const LENGTHS: [(TypeSet, u32); 6] =
+        [(Self::V16, 16), (Self::V8, 8), (Self::V4, 4), (Self::V3, 3), (Self::V2, 2), (Self::Scalar, 1)];
     pub const GROUPS: [TypeSet; 3] = [TypeSet::ELEMENTS, TypeSet::SHAPES, TypeSet::SIGNS];
 }

@@ -1,7 +1,7 @@
 //! From TableGen text to tables. The build script includes this folder, so that built-in rules and those loaded at
 //! run time go through the same code.
 
-mod conditions;
+pub mod conditions;
 mod filter;
 pub mod opcodes;
 mod order;
@@ -9,7 +9,7 @@ mod pattern;
 pub mod reader;
 mod result;
 pub mod rules;
-mod scope;
+pub mod scope;
 pub mod types;
 
 use crate::tables::schema;

@@ -73,8 +73,7 @@ fn has_guard(owner: &Rule, guard: &Guard, other: &Rule, expected: bool) -> bool 
 
 /// Whether `a` applies wherever `b` does.
 fn covers(a: &Rule, b: &Rule) -> bool {
-    (a.on_opencl || !b.on_opencl)
-        && (a.on_vulkan || !b.on_vulkan)
+    b.predicates.implies(a.predicates)
         && b.needs.contains(a.needs)
         && b.forbids.contains(a.forbids)
         && a.guards.iter().all(|guard| has_guard(a, guard, b, guard.expected))
@@ -83,7 +82,7 @@ fn covers(a: &Rule, b: &Rule) -> bool {
 
 /// Whether both may apply to one instruction.
 fn overlap(a: &Rule, b: &Rule) -> bool {
-    ((a.on_opencl && b.on_opencl) || (a.on_vulkan && b.on_vulkan))
+    !a.predicates.contradicts(b.predicates)
         && !a.needs.intersects(b.forbids)
         && !b.needs.intersects(a.forbids)
         && !a.guards.iter().any(|guard| has_guard(a, guard, b, !guard.expected))

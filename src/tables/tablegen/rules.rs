@@ -6,17 +6,10 @@ use super::opcodes::traits;
 use super::order::{self, Ranked};
 use super::reader::{Record, Records, TdError};
 use super::result::Results;
-use super::schema::{Expr, Filter, Flags, Function, Rule, Shortcut, Traits};
-use super::scope::Scope;
+use super::schema::{Expr, Filter, Flags, Function, Predicates, Rule, Shortcut, Traits};
+use super::scope::{Numbering, Scope};
 use super::types::{def_field, def_list};
 use super::{conditions, filter, pattern};
-
-/// The numbers that the generated tables give to names.
-pub trait Numbering {
-    fn opcode(&self, name: &str) -> Option<u16>;
-    fn hook(&self, name: &str) -> Option<u16>;
-    fn rule_set(&self, name: &str) -> Option<u8>;
-}
 
 /// Compiles every rule that is defined in a file that `wanted` accepts.
 pub fn compile(
@@ -49,8 +42,8 @@ fn compile_rule(records: &Records, record: &Record, numbering: &dyn Numbering) -
         line: record.at.line,
         set: numbering.rule_set(&set.name).ok_or_else(|| record.error(format!("no pass applies `{}`", set.name)))?,
         key: key.to_owned().into(),
-        on_opencl: true,
-        on_vulkan: true,
+        predicates: Predicates::default(),
+        is_users: false,
         needs: Flags::empty(),
         forbids: Flags::empty(),
         filter: Filter::default(),
@@ -67,11 +60,12 @@ fn compile_rule(records: &Records, record: &Record, numbering: &dyn Numbering) -
     }
     if set.name == "Selections" {
         for op in &results.spirv_ops {
-            rule.on_opencl &= op.string("Set")? != "GLSL.std.450";
-            rule.on_vulkan &= op.string("Set")? != "OpenCL.std";
+            if let Some(set) = conditions::instruction_set(records, op.string("Set")?) {
+                rule.predicates = rule.predicates.and(conditions::predicates(records, numbering, set, "When")?);
+            }
         }
     }
-    if !rule.on_opencl && !rule.on_vulkan {
+    if rule.predicates.contradicts(rule.predicates) {
         return scope.fail("the rule applies to no target");
     }
     if set.bit("KeepsFlags")? {

@@ -4,9 +4,16 @@ use std::borrow::Cow;
 
 use super::opcodes::{operand_rules, traits};
 use super::reader::{Dag, Record, Records, TdError, Value};
-use super::rules::Numbering;
 use super::schema::{Rule, Term, Traits};
 use super::types::def;
+
+/// The numbers that the generated tables give to names.
+pub trait Numbering {
+    fn opcode(&self, name: &str) -> Option<u16>;
+    fn hook(&self, name: &str) -> Option<u16>;
+    fn predicate(&self, name: &str) -> Option<usize>;
+    fn rule_set(&self, name: &str) -> Option<u8>;
+}
 
 /// An argument of a dag, with its name.
 pub type Argument = (Value, Option<std::rc::Rc<str>>);

@@ -104,9 +104,9 @@ impl Attempt<'_> {
     /// `None` if the rule does not apply at this width.
     fn at(&mut self, width: u32) -> Result<Option<(Option<u32>, Verdict)>> {
         // Vulkan promises less of a result, so it is the harder target, unless the pattern is SPIR-V's too.
-        let on_both = self.rule.on_opencl && self.rule.on_vulkan && self.shape.has_spirv();
+        let on_both = self.rule.serves(false) && self.rule.serves(true) && self.shape.has_spirv();
         let mut worst = None;
-        for is_vulkan in [self.rule.on_vulkan].into_iter().chain(on_both.then_some(false)) {
+        for is_vulkan in [self.rule.serves(true)].into_iter().chain(on_both.then_some(false)) {
             for instance in self.shape.instances(width, &self.settings) {
                 let verdict = match query::build(self.rule, instance, &self.settings, is_vulkan) {
                     Ok(query) => self.ask(&query).map_err(|error| {

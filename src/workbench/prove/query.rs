@@ -66,8 +66,8 @@ fn unguarded(rule: &Rule) -> (Rule, Vec<bool>) {
     let guards = Vec::new().into();
     (
         Rule {
-            on_opencl: true,
-            on_vulkan: true,
+            predicates: Default::default(),
+            is_users: false,
             shortcut: Shortcut::None,
             guards,
             result: result.into(),

@@ -20,7 +20,7 @@ pub fn find<B: Bits>(operation: Operation, operands: &[Value<B>], is_vulkan: boo
             Pattern::Int(value) => operand.known() == Some(value as u64),
             _ => true,
         };
-        (if is_vulkan { rule.on_vulkan } else { rule.on_opencl })
+        rule.serves(is_vulkan)
             && operation.flags.contains(rule.needs)
             && (operands.len() == fixed || (operands.len() > fixed && terms.len() > fixed))
             && terms.iter().zip(operands).all(matches)

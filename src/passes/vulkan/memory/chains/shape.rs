@@ -9,7 +9,6 @@ use hashbrown::HashMap;
 
 use crate::ir::{Registry, StructType, Type, TypeData, round_up};
 use crate::passes::vulkan::memory::Length;
-use crate::tables::grammar::Situation;
 use crate::target::Device;
 
 /// The size of what ends in a run-time array.
@@ -108,7 +107,7 @@ pub struct Shapes {
 
 impl Shapes {
     pub fn new(device: &Device) -> Shapes {
-        Shapes { made: HashMap::new(), keeps_bfloats: device.meets(Situation::KeepsBFloats) }
+        Shapes { made: HashMap::new(), keeps_bfloats: Type::BF16.is_in(device.legal_types()) }
     }
 
     pub fn of(&mut self, registry: &Registry, ty: Type, style: Style) -> Arc<Shape> {

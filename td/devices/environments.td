@@ -1,12 +1,14 @@
 // What each --target-env takes. A capability that an allowed extension brings needs no entry here.
-#ifndef REQUIREMENTS_ENVIRONMENTS_TD
-#define REQUIREMENTS_ENVIRONMENTS_TD
-include "grammar/enumerants.td"
+#ifndef DEVICES_ENVIRONMENTS_TD
+#define DEVICES_ENVIRONMENTS_TD
+include "devices/predicates.td"
 
-class Environment<string spelling, bit isVulkan, int newestVersion> {
-  string Spelling = spelling;
-  bit IsVulkan = isVulkan;
+class Environment<string api, int major, int minor, int newestVersion, list<Predicate> predicates> {
+  string Spelling = api # major # "." # minor;
+  int Minor = minor;
+  // Of SPIR-V: 13 is 1.3.
   int NewestVersion = newestVersion;
+  list<Predicate> Predicates = predicates;
   // If not empty, the only core capabilities that it has.
   list<Enumerant> Only = [];
   // The capabilities that it lacks, with all that imply them.
@@ -15,6 +17,11 @@ class Environment<string spelling, bit isVulkan, int newestVersion> {
   list<Enumerant> Explicit = [];
   // Whether an image must have void texels, one sample, an access qualifier, and 0 for `Sampled`.
   bit PlainImages = 0;
+
+  // The limits, which `Limits` in src/tables/grammar/devices.rs explains.
+  int WordBits = 32;
+  int IndexBits = 64;
+  int PushConstantBytes = 0;
 }
 
 defvar OpenCL12Capabilities = [
@@ -27,32 +34,35 @@ defvar OpenCL20Capabilities = OpenCL12Capabilities # [
 ];
 defvar OpenCL22Capabilities = OpenCL20Capabilities # [Capability_SubgroupDispatch, Capability_PipeStorage];
 
-class OpenCLEnvironment<string spelling, int newestVersion, list<Enumerant> only>
-    : Environment<spelling, 0, newestVersion> {
+class OpenCLEnvironment<int major, int minor, int newestVersion, list<Enumerant> only>
+    : Environment<"opencl", major, minor, newestVersion, []> {
   let Only = only;
   let Without = [Capability_Shader];
   let Explicit = !if(!empty(only), [Capability_Kernel], [Capability_Kernel, Capability_ImageBasic]);
   let PlainImages = !not(!empty(only));
 }
 
-def : OpenCLEnvironment<"opencl1.2", 10, OpenCL12Capabilities>;
-def : OpenCLEnvironment<"opencl2.0", 10, OpenCL20Capabilities>;
-def : OpenCLEnvironment<"opencl2.1", 10, OpenCL20Capabilities>;
-def : OpenCLEnvironment<"opencl2.2", 12, OpenCL22Capabilities>;
+def : OpenCLEnvironment<1, 2, 10, OpenCL12Capabilities>;
+def : OpenCLEnvironment<2, 0, 10, OpenCL20Capabilities>;
+def : OpenCLEnvironment<2, 1, 10, OpenCL20Capabilities>;
+def : OpenCLEnvironment<2, 2, 12, OpenCL22Capabilities>;
 // A device says which versions and capabilities it takes. This is also the target of a kernel with no environment.
-def : OpenCLEnvironment<"opencl3.0", 16, []>;
+def : OpenCLEnvironment<3, 0, 16, []>;
 
-class VulkanEnvironment<string spelling, int newestVersion> : Environment<spelling, 1, newestVersion> {
+class VulkanEnvironment<int minor, int newestVersion, list<Predicate> predicates = []>
+    : Environment<"vulkan", 1, minor, newestVersion, !listconcat([Vulkan], predicates)> {
   let Without = [
     Capability_Kernel, Capability_Addresses, Capability_Linkage, Capability_Groups, Capability_AtomicStorage,
     Capability_SampledRect, Capability_UniformDecoration, Capability_ArbitraryPrecisionIntegersALTERA
   ];
   let Explicit = [Capability_Shader];
+  let IndexBits = 32;
+  let PushConstantBytes = 256;
 }
 
-def : VulkanEnvironment<"vulkan1.1", 13>;
-def : VulkanEnvironment<"vulkan1.2", 15>;
-def : VulkanEnvironment<"vulkan1.3", 16>;
-def : VulkanEnvironment<"vulkan1.4", 16>;
+def : VulkanEnvironment<1, 13>;
+def : VulkanEnvironment<2, 15>;
+def : VulkanEnvironment<3, 16, [HasLocalSizeId]>;
+def : VulkanEnvironment<4, 16, [HasLocalSizeId]>;
 
 #endif

@@ -11,12 +11,8 @@ use crate::ir::{Body, Flags, InstData, Operand, Registry, Stage, Type, Walk, fol
 use crate::tables::{Opcode, Traits, op};
 use crate::verify::{Checker, Items};
 
-const FILES: &[(&str, &str)] = &[
-    ("arithmetic.mir", include_str!("arithmetic.mir")),
-    ("atomics.mir", include_str!("atomics.mir")),
-    ("memory.mir", include_str!("memory.mir")),
-    ("opencl.mir", include_str!("opencl.mir")),
-];
+/// The name and the text of each file in `td/routines`.
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/routines.rs"));
 
 /// In a routine, a call of this name stands for the opcode or the routine that the caller's last operand names.
 const OPERATION: &str = "operation";

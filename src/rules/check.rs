@@ -5,25 +5,20 @@ use cranelift_entity::EntityRef;
 use super::evaluate::{Evaluated, Evaluator, Stop};
 use crate::base::{Block, Inst};
 use crate::ir::{Kind, Operand, Stage, Type};
-use crate::tables::schema::{Function, Shortcut};
+use crate::tables::schema::Function;
 use crate::tables::{Opcode, RuleSet, op};
 use crate::verify::{Checker, is_storable};
 
 impl Evaluator<'_> {
-    #[inline]
-    pub(super) fn is_audited(&self) -> bool {
-        self.rule.shortcut == Shortcut::Audit
-    }
-
     /// An instruction that is about to be folded or made.
     #[cold]
-    pub(super) fn audit(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Evaluated<()> {
+    pub(super) fn check_inst(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Evaluated<()> {
         let body = &*self.cursor.body;
         let registry = self.cursor.registry;
         if operands.contains(&self.root.into()) {
             return Err(self.mistake("uses the instruction that it replaces"));
         }
-        self.audit_type(ty)?;
+        self.check_exists(ty)?;
         let is_cast = matches!(op, op::G_ZEXT | op::G_SEXT | op::G_TRUNC | op::G_FPEXT | op::G_FPTRUNC);
         if is_cast && matches!(*operands, [only] if only.is_value() && self.cursor.type_of(only) == ty) {
             return Ok(());
@@ -37,7 +32,7 @@ impl Evaluator<'_> {
 
     /// A type that a function has computed, or that a number is to have.
     #[cold]
-    pub(super) fn audit_type(&self, ty: Type) -> Evaluated<()> {
+    pub(super) fn check_exists(&self, ty: Type) -> Evaluated<()> {
         let exists = match ty.kind() {
             // The legalizer computes in up to twice the width that it is given.
             Kind::Int | Kind::Signed => Type::checked_int(ty.bits().div_ceil(2).into()).is_ok(),
@@ -55,7 +50,7 @@ impl Evaluator<'_> {
 
     /// For the functions that make instructions.
     #[cold]
-    pub(super) fn audit_arguments(&self, function: Function, [x, y]: [Operand; 2]) -> Evaluated<()> {
+    pub(super) fn check_arguments(&self, function: Function, [x, y]: [Operand; 2]) -> Evaluated<()> {
         let [a, b] = [x, y].map(|operand| self.cursor.type_of(operand));
         let fits = match function {
             Function::Splat => x.is_value() && (a.is_numeric() || a.is_pointer() || !b.is_vector()),
@@ -68,7 +63,7 @@ impl Evaluator<'_> {
 
     /// What is to stand where only a value can.
     #[cold]
-    pub(super) fn audit_value(&self, value: Operand) -> Evaluated<()> {
+    pub(super) fn check_value(&self, value: Operand) -> Evaluated<()> {
         match value.is_value() && value != self.root.into() && !self.cursor.type_of(value).is_void() {
             true => Ok(()),
             false => Err(self.mistake("needs a value where it has a type, a literal, or nothing")),
@@ -77,7 +72,7 @@ impl Evaluator<'_> {
 
     /// Runs the rule, and checks all that it has made: hooks and functions make instructions too.
     #[cold]
-    pub(super) fn replace_root_audited(&mut self) -> Evaluated<()> {
+    pub(super) fn replace_root_checked(&mut self) -> Evaluated<()> {
         let since = self.cursor.body.inst_count();
         let flow = self.flow_of(self.root);
         let outcome = self.replace_root();
@@ -89,7 +84,7 @@ impl Evaluator<'_> {
             if self.flow_of(made) != Flow::None {
                 return Err(self.mistake(&format!("puts {} in the middle of a block", body[made].op)));
             }
-            self.audit(body[made].op, body[made].ty, &body.resolved_operands(made))?;
+            self.check_inst(body[made].op, body[made].ty, &body.resolved_operands(made))?;
         }
         let is_lost = body.block_of(self.root).is_none() && body.resolve(self.root.into()) == self.root.into();
         if is_lost && !matches!(body[self.root].ty, Type::VOID | Type::TOKEN) {

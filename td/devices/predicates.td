@@ -1,0 +1,33 @@
+// What rules and passes ask a device by name. Each environment lists the predicates that hold of it.
+// A rule has them among its conditions, and Rust asks `device.satisfies(Predicates::HasLocalSizeId)`.
+#ifndef DEVICES_PREDICATES_TD
+#define DEVICES_PREDICATES_TD
+
+include "classes/conditions.td"
+
+def Vulkan : Api;
+// As the negation of the other, so that a rule for each is known to leave no case open and none twice.
+def OpenCL : Api { Condition Negated = Vulkan; }
+
+// Each entry point may have a work-group size of its own that can be specialized.
+def HasLocalSizeId : Predicate;
+
+// A set of extended instructions, by the name to import, and the devices that have it.
+class InstructionSet<string name, list<Predicate> when = []> {
+  string Name = name;
+  list<Predicate> When = when;
+  // A driver may ignore its instructions. It needs SPIR-V 1.6 or SPV_KHR_non_semantic_info.
+  bit NonSemantic = 0;
+  // Assemblers know its instructions only by their numbers.
+  bit Numbered = 0;
+}
+
+def : InstructionSet<"OpenCL.std", [OpenCL]>;
+def : InstructionSet<"GLSL.std.450", [Vulkan]>;
+let NonSemantic = 1 in {
+  def : InstructionSet<"NonSemantic.Shader.DebugInfo.100">;
+  def : InstructionSet<"NonSemantic.DebugPrintf">;
+  def : InstructionSet<"NonSemantic.AuxData"> { let Numbered = 1; }
+}
+
+#endif
