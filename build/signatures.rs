@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::opcodes::{Names, type_set};
 use crate::tablegen::reader::{Dag, Record, Records, TdError, Value};
-use crate::tablegen::rules::Numbering;
+use crate::tablegen::scope::Numbering;
 use crate::tablegen::types::{self, def, def_list};
 
 /// What each operator takes: `c` a constraint, `s` a source, `n` a number, `t` a text, `e` an enumerant with its kind.

@@ -9,8 +9,8 @@ use crate::emit::{self, Output};
 use crate::front::{self, Module};
 use crate::ir::{self, Settings, Stage};
 use crate::passes::{Driver, Pass, UserPass};
-use crate::tables::Rules;
-use crate::target::{Device, Env, Extensions};
+use crate::tables::{RuleSet, Rules};
+use crate::target::{self, Device, Env, Extensions};
 
 /// Compiles modules to SPIR-V.
 ///
@@ -38,7 +38,7 @@ impl Compiler {
         let env = options.target_env.as_deref().map(str::parse).transpose().map_err(as_usage)?;
         let mut extensions = Extensions::default();
         options.extensions.iter().try_for_each(|list| extensions.apply(list)).map_err(as_usage)?;
-        options.triple.as_deref().map(Device::pointer_bits_of).transpose().map_err(as_usage)?;
+        options.triple.as_deref().map(target::pointer_bits).transpose().map_err(as_usage)?;
         Ok(Compiler { options, env, extensions, rules: Rules::default(), passes: Vec::new() })
     }
 
@@ -58,8 +58,12 @@ impl Compiler {
     /// # Errors
     /// If the input is malformed, is past a limit, or holds what SPIR-V cannot express.
     pub fn read(&self, name: &str, input: impl Into<Vec<u8>>) -> Result<Module> {
-        let settings_for = |triple: &str| Ok(self.settings_with(Device::new(triple, self.env, &self.extensions)?));
-        let mut module = front::read(name, input.into(), self.options.triple.as_deref(), settings_for)?;
+        let Options { auxdata, debug_info, explain, parallel, .. } = self.options;
+        let triple = self.options.triple.as_deref();
+        let intrinsics = self.rules.table(RuleSet::Intrinsics);
+        let extensions = self.extensions.allowed();
+        let settings = front::Settings { triple, intrinsics, extensions, auxdata, debug_info, explain, parallel };
+        let mut module = front::read(name, input.into(), &settings)?;
         self.driver(&module)?.check_input(&mut module)?;
         module.mir.env = self.env.or(module.mir.env);
         Ok(module)

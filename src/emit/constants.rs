@@ -185,7 +185,7 @@ impl Printer<'_> {
                 is_specialized = true;
                 self.decorate(id, Decoration::SpecId, &[spec_id.into()]).map(|()| id)?
             }
-            _ if op == op::OpUndef || op.name().starts_with("OpConstant") => {
+            _ if self.instruction_of(op)?.roles.has(Roles::DeclaresConstant) => {
                 self.write(Section::Globals, op, ty, operands)?
             }
             _ => {
@@ -210,7 +210,7 @@ impl Printer<'_> {
         let id = self.new_ids(1);
         let open = self.open(op::OpSpecConstantOp, ty, id)?;
         self.out.literal(instruction.number.into());
-        self.push_operands(instruction, 0, operands)?;
+        self.push_operands(instruction.name(), instruction.operands(), operands)?;
         self.close_into(Section::Globals, open).map(|()| id)
     }
 

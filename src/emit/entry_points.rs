@@ -11,7 +11,7 @@ use crate::base::{Const, Error, Func, Global, Result};
 use crate::ir::{ConstData, EntryPoint, ExecutionMode, Operand, Operands, Space, Symbol, Type};
 use crate::tables::grammar::spv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel};
 use crate::tables::grammar::{Capability, OperandKind, Version};
-use crate::tables::op;
+use crate::tables::{Predicates, op};
 
 /// What an entry point's call tree holds.
 #[derive(Default)]
@@ -172,7 +172,7 @@ impl Printer<'_> {
 
     /// Before Vulkan 1.3 a size that can be specialized is a constant for the whole module, which overrides `LocalSize`.
     fn without_local_size_id(&mut self, mode: u32, operands: Vec<Operand>) -> Result<(u32, Vec<Operand>)> {
-        if mode != Mode::LocalSizeId || !self.is_vulkan || self.device.env().data().newest_version >= Version::V1_6 {
+        if mode != Mode::LocalSizeId || !self.is_vulkan || self.device.satisfies(Predicates::HasLocalSizeId) {
             return Ok((mode, operands));
         }
         let as_constant = |&operand: &Operand| operand.as_const().or(operand.as_lit().map(|it| self.registry.u32(it)));

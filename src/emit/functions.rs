@@ -177,7 +177,7 @@ impl Printer<'_> {
             let data = &body[inst];
             let instruction = self.instruction_of(data.op)?;
             let may_be_plain = !(has_notes || precedes_branch || is_at_start && is_entry);
-            if may_be_plain && self.plain_inst(body, inst, instruction)? {
+            if may_be_plain && self.try_fast_path(body, inst, instruction)? {
                 is_at_start &= data.op == op::OpPhi;
                 continue;
             }

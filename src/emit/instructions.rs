@@ -1,12 +1,12 @@
 //! Encodes one instruction, with its operands as the grammar shapes them.
 
-use super::plain::ids_and_literals;
+use super::fast_path::ids_and_literals;
 use super::requirements::Cause;
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::base::{Error, Result};
-use crate::ir::{Kind, Operand, Type};
-use crate::tables::grammar::{self, Category, Count, Enumerant, Instruction, OperandKind, Set, Slot};
+use crate::base::{Error, Loc, Result};
+use crate::ir::{Kind, Operand, Slots, Type};
+use crate::tables::grammar::{self, Category, Enumerant, Instruction, OperandKind, Set, Slot};
 use crate::tables::{Opcode, op};
 
 /// An instruction that is being written at the end of the code.
@@ -130,7 +130,7 @@ impl Printer<'_> {
         let open = self.open_instruction(instruction, ty, result)?;
         let (ids, literals) = match ids_and_literals(instruction, operands) {
             Some((ids, literals)) if literals.iter().all(|literal| literal.as_lit().is_some()) => (ids, literals),
-            _ => return self.push_operands(instruction, 0, operands).and_then(|()| self.close(open)),
+            _ => return self.push_operands(instruction.name(), instruction.operands(), operands).and_then(|()| self.close(open)),
         };
         ids.iter().try_for_each(|&operand| self.push_id(operand))?;
         literals.iter().filter_map(|literal| literal.as_lit()).for_each(|word| self.out.literal(word));
@@ -150,7 +150,7 @@ impl Printer<'_> {
     pub fn annotate(&mut self, section: Section, op: Opcode, target: Id, operands: &[Operand]) -> Result<()> {
         let open = self.open_plain(op)?;
         self.out.id(target);
-        self.push_operands(open.instruction, 1, operands)?;
+        self.push_operands(open.instruction.name(), &open.instruction.operands()[1..], operands)?;
         self.close_into(section, open)
     }
 
@@ -161,14 +161,12 @@ impl Printer<'_> {
         open: Open,
         kind: OperandKind,
         enumerant: &'static Enumerant,
-        mut operands: &[Operand],
+        operands: &[Operand],
     ) -> Result<()> {
         self.require_enumerant(kind, enumerant);
         self.out.literal(enumerant.value);
-        match self.push_slots(enumerant.parameters(), &mut operands)? {
-            Some(()) if operands.is_empty() => self.close_into(section, open),
-            _ => Err(self.misshapen(enumerant.name(), enumerant.parameters())),
-        }
+        self.push_operands(enumerant.name(), enumerant.parameters(), operands)?;
+        self.close_into(section, open)
     }
 
     #[inline(always)]
@@ -181,73 +179,49 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Writes `operands`, which must fill exactly the slots of `instruction` from the `first` on.
+    /// Writes `operands`, which must fill exactly `shape`. A mask loses the dispensable bits that the device lacks.
     #[inline(never)]
-    pub fn push_operands(&mut self, instruction: &Instruction, first: usize, mut operands: &[Operand]) -> Result<()> {
-        match self.push_slots(&instruction.operands()[first..], &mut operands)? {
-            Some(()) if operands.is_empty() => Ok(()),
-            _ => Err(self.misshapen(instruction.name(), instruction.operands())),
-        }
-    }
-
-    #[cold]
-    fn misshapen(&self, owner: &str, slots: &[Slot]) -> Error {
-        let names: Vec<_> = slots.iter().map(Slot::to_string).collect();
-        Error::malformed(self.loc, format!("the operands of {owner} do not have the form ({})", names.join(", ")))
-    }
-
-    /// Takes operands for `slots` from the front of `rest`. `None` if they do not fit.
-    fn push_slots(&mut self, slots: &[Slot], rest: &mut &[Operand]) -> Result<Option<()>> {
-        for slot in slots {
-            let mut wanted = slot.count == Count::One || !rest.is_empty();
-            while wanted {
-                if self.push_slot(slot.kind, rest)?.is_none() {
-                    return Ok(None);
+    pub fn push_operands(&mut self, owner: &str, shape: &[Slot], operands: &[Operand]) -> Result<()> {
+        let mut slots = Slots::new(shape);
+        let mut left_out = Vec::new();
+        for (index, &operand) in operands.iter().enumerate() {
+            if left_out.contains(&index) {
+                continue;
+            }
+            let loc = self.loc;
+            let misshapen = || misshapen(loc, owner, shape);
+            let kind = slots.take().ok_or_else(misshapen)?;
+            match (kind, kind.category(), operand) {
+                (_, Category::Id, _) => self.push_id(operand)?,
+                (OperandKind::LiteralString, ..) => self.push_string(self.registry.str(operand.as_str().ok_or_else(misshapen)?))?,
+                (OperandKind::LiteralContextDependentNumber, _, Operand::Const(constant)) => {
+                    self.push_bits(self.registry.const_type(constant), self.registry.as_words(constant).ok_or_else(misshapen)?)
                 }
-                wanted = slot.count == Count::Repeated && !rest.is_empty();
+                (_, Category::Literal, _) => self.out.literal(self.word_of(operand).ok_or_else(misshapen)?),
+                (_, category, _) => {
+                    let mut word = self.word_of(operand).ok_or_else(misshapen)?;
+                    let mut parameters = index + 1..index + 1;
+                    for value in kind.values_in(word) {
+                        let enumerant = self.enumerant(kind, value)?;
+                        parameters = parameters.end..parameters.end + enumerant.parameters().len();
+                        if category == Category::BitEnum && self.device.leaves_out(enumerant) {
+                            word &= !value;
+                            left_out.extend(parameters.clone());
+                        } else {
+                            self.require_enumerant(kind, enumerant);
+                        }
+                    }
+                    self.out.literal(word);
+                    slots.add_parameters(kind, word);
+                }
             }
         }
-        Ok(Some(()))
-    }
-
-    #[inline]
-    fn push_slot(&mut self, kind: OperandKind, rest: &mut &[Operand]) -> Result<Option<()>> {
-        let category = kind.category();
-        if category == Category::Composite {
-            return self.push_slots(kind.parts(), rest);
-        }
-        let Some(&operand) = rest.split_off_first() else { return Ok(None) };
-        match (category, operand) {
-            (Category::Id, _) => self.push_id(operand).map(Some),
-            (Category::Literal, Operand::Str(text)) if kind == OperandKind::LiteralString => {
-                self.push_string(self.registry.str(text)).map(Some)
-            }
-            (Category::Literal, Operand::Lit(word)) if kind != OperandKind::LiteralString => {
-                self.out.literal(word);
-                Ok(Some(()))
-            }
-            (Category::Literal, _) => Ok(self.push_number(kind, operand)),
-            _ => match self.word_of(operand) {
-                Some(word) => self.push_enumerants(kind, word, rest),
-                None => Ok(None),
-            },
-        }
+        slots.missing().map_or(Ok(()), |_| Err(misshapen(self.loc, owner, shape)))
     }
 
     /// A literal, or a constant that fits in a word.
     pub fn word_of(&self, operand: Operand) -> Option<u32> {
         operand.as_lit().or_else(|| self.registry.as_bits(operand)?.try_into().ok())
-    }
-
-    fn push_number(&mut self, kind: OperandKind, operand: Operand) -> Option<()> {
-        match (kind, operand) {
-            (OperandKind::LiteralString, _) => None,
-            (OperandKind::LiteralContextDependentNumber, Operand::Const(constant)) => {
-                self.push_bits(self.registry.const_type(constant), self.registry.as_words(constant)?);
-                Some(())
-            }
-            _ => self.word_of(operand).map(|word| self.out.literal(word)),
-        }
     }
 
     fn push_bits(&mut self, ty: Type, chunks: &[u64]) {
@@ -273,30 +247,15 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Writes an enumerant or a mask, then the parameters. A mask loses the dispensable bits that the target lacks.
-    fn push_enumerants(&mut self, kind: OperandKind, word: u32, rest: &mut &[Operand]) -> Result<Option<()>> {
-        let position = self.out.len();
-        let mut kept = 0;
-        self.out.literal(0);
-        for value in kind.values_in(word) {
-            let enumerant = self.enumerant(kind, value)?;
-            if kind.category() == Category::BitEnum && self.device.leaves_out(enumerant) {
-                *rest = rest.get(enumerant.parameters().len()..).unwrap_or_default();
-                continue;
-            }
-            kept |= value;
-            self.require_enumerant(kind, enumerant);
-            if self.push_slots(enumerant.parameters(), rest)?.is_none() {
-                return Ok(None);
-            }
-        }
-        self.out.add_bits(position, kept);
-        Ok(Some(()))
-    }
-
     #[inline]
     pub fn enumerant(&self, kind: OperandKind, value: u32) -> Result<&'static Enumerant> {
         kind.enumerant(value)
             .ok_or_else(|| Error::malformed(self.loc, format!("SPIR-V has no {} {value}", kind.name())))
     }
+}
+
+#[cold]
+fn misshapen(loc: Loc, owner: &str, shape: &[Slot]) -> Error {
+    let names: Vec<_> = shape.iter().map(Slot::to_string).collect();
+    Error::malformed(loc, format!("the operands of {owner} do not have the form ({})", names.join(", ")))
 }

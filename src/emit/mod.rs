@@ -1,5 +1,12 @@
 //! Prints a selected module as SPIR-V, and works out what it needs of the target on the way.
 //!
+//! ```text
+//! %y: i64 = OpIAdd %x, 1    becomes           OpCapability Int64
+//!                                        %1 = OpTypeInt 64 0
+//!                                        %2 = OpConstant %1 1
+//!                                        %4 = OpIAdd %1 %3 %2
+//! ```
+//!
 //! One walk over the reachable functions does it all. A type, a constant or a variable is declared when something
 //! first refers to it, so nothing unused is printed. Ids are provisional until the sections are joined, which numbers
 //! them by first appearance: no handle shows in the output, and `spirv-as` gives the text the same ids.
@@ -10,6 +17,7 @@ mod debug;
 mod declarations;
 mod decorations;
 mod entry_points;
+mod fast_path;
 mod float_controls;
 mod functions;
 mod header;
@@ -18,7 +26,6 @@ mod limits;
 mod long_arrays;
 mod needs;
 mod output;
-mod plain;
 pub mod reflect;
 mod requirements;
 mod text;

@@ -8,19 +8,13 @@
 mod llvm;
 mod module;
 
+pub use self::llvm::Settings;
 pub use self::module::Module;
 pub(crate) use self::module::{Call, Origin};
 use crate::base::{Error, Loc, Result, limits};
-use crate::ir::Settings;
 use crate::{ir, verify};
 
-/// `triple` overrides the input's own. `settings_for` gives the settings for a triple.
-pub fn read(
-    name: &str,
-    bytes: Vec<u8>,
-    triple: Option<&str>,
-    settings_for: impl FnOnce(&str) -> Result<Settings>,
-) -> Result<Module> {
+pub fn read(name: &str, bytes: Vec<u8>, settings: &Settings) -> Result<Module> {
     let name = name.to_owned();
     let is_bitcode = llvm::is_bitcode(&bytes);
     let parsed = if bytes.len() > limits::INPUT_BYTES {
@@ -28,12 +22,9 @@ pub fn read(
     } else if let Some(reason) = llvm::foreign_reason(&bytes) {
         Err(Error::malformed(Loc::UNKNOWN, reason))
     } else if !is_bitcode && ir::text::is_mir(&bytes) {
-        ir::text::parse(&bytes, triple, &mut verify::Items::default())
+        ir::text::parse(&bytes, settings.triple, &mut verify::Items::default())
     } else {
-        llvm::read(&bytes, |own| {
-            let triple = triple.unwrap_or(own);
-            Ok((triple.to_owned(), settings_for(triple)?))
-        })
+        llvm::read(&bytes, settings)
     };
     let origin = if is_bitcode { Origin::Binary { name } } else { Origin::Text { name, text: bytes } };
     match parsed {

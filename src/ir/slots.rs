@@ -15,7 +15,9 @@ pub struct Slots(SmallVec<[Slot; 12]>);
 
 impl Slots {
     pub fn new(slots: &[Slot]) -> Slots {
-        Slots(slots.iter().rev().copied().collect())
+        let mut slots = SmallVec::from_slice(slots);
+        slots.reverse();
+        Slots(slots)
     }
 
     /// Those of a SPIR-V instruction; none for a generic one.

@@ -1,10 +1,10 @@
-//! Fits loop controls to the target.
+//! Fits loop controls to the device: for SPIR-V 1.0, `Unroll|PartialCount, 4` becomes `Unroll`.
 
 use crate::ir::{Operand, Operands};
 use crate::tables::grammar::OperandKind;
 use crate::target::Device;
 
-/// A loop control mask and its literals, without the bits that the target would not spend a version or an extension on.
+/// A loop control mask and its literals, without the bits that would cost a version or an unnamed extension.
 pub(super) fn usable_loop_control(control: &[Operand], device: &Device) -> Operands {
     let [Operand::Lit(mask), literals @ ..] = control else { return Operands::from_slice(&[Operand::Lit(0)]) };
     let kind = OperandKind::LoopControl;
@@ -14,7 +14,7 @@ pub(super) fn usable_loop_control(control: &[Operand], device: &Device) -> Opera
     let mut literals = literals.iter().copied();
     for bit in bits() {
         let own: Operands = literals.by_ref().take(bit.parameters().len()).collect();
-        if device.preferred().covers(&bit.availability) {
+        if device.free().covers(&bit.availability) {
             kept_mask |= bit.value;
             kept.extend(own);
         }

@@ -8,6 +8,7 @@ mod builtins;
 mod called_kernels;
 mod combine;
 mod driver;
+mod intrinsics;
 pub mod legalize;
 mod loop_control;
 mod opencl;

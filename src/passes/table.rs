@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{builtins, called_kernels, combine, legalize, opencl, select, vulkan};
+use super::{builtins, called_kernels, combine, intrinsics, legalize, opencl, select, vulkan};
 use crate::base::Result;
 use crate::ir::Stage::{Combine, Legalize, Prepare, Select};
 use crate::ir::{Module, Properties as P, Settings, Stage, transform};
@@ -43,6 +43,8 @@ macro_rules! passes {
 
 // The name, the stage, the API, [what it needs] -> [what it leaves true], the function, and a summary.
 static PASSES: &[Pass] = passes! {
+    "intrinsics" Prepare Both [] -> [] intrinsics::run,
+        "expands the intrinsics whose meaning depends on the device";
     "called-kernels" Prepare Both [] -> [] called_kernels::run,
         "splits a kernel that is also called into an entry point and a function";
     "boolean-arguments" Prepare OpenCL [] -> [] opencl::boolean_arguments::run,

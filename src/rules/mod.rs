@@ -14,6 +14,7 @@ mod evaluate;
 mod filter;
 mod functions;
 mod hooks;
+pub mod intrinsics;
 mod matcher;
 mod rewrite;
 pub mod routines;

@@ -33,7 +33,8 @@ impl Extensions {
         Ok(())
     }
 
-    pub(super) fn allowed(&self) -> ExtensionSet {
+    /// Those that are named and not forbidden.
+    pub fn allowed(&self) -> ExtensionSet {
         self.named.without(&self.forbidden)
     }
 

@@ -14,6 +14,7 @@ mod triple;
 pub use self::env::Env;
 pub use self::extensions::Extensions;
 use self::triple::Triple;
+pub use self::triple::pointer_bits;
 use crate::base::Result;
 use crate::tables::{Opcode, Predicates, TypeSet};
 use crate::tables::grammar::{
@@ -101,11 +102,6 @@ impl Device {
             preferred,
             utmost: Features::new(env, fixed.unwrap_or(newest), named.union(&unnamed)),
         })
-    }
-
-    /// The width of a pointer under `triple`.
-    pub fn pointer_bits_of(triple: &str) -> Result<u32> {
-        Ok(Triple::parse(triple)?.pointer_bits)
     }
 
     /// The environment.

@@ -48,6 +48,11 @@ impl Triple {
     }
 }
 
+/// The width of a pointer under `triple`.
+pub fn pointer_bits(triple: &str) -> Result<u32> {
+    Ok(Triple::parse(triple)?.pointer_bits)
+}
+
 fn parse_version(text: &str) -> Option<Version> {
     Version::from_minor(text.strip_prefix('v').unwrap_or(text).strip_prefix("1.")?.parse().ok()?)
 }

@@ -9,7 +9,8 @@ use super::{Verdict, at, constants, enumerant, is_like, is_storable, require};
 use crate::base::{Error, Func, Loc, Result};
 use crate::ir::analysis::calls;
 use crate::ir::text::type_name;
-use crate::ir::{Decoration, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol};
+use crate::tables::grammar::spv::ExecutionMode as Mode;
+use crate::ir::{ExecutionMode, Decoration, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol};
 use crate::tables::grammar::OperandKind;
 use crate::target::Env;
 
@@ -31,8 +32,14 @@ pub fn check(module: &Module) -> Result<()> {
     nodes_are_acyclic(module).map_err(at(Loc::UNKNOWN))
 }
 
-/// Refuses a shader where only kernels run.
+/// Refuses a shader where only kernels run, and a constructor where nothing would run it.
 pub fn entry_points(module: &Module, env: Env) -> Result<()> {
+    let runs_itself = |mode: &ExecutionMode| matches!(mode.mode, Mode::Initializer | Mode::Finalizer);
+    let constructor = module.functions.values().find(|it| it.entry.iter().flat_map(|it| &it.modes).any(runs_itself));
+    if let Some(constructor) = constructor.filter(|_| env.is_vulkan()) {
+        let message = "Vulkan cannot run `llvm.global_ctors` or `llvm.global_dtors`";
+        return Err(Error::unsupported(constructor.symbol.loc, message));
+    }
     let Some((func, shader)) = module.shaders().next().filter(|_| !env.is_vulkan()) else { return Ok(()) };
     let name = module.name_of(func);
     let message = format!("`{name}` is a shader, which {env} cannot run; `--target-env vulkan1.3` can");

@@ -57,7 +57,7 @@ use crate::front::{Call, Module, Origin};
 use crate::ir::{self, Flags};
 pub use crate::ir::{Linkage, Space};
 use crate::tables::op;
-use crate::target::Device;
+use crate::target;
 use crate::verify;
 
 /// Builds one [`Module`], a function at a time.
@@ -98,7 +98,7 @@ impl Builder {
     /// An empty module for a target triple, such as `spirv32` or `spirv64v1.4-unknown-unknown`.
     #[track_caller]
     pub fn with_triple(triple: &str) -> Builder {
-        let bits = Device::pointer_bits_of(triple);
+        let bits = target::pointer_bits(triple);
         let mut builder = Builder::around(ir::Module::new(triple.to_owned(), *bits.as_ref().unwrap_or(&64)));
         builder.attempt(|_| bits.map(drop));
         builder

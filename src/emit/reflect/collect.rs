@@ -15,8 +15,8 @@ use crate::ir::{
     TypeData,
 };
 use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddressingMode};
-use crate::tables::grammar::{OperandKind, Version};
-use crate::tables::op;
+use crate::tables::grammar::OperandKind;
+use crate::tables::{Predicates, op};
 use crate::target::Device;
 
 pub(crate) fn reflect(module: &Module, device: &Device, binary: &Binary) -> Reflection {
@@ -28,7 +28,7 @@ pub(crate) fn reflect(module: &Module, device: &Device, binary: &Binary) -> Refl
     };
     // Without `LocalSizeId`, the sizes of one entry point are those of all.
     let shared_size = entries().find_map(|(_, entry, _)| size_operands(entry, ExecutionMode::LocalSizeId));
-    let shared_size = shared_size.filter(|_| device.is_vulkan() && !device.has_version(Version::V1_6));
+    let shared_size = shared_size.filter(|_| device.is_vulkan() && !device.satisfies(Predicates::HasLocalSizeId));
     let collector = Collector { module, registry: &module.registry, device, shared_size };
     let needs = Needs::of_module(module, device, binary);
     let entry_points =

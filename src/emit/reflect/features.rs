@@ -11,8 +11,8 @@ use crate::base::Inst;
 use crate::emit::Binary;
 use crate::ir::{Body, Module, Operand, Registry, Space};
 use crate::tables::grammar::spv::ExecutionMode;
-use crate::tables::grammar::{OperandKind, Version};
-use crate::tables::op;
+use crate::tables::grammar::{self, OperandKind, Roles};
+use crate::tables::{Predicates, op};
 use crate::target::Device;
 
 struct DeviceNeed {
@@ -34,7 +34,7 @@ pub(super) struct Needs {
 
 impl Needs {
     pub fn of_module(module: &Module, device: &Device, binary: &Binary) -> Needs {
-        let version = device.env().name().strip_prefix("vulkan1.").and_then(|minor| minor.parse().ok());
+        let version = device.is_vulkan().then_some(device.env().data().minor);
         let mut causes = HashSet::<String>::new();
         for capability in &binary.capabilities {
             causes.extend(capability.implied().iter().chain([*capability]).map(|capability| capability.name().into()));
@@ -64,7 +64,7 @@ fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut
     let mut layouts = Layouts::default();
     for (func, globals) in &binary.interfaces {
         let mut modes = module.functions[*func].entry.iter().flat_map(|entry| &entry.modes);
-        if device.has_version(Version::V1_6) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
+        if device.satisfies(Predicates::HasLocalSizeId) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
             causes.insert("LocalSizeId".into());
         }
         for data in globals.iter().map(|&global| &registry.globals[global]) {
@@ -85,16 +85,16 @@ fn in_instructions(module: &Module, causes: &mut HashSet<String>) {
     let registry = &module.registry;
     for (body, inst) in module.bodies.values().flat_map(|body| body.all_insts().map(move |inst| (body, inst))) {
         causes.extend(by_operands(registry, body, inst));
-        let name = body[inst].op.name();
+        let Some(instruction) = grammar::instruction(body[inst].op.index()) else { continue };
         let mut types = body.operands(inst).iter().map(|&operand| body.type_of(registry, operand));
-        if name.starts_with("OpGroupNonUniform") {
+        if instruction.roles.has(Roles::SpansSubgroup) {
             causes.extend(types.map(|ty| format!("subgroup {:?}", ty.scalar())));
-        } else if name.starts_with("OpAtomic")
+        } else if instruction.roles.has(Roles::AccessesAtomically)
             && let Some(pointer) = types.next()
             && let Some(space) = pointer.space()
         {
             let ty = registry.pointee(pointer);
-            causes.insert(format!("{} {ty:?} {space:?}", if ty.is_float() { name } else { "OpAtomic" }));
+            causes.insert(format!("{} {ty:?} {space:?}", if ty.is_float() { instruction.name() } else { "OpAtomic" }));
         }
     }
 }

@@ -1,4 +1,6 @@
 //! Prints a module as assembly that `spirv-as` turns back into the same words.
+//!
+//! The words `0x00050080 1 4 3 2` become `%4 = OpIAdd %ulong %x %ulong_1`.
 
 mod names;
 mod numbers;
@@ -10,7 +12,8 @@ use hashbrown::HashMap;
 use self::names::Names;
 use self::numbers::Number;
 use super::words::HEADER_WORDS;
-use crate::tables::grammar::{Category, Count, Instruction, OperandKind, Set, Slot};
+use crate::ir::Slots;
+use crate::tables::grammar::{Category, Instruction, OperandKind, Set};
 use crate::tables::{Opcode, op};
 
 /// The column at which opcodes start.
@@ -102,7 +105,6 @@ impl Writer {
         self.number = Number::declared_by(parsed).or_else(|| self.numbers.get(&typed_by?).copied());
         self.numbers.extend(parsed.result.zip(self.number));
 
-        let mut rest = parsed.operands;
         match (parsed.op, parsed.operands) {
             (op::OpExtInstImport, mut name) => {
                 self.sets.extend(parsed.result.zip(Set::from_name(&take_string(&mut name))))
@@ -114,66 +116,54 @@ impl Writer {
             (op::OpSpecConstantOp, &[number, ref operands @ ..]) => return self.nested(Set::CORE, number, operands),
             _ => {}
         }
-        self.slots(parsed.instruction.operands(), &mut rest);
+        self.operands(parsed.instruction, parsed.operands);
     }
 
     /// The instruction inside `OpExtInst` or `OpSpecConstantOp`.
-    fn nested(&mut self, set: Set, number: u32, mut operands: &[u32]) {
+    fn nested(&mut self, set: Set, number: u32, operands: &[u32]) {
         let Some(instruction) = Instruction::by_number(set, number) else { return };
         if set == Set::CORE {
             _ = write!(self.text, " {}", &instruction.name()["Op".len()..]);
-        } else if set.name() == "NonSemantic.AuxData" {
-            // Assemblers know its instructions only by number.
+        } else if set.is_numbered() {
             _ = write!(self.text, " {number}");
         } else {
             _ = write!(self.text, " {}", instruction.name());
         }
-        self.slots(instruction.operands(), &mut operands);
+        self.operands(instruction, operands);
     }
 
     fn id(&mut self, id: u32) {
         _ = write!(self.text, " %{}", self.names.get(id));
     }
 
-    fn slots(&mut self, slots: &[Slot], rest: &mut &[u32]) {
-        for slot in slots {
-            while !rest.is_empty() {
-                self.operand(slot.kind, rest);
-                if slot.count != Count::Repeated {
-                    break;
+    fn operands(&mut self, instruction: &Instruction, mut rest: &[u32]) {
+        let mut slots = Slots::new(instruction.operands());
+        while let (Some(&word), Some(kind)) = (rest.first(), slots.take()) {
+            let text = match (kind, self.number) {
+                (OperandKind::LiteralString, _) => {
+                    format!("\"{}\"", take_string(&mut rest).replace('\\', "\\\\").replace('"', "\\\""))
                 }
-            }
+                (OperandKind::LiteralContextDependentNumber, Some(number)) => number.take(&mut rest),
+                (OperandKind::LiteralFloat, _) => Number::F32.take(&mut rest),
+                _ => {
+                    rest = &rest[1..];
+                    slots.add_parameters(kind, word);
+                    self.word(kind, word)
+                }
+            };
+            _ = write!(self.text, " {text}");
         }
     }
 
-    /// Takes one operand from `rest`, which is not empty.
-    fn operand(&mut self, kind: OperandKind, rest: &mut &[u32]) {
-        match (kind, kind.category(), self.number) {
-            (_, Category::Composite, _) => self.slots(kind.parts(), rest),
-            (OperandKind::LiteralString, ..) => {
-                _ = write!(self.text, " \"{}\"", take_string(rest).replace('\\', "\\\\").replace('"', "\\\""));
-            }
-            (OperandKind::LiteralContextDependentNumber, _, Some(number)) => {
-                _ = write!(self.text, " {}", number.take(rest));
-            }
-            (OperandKind::LiteralFloat, ..) => _ = write!(self.text, " {}", Number::F32.take(rest)),
-            (_, category, _) => {
-                let word = rest.split_off_first().copied().unwrap_or_default();
-                match category {
-                    Category::Id => self.id(word),
-                    Category::Literal => _ = write!(self.text, " {word}"),
-                    _ => self.enumerants(kind, word, rest),
-                }
+    fn word(&self, kind: OperandKind, word: u32) -> String {
+        match kind.category() {
+            Category::Id => format!("%{}", self.names.get(word)),
+            Category::Literal => word.to_string(),
+            category => {
+                // An empty mask has a name of its own.
+                let values = kind.values_in(word).chain((word == 0 && category == Category::BitEnum).then_some(0));
+                values.filter_map(|value| Some(kind.enumerant(value)?.name())).collect::<Vec<_>>().join("|")
             }
         }
-    }
-
-    fn enumerants(&mut self, kind: OperandKind, word: u32, rest: &mut &[u32]) {
-        // An empty mask has a name of its own.
-        let empty = (word == 0 && kind.category() == Category::BitEnum).then_some(0);
-        let enumerants = || kind.values_in(word).chain(empty).filter_map(|value| kind.enumerant(value));
-        let names: Vec<_> = enumerants().map(|enumerant| enumerant.name()).collect();
-        _ = write!(self.text, " {}", names.join("|"));
-        enumerants().for_each(|enumerant| self.slots(enumerant.parameters(), rest));
     }
 }

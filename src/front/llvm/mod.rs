@@ -1,5 +1,9 @@
 //! The LLVM IR reader: text and bitcode go straight to MIR, with no tree between.
 //!
+//! ```text
+//! %p = getelementptr float, ptr %a, i64 %i    becomes    %p = G_GEP %a, f32, %i
+//! ```
+//!
 //! `text` and `bitcode` know the two encodings, and `translate` knows what they mean.
 
 mod bitcode;
@@ -12,18 +16,29 @@ use std::borrow::Cow;
 pub use self::bitcode::is_bitcode;
 pub use self::foreign::by_signature as foreign_reason;
 use crate::base::{Error, Loc, Result};
-use crate::ir::{Module, Settings};
+use crate::ir::Module;
+use crate::tables::grammar::ExtensionSet;
+use crate::tables::schema::RuleTable;
 
 /// A name or a string. LLVM's are bytes in no particular encoding.
 type Bytes<'a> = Cow<'a, [u8]>;
 
-/// Turns a module's own triple into the one to compile for, with the settings that go with it.
-trait Configure: FnOnce(&str) -> Result<(String, Settings)> {}
-impl<F: FnOnce(&str) -> Result<(String, Settings)>> Configure for F {}
+/// What to read besides the code. The device is no part of it, so what has been read can be compiled for any.
+pub struct Settings<'a> {
+    /// It overrides the module's own.
+    pub triple: Option<&'a str>,
+    pub intrinsics: &'a RuleTable,
+    /// Those that the user has named. A hint that only another could carry is not worth the time to read it.
+    pub extensions: ExtensionSet,
+    pub auxdata: bool,
+    pub debug_info: bool,
+    pub explain: bool,
+    pub parallel: bool,
+}
 
-/// Reads a module of at most [`crate::base::limits::INPUT_BYTES`]. What is read of it depends on its target.
-pub fn read(input: &[u8], configure: impl FnOnce(&str) -> Result<(String, Settings)>) -> Result<Module> {
-    if is_bitcode(input) { bitcode::read(input, configure) } else { text::read(input, configure) }
+/// Reads a module of at most [`crate::base::limits::INPUT_BYTES`].
+pub fn read(input: &[u8], settings: &Settings) -> Result<Module> {
+    if is_bitcode(input) { bitcode::read(input, settings) } else { text::read(input, settings) }
 }
 
 fn shown(bytes: &[u8]) -> Cow<'_, str> {

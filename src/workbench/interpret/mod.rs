@@ -34,6 +34,7 @@ use self::machine::Interpreter;
 use crate::base::{Place, Result};
 use crate::front::Module;
 use crate::ir::Stage;
+use crate::tables::op;
 use crate::passes::Driver;
 
 /// One argument of a kernel.
@@ -120,6 +121,7 @@ impl Launch {
 fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> {
     let mir = &module.mir;
     let has_builtins = mir.live_functions().any(|(func, _)| mir.bodies[func].is_declaration())
+        || mir.bodies.values().any(|body| body.find_all(op::G_INTRINSIC).next().is_some())
         || mir.registry.live_globals().any(|(_, global)| global.init.is_none());
     let last = match mir.stage {
         // A kernel's arguments are half way to their bindings in the middle of the stage.

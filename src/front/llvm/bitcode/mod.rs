@@ -25,7 +25,7 @@ use super::translate::metadata::Attachment;
 use super::translate::module::ModuleBuilder;
 use super::translate::symbols::{self, FunctionHeader, GlobalValue, SymbolHeader, VariableHeader};
 use super::translate::types::space;
-use super::{Bytes, Configure, shown, unsupported};
+use super::{Bytes, Settings, shown, unsupported};
 use crate::base::{Func, Global, Result, parallel};
 use crate::ir::{ConstData, Linkage, Module, Operand};
 use hashbrown::HashMap;
@@ -43,10 +43,9 @@ pub fn is_bitcode(input: &[u8]) -> bool {
     matches!(input, [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..])
 }
 
-pub(super) fn read(input: &[u8], configure: impl Configure) -> Result<Module> {
+pub(super) fn read(input: &[u8], settings: &Settings) -> Result<Module> {
     let outline = Outline::scan(input)?;
-    let (triple, settings) = configure(&shown(&outline.triple))?;
-    let mut builder = ModuleBuilder::new(triple, &settings);
+    let mut builder = ModuleBuilder::new(&shown(&outline.triple), settings)?;
     builder.check_data_layout(&outline.data_layout, 0)?;
     let (tables, mut definitions) = Tables::read(&outline, &mut builder)?;
 
@@ -161,7 +160,7 @@ impl<'a> Tables<'a> {
         for mut block in blocks(BlockId::MetadataKind) {
             while block.next_record(&mut record)? {
                 let name: SmallVec<_> = record.rest(1).iter().map(|&field| field as u8).collect();
-                let hint = Hint::named(&name, &builder.settings.device);
+                let hint = Hint::named(&name, builder.settings);
                 self.kinds.insert(record.field(0)?, (name, hint));
             }
         }
@@ -221,7 +220,6 @@ impl<'a> Tables<'a> {
             let attributes = self.attributes.of(list, Subject::Parameter(position));
             symbols::param(
                 builder.site(at),
-                &builder.settings.device,
                 self.types.get(id, at)?,
                 self.types.pointee(id),
                 attributes,

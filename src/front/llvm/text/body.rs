@@ -174,7 +174,7 @@ impl<'a> BodyParser<'a, '_> {
             if self.parser.scanner.peek() != b'!' {
                 return Err(self.parser.scanner.expected("metadata, such as `!dbg !7`"));
             }
-            let hint = Hint::named(&self.parser.scanner.metadata_name(), &self.builder.around.settings.device);
+            let hint = Hint::named(&self.parser.scanner.metadata_name(), self.builder.around.settings);
             has_hints |= hint.is_some();
             match hint.zip(inst) {
                 Some((hint, inst)) => self.builder.attach(inst, hint, self.parser.node_reference()?)?,

@@ -20,7 +20,6 @@ use crate::front::llvm::translate::symbols::{self, FunctionHeader, GlobalValue, 
 use crate::front::llvm::translate::{builtin_types, intern};
 use crate::front::llvm::unsupported;
 use crate::ir::{Linkage, Param, Registry, Space};
-use crate::target::Device;
 
 /// SPIR-V allows a function fewer.
 const MOST_RESERVED_PARAMS: usize = 256;
@@ -137,7 +136,7 @@ impl<'a, 's> Declarations<'a, 's> {
         }
         parser.scanner.name()?;
         let Params { params, names, open_images, variadic } =
-            parser.params(&builder.settings.device, body.is_some())?;
+            parser.params(body.is_some())?;
         let mut trailer = trailer(&mut parser, &self.attribute_groups)?;
         attachments.append(&mut trailer.attachments);
         self.memo = std::mem::take(&mut parser.memo);
@@ -267,7 +266,7 @@ fn trailer<'a, 'g>(
 }
 
 impl<'a> Parser<'a, '_> {
-    fn params(&mut self, device: &Device, is_definition: bool) -> Result<Params<'a>> {
+    fn params(&mut self, is_definition: bool) -> Result<Params<'a>> {
         // The header has a comma for each but the last parameter, and few others.
         let room = (memchr::memchr_iter(b',', self.scanner.rest()).count() + 1).min(MOST_RESERVED_PARAMS);
         let names = Vec::with_capacity(if is_definition { room } else { 0 });
@@ -295,7 +294,7 @@ impl<'a> Parser<'a, '_> {
                     attributes.push(self.attribute()?);
                 }
             }
-            let mut param = symbols::param(site, device, ty, pointee, &attributes)?;
+            let mut param = symbols::param(site, ty, pointee, &attributes)?;
             let name = (self.scanner.peek() == b'%').then(|| self.scanner.name()).transpose()?;
             if is_definition {
                 param.name = name

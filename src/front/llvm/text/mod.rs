@@ -28,14 +28,14 @@ use self::scanner::Scanner;
 use super::translate::intern;
 use super::translate::module::ModuleBuilder;
 use super::translate::symbols::GlobalValue;
-use super::{Configure, foreign, past_limit, shown};
+use super::{Settings, foreign, past_limit, shown};
 use crate::base::{Error, Loc, Result, limits, parallel};
 use crate::ir::{Module, Registry, Type};
 
 /// Below this much text, threads cost more than they save.
 const PARALLEL_BYTES: usize = 2 << 20;
 
-pub(super) fn read(text: &[u8], configure: impl Configure) -> Result<Module> {
+pub(super) fn read(text: &[u8], settings: &Settings) -> Result<Module> {
     let start = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     let outline = Outline::scan(text, start).map_err(|error| {
         let fails_at_once = error.loc() == Loc::at(Scanner::new(text, start).at());
@@ -45,8 +45,7 @@ pub(super) fn read(text: &[u8], configure: impl Configure) -> Result<Module> {
     })?;
     let (triple, triple_at) =
         outline.triple.as_ref().map_or(("".into(), Loc::UNKNOWN), |(at, text)| (shown(text), Loc::at(*at)));
-    let (triple, settings) = configure(&triple).map_err(|error| error.or_at(triple_at))?;
-    let builder = ModuleBuilder::new(triple, &settings);
+    let builder = ModuleBuilder::new(&triple, settings).map_err(|error| error.or_at(triple_at))?;
     let named_types = outline.types.iter().map(|_| NamedType::default()).collect();
     let globals = outline.globals.iter().map(|_| OnceLock::new()).collect();
     Source { text, outline, named_types, globals }.read(builder)

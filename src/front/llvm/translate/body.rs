@@ -11,15 +11,16 @@ use super::module::Nodes;
 use super::operation::{Operation, Value, fast_math};
 use crate::base::limits::FREE_LANES;
 use crate::base::{Block, Func, Inst, Result};
-use crate::ir::{Body, Context, Flags, Function, History, Operand, Operands, Registry, Settings, Stage, Type};
+use crate::front::llvm::Settings;
+use crate::ir::{Body, Flags, Function, History, Operand, Operands, Registry, Stage, Type};
 use crate::rules::Rewriter;
-use crate::tables::{Opcode, RuleSet, op};
+use crate::tables::{Opcode, op};
 use crate::verify::Checker;
 
 /// All that bodies share. Any number of them can be built from it at once.
 #[derive(Clone, Copy)]
 pub(in crate::front::llvm) struct Surroundings<'m> {
-    pub settings: &'m Settings,
+    pub settings: &'m Settings<'m>,
     pub triple: &'m str,
     pub registry: &'m Registry,
     pub functions: &'m PrimaryMap<Func, Function>,
@@ -90,10 +91,7 @@ impl<'m> BodyBuilder<'m> {
             debug_records_follow: None,
             saw_context: false,
             lines: LineCache::default(),
-            rewriter: Rewriter::new(
-                Context::new(around.registry, around.functions, around.settings),
-                RuleSet::Intrinsics,
-            ),
+            rewriter: Rewriter::portable(around.registry, around.functions, around.settings.intrinsics),
             result: function.result,
             last_phi: SecondaryMap::new(),
             phi_count: 0,

@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 use super::types::within_limits;
 use crate::base::Result;
 use crate::front::llvm::{malformed, shown, unsupported};
-use crate::ir::{Kind, Operand, Operands, Registry, Type, TypeData, split_access};
+use crate::ir::{Kind, Operand, Operands, Registry, Slots, Type, TypeData, split_access};
 use crate::tables::grammar::spv::{AccessQualifier, StorageClass};
-use crate::tables::grammar::{self, Category, Count, OperandKind};
+use crate::tables::grammar::Category;
 use crate::tables::{Opcode, op};
 use crate::verify;
 
@@ -114,28 +114,20 @@ fn spirv_type(registry: &Registry, kind: &str, types: &[Type], numbers: &[u32]) 
 
 /// Fills the operands of `op` in order. A number becomes a constant where the grammar wants an id.
 fn by_grammar(registry: &Registry, op: Opcode, types: &[Type], numbers: &[u32]) -> Option<Type> {
-    let mut types = types.iter();
-    let mut numbers = numbers.iter();
+    let mut slots = Slots::of_opcode(op);
     let mut operands = Operands::new();
-    for slot in grammar::instruction(op.index())?.operands() {
-        let is_id = slot.kind.category() == Category::Id;
-        operands.push(match types.next() {
-            Some(&ty) if is_id && !ty.is_vector() && (ty.is_numeric() || ty.kind() == Kind::Void) => ty.into(),
-            Some(_) => return None,
-            None => match numbers.next() {
-                // Where the first operand is an id, it is the type of the elements.
-                Some(_) if is_id && operands.is_empty() => return None,
-                Some(&number) if is_id => registry.u32(number).into(),
-                Some(&number) if is_in_range(slot.kind, number) => Operand::Lit(number),
-                None if slot.count != Count::One => break,
-                _ => return None,
-            },
+    for &ty in types {
+        let is_element = !ty.is_vector() && (ty.is_numeric() || ty.kind() == Kind::Void);
+        operands.push((is_element && slots.take()?.category() == Category::Id).then_some(ty)?.into());
+    }
+    for &number in numbers {
+        let kind = slots.take()?;
+        operands.push(match kind.category() {
+            // Where the first operand is an id, it is the type of the elements.
+            Category::Id if !operands.is_empty() => registry.u32(number).into(),
+            Category::Literal => Operand::Lit(number),
+            _ => Operand::Lit(kind.enumerant(number)?.value),
         });
     }
-    let data = TypeData::Builtin { op, operands: operands[..].into() };
-    verify::intern_type(registry, data).ok().filter(|_| types.next().is_none() && numbers.next().is_none())
-}
-
-fn is_in_range(kind: OperandKind, number: u32) -> bool {
-    kind.enumerants().is_empty() || kind.enumerant(number).is_some()
+    verify::intern_type(registry, TypeData::Builtin { op, operands: operands[..].into() }).ok()
 }

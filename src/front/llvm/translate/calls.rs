@@ -5,9 +5,8 @@ use super::intrinsics::Intrinsic;
 use super::metadata::Metadata;
 use super::operation::{Value, fast_math};
 use super::{constants, intern, types};
-use crate::base::{Error, Func, Result, Str};
+use crate::base::{Func, Result, Str};
 use crate::ir::{Decoration, Flags, Kind, Operand, Operands, Type};
-use crate::tables::grammar::Extension;
 use crate::tables::grammar::spv::Decoration::SideEffectsINTEL;
 use crate::tables::{Opcode, op};
 
@@ -86,10 +85,6 @@ impl BodyBuilder<'_> {
 
     fn call_assembly(&mut self, assembly: Assembly, call: &Call<'_>) -> Result<Value> {
         let site = self.site;
-        if !self.around.settings.device.can_use(Extension::SPV_INTEL_inline_assembly) {
-            let message = "inline assembly needs `--spirv-ext=+SPV_INTEL_inline_assembly`";
-            return Err(Error::unsupported(site.loc(), message));
-        }
         site.require(!matches!(call.result.kind(), Kind::Function | Kind::Opaque), call.result, "a value or `void`")?;
         let params: Vec<Type> = call.arguments.iter().map(|argument| argument.ty).collect();
         let signature = types::function(site.registry, call.result, &params, site.at)?;

@@ -6,8 +6,8 @@ use super::metadata::{Metadata, MetadataNode, MetadataSource, NodeId};
 use super::{constants, intern};
 use crate::base::Result;
 use crate::front::llvm::{malformed, unsupported};
-use crate::ir::{Decoration, Operand, Registry};
-use crate::tables::grammar::{Category, Count, OperandKind};
+use crate::ir::{Decoration, Operand, Registry, Slots};
+use crate::tables::grammar::{Category, OperandKind};
 
 /// The decorations of a `!spirv.Decorations` list.
 pub(super) fn list(registry: &Registry, metadata: &dyn MetadataSource, id: NodeId) -> Result<Vec<Decoration>> {
@@ -33,19 +33,13 @@ pub(super) fn enumerant(
     let wrong =
         || malformed(node.at, format!("these are not the operands of the {} {}", kind.name(), enumerant.name()));
 
-    let mut given = node.operands().skip(position + 1);
+    let mut slots = Slots::new(enumerant.parameters());
     let mut operands = SmallVec::new();
-    for slot in enumerant.parameters() {
-        let count = match slot.count {
-            Count::One => 1,
-            Count::Optional => given.len().min(1),
-            Count::Repeated => given.len(),
-        };
-        for _ in 0..count {
-            operands.push(given.next().and_then(|given| operand(registry, slot.kind, given)).ok_or_else(wrong)?);
-        }
+    for given in node.operands().skip(position + 1) {
+        let Some(kind) = slots.take() else { break };
+        operands.push(operand(registry, kind, given).ok_or_else(wrong)?);
     }
-    Ok((number, operands))
+    slots.missing().map_or(Ok((number, operands)), |_| Err(wrong()))
 }
 
 fn literal(registry: &Registry, given: &Metadata<'_>) -> Option<u32> {

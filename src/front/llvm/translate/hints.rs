@@ -4,11 +4,11 @@ use super::body::{BodyBuilder, Surroundings};
 use super::decorations;
 use super::metadata::{Metadata, NodeId};
 use crate::base::{Inst, Node, Result};
+use crate::front::llvm::Settings;
 use crate::ir::{Cursor, Decoration, Flags, Operand, Type};
 use crate::tables::grammar::spv::{Decoration as Kind, LoopControl, SelectionControl};
-use crate::tables::grammar::{Extension, Version};
+use crate::tables::grammar::Extension;
 use crate::tables::{Opcode, op};
-use crate::target::Device;
 
 /// A kind of attachment that has a meaning in SPIR-V.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,8 +27,8 @@ pub(in crate::front::llvm) enum Hint {
 impl Hint {
     /// `None` for a kind that nothing in the output would show, so that its nodes are never read.
     #[inline]
-    pub fn named(kind: &[u8], device: &Device) -> Option<Hint> {
-        let with = |extension, hint| device.allows(extension).then_some(hint);
+    pub fn named(kind: &[u8], settings: &Settings) -> Option<Hint> {
+        let with = |extension, hint| settings.extensions.contains(extension).then_some(hint);
         match kind {
             b"dbg" => Some(Hint::Location),
             b"llvm.loop" => Some(Hint::Loop),
@@ -118,9 +118,8 @@ impl BodyBuilder<'_> {
     }
 }
 
-/// A `LoopControl` mask and its literals. It asks for no newer SPIR-V than the output has anyway.
+/// A `LoopControl` mask and its literals.
 fn loop_control(around: Surroundings<'_>, id: NodeId) -> Result<Vec<u32>> {
-    let device = &around.settings.device;
     let mut unrolling = 0;
     let mut partial_count = None;
     let mut dependency = None;
@@ -144,11 +143,11 @@ fn loop_control(around: Surroundings<'_>, id: NodeId) -> Result<Vec<u32>> {
         }
     }
     let mut control = vec![unrolling];
-    if let Some((bit, length)) = dependency.filter(|_| device.has_version(Version::V1_1)) {
+    if let Some((bit, length)) = dependency {
         control[0] |= bit;
         control.extend(length);
     }
-    if let Some(count) = partial_count.filter(|_| unrolling == LoopControl::Unroll && device.has_version(Version::V1_4))
+    if let Some(count) = partial_count.filter(|_| unrolling == LoopControl::Unroll)
     {
         control[0] |= LoopControl::PartialCount;
         control.push(count);

@@ -8,10 +8,12 @@ use super::operation::{FloatPredicate, Value, fast_math};
 use super::{intern, special_globals};
 use crate::base::{Result, Str};
 use crate::front::llvm::{shown, unsupported};
-use crate::ir::{Flags, Operand, Operands, Registry, Settings, Type};
-use crate::rules::NoHooks;
+use crate::front::llvm::Settings;
+use crate::ir::{Flags, Operand, Operands, Registry, Type};
+use crate::rules::{self, NoHooks};
+use crate::rules::intrinsics::{refusal, span_of_intrinsic, without_types};
 use crate::tables::schema::Rule;
-use crate::tables::{Opcode, RuleSet, op};
+use crate::tables::{Opcode, op};
 
 /// What the name of an intrinsic stands for.
 #[derive(Clone, Copy)]
@@ -40,9 +42,7 @@ impl Intrinsic {
 
     fn find(name: &[u8], registry: &Registry, settings: &Settings) -> Intrinsic {
         let full_name = shown(name);
-        let key = without_types(&full_name);
-        let table = settings.rules.table(RuleSet::Intrinsics);
-        match key {
+        match without_types(&full_name) {
             "llvm.memcpy" | "llvm.memcpy.inline" => Intrinsic::Memory(op::G_MEMCPY),
             "llvm.memmove" => Intrinsic::Memory(op::G_MEMMOVE),
             "llvm.memset" | "llvm.memset.inline" => Intrinsic::Memory(op::G_MEMSET),
@@ -54,25 +54,11 @@ impl Intrinsic {
             "llvm.experimental.convergence.loop" => Intrinsic::ConvergenceLoop,
             "llvm.var.annotation" | "llvm.ptr.annotation" => Intrinsic::Annotation,
             _ => {
-                // A part of the name proper may look like a type, as in `llvm.foo.i8packed.i32`.
-                let ends = full_name.match_indices('.').map(|(end, _)| end).chain([full_name.len()]);
-                let keys = ends.filter(|&end| end >= key.len()).take(3).map(|end| &full_name[..end]);
-                let span = keys.map(|key| table.span_of(key)).filter(|span| !span.is_empty()).last().unwrap_or(0..0);
+                let span = span_of_intrinsic(settings.intrinsics, &full_name);
                 Intrinsic::Rules { name: intern(registry, name), first: span.start as u32, count: span.len() as u32 }
             }
         }
     }
-}
-
-/// An intrinsic's name without the types that tell its overloads apart.
-fn without_types(name: &str) -> &str {
-    let is_type = |part: &str| {
-        let has_number =
-            |prefix: &&str| part.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric));
-        ["i", "f", "bf", "p", "v", "nxv", "a"].iter().any(has_number)
-            || ["s_", "sl_", "f_", "tspirv"].iter().any(|prefix| part.starts_with(prefix))
-    };
-    name.match_indices('.').map(|(end, _)| end).find(|&end| is_type(&name[end + 1..])).map_or(name, |end| &name[..end])
 }
 
 impl BodyBuilder<'_> {
@@ -120,18 +106,21 @@ impl BodyBuilder<'_> {
             site.require_sized(call.result)?;
         }
         let rules = &self.rewriter.table().rules[first as usize..][..count as usize];
-        let arguments: Operands = call.arguments.iter().map(|argument| argument.operand).collect();
         let flags = fast_math(call.flags, call.result) | self.rounding(call.metadata)?;
-        let root = self.emit(op::G_ROUTINE, flags, call.result, &arguments)?.operand;
-        if let Operand::Reg(inst) = root
-            && self.rewriter.rewrite_by(rules, &mut self.body, inst, None, &mut NoHooks)?
+        let operands: Operands = [name.into()].into_iter().chain(call.arguments.iter().map(|it| it.operand)).collect();
+        let root = self.emit(op::G_INTRINSIC, flags, call.result, &operands)?;
+        if !rules.iter().all(Rule::is_unconditional) {
+            return Ok(root);
+        }
+        let arguments = rules::Call { arguments: &operands[1..], signs: &[] };
+        if let Operand::Reg(inst) = root.operand
+            && self.rewriter.rewrite_by(rules, &mut self.body, inst, Some(arguments), &mut NoHooks)?
         {
             // Extracting folds if the composite was built from its members.
             self.saw_context |= self.body[inst].op == op::G_EXTRACT || !rules.iter().all(Rule::sees_only_types);
-            return Ok(Value { operand: self.body.resolve(root), ty: call.result });
+            return Ok(Value { operand: self.body.resolve(root.operand), ty: call.result });
         }
-        let why = if rules.is_empty() { "" } else { ", with these types and modes," };
-        Err(unsupported(site.at, &format!("the intrinsic `{}`{why}", site.registry.str(name))))
+        Err(refusal(site.registry.str(name), rules, site.loc()))
     }
 
     /// The rounding that a constrained intrinsic asks for. No GPU has a dynamic mode, so that one is the default.

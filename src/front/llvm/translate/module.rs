@@ -12,9 +12,11 @@ use super::metadata::{Attachment, Metadata, MetadataSource, NodeId};
 use super::{Site, debug, decorations, entry_points, intern};
 use crate::base::{Func, Global, Node, Result, Str};
 use crate::front::llvm::{malformed, shown};
-use crate::ir::{Module, NodeData, Operand, Registry, Settings, Type};
+use crate::front::llvm::Settings;
+use crate::ir::{Module, NodeData, Operand, Registry, Type};
 use crate::tables::Opcode;
 use crate::tables::grammar::spv::{AccessQualifier, SourceLanguage};
+use crate::target::pointer_bits;
 
 /// The module's nodes while it is read. Bodies add to them, so they are behind a lock.
 #[derive(Default)]
@@ -48,7 +50,7 @@ impl Nodes {
 }
 
 pub(in crate::front::llvm) struct ModuleBuilder<'r> {
-    pub settings: &'r Settings,
+    pub settings: &'r Settings<'r>,
     pub module: Module,
     nodes: Mutex<Nodes>,
     stated_access: Vec<StatedAccess>,
@@ -56,14 +58,15 @@ pub(in crate::front::llvm) struct ModuleBuilder<'r> {
 }
 
 impl<'r> ModuleBuilder<'r> {
-    pub fn new(triple: String, settings: &'r Settings) -> Self {
-        ModuleBuilder {
+    pub fn new(triple: &str, settings: &'r Settings) -> Result<Self> {
+        let triple = settings.triple.unwrap_or(triple);
+        Ok(ModuleBuilder {
             settings,
-            module: Module::new(triple, settings.device.pointer_bits()),
+            module: Module::new(triple.to_owned(), pointer_bits(triple)?),
             nodes: Mutex::default(),
             stated_access: Vec::new(),
             foreign_layout: None,
-        }
+        })
     }
 
     /// Which references of debug information are cut, to leave no cycle, depends on the order in which bodies are read.

@@ -60,9 +60,6 @@ impl ModuleBuilder<'_> {
         if callees.is_empty() {
             return Ok(());
         }
-        if self.settings.device.is_vulkan() {
-            return Err(Error::unsupported(loc, "Vulkan cannot run `llvm.global_ctors` or `llvm.global_dtors`"));
-        }
         callees.sort_by_key(|&(priority, _)| priority);
         let name = if mode == Mode::Initializer {
             "__spirv_global_ctors"

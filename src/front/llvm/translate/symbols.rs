@@ -7,8 +7,6 @@ use super::{Site, entry_points, intern};
 use crate::base::{Const, Func, Global, Result, Str};
 use crate::ir::{ConstData, Decoration, Function, GlobalData, Linkage, Operand, Param, Space, Symbol, Type};
 use crate::tables::grammar::spv::{Decoration as Kind, FunctionControl, FunctionParameterAttribute as Passing};
-use crate::tables::grammar::{Extension, Version};
-use crate::target::Device;
 
 /// What a name with `@` stands for.
 #[derive(Clone, Copy)]
@@ -73,7 +71,7 @@ impl ModuleBuilder<'_> {
         let mut function = Function::new(self.symbol(&header.symbol), header.result, header.params);
         function.symbol.attributes = self.aux_attributes(header.attributes, header.symbol.is_definition);
         function.variadic = header.variadic;
-        function.control = function_control(header.attributes, &self.settings.device);
+        function.control = function_control(header.attributes);
         if header.result.is_int() {
             function
                 .symbol
@@ -127,7 +125,6 @@ impl ModuleBuilder<'_> {
 /// A parameter of type `ty`, which with typed pointers has a `pointee`.
 pub(in crate::front::llvm) fn param(
     site: Site<'_>,
-    device: &Device,
     ty: Type,
     pointee: Option<Type>,
     attributes: &[Attribute<'_>],
@@ -142,7 +139,7 @@ pub(in crate::front::llvm) fn param(
             (b"align", &AttributeValue::Number(bytes)) if is_address => {
                 Some(word(Kind::Alignment, site.alignment(bytes)?))
             }
-            (b"dereferenceable", &AttributeValue::Number(bytes)) if is_address && device.has_version(Version::V1_1) => {
+            (b"dereferenceable", &AttributeValue::Number(bytes)) if is_address => {
                 bytes.try_into().ok().map(|bytes| word(Kind::MaxByteOffset, bytes))
             }
             (b"byval" | b"sret", &AttributeValue::Type(pointee)) => {
@@ -178,18 +175,14 @@ fn passing(attribute: &Attribute<'_>, ty: Type) -> Option<Decoration> {
     Some(Decoration::new(Kind::FuncParamAttr, &[Operand::Lit(passing)]))
 }
 
-fn function_control(attributes: &[Attribute<'_>], device: &Device) -> u32 {
+fn function_control(attributes: &[Attribute<'_>]) -> u32 {
     let mut control = 0;
     for attribute in attributes {
         control |= match (&*attribute.name, &attribute.value) {
             (_, AttributeValue::Quoted(_)) => 0,
             (b"alwaysinline", _) => FunctionControl::Inline,
             (b"noinline", _) => FunctionControl::DontInline,
-            (b"optnone", _)
-                if device.allows(Extension::SPV_EXT_optnone) || device.allows(Extension::SPV_INTEL_optnone) =>
-            {
-                FunctionControl::OptNoneEXT
-            }
+            (b"optnone", _) => FunctionControl::OptNoneEXT,
             (b"readnone", _) => FunctionControl::Const,
             (b"readonly", _) => FunctionControl::Pure,
             (b"memory", AttributeValue::Spelled(effects)) => {

@@ -51,7 +51,7 @@ impl Context<'_> {
             (op::G_GEP | op::G_ALLOCA, None) => Some(Type::I32),
             (op::G_CONSTRUCT, None) => self.stated.and_then(|ty| self.registry.member(ty, index as u64)),
             (op::G_CALL, None) => self.callee().and_then(|callee| callee.params.get(index - 1)).map(|param| param.ty),
-            (op::G_ROUTINE | op::G_CALL_INDIRECT, None) => None,
+            (op::G_ROUTINE | op::G_INTRINSIC | op::G_CALL_INDIRECT, None) => None,
             _ if self.is_extended_maths() => {
                 (0..self.written.len()).find_map(|other| self.known(other)).or(self.stated)
             }

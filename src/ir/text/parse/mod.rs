@@ -18,7 +18,7 @@ use crate::base::{Const, Error, Func, Global, Loc, Node, Result, Str, limits};
 use crate::ir::{Body, Function, GlobalData, Linkage, Module, NodeData, Operand, Registry, Symbol, Type, TypeData};
 use crate::tables::grammar::OperandKind;
 use crate::tables::op;
-use crate::target::Device;
+use crate::target;
 
 /// What the `$names` and `&names` in a routine stand for.
 pub trait Template {
@@ -86,7 +86,7 @@ fn header(tokens: &mut Tokens, triple: Option<&str>) -> Result<Module> {
     let target_at = tokens.next.loc();
     let written = if tokens.eat("target")? { tokens.string()? } else { Cow::Borrowed("") };
     let mut pointer_bits =
-        Device::pointer_bits_of(triple.unwrap_or(&written)).map_err(|error| error.or_at(target_at))?;
+        target::pointer_bits(triple.unwrap_or(&written)).map_err(|error| error.or_at(target_at))?;
     if tokens.eat("pointer_bits")? {
         let token = tokens.next;
         pointer_bits = Some(tokens.number()?)

@@ -18,7 +18,7 @@ use crate::ir::{
     Type,
 };
 use crate::tables::grammar::{Category, OperandKind};
-use crate::target::Device;
+use crate::target;
 
 /// Appends to a `String`, which cannot fail.
 macro_rules! put {
@@ -184,7 +184,7 @@ impl<'a> Printer<'a> {
     fn header(&self, out: &mut String, module: &Module) {
         put!(out, "{MAGIC} {VERSION}\ntarget ");
         string(out, &module.triple);
-        if Device::pointer_bits_of(&module.triple).ok() != Some(self.registry.pointer_bits()) {
+        if target::pointer_bits(&module.triple).ok() != Some(self.registry.pointer_bits()) {
             put!(out, "\npointer_bits {}", self.registry.pointer_bits());
         }
         put!(out, "\nstage {}", module.stage);

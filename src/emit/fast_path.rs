@@ -25,7 +25,7 @@ pub fn ids_and_literals<'o>(
 impl Printer<'_> {
     /// Prints `inst` if there is no more to that than writing its words, as with most.
     #[inline(always)]
-    pub fn plain_inst(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<bool> {
+    pub fn try_fast_path(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) -> Result<bool> {
         let data = &body[inst];
         let roles = instruction.roles;
         if roles.has(Roles::PrecedesBranch | Roles::LocatesVariable)

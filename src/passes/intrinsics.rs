@@ -1,0 +1,39 @@
+//! Expands the intrinsics whose rules depend on the device, which the readers do not know.
+//!
+//! ```text
+//! %y: f32 = G_INTRINSIC "llvm.spv.frac.f32", %x    becomes, for Vulkan,    %y: f32 = GL_Fract %x
+//! ```
+
+use cranelift_entity::EntityRef;
+
+use crate::base::{Error, Inst, Result};
+use crate::ir::{Module, Operand, Settings, Stage};
+use crate::rules::intrinsics::{refusal, span_of_intrinsic};
+use crate::rules::{Call, NoHooks, Rewriter};
+use crate::tables::{RuleSet, op};
+use crate::verify::Checker;
+
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    module.for_each_body(settings, |(): &mut (), cx, func, body| {
+        for call in body.find_all(op::G_INTRINSIC).collect::<Vec<_>>() {
+            let operands = body.resolved_operands(call);
+            let name = operands[0].as_str().map_or("", |name| cx.registry.str(name));
+            let mut rewriter = Rewriter::new(cx, RuleSet::Intrinsics);
+            let rules = &rewriter.table().rules[span_of_intrinsic(rewriter.table(), name)];
+            let arguments = Call { arguments: &operands[1..], signs: &[] };
+            let since = body.inst_count();
+            let takes_values = arguments.arguments.iter().copied().all(Operand::is_value);
+            if !takes_values || !rewriter.rewrite_by(rules, body, call, Some(arguments), &mut NoHooks)? {
+                return Err(refusal(name, rules, body[call].loc));
+            }
+            // The types are the input's, and all that follows trusts them.
+            let result = cx.functions[func].result;
+            let checker = Checker { registry: cx.registry, functions: cx.functions, body, result, stage: Stage::Read };
+            for made in (since..body.inst_count()).map(Inst::new).chain([call]).filter(|&it| body.block_of(it).is_some()) {
+                let checked = checker.inst(body[made].op, body[made].ty, &body.resolved_operands(made));
+                checked.map_err(|why| Error::malformed(body[call].loc, why))?;
+            }
+        }
+        Ok(())
+    })
+}
