@@ -130,7 +130,11 @@ impl Printer<'_> {
         let open = self.open_instruction(instruction, ty, result)?;
         let (ids, literals) = match ids_and_literals(instruction, operands) {
             Some((ids, literals)) if literals.iter().all(|literal| literal.as_lit().is_some()) => (ids, literals),
-            _ => return self.push_operands(instruction.name(), instruction.operands(), operands).and_then(|()| self.close(open)),
+            _ => {
+                return self
+                    .push_operands(instruction.name(), instruction.operands(), operands)
+                    .and_then(|()| self.close(open));
+            }
         };
         ids.iter().try_for_each(|&operand| self.push_id(operand))?;
         literals.iter().filter_map(|literal| literal.as_lit()).for_each(|word| self.out.literal(word));
@@ -193,10 +197,13 @@ impl Printer<'_> {
             let kind = slots.take().ok_or_else(misshapen)?;
             match (kind, kind.category(), operand) {
                 (_, Category::Id, _) => self.push_id(operand)?,
-                (OperandKind::LiteralString, ..) => self.push_string(self.registry.str(operand.as_str().ok_or_else(misshapen)?))?,
-                (OperandKind::LiteralContextDependentNumber, _, Operand::Const(constant)) => {
-                    self.push_bits(self.registry.const_type(constant), self.registry.as_words(constant).ok_or_else(misshapen)?)
+                (OperandKind::LiteralString, ..) => {
+                    self.push_string(self.registry.str(operand.as_str().ok_or_else(misshapen)?))?
                 }
+                (OperandKind::LiteralContextDependentNumber, _, Operand::Const(constant)) => self.push_bits(
+                    self.registry.const_type(constant),
+                    self.registry.as_words(constant).ok_or_else(misshapen)?,
+                ),
                 (_, Category::Literal, _) => self.out.literal(self.word_of(operand).ok_or_else(misshapen)?),
                 (_, category, _) => {
                     let mut word = self.word_of(operand).ok_or_else(misshapen)?;

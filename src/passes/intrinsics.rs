@@ -29,7 +29,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
             // The types are the input's, and all that follows trusts them.
             let result = cx.functions[func].result;
             let checker = Checker { registry: cx.registry, functions: cx.functions, body, result, stage: Stage::Read };
-            for made in (since..body.inst_count()).map(Inst::new).chain([call]).filter(|&it| body.block_of(it).is_some()) {
+            for made in
+                (since..body.inst_count()).map(Inst::new).chain([call]).filter(|&it| body.block_of(it).is_some())
+            {
                 let checked = checker.inst(body[made].op, body[made].ty, &body.resolved_operands(made));
                 checked.map_err(|why| Error::malformed(body[call].loc, why))?;
             }

@@ -64,8 +64,10 @@ impl<'a> Evaluator<'a> {
         Some(match test {
             Test::Optimizing => settings?.optimize,
             Test::Version(major, minor) => major == 1 && minor <= device?.free().version.minor(),
-            Test::Allowed(name) => { let device = device?;
-Extension::from_name(&self.rule.strings[usize::from(name)]).is_some_and(|it| device.allows(it)) }
+            Test::Allowed(name) => {
+                let device = device?;
+                Extension::from_name(&self.rule.strings[usize::from(name)]).is_some_and(|it| device.allows(it))
+            }
             Test::Supports(op) => device?.supports(Opcode(op)),
             Test::CanEmit(op) => device?.can_emit(Opcode(op)),
             Test::Offers(value) => device?.has_capability(Capability::from_value(value)?),

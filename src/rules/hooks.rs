@@ -32,4 +32,3 @@ impl Hooks for NoHooks {
         Ok(Hooked::Declined)
     }
 }
-

@@ -102,10 +102,8 @@ impl<'a> Rewriter<'a> {
     fn fits(&mut self, rule: &Rule, body: &mut Body, inst: Inst) -> bool {
         self.matches(rule, body, inst, None) && {
             let cursor = Cursor::before(body, self.registry, inst);
-            Evaluator::new(cursor, self.functions, rule, inst, &mut self.bindings, &mut |_, _, _| {
-                Ok(Hooked::Declined)
-            })
-            .passes_guards(self.settings)
+            Evaluator::new(cursor, self.functions, rule, inst, &mut self.bindings, &mut |_, _, _| Ok(Hooked::Declined))
+                .passes_guards(self.settings)
         }
     }
 
@@ -139,9 +137,7 @@ impl<'a> Rewriter<'a> {
         match if call.is_some() { Shortcut::None } else { rule.shortcut } {
             Shortcut::Rename(op) => body[inst].op = Opcode(op),
             Shortcut::Reorder(op) => reorder(rule, body, inst, Opcode(op), &mut self.bindings.rest),
-            Shortcut::None
-                if self.matches(rule, body, inst, call) && self.evaluate(rule, body, inst, hooks)? =>
-            {
+            Shortcut::None if self.matches(rule, body, inst, call) && self.evaluate(rule, body, inst, hooks)? => {
                 let is_orphan = |term: &Term<Pattern>| matches!(term.kind, Pattern::Inst { .. }) && term.slot == 0;
                 self.left_dead_code |= rule.pattern[1..].iter().any(is_orphan);
             }

@@ -37,7 +37,11 @@ impl Rules {
 impl Rule {
     /// Whether it can apply on some device of Vulkan, or of OpenCL.
     pub fn serves(&self, is_vulkan: bool) -> bool {
-        if is_vulkan { !self.predicates.contradicts(Predicates::Vulkan) } else { !self.predicates.implies(Predicates::Vulkan) }
+        if is_vulkan {
+            !self.predicates.contradicts(Predicates::Vulkan)
+        } else {
+            !self.predicates.implies(Predicates::Vulkan)
+        }
     }
 }
 

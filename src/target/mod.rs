@@ -16,10 +16,10 @@ pub use self::extensions::Extensions;
 use self::triple::Triple;
 pub use self::triple::pointer_bits;
 use crate::base::Result;
-use crate::tables::{Opcode, Predicates, TypeSet};
 use crate::tables::grammar::{
-    self, Availability, Capability, CapabilitySet, Extension, ExtensionSet, DeviceTypes, Limits, Set, Version,
+    self, Availability, Capability, CapabilitySet, DeviceTypes, Extension, ExtensionSet, Limits, Set, Version,
 };
+use crate::tables::{Opcode, Predicates, TypeSet};
 
 /// Kernel drivers commonly stop here, so only input that has no other way goes past it unasked.
 const NEWEST_COMMON_VERSION: Version = Version::V1_4;
@@ -224,7 +224,8 @@ impl Device {
 
     /// Whether the instructions of `set` can be imported.
     pub fn has_set(&self, reach: &Features, set: Set) -> bool {
-        let may_ignore = self.has_version(Version::V1_6) || reach.extensions.contains(Extension::SPV_KHR_non_semantic_info);
+        let may_ignore =
+            self.has_version(Version::V1_6) || reach.extensions.contains(Extension::SPV_KHR_non_semantic_info);
         self.satisfies(set.predicates()) && (may_ignore || !set.is_non_semantic())
     }
 }

@@ -9,9 +9,11 @@ use super::{Verdict, at, constants, enumerant, is_like, is_storable, require};
 use crate::base::{Error, Func, Loc, Result};
 use crate::ir::analysis::calls;
 use crate::ir::text::type_name;
-use crate::tables::grammar::spv::ExecutionMode as Mode;
-use crate::ir::{ExecutionMode, Decoration, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol};
+use crate::ir::{
+    Decoration, ExecutionMode, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol,
+};
 use crate::tables::grammar::OperandKind;
+use crate::tables::grammar::spv::ExecutionMode as Mode;
 use crate::target::Env;
 
 pub fn check(module: &Module) -> Result<()> {

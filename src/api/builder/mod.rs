@@ -57,8 +57,7 @@ use crate::front::{Call, Module, Origin};
 use crate::ir::{self, Flags};
 pub use crate::ir::{Linkage, Space};
 use crate::tables::op;
-use crate::target;
-use crate::verify;
+use crate::{target, verify};
 
 /// Builds one [`Module`], a function at a time.
 ///

@@ -14,8 +14,8 @@ use crate::ir::{
     self, ArgumentPlace, Body, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Registry, Space, Type,
     TypeData,
 };
-use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddressingMode};
 use crate::tables::grammar::OperandKind;
+use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddressingMode};
 use crate::tables::{Predicates, op};
 use crate::target::Device;
 

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 
+use super::fast_path::FastPath;
 use super::hooks::LegalizeHooks;
 use super::parts::Editor;
 use super::routines::{Instances, call_routine};
-use super::fast_path::FastPath;
 use super::types::LegalTypes;
 use crate::base::limits::{EXPANDED_WORDS, EXPANDED_WORDS_PER_INSTRUCTION};
 use crate::base::{Error, Inst, Loc, Result};
@@ -124,7 +124,9 @@ impl<'a> Legalizer<'a> {
             return Ok(true);
         }
         let opcode = body[inst].op;
-        if Type::BF16.is_in(self.cx.device.legal_types()) && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst)) {
+        if Type::BF16.is_in(self.cx.device.legal_types())
+            && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst))
+        {
             return Ok(true);
         }
         let has_rules = |rules: &Rewriter| !rules.table().for_opcode(opcode).is_empty();
@@ -184,7 +186,8 @@ impl<'a> Legalizer<'a> {
         let has_odd_index = |first: usize| (first..operands.len()).any(|index| !types.is_native_index(type_at(index)));
         let is_foreign = |index: usize| self.cx.device.is_opencl() && !types.is_storable(type_at(index));
         let holds_booleans = |space: Space| Type::BOOL.is_in(self.cx.device.storable_types(space.storage_class()));
-        let is_unstorable = |ty: Type| !(types.is_storable(ty) || ty == Type::BOOL && type_at(0).space().is_some_and(holds_booleans));
+        let is_unstorable =
+            |ty: Type| !(types.is_storable(ty) || ty == Type::BOOL && type_at(0).space().is_some_and(holds_booleans));
         let ty = body[inst].ty;
         let loc = body[inst].loc;
         let rewrite: fn(&mut Editor, Inst) -> Operand = match body[inst].op {

@@ -16,8 +16,11 @@ const fn elements(set: TypeSet) -> Elements {
 const AGGREGATES: Elements = elements(TypeSet::Array.union(TypeSet::Struct));
 const ANY: Elements = elements(TypeSet::all());
 /// Pointers, handles and the like, which are legal everywhere.
-const OTHER_SCALARS: TypeSet =
-    TypeSet::ELEMENTS.difference(TypeSet::NUMBERS).difference(TypeSet::Array).difference(TypeSet::Struct).union(TypeSet::Scalar);
+const OTHER_SCALARS: TypeSet = TypeSet::ELEMENTS
+    .difference(TypeSet::NUMBERS)
+    .difference(TypeSet::Array)
+    .difference(TypeSet::Struct)
+    .union(TypeSet::Scalar);
 const BOOL: Elements = elements(TypeSet::I1);
 
 /// What keeps an instruction on legal types from passing. The default is nothing.

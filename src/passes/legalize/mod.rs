@@ -11,12 +11,12 @@
 mod bits;
 mod constants;
 mod driver;
+mod fast_path;
 mod hooks;
 mod lanes;
 mod memory;
 mod parts;
 mod routines;
-mod fast_path;
 mod storage;
 mod transfer;
 mod types;
@@ -27,10 +27,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use cranelift_entity::PrimaryMap;
 
 use self::driver::{Legalizer, check_growth};
+use self::fast_path::FastPath;
 #[cfg(feature = "prove")]
 pub use self::hooks::LegalizeHooks;
 use self::routines::Instances;
-use self::fast_path::FastPath;
 pub use self::types::{LegalTypes, Summaries};
 use crate::base::{Func, Result};
 use crate::ir::{Function, Module, Settings};

@@ -18,33 +18,39 @@ type Key = (Type, Flags, Operands);
 #[derive(Default)]
 pub struct Instances(HashMap<Key, Rc<Body>>);
 
-    /// Replaces a `G_ROUTINE` with a call on legal types, and gives that call and what to inline there.
-    pub fn call_routine(body: &mut Body, inst: Inst, types: &LegalTypes, instances: &mut Instances, legalize: impl FnOnce(&mut Instances, &mut Body) -> Result<()>) -> Result<(Inst, Rc<Body>)> {
-        let operands = body.resolved_operands(inst);
-        let ty = body[inst].ty;
-        let since = body.inst_count();
-        let abstracted = operands.iter().map(|&operand| operand.as_reg().map_or(operand, |reg| body[reg].ty.into()));
-        let key = (ty, body[inst].flags, abstracted.collect());
-        let instance = match instances.0.get(&key) {
-            Some(known) => known.clone(),
-            None => {
-                let mut instance = routines::instantiate(types.registry, body, inst)?;
-                let empty = |history: &History| Box::new(History { stage: history.stage, steps: Vec::new() });
-                instance.history = body.history.as_deref().map(empty);
-                legalize(instances, &mut instance)?;
-                instance.commit();
-                instances.0.entry(key).insert(Rc::new(instance)).get().clone()
-            }
-        };
-        for step in instance.history.iter().flat_map(|history| &history.steps) {
-            body.record(inst, since, || step.cause.clone());
+/// Replaces a `G_ROUTINE` with a call on legal types, and gives that call and what to inline there.
+pub fn call_routine(
+    body: &mut Body,
+    inst: Inst,
+    types: &LegalTypes,
+    instances: &mut Instances,
+    legalize: impl FnOnce(&mut Instances, &mut Body) -> Result<()>,
+) -> Result<(Inst, Rc<Body>)> {
+    let operands = body.resolved_operands(inst);
+    let ty = body[inst].ty;
+    let since = body.inst_count();
+    let abstracted = operands.iter().map(|&operand| operand.as_reg().map_or(operand, |reg| body[reg].ty.into()));
+    let key = (ty, body[inst].flags, abstracted.collect());
+    let instance = match instances.0.get(&key) {
+        Some(known) => known.clone(),
+        None => {
+            let mut instance = routines::instantiate(types.registry, body, inst)?;
+            let empty = |history: &History| Box::new(History { stage: history.stage, steps: Vec::new() });
+            instance.history = body.history.as_deref().map(empty);
+            legalize(instances, &mut instance)?;
+            instance.commit();
+            instances.0.entry(key).insert(Rc::new(instance)).get().clone()
         }
-        let mut editor = Editor { cursor: &mut Cursor::before(body, types.registry, inst), types };
-        let registers = operands.iter().filter(|operand| operand.as_reg().is_some()).take(instance.params.len());
-        let arguments: Operands = operands[..1].iter().chain(registers).map(|&operand| editor.pack(operand)).collect();
-        let call = editor.insert(op::G_CALL, types.carrier(ty), &arguments);
-        let result = editor.unpack(ty, call.into());
-        body.replace(inst, result);
-        body.record_pass(inst, since, "routine");
-        Ok((call, instance))
+    };
+    for step in instance.history.iter().flat_map(|history| &history.steps) {
+        body.record(inst, since, || step.cause.clone());
     }
+    let mut editor = Editor { cursor: &mut Cursor::before(body, types.registry, inst), types };
+    let registers = operands.iter().filter(|operand| operand.as_reg().is_some()).take(instance.params.len());
+    let arguments: Operands = operands[..1].iter().chain(registers).map(|&operand| editor.pack(operand)).collect();
+    let call = editor.insert(op::G_CALL, types.carrier(ty), &arguments);
+    let result = editor.unpack(ty, call.into());
+    body.replace(inst, result);
+    body.record_pass(inst, since, "routine");
+    Ok((call, instance))
+}

@@ -13,7 +13,6 @@ pub struct Version(pub(super) u8);
 
 impl Version {
     pub const V1_0: Version = Version(10);
-    pub const V1_1: Version = Version(11);
     pub const V1_2: Version = Version(12);
     pub const V1_3: Version = Version(13);
     pub const V1_4: Version = Version(14);

@@ -9,9 +9,7 @@ mod needs;
 use std::fmt;
 
 pub use self::devices::{DeviceTypes, Environment, Limits};
-pub use self::features::{
-    Availability, AvailabilitySet, Capability, CapabilitySet, Extension, ExtensionSet, Version,
-};
+pub use self::features::{Availability, AvailabilitySet, Capability, CapabilitySet, Extension, ExtensionSet, Version};
 pub use self::needs::{Importance, Need, Roles};
 use super::schema::{Predicates, TypeSet};
 

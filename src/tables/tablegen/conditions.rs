@@ -54,10 +54,16 @@ fn without_negations<'r>(records: &'r Records, mut condition: &'r Record) -> Res
 }
 
 /// That all the predicates in a list field hold.
-pub fn predicates(records: &Records, names: &dyn Numbering, record: &Record, field: &str) -> Result<Predicates, TdError> {
+pub fn predicates(
+    records: &Records,
+    names: &dyn Numbering,
+    record: &Record,
+    field: &str,
+) -> Result<Predicates, TdError> {
     def_list(records, record, field)?.into_iter().try_fold(Predicates::default(), |all, listed| {
         let (predicate, holds) = without_negations(records, listed)?;
-        let number = names.predicate(&predicate.name).ok_or_else(|| predicate.error("spvisel has no such predicate"))?;
+        let number =
+            names.predicate(&predicate.name).ok_or_else(|| predicate.error("spvisel has no such predicate"))?;
         Ok(all.and(Predicates::one(number, holds)))
     })
 }

@@ -34,8 +34,8 @@ use self::machine::Interpreter;
 use crate::base::{Place, Result};
 use crate::front::Module;
 use crate::ir::Stage;
-use crate::tables::op;
 use crate::passes::Driver;
+use crate::tables::op;
 
 /// One argument of a kernel.
 ///

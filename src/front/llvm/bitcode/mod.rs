@@ -218,12 +218,7 @@ impl<'a> Tables<'a> {
         let signature = self.types.signature(record.field(2)?, at)?;
         let param = |(position, &id): (usize, &u64)| {
             let attributes = self.attributes.of(list, Subject::Parameter(position));
-            symbols::param(
-                builder.site(at),
-                self.types.get(id, at)?,
-                self.types.pointee(id),
-                attributes,
-            )
+            symbols::param(builder.site(at), self.types.get(id, at)?, self.types.pointee(id), attributes)
         };
         let linkage = linkage(record.field(5)?);
         let space = space(record.optional(18), at)?;

@@ -135,8 +135,7 @@ impl<'a, 's> Declarations<'a, 's> {
             return Err(parser.scanner.expected("the function's name"));
         }
         parser.scanner.name()?;
-        let Params { params, names, open_images, variadic } =
-            parser.params(body.is_some())?;
+        let Params { params, names, open_images, variadic } = parser.params(body.is_some())?;
         let mut trailer = trailer(&mut parser, &self.attribute_groups)?;
         attachments.append(&mut trailer.attachments);
         self.memo = std::mem::take(&mut parser.memo);

@@ -6,8 +6,8 @@ use super::types::within_limits;
 use crate::base::Result;
 use crate::front::llvm::{malformed, shown, unsupported};
 use crate::ir::{Kind, Operand, Operands, Registry, Slots, Type, TypeData, split_access};
-use crate::tables::grammar::spv::{AccessQualifier, StorageClass};
 use crate::tables::grammar::Category;
+use crate::tables::grammar::spv::{AccessQualifier, StorageClass};
 use crate::tables::{Opcode, op};
 use crate::verify;
 

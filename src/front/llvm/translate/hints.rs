@@ -6,8 +6,8 @@ use super::metadata::{Metadata, NodeId};
 use crate::base::{Inst, Node, Result};
 use crate::front::llvm::Settings;
 use crate::ir::{Cursor, Decoration, Flags, Operand, Type};
-use crate::tables::grammar::spv::{Decoration as Kind, LoopControl, SelectionControl};
 use crate::tables::grammar::Extension;
+use crate::tables::grammar::spv::{Decoration as Kind, LoopControl, SelectionControl};
 use crate::tables::{Opcode, op};
 
 /// A kind of attachment that has a meaning in SPIR-V.
@@ -147,8 +147,7 @@ fn loop_control(around: Surroundings<'_>, id: NodeId) -> Result<Vec<u32>> {
         control[0] |= bit;
         control.extend(length);
     }
-    if let Some(count) = partial_count.filter(|_| unrolling == LoopControl::Unroll)
-    {
+    if let Some(count) = partial_count.filter(|_| unrolling == LoopControl::Unroll) {
         control[0] |= LoopControl::PartialCount;
         control.push(count);
     }

@@ -7,11 +7,10 @@ use super::metadata::Metadata;
 use super::operation::{FloatPredicate, Value, fast_math};
 use super::{intern, special_globals};
 use crate::base::{Result, Str};
-use crate::front::llvm::{shown, unsupported};
-use crate::front::llvm::Settings;
+use crate::front::llvm::{Settings, shown, unsupported};
 use crate::ir::{Flags, Operand, Operands, Registry, Type};
-use crate::rules::{self, NoHooks};
 use crate::rules::intrinsics::{refusal, span_of_intrinsic, without_types};
+use crate::rules::{self, NoHooks};
 use crate::tables::schema::Rule;
 use crate::tables::{Opcode, op};
 

@@ -85,8 +85,7 @@ fn header(tokens: &mut Tokens, triple: Option<&str>) -> Result<Module> {
     }
     let target_at = tokens.next.loc();
     let written = if tokens.eat("target")? { tokens.string()? } else { Cow::Borrowed("") };
-    let mut pointer_bits =
-        target::pointer_bits(triple.unwrap_or(&written)).map_err(|error| error.or_at(target_at))?;
+    let mut pointer_bits = target::pointer_bits(triple.unwrap_or(&written)).map_err(|error| error.or_at(target_at))?;
     if tokens.eat("pointer_bits")? {
         let token = tokens.next;
         pointer_bits = Some(tokens.number()?)
