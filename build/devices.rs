@@ -6,7 +6,7 @@ use crate::grammar::{Generated, Generator, table};
 use crate::opcodes::{Names, type_set};
 use crate::tablegen::conditions::{instruction_set, predicates};
 use crate::tablegen::reader::{Record, Records, TdError};
-use crate::tables::schema::TypeSet;
+use crate::tables::schema::{Predicates, TypeSet};
 
 impl Generator<'_> {
     pub fn environments(&mut self, names: &Names) -> Generated {
@@ -26,7 +26,9 @@ impl Generator<'_> {
                     || needs_extension && !capability.list("Extensions")?.is_empty();
                 capabilities.extend((is_listed && self.closure(number)?.is_disjoint(&without)).then_some(number));
             }
-            let predicates = predicates(self.records, names, record, "Predicates")?.completed();
+            let Predicates(listed) = predicates(self.records, names, record, "Predicates")?;
+            // What is not listed does not hold.
+            let predicates = Predicates(listed | !listed << Predicates::MOST);
             rows.push(format!(
                 "Environment {{ name: {}, minor: {}, predicates: {predicates:?}, newest_version: Version({}), \
                  capabilities: {}, explicit: {}, has_plain_images: {}, \

@@ -89,7 +89,10 @@ impl Printer<'_> {
     fn record(&mut self, form: &Form, op: Opcode, subject: Id, operands: Operands) -> Result<()> {
         let instruction = self.instruction_of(op)?;
         let result = self.new_ids(1);
-        let open = self.open_extended(form.carrier, instruction, Type::VOID, result)?;
+        let set = self.set_id(instruction)?;
+        let open = self.open(form.carrier, Type::VOID, result)?;
+        self.out.id(set);
+        self.out.literal(instruction.number.into());
         self.out.id(subject);
         operands.into_iter().try_for_each(|operand| self.push_id(operand))?;
         self.close_into(form.section, open)

@@ -6,13 +6,10 @@ use super::declarations::{Declaration, DeclaredConstant};
 use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::base::{Const, Error, Global, Result};
-use crate::ir::{ConstData, GlobalData, Operand, Space, Type, TypeData};
+use crate::ir::{ConstData, GlobalData, Operand, Operands, Space, Type, TypeData};
 use crate::tables::grammar::spv::{Decoration, LinkageType};
 use crate::tables::grammar::{self, OperandKind, Roles, Set, Situation};
 use crate::tables::{Opcode, op};
-
-/// In a [`Declaration`]: the constant has the id of its operand.
-const ALIAS: Opcode = op::G_COPY;
 
 impl Printer<'_> {
     /// The constant that is the variable `global` itself.
@@ -38,9 +35,10 @@ impl Printer<'_> {
         Ok(Some(id))
     }
 
-    pub fn describe_constant(&mut self, constant: Const) -> Result<Declaration> {
+    /// `None` if it shares the id of another, which it then has.
+    pub fn describe_constant(&mut self, constant: Const) -> Result<Option<Declaration>> {
         let ty = self.registry.const_type(constant);
-        let declare = |op, operands: &[Operand]| Ok(Declaration::new(op, Some(ty), operands));
+        let declare = |op, operands: &[Operand]| Ok(Some(Declaration::new(op, Some(ty), operands)));
         match *self.registry.const_data(constant) {
             ConstData::Bits(0) if ty.is_bool() => declare(op::OpConstantFalse, &[]),
             ConstData::Bits(_) if ty.is_bool() => declare(op::OpConstantTrue, &[]),
@@ -50,15 +48,14 @@ impl Printer<'_> {
                 let count = self.registry.member_count(ty);
                 limits::CONSTITUENTS.check(count.try_into().unwrap_or(usize::MAX), self.loc)?;
                 let members = (0..count).filter_map(|index| self.registry.member(ty, index));
-                let operands = members.map(|member| self.registry.null(member).into()).collect();
-                Ok(Declaration { op: op::OpConstantComposite, ty: Some(ty), operands })
+                declare(op::OpConstantComposite, &members.map(|it| self.registry.null(it).into()).collect::<Operands>())
             }
             // Nothing could be done with a null image.
             ConstData::Null | ConstData::Undef => declare(op::OpUndef, &[]),
             ConstData::Composite(ref members) => {
                 limits::CONSTITUENTS.check(members.len(), self.loc)?;
-                let operands = members.iter().map(|&member| self.constituent(member).into()).collect();
-                Ok(Declaration { op: op::OpConstantComposite, ty: Some(ty), operands })
+                let operands: Operands = members.iter().map(|&member| self.constituent(member).into()).collect();
+                declare(op::OpConstantComposite, &operands)
             }
             ConstData::Spec { default, .. } if ty.is_bool() && self.registry.is_null(default) => {
                 declare(op::OpSpecConstantFalse, &[])
@@ -66,7 +63,7 @@ impl Printer<'_> {
             ConstData::Spec { .. } if ty.is_bool() => declare(op::OpSpecConstantTrue, &[]),
             ConstData::Spec { .. } => declare(op::OpSpecConstant, &[]),
             ConstData::Op { op, ref operands } => declare(op, operands),
-            ConstData::BuiltIn(builtin) => Ok(self.describe_variable(constant, Some(builtin), None)),
+            ConstData::BuiltIn(builtin) => self.describe_variable(constant, Some(builtin), None),
             ConstData::Global(global) if constant == self.variable(global) => self.describe_global(constant, global),
             ConstData::Global(global) => declare(op::OpBitcast, &[self.variable(global).into()]),
             ConstData::Function(func) => {
@@ -79,7 +76,7 @@ impl Printer<'_> {
                         let generic = self.registry.in_space(pointer, Space::Generic);
                         let cast = ConstData::Op { op: op::OpPtrCastToGeneric, operands: [exact.into()].into() };
                         let cast = self.registry.intern_const(generic, cast);
-                        declare(if generic == ty { ALIAS } else { op::OpBitcast }, &[cast.into()])
+                        if generic == ty { self.alias(constant, cast) } else { declare(op::OpBitcast, &[cast.into()]) }
                     }
                     _ => declare(op::OpBitcast, &[exact.into()]),
                 }
@@ -115,7 +112,7 @@ impl Printer<'_> {
         }
     }
 
-    fn describe_global(&mut self, constant: Const, global: Global) -> Result<Declaration> {
+    fn describe_global(&mut self, constant: Const, global: Global) -> Result<Option<Declaration>> {
         let data = &self.registry.globals[global];
         self.loc = data.symbol.loc;
         let name = self.registry.str(data.symbol.name);
@@ -123,10 +120,7 @@ impl Printer<'_> {
             return Err(Error::internal(self.loc, format!("the global `{name}` is used, but was removed")));
         }
         if matches!(data.space, Space::Function | Space::Generic) {
-            return Err(Error::unsupported(
-                self.loc,
-                format!("the global `{name}` cannot live in {:?} memory", data.space),
-            ));
+            return self.unsupported(format!("the global `{name}` cannot live in {:?} memory", data.space));
         }
         let builtin = data.symbol.decoration(Decoration::BuiltIn).and_then(|it| self.word_of(*it.operands.first()?));
         // On Vulkan the initializer of a literal sampler is for the host, which finds it in the reflection.
@@ -138,7 +132,7 @@ impl Printer<'_> {
         };
         let initializer = initializer.filter(|init| !is_bound && has_value(init));
         let initializer = initializer.map(|init| self.spelled_for(data.space, init));
-        Ok(self.describe_variable(constant, builtin, initializer))
+        self.describe_variable(constant, builtin, initializer)
     }
 
     /// Vulkan's workgroup memory can start only as `OpConstantNull`, and not as a number that is zero.
@@ -151,16 +145,30 @@ impl Printer<'_> {
     }
 
     /// An entry point may list each built-in only once, so all its spellings are one variable.
-    fn describe_variable(&mut self, constant: Const, builtin: Option<u32>, initializer: Option<Const>) -> Declaration {
+    fn describe_variable(
+        &mut self,
+        constant: Const,
+        builtin: Option<u32>,
+        init: Option<Const>,
+    ) -> Result<Option<Declaration>> {
         let ty = self.registry.const_type(constant);
         let first =
             builtin.map_or(constant, |builtin| *self.declarations.builtins.entry((builtin, ty)).or_insert(constant));
         if first != constant {
-            return Declaration::new(ALIAS, Some(ty), &[first.into()]);
+            return self.alias(constant, first);
         }
         let class = ty.space().unwrap_or(Space::Input).storage_class();
-        let operands = [class.into()].into_iter().chain(initializer.map(Operand::Const)).collect();
-        Declaration { op: op::OpVariable, ty: Some(ty), operands }
+        let operands = [class.into()].into_iter().chain(init.map(Operand::Const)).collect();
+        Ok(Some(Declaration { op: op::OpVariable, ty: Some(ty), operands }))
+    }
+
+    fn alias(&mut self, constant: Const, original: Const) -> Result<Option<Declaration>> {
+        let first_use = self.uses.len();
+        self.id_of(original.into())?;
+        self.take_uses(constant.into(), first_use);
+        let constants = &mut self.declarations.constants;
+        constants[constant] = constants[original].map(|original| DeclaredConstant { is_variable: false, ..original });
+        Ok(None)
     }
 
     pub fn define_constant(&mut self, constant: Const, declaration: Declaration) -> Result<()> {
@@ -172,7 +180,6 @@ impl Printer<'_> {
         self.require_constant(op, ty)?;
 
         let id = match (op, self.registry.const_data(constant)) {
-            (ALIAS, _) => self.id_of(operands[0])?,
             (op::OpConstant, _) => self.write(Section::Globals, op, ty, &[constant.into()])?,
             (op::OpConstantComposite, _) => {
                 let op = if is_specialized { op::OpSpecConstantComposite } else { op };
@@ -204,7 +211,7 @@ impl Printer<'_> {
         let key = [instruction.number.into(), self.is_vulkan.into()];
         if instruction.set != Set::CORE || !self.require(Situation::Specializes, &key, instruction.name()) {
             let message = format!("{} has no {} in a constant expression", self.device.env(), instruction.name());
-            return Err(Error::unsupported(self.loc, message));
+            return self.unsupported(message);
         }
         self.require_instruction(instruction);
         let id = self.new_ids(1);
@@ -242,15 +249,14 @@ impl Printer<'_> {
     }
 
     fn annotate_builtin(&mut self, id: Id, builtin: u32) -> Result<()> {
-        let name = self
-            .registry
-            .intern_str(&format!("__spirv_BuiltIn{}", self.enumerant(OperandKind::BuiltIn, builtin)?.name()));
+        let name = self.enumerant(OperandKind::BuiltIn, builtin)?.name();
+        let name = self.registry.intern_str(&format!("__spirv_BuiltIn{name}"));
         self.name(id, name)?;
         self.decorate(id, Decoration::BuiltIn, &[builtin.into()])?;
         if !self.is_vulkan {
             // Drivers that go back to LLVM IR take a built-in for an imported constant of this name.
             self.decorate(id, Decoration::Constant, &[])?;
-            self.decorate(id, Decoration::LinkageAttributes, &[name.into(), LinkageType::Import.into()])?;
+            self.link_as(id, name, LinkageType::Import)?;
         }
         Ok(())
     }

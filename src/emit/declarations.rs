@@ -2,7 +2,7 @@
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::{HashMap, HashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::Printer;
 use super::needs::Contents;
@@ -173,7 +173,7 @@ impl Printer<'_> {
                 false => format!("which {} lacks", self.device.env()),
             };
             let message = format!("{} is an instruction of {}, {way_out}", instruction.name(), set.name());
-            return Err(Error::unsupported(self.loc, message));
+            return self.unsupported(message);
         }
         if set.is_non_semantic() && !self.device.has_version(Version::V1_6) {
             let cause = self.cause(set.name(), "");
@@ -190,7 +190,7 @@ impl Printer<'_> {
     #[cold]
     fn declare(&mut self, root: Operand) -> Result<Id> {
         let loc = self.loc;
-        let mut stack: SmallVec<[_; 4]> = smallvec![(root, self.describe(root)?, 0, self.loc)];
+        let mut stack = SmallVec::<[_; 4]>::from_iter(self.describe(root)?.map(|it| (root, it, 0, self.loc)));
         while let Some((_, declaration, next, _)) = stack.last_mut() {
             let is_missing = |&operand: &Operand| self.declarations.is_missing(operand);
             *next += declaration.operands[*next..].iter().take_while(|operand| !is_missing(operand)).count();
@@ -201,7 +201,7 @@ impl Printer<'_> {
                 {
                     continue;
                 }
-                stack.push((missing, self.describe(missing)?, 0, self.loc));
+                stack.extend(self.describe(missing)?.map(|it| (missing, it, 0, self.loc)));
             } else if let Some((item, declaration, _, loc)) = stack.pop() {
                 self.loc = loc;
                 self.define(item, declaration)?;
@@ -211,17 +211,18 @@ impl Printer<'_> {
         self.id_of(root)
     }
 
-    fn describe(&mut self, item: Operand) -> Result<Declaration> {
+    fn describe(&mut self, item: Operand) -> Result<Option<Declaration>> {
         let declaration = match item {
-            Operand::Type(ty) => return self.describe_type(ty),
+            Operand::Type(ty) => return self.describe_type(ty).map(Some),
             Operand::Const(constant) => self.describe_constant(constant)?,
-            Operand::Node(node) => self.describe_node(node)?,
+            Operand::Node(node) => Some(self.describe_node(node)?),
             _ => return Err(Error::internal(self.loc, format!("{item:?} cannot be declared"))),
         };
-        let can_cycle = declaration.op == op::OpVariable || matches!(item, Operand::Node(_));
+        let can_cycle =
+            declaration.as_ref().is_some_and(|it| it.op == op::OpVariable) || matches!(item, Operand::Node(_));
         if can_cycle && !self.declarations.pending.insert(item) {
             let message = "this refers to itself through its initializer, and SPIR-V has no such forward reference";
-            return Err(Error::unsupported(self.loc, message));
+            return self.unsupported(message);
         }
         Ok(declaration)
     }

@@ -2,7 +2,7 @@
 
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::base::{Error, Result, Str};
+use crate::base::{Result, Str};
 use crate::ir::{self, Flags, InstData, Linkage, Operand, Operands, Symbol};
 use crate::tables::grammar::spv::{Decoration, FPFastMathMode, FPRoundingMode, LinkageType, MemoryAccess};
 use crate::tables::grammar::{Capability, Enumerant, Importance, OperandKind, Roles};
@@ -38,33 +38,19 @@ impl Printer<'_> {
         if text.is_empty() || text.len() > limits::STRING_CHARACTERS.most || text.contains('\0') {
             return Ok(());
         }
-        self.annotate(Section::Names, op::OpName, id, &[name.into()])
+        let open = self.open_plain(op::OpName)?;
+        self.out.id(id);
+        self.out.string(text);
+        self.close_into(Section::Names, open)
     }
 
     pub fn decorate(&mut self, id: Id, kind: u32, operands: &[Operand]) -> Result<()> {
-        let enumerant = self.enumerant(OperandKind::Decoration, kind)?;
-        if self.device.leaves_out(enumerant) {
-            return Ok(());
-        }
-        let open = self.open_plain(if enumerant.takes_ids() { op::OpDecorateId } else { op::OpDecorate })?;
-        self.out.id(id);
-        self.close_with(Section::Annotations, open, OperandKind::Decoration, enumerant, operands)
+        self.write_enumerant(id, None, OperandKind::Decoration, kind, operands)
     }
 
     /// For a decoration that several instructions may each ask for.
     pub fn decorate_once(&mut self, id: Id, kind: u32, operands: &[Operand]) -> Result<()> {
         if self.declarations.shared_decorations.insert((id, kind)) { self.decorate(id, kind, operands) } else { Ok(()) }
-    }
-
-    pub fn decorate_member(&mut self, id: Id, member: u32, kind: u32, operands: &[Operand]) -> Result<()> {
-        let enumerant = self.enumerant(OperandKind::Decoration, kind)?;
-        if self.device.leaves_out(enumerant) {
-            return Ok(());
-        }
-        let open = self.open_plain(op::OpMemberDecorate)?;
-        self.out.id(id);
-        self.out.literal(member);
-        self.close_with(Section::Annotations, open, OperandKind::Decoration, enumerant, operands)
     }
 
     /// Prints each distinct one of `decorations`. Of a dispensable kind that may not repeat, the first counts.
@@ -85,7 +71,7 @@ impl Printer<'_> {
             };
             if first != index {
                 if decorations[first].operands != *operands && enumerant.importance == Importance::Required {
-                    return Err(self.given_twice(OperandKind::Decoration, enumerant));
+                    return self.given_twice(OperandKind::Decoration, enumerant);
                 }
             } else if *kind == Decoration::NoContraction && self.float_controls2 {
                 self.decorate(id, Decoration::FPFastMathMode, &[FPFastMathMode::None.into()])?;
@@ -96,11 +82,8 @@ impl Printer<'_> {
         Ok(())
     }
 
-    pub fn given_twice(&self, kind: OperandKind, enumerant: &Enumerant) -> Error {
-        Error::malformed(
-            self.loc,
-            format!("the {} {} is given twice, with different values", kind.name(), enumerant.name()),
-        )
+    pub fn given_twice(&self, kind: OperandKind, enumerant: &Enumerant) -> Result<()> {
+        self.malformed(format!("the {} {} is given twice, with different values", kind.name(), enumerant.name()))
     }
 
     /// Prints an instruction with its decorations. A load or a store takes its alias scopes as memory operands.
@@ -147,7 +130,11 @@ impl Printer<'_> {
             Linkage::LinkOnce if self.has_link_once() => LinkageType::LinkOnceODR,
             _ => LinkageType::Export,
         };
-        self.decorate(id, Decoration::LinkageAttributes, &[symbol.name.into(), linkage.into()])
+        self.link_as(id, symbol.name, linkage)
+    }
+
+    pub fn link_as(&mut self, id: Id, name: Str, linkage: u32) -> Result<()> {
+        self.decorate(id, Decoration::LinkageAttributes, &[name.into(), linkage.into()])
     }
 
     fn has_link_once(&self) -> bool {
@@ -187,6 +174,6 @@ impl Printer<'_> {
             return Ok(());
         }
         let mode = self.enumerant(OperandKind::FPRoundingMode, mode)?.name();
-        Err(Error::unsupported(self.loc, format!("Vulkan has no {op} with the rounding mode {mode}")))
+        self.unsupported(format!("Vulkan has no {op} with the rounding mode {mode}"))
     }
 }

@@ -7,7 +7,7 @@ use super::float_controls::FloatDemands;
 use super::functions::Functions;
 use super::needs::Contents;
 use super::words::{Id, Section};
-use crate::base::{Const, Error, Func, Global, Result};
+use crate::base::{Const, Func, Global, Result};
 use crate::ir::{ConstData, EntryPoint, ExecutionMode, Operand, Operands, Space, Symbol, Type};
 use crate::tables::grammar::spv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel};
 use crate::tables::grammar::{Capability, OperandKind, Version};
@@ -30,32 +30,24 @@ impl Printer<'_> {
             self.loc = function.symbol.loc;
             if !function.result.is_void() || entry.model != ExecutionModel::Kernel && !function.params.is_empty() {
                 let also = if entry.model == ExecutionModel::Kernel { "" } else { " and take no parameters" };
-                return Err(Error::malformed(
-                    self.loc,
-                    format!("the entry point `{}` must return void{also}", module.name_of(func)),
-                ));
+                return self.malformed(format!("the entry point `{}` must return void{also}", module.name_of(func)));
             }
             let id = Functions::id(func);
             let reached = self.reached_from(func);
             self.execution_modes(id, entry, &reached)?;
             self.validate(|validator| validator.entry_point(entry, reached.variables.iter().map(|&(it, _)| it)))?;
-            self.require_enumerant(
-                OperandKind::ExecutionModel,
-                self.enumerant(OperandKind::ExecutionModel, entry.model)?,
-            );
+            let model = self.enumerant(OperandKind::ExecutionModel, entry.model)?;
+            self.require_enumerant(OperandKind::ExecutionModel, model);
             entries.push((func, id, entry.model, reached.variables));
         }
         if entries.is_empty() && self.is_vulkan {
-            return Err(Error::unsupported(
-                self.loc,
-                "a module for Vulkan needs an entry point, and this one has none",
-            ));
+            return self.unsupported("a module for Vulkan needs an entry point, and this one has none");
         } else if entries.is_empty() {
             self.require_capability(Capability::Linkage, "a module with no entry point");
         }
 
         self.require_stated()?;
-        let lists_all = self.requirements.version()? >= Version::V1_4;
+        let lists_all = self.requirements.resolve()?.version >= Version::V1_4;
         entries
             .into_iter()
             .map(|(func, id, model, variables)| self.entry_point(func, id, model, &variables, lists_all))
@@ -128,16 +120,9 @@ impl Printer<'_> {
                 operands.iter().map(|&operand| self.word_of(operand).map_or(operand, Operand::Lit)).collect();
             let subject = operands.first().copied().filter(|_| enumerant.may_repeat);
             match printed.insert((mode, subject), operands.clone()) {
-                Some(earlier) if earlier != operands => {
-                    return Err(self.given_twice(OperandKind::ExecutionMode, enumerant));
-                }
-                None if !self.device.leaves_out(enumerant) => {
-                    let op = if enumerant.takes_ids() { op::OpExecutionModeId } else { op::OpExecutionMode };
-                    let open = self.open_plain(op)?;
-                    self.out.id(id);
-                    self.close_with(Section::ExecutionModes, open, OperandKind::ExecutionMode, enumerant, &operands)?;
-                }
-                _ => {}
+                Some(earlier) if earlier != operands => return self.given_twice(OperandKind::ExecutionMode, enumerant),
+                Some(_) => {}
+                None => self.write_enumerant(id, None, OperandKind::ExecutionMode, mode, &operands)?,
             }
         }
         Ok(())
@@ -146,13 +131,10 @@ impl Printer<'_> {
     fn add_implied_modes(&self, model: u32, modes: &mut Vec<ExecutionMode>, reached: &Reached) -> Result<()> {
         let size = modes.iter().find(|mode| matches!(mode.mode, Mode::LocalSize | Mode::LocalSizeId));
         if size.is_some_and(|size| size.operands.iter().any(|&length| self.word_of(length) == Some(0))) {
-            return Err(Error::malformed(self.loc, "a work-group size cannot be zero"));
+            return self.malformed("a work-group size cannot be zero");
         }
         if model == ExecutionModel::GLCompute && size.is_none() {
-            return Err(Error::malformed(
-                self.loc,
-                "a compute shader needs a work-group size, such as `hlsl.numthreads` gives",
-            ));
+            return self.malformed("a compute shader needs a work-group size, such as `hlsl.numthreads` gives");
         }
         if model == ExecutionModel::Fragment {
             let is_depth = |&(variable, _): &(Const, Id)| {
@@ -160,12 +142,8 @@ impl Printer<'_> {
                 builtin.is_some_and(|builtin| builtin.operands[..] == [BuiltIn::FragDepth.into()])
             };
             let depth = reached.variables.iter().any(is_depth).then_some(Mode::DepthReplacing);
-            modes.extend(
-                [Mode::OriginUpperLeft]
-                    .into_iter()
-                    .chain(depth)
-                    .map(|mode| ExecutionMode { mode, operands: Vec::new() }),
-            );
+            let implied = [Mode::OriginUpperLeft].into_iter().chain(depth);
+            modes.extend(implied.map(|mode| ExecutionMode { mode, operands: Vec::new() }));
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::Printer;
 use super::needs::Contents;
-use crate::base::{Const, Error, Func, Inst, Result};
+use crate::base::{Const, Func, Inst, Result};
 use crate::ir::{ExecutionMode, Flags, Kind, Module, Operand, Type};
 use crate::tables::grammar::spv::{Decoration, ExecutionMode as Mode, ExecutionModel, FPFastMathMode};
 use crate::tables::grammar::{Capability, OperandKind, Roles, Version};
@@ -161,7 +161,7 @@ impl Printer<'_> {
                 ));
             }
         }
-        Err(Error::malformed(self.loc, "FPFastMathDefault takes a float type and a mask of FPFastMathMode"))
+        self.malformed("FPFastMathDefault takes a float type and a mask of FPFastMathMode")
     }
 
     fn check_conflict(&self, mode: &ExecutionMode, ty: Type, mask: u32) -> Result<()> {
@@ -180,6 +180,6 @@ impl Printer<'_> {
         let mode = self.enumerant(OperandKind::ExecutionMode, mode.mode)?.name();
         let message =
             format!("the execution mode {mode} contradicts {} in the FPFastMathDefault of {ty:?}", names.join(" and "));
-        Err(Error::malformed(self.loc, message))
+        self.malformed(message)
     }
 }

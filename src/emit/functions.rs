@@ -126,17 +126,10 @@ impl Printer<'_> {
             return Err(Error::internal(self.loc, format!("the function `{name}` is used, but was removed")));
         }
         if self.is_vulkan {
-            return Err(Error::unsupported(
-                self.loc,
-                format!("`{name}` has no definition, and Vulkan cannot import it"),
-            ));
+            return self.unsupported(format!("`{name}` has no definition, and Vulkan cannot import it"));
         }
         if function.symbol.decoration(Decoration::LinkageAttributes).is_none() {
-            self.decorate(
-                id,
-                Decoration::LinkageAttributes,
-                &[function.symbol.name.into(), LinkageType::Import.into()],
-            )?;
+            self.link_as(id, function.symbol.name, LinkageType::Import)?;
         }
         let first_param = self.new_ids(function.params.len()).0;
         self.open_function(func, (first_param..).map(Id))?;
@@ -150,14 +143,10 @@ impl Printer<'_> {
         let contradicted =
             if function.control & FunctionControl::DontInline == 0 { 0 } else { FunctionControl::Inline };
         let control = function.control & !contradicted;
-        self.code(
-            op::OpFunction,
-            function.result,
-            Functions::id(func),
-            &[control.into(), function.ty(self.registry).into()],
-        )?;
+        let operands = [control.into(), function.ty(self.registry).into()];
+        self.code(op::OpFunction, function.result, Functions::id(func), &operands)?;
         for (param, id) in function.params.iter().zip(params) {
-            self.encode(self.instruction_of(op::OpFunctionParameter)?, param.ty, id, &[])?;
+            self.code(op::OpFunctionParameter, param.ty, id, &[])?;
             param.name.map_or(Ok(()), |name| self.name(id, name))?;
             self.decorate_all(id, &param.decorations)?;
         }
@@ -166,7 +155,7 @@ impl Printer<'_> {
 
     fn block(&mut self, func: Func, block: Block) -> Result<()> {
         let body = &self.module.bodies[func];
-        self.encode(self.instruction_of(op::OpLabel)?, Type::VOID, self.functions.label(block), &[])?;
+        self.code(op::OpLabel, Type::VOID, self.functions.label(block), &[])?;
         self.lines.start_block();
         let mut variables = 0;
         let mut is_at_start = true;
@@ -222,7 +211,7 @@ impl Printer<'_> {
         }
         let stated = body.decorations(inst);
         if stated.is_empty() {
-            self.encode(instruction, data.ty, id, operands)?;
+            self.code(data.op, data.ty, id, operands)?;
         } else {
             self.decorated_code(id, data, operands, stated)?;
         }
@@ -263,6 +252,6 @@ impl Printer<'_> {
         }
         let message =
             format!("`{name}` has {expected} parameters but is given {count}; SPIR-V has no variadic functions");
-        Err(Error::unsupported(self.loc, message))
+        self.unsupported(message)
     }
 }

@@ -24,15 +24,10 @@ impl Printer<'_> {
             self.require_capability(Capability::from_value(value).ok_or_else(unknown)?, "the module's own request");
         }
         for name in self.module.extensions.iter().map(|&name| self.registry.str(name)) {
-            let extension = Extension::from_name(name).filter(|&extension| self.device.can_use(extension));
-            let refuse = || {
-                Error::unsupported(
-                    Loc::UNKNOWN,
-                    format!("the module asks for {name}, which `--spirv-ext` does not allow"),
-                )
+            let Some(extension) = Extension::from_name(name).filter(|&it| self.device.can_use(it)) else {
+                return self.unsupported(format!("the module asks for {name}, which `--spirv-ext` does not allow"));
             };
-            let cause = self.cause("the module's own request", "");
-            self.requirements.add_feature(Feature::Extension(extension.ok_or_else(refuse)?), cause);
+            self.requirements.add_feature(Feature::Extension(extension), self.cause("the module's own request", ""));
         }
         Ok(())
     }
@@ -54,15 +49,15 @@ impl Printer<'_> {
     /// Settles the requirements, and prints them and the memory model.
     pub fn header(&mut self) -> Result<Resolved> {
         let resolved = self.requirements.resolve()?;
-        for capability in resolved.capabilities() {
+        for capability in &resolved.capabilities {
             self.write(Section::Capabilities, op::OpCapability, Type::VOID, &[capability.enumerant().value.into()])?;
         }
-        for extension in resolved.extensions() {
+        for extension in &resolved.extensions {
             self.write(Section::Capabilities, op::OpExtension, Type::VOID, &[self.text(extension.name())])?;
         }
         let (addressing, memory) = if self.is_vulkan {
             let is_physical = self.declarations.has_device_addresses;
-            let is_vulkan_model = resolved.has(Feature::Capability(Capability::VulkanMemoryModel));
+            let is_vulkan_model = resolved.capabilities.contains(&Capability::VulkanMemoryModel);
             (
                 if is_physical { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical },
                 if is_vulkan_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 },

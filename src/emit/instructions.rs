@@ -11,8 +11,7 @@ use crate::tables::{Opcode, op};
 
 /// An instruction that is being written at the end of the code.
 pub struct Open {
-    pub start: usize,
-    pub instruction: &'static Instruction,
+    start: usize,
 }
 
 impl Printer<'_> {
@@ -40,11 +39,8 @@ impl Printer<'_> {
     #[inline(always)]
     pub fn require_enumerant(&mut self, kind: OperandKind, enumerant: &'static Enumerant) {
         let loc = self.loc;
-        self.requirements.add(&enumerant.availability, move || Cause {
-            what: enumerant.name(),
-            within: kind.name(),
-            loc,
-        });
+        let cause = move || Cause { what: enumerant.name(), within: kind.name(), loc };
+        self.requirements.add(&enumerant.availability, cause);
     }
 
     /// Writes all of an instruction that comes before its operands. `ty` and `result` are ignored if it has none.
@@ -58,7 +54,7 @@ impl Printer<'_> {
         let start = self.out.len();
         let (head, length) = self.head(instruction, ty, result)?;
         self.out.append(head, length);
-        Ok(Open { start, instruction })
+        Ok(Open { start })
     }
 
     /// The words that come before the operands, without the word count, and how many they are.
@@ -75,21 +71,6 @@ impl Printer<'_> {
         } else {
             ([number, result, 0, 0, 0], 1 + usize::from(instruction.has_result))
         })
-    }
-
-    /// Like [`Printer::open`], for an extended instruction that the core instruction `carrier` holds.
-    pub fn open_extended(
-        &mut self,
-        carrier: Opcode,
-        instruction: &'static Instruction,
-        ty: Type,
-        result: Id,
-    ) -> Result<Open> {
-        let set = self.set_id(instruction)?;
-        let open = self.open(carrier, ty, result)?;
-        self.out.id(set);
-        self.out.literal(instruction.number.into());
-        Ok(Open { instruction, ..open })
     }
 
     /// Opens an instruction that has no type and no result.
@@ -116,17 +97,7 @@ impl Printer<'_> {
 
     /// Writes a whole instruction to the code.
     pub fn code(&mut self, op: Opcode, ty: Type, result: Id, operands: &[Operand]) -> Result<()> {
-        self.encode(self.instruction_of(op)?, ty, result, operands)
-    }
-
-    /// [`Printer::code`] for an instruction that has been looked up.
-    pub fn encode(
-        &mut self,
-        instruction: &'static Instruction,
-        ty: Type,
-        result: Id,
-        operands: &[Operand],
-    ) -> Result<()> {
+        let instruction = self.instruction_of(op)?;
         let open = self.open_instruction(instruction, ty, result)?;
         let (ids, literals) = match ids_and_literals(instruction, operands) {
             Some((ids, literals)) if literals.iter().all(|literal| literal.as_lit().is_some()) => (ids, literals),
@@ -150,25 +121,28 @@ impl Printer<'_> {
         Ok(result)
     }
 
-    /// Writes an instruction without a result whose first operand is `target`.
-    pub fn annotate(&mut self, section: Section, op: Opcode, target: Id, operands: &[Operand]) -> Result<()> {
-        let open = self.open_plain(op)?;
-        self.out.id(target);
-        self.push_operands(open.instruction.name(), &open.instruction.operands()[1..], operands)?;
-        self.close_into(section, open)
-    }
-
-    /// Ends an instruction with a decoration or an execution mode and its parameters, and moves it to `section`.
-    pub fn close_with(
+    /// Writes a decoration or an execution mode of `target`, or of a member of it, unless the device leaves it out.
+    pub fn write_enumerant(
         &mut self,
-        section: Section,
-        open: Open,
+        target: Id,
+        member: Option<u32>,
         kind: OperandKind,
-        enumerant: &'static Enumerant,
+        value: u32,
         operands: &[Operand],
     ) -> Result<()> {
+        let enumerant = self.enumerant(kind, value)?;
+        let (section, op) = match (kind, member, enumerant.takes_ids()) {
+            _ if self.device.leaves_out(enumerant) => return Ok(()),
+            (OperandKind::ExecutionMode, _, false) => (Section::ExecutionModes, op::OpExecutionMode),
+            (OperandKind::ExecutionMode, _, true) => (Section::ExecutionModes, op::OpExecutionModeId),
+            (_, Some(_), _) => (Section::Annotations, op::OpMemberDecorate),
+            (.., false) => (Section::Annotations, op::OpDecorate),
+            (.., true) => (Section::Annotations, op::OpDecorateId),
+        };
+        let open = self.open_plain(op)?;
+        self.out.id(target);
+        member.into_iter().chain([value]).for_each(|word| self.out.literal(word));
         self.require_enumerant(kind, enumerant);
-        self.out.literal(enumerant.value);
         self.push_operands(enumerant.name(), enumerant.parameters(), operands)?;
         self.close_into(section, open)
     }
@@ -242,10 +216,7 @@ impl Printer<'_> {
 
     pub fn push_string(&mut self, text: &str) -> Result<()> {
         if text.contains('\0') {
-            return Err(Error::unsupported(
-                self.loc,
-                format!("a string in SPIR-V cannot hold a zero byte, as {text:?} does"),
-            ));
+            return self.unsupported(format!("a string in SPIR-V cannot hold a zero byte, as {text:?} does"));
         }
         if text.len() > limits::STRING_CHARACTERS.most {
             limits::STRING_CHARACTERS.check(text.chars().count(), self.loc)?;

@@ -41,10 +41,10 @@ use self::functions::Functions;
 use self::needs::Contents;
 pub use self::output::Output;
 pub use self::requirements::Requirement;
-use self::requirements::Requirements;
+use self::requirements::{Requirements, Resolved};
 pub use self::text::{instruction_count, to_text, to_text_with};
 use self::words::{Id, Sections, Words};
-use crate::base::{Const, Func, Global, Inst, Loc, Result};
+use crate::base::{Const, Error, Func, Global, Inst, Loc, Result};
 use crate::ir::{Flags, Module, Operand, Registry, Settings};
 use crate::tables::grammar::{Capability, Extension};
 use crate::target::Device;
@@ -146,18 +146,24 @@ impl<'a> Printer<'a> {
         self.out.new_ids(count)
     }
 
+    fn unsupported<T>(&self, message: impl Into<String>) -> Result<T> {
+        Err(Error::unsupported(self.loc, message))
+    }
+
+    fn malformed<T>(&self, message: impl Into<String>) -> Result<T> {
+        Err(Error::malformed(self.loc, message))
+    }
+
     fn text(&self, text: &str) -> Operand {
         self.registry.intern_str(text).into()
     }
 
     fn finish(mut self, interfaces: Vec<(Func, Vec<Global>)>) -> Result<Binary> {
-        let resolved = self.header()?;
-        let (capabilities, extensions): (Vec<_>, Vec<_>) =
-            (resolved.capabilities().collect(), resolved.extensions().collect());
-        self.validate(|validator| validator.header(resolved.version, &capabilities, &extensions))?;
-        let (words, code_start) = self.out.finish(resolved.version, &self.sections)?;
+        let Resolved { version, capabilities, extensions, requirements } = self.header()?;
+        self.validate(|validator| validator.header(version, &capabilities, &extensions))?;
+        let (words, code_start) = self.out.finish(version, &self.sections)?;
         let mut origins = self.functions.origins;
         origins.iter_mut().for_each(|(word, ..)| *word += code_start);
-        Ok(Binary { words, capabilities, extensions, requirements: resolved.requirements, interfaces, origins })
+        Ok(Binary { words, capabilities, extensions, requirements, interfaces, origins })
     }
 }

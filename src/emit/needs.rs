@@ -3,7 +3,7 @@
 use super::Printer;
 use super::declarations::Declaration;
 use super::requirements::Feature;
-use crate::base::{Error, Inst, Result};
+use crate::base::{Inst, Result};
 use crate::ir::image::{ACCESS, DIM, FORMAT, MULTISAMPLED, SAMPLED, TEXEL};
 use crate::ir::{Body, ConstData, Flags, GlobalData, InstData, Kind, Operand, Space, Type, TypeData};
 use crate::tables::grammar::spv::{Decoration, GroupOperation, ImageOperands};
@@ -97,7 +97,7 @@ impl Printer<'_> {
 
     fn require_number(&mut self, ty: Type) -> Result<Contents> {
         if !self.require(Situation::DeclaresNumber, &[kind_key(ty), ty.bits()], "") {
-            return Err(Error::unsupported(self.loc, format!("SPIR-V has no type {ty:?}")));
+            return self.unsupported(format!("SPIR-V has no type {ty:?}"));
         }
         let is_same = |narrow: Type| (kind_key(narrow), narrow.bits()) == (kind_key(ty), ty.bits());
         let narrow = NARROW.iter().find(|(_, narrow)| is_same(*narrow)).map_or(Contents::empty(), |found| found.0);
@@ -158,7 +158,7 @@ impl Printer<'_> {
             let message = format!(
                 "{env} lacks images with a texel type, several samples, a `Sampled` operand or no access qualifier"
             );
-            return Err(Error::unsupported(self.loc, message));
+            return self.unsupported(message);
         }
         let key = [&[env.is_vulkan().into()], &image[..]].concat();
         for situation in [Situation::DeclaresImageShape, Situation::DeclaresImageAccess, Situation::DeclaresImageTexel]
@@ -182,7 +182,7 @@ impl Printer<'_> {
     fn require_variable_pointer(&mut self, ty: Type, within: &'static str) -> Result<()> {
         match ty.space().filter(|_| self.is_vulkan) {
             Some(space) if !self.require(Situation::ChoosesPointer, &[space.storage_class()], within) => {
-                Err(Error::unsupported(self.loc, format!("Vulkan has no {within} of a pointer to {space:?} memory")))
+                self.unsupported(format!("Vulkan has no {within} of a pointer to {space:?} memory"))
             }
             _ => Ok(()),
         }

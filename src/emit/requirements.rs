@@ -61,11 +61,16 @@ impl fmt::Display for Requirement {
 
 /// A version, or in its place one of some extensions.
 struct Either {
-    version: Option<Version>,
-    extensions: &'static [Extension],
+    needs: Availability,
     /// The capability that it is needed for, if any.
     capability: Option<Capability>,
     cause: Cause,
+}
+
+impl Either {
+    fn for_capability(capability: Capability, cause: Cause) -> Either {
+        Either { needs: capability.enumerant().availability, capability: Some(capability), cause }
+    }
 }
 
 pub struct Requirements<'a> {
@@ -79,26 +84,10 @@ pub struct Requirements<'a> {
 /// What a module declares.
 pub struct Resolved {
     pub version: Version,
-    /// Sorted by feature.
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<Extension>,
+    /// The same, sorted, each with its cause.
     pub requirements: Vec<Requirement>,
-}
-
-impl Resolved {
-    pub fn capabilities(&self) -> impl Iterator<Item = Capability> {
-        self.requirements
-            .iter()
-            .filter_map(|found| if let Feature::Capability(it) = found.feature { Some(it) } else { None })
-    }
-
-    pub fn extensions(&self) -> impl Iterator<Item = Extension> {
-        self.requirements
-            .iter()
-            .filter_map(|found| if let Feature::Extension(it) = found.feature { Some(it) } else { None })
-    }
-
-    pub fn has(&self, feature: Feature) -> bool {
-        self.requirements.iter().any(|found| found.feature == feature)
-    }
 }
 
 impl<'a> Requirements<'a> {
@@ -127,31 +116,29 @@ impl<'a> Requirements<'a> {
         }
     }
 
-    /// The version that the module will have, if nothing more is needed.
-    pub fn version(&self) -> Result<Version> {
-        Ok(self.resolve()?.version)
-    }
-
     pub fn resolve(&self) -> Result<Resolved> {
         let capabilities = self.choose_capabilities()?;
         let eithers = self.versions_or_extensions(&capabilities);
-        let mut resolved = Resolved { version: self.device.free().version, requirements: Vec::new() };
-        self.choose_version(&eithers, &mut resolved)?;
-
+        let (version, raised_by) = self.choose_version(&eithers)?;
+        if let Some((_, cause)) = self.needs.iter().find(|(it, _)| it.last_version.is_some_and(|last| last < version)) {
+            return Err(Error::unsupported(cause.loc, format!("SPIR-V {version} no longer has {cause}")));
+        }
         let mut requirements = self.features.clone();
         requirements.retain(|found| matches!(found.feature, Feature::Extension(_)));
-        for Either { version, extensions, cause, .. } in eithers {
-            let is_declared =
-                |&extension| requirements.iter().any(|found| found.feature == Feature::Extension(extension));
-            if version.is_none_or(|version| version > resolved.version) && !extensions.iter().any(is_declared) {
-                let extension = self.usable_extension(extensions).map(Feature::Extension);
+        for Either { needs, cause, .. } in eithers {
+            let is_declared = |&it| requirements.iter().any(|found| found.feature == Feature::Extension(it));
+            if needs.version.is_none_or(|first| first > version) && !needs.extensions().iter().any(is_declared) {
+                let extension = self.usable_extension(needs.extensions()).map(Feature::Extension);
                 requirements.extend(extension.map(|feature| Requirement { feature, cause }));
             }
         }
         requirements.extend(self.declared(&capabilities));
-        resolved.requirements.extend(requirements);
-        resolved.requirements.sort_by_key(|found| found.feature);
-        self.check_removed(resolved.version).map(|()| resolved)
+        requirements.extend(raised_by.map(|cause| Requirement { feature: Feature::Version(version), cause }));
+        requirements.sort_by_key(|found| found.feature);
+        let features = || requirements.iter().map(|found| found.feature);
+        let capabilities = features().filter_map(|it| if let Feature::Capability(it) = it { Some(it) } else { None });
+        let extensions = features().filter_map(|it| if let Feature::Extension(it) = it { Some(it) } else { None });
+        Ok(Resolved { version, capabilities: capabilities.collect(), extensions: extensions.collect(), requirements })
     }
 
     /// Of the `chosen` capabilities those that no other implies, and those that the environment wants to see.
@@ -202,27 +189,16 @@ impl<'a> Requirements<'a> {
     }
 
     fn versions_or_extensions(&self, capabilities: &[(Capability, Cause)]) -> Vec<Either> {
-        let either = |needs: &Availability, capability, cause| Either {
-            version: needs.version,
-            extensions: needs.extensions(),
-            capability,
-            cause,
-        };
         let mut eithers = Vec::new();
         let mut present = CapabilitySet::default();
         for &(capability, cause) in capabilities {
-            eithers.push(either(&capability.enumerant().availability, Some(capability), cause));
+            eithers.push(Either::for_capability(capability, cause));
             present = present.union(capability.implied());
         }
         for (needs, cause) in &self.needs {
             let is_brought = |&capability| present.contains(capability) && comes_with(needs, capability);
             if self.usable_extension(needs.extensions()).is_some() || !needs.capabilities().iter().any(is_brought) {
-                eithers.push(either(needs, None, *cause));
-            }
-        }
-        for &Requirement { feature, cause } in &self.features {
-            if let Feature::Version(version) = feature {
-                eithers.push(Either { version: Some(version), extensions: &[], capability: None, cause });
+                eithers.push(Either { needs: *needs, capability: None, cause: *cause });
             }
         }
         eithers
@@ -234,60 +210,36 @@ impl<'a> Requirements<'a> {
         usable.min_by_key(|&extension| (!self.device.allows(extension), !extension.name().starts_with("SPV_KHR_")))
     }
 
-    /// Raises the version for each need that no extension can meet.
-    fn choose_version(&self, eithers: &[Either], resolved: &mut Resolved) -> Result<()> {
-        for either in eithers.iter().filter(|either| self.usable_extension(either.extensions).is_none()) {
+    /// The lowest version that has all that no extension can bring, and what raised it.
+    fn choose_version(&self, eithers: &[Either]) -> Result<(Version, Option<Cause>)> {
+        let mut chosen = (self.device.free().version, None);
+        for either in eithers.iter().filter(|either| self.usable_extension(either.needs.extensions()).is_none()) {
             // The version never goes past the common ones in place of an extension.
-            let reach = if either.extensions.is_empty() { self.device.utmost() } else { self.device.preferred() };
-            let version =
-                either.version.filter(|&version| version <= reach.version).ok_or_else(|| self.lacks(either))?;
-            if version > resolved.version {
-                resolved.version = version;
-                resolved.requirements = vec![Requirement { feature: Feature::Version(version), cause: either.cause }];
+            let most =
+                if either.needs.extensions().is_empty() { self.device.utmost() } else { self.device.preferred() };
+            let version = either.needs.version.filter(|&it| it <= most.version).ok_or_else(|| self.lacks(either))?;
+            if version > chosen.0 {
+                chosen = (version, Some(either.cause));
             }
         }
-        Ok(())
-    }
-
-    fn check_removed(&self, version: Version) -> Result<()> {
-        match self.needs.iter().find(|(needs, _)| needs.last_version.is_some_and(|last| last < version)) {
-            Some((_, cause)) => Err(Error::unsupported(cause.loc, format!("SPIR-V {version} no longer has {cause}"))),
-            None => Ok(()),
-        }
+        Ok(chosen)
     }
 
     fn lacks_capability(&self, any_of: &[Capability], cause: Cause) -> Error {
         let env = self.device.env();
-        match any_of.iter().find(|&&capability| env.data().capabilities.contains(capability)) {
-            Some(&capability) => {
-                let needs = &capability.enumerant().availability;
-                self.lacks(&Either {
-                    version: needs.version,
-                    extensions: needs.extensions(),
-                    capability: Some(capability),
-                    cause,
-                })
-            }
-            None => {
-                let names: Vec<_> = any_of.iter().map(|capability| capability.name()).collect();
-                let way_out = match any_of.iter().find_map(|&capability| env.first_with(capability)) {
-                    Some(other) => format!("; `--target-env {other}` has it"),
-                    None => String::new(),
-                };
-                let names = names.join(" or ");
-                Error::unsupported(
-                    cause.loc,
-                    format!("{cause} needs the capability {names}, which {env} lacks{way_out}"),
-                )
-            }
+        if let Some(&capability) = any_of.iter().find(|&&capability| env.data().capabilities.contains(capability)) {
+            return self.lacks(&Either::for_capability(capability, cause));
         }
+        let names = any_of.iter().map(|capability| capability.name()).collect::<Vec<_>>().join(" or ");
+        let other = any_of.iter().find_map(|&capability| env.first_with(capability));
+        let way_out = other.map_or(String::new(), |other| format!("; `--target-env {other}` has it"));
+        Error::unsupported(cause.loc, format!("{cause} needs the capability {names}, which {env} lacks{way_out}"))
     }
 
-    fn lacks(&self, either: &Either) -> Error {
-        let flags = either.extensions.iter().map(|extension| format!("`--spirv-ext=+{}`", extension.name()));
-        let ways: Vec<_> = flags.chain(either.version.map(|version| self.way_to(version))).collect();
-        let through = either.capability.map(|capability| format!("the capability {}, and so ", capability.name()));
-        let Either { cause, .. } = either;
+    fn lacks(&self, Either { needs, capability, cause }: &Either) -> Error {
+        let flags = needs.extensions().iter().map(|extension| format!("`--spirv-ext=+{}`", extension.name()));
+        let ways: Vec<_> = flags.chain(needs.version.map(|version| self.way_to(version))).collect();
+        let through = capability.map(|capability| format!("the capability {}, and so ", capability.name()));
         Error::unsupported(cause.loc, format!("{cause} needs {}{}", through.unwrap_or_default(), ways.join(" or ")))
     }
 

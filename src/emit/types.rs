@@ -3,9 +3,10 @@
 use super::declarations::{Declaration, DeclaredType};
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::base::{Error, Result};
+use crate::base::Result;
 use crate::ir::text::type_name;
 use crate::ir::{Kind, Operand, Operands, StructType, Type, TypeData};
+use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{Decoration, FPEncoding};
 use crate::tables::op;
 
@@ -47,14 +48,11 @@ impl Printer<'_> {
             }
             (_, Some(&TypeData::Opaque(name))) => declare(op::OpTypeOpaque, &[name.into()]),
             (_, Some(TypeData::Builtin { op, operands })) if !op.is_generic() => declare(*op, operands),
-            (Kind::Array, _) => Err(Error::unsupported(self.loc, "SPIR-V has no array of length zero")),
+            (Kind::Array, _) => self.unsupported("SPIR-V has no array of length zero"),
             (_, Some(TypeData::Builtin { op, .. })) => {
-                Err(Error::unsupported(self.loc, format!("{} has no type for {op} here", self.device.env())))
+                self.unsupported(format!("{} has no type for {op} here", self.device.env()))
             }
-            _ => Err(Error::unsupported(
-                self.loc,
-                format!("{} has no type {}", self.device.env(), type_name(self.registry, ty)),
-            )),
+            _ => self.unsupported(format!("{} has no type {}", self.device.env(), type_name(self.registry, ty))),
         }
     }
 
@@ -92,10 +90,16 @@ impl Printer<'_> {
             self.decorate(id, Decoration::Block, &[])?;
         }
         for (member, &offset) in fields.offsets.iter().enumerate() {
-            self.decorate_member(id, member as u32, Decoration::Offset, &[offset.into()])?;
+            self.write_enumerant(
+                id,
+                Some(member as u32),
+                OperandKind::Decoration,
+                Decoration::Offset,
+                &[offset.into()],
+            )?;
         }
         for (member, decoration) in &fields.member_decorations {
-            self.decorate_member(id, *member, decoration.kind, &decoration.operands)?;
+            self.write_enumerant(id, Some(*member), OperandKind::Decoration, decoration.kind, &decoration.operands)?;
         }
         Ok(())
     }

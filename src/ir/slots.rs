@@ -32,7 +32,7 @@ impl Slots {
 
     /// What belongs in the next place.
     pub fn next_kind(&self) -> Option<OperandKind> {
-        self.0.last().map(|slot| halves(slot.kind).0)
+        self.0.last().map(|slot| slot.kind.parts().first().unwrap_or(slot).kind)
     }
 
     /// Puts `operand` in the next place, and says what belongs there. `None` if no place is left.
@@ -51,11 +51,9 @@ impl Slots {
         if slot.count == Count::Repeated {
             self.0.push(slot);
         }
-        let (kind, second) = halves(slot.kind);
-        if let Some(kind) = second {
-            self.0.push(Slot { kind, count: Count::One });
-        }
-        Some(kind)
+        let &[first, second] = slot.kind.parts() else { return Some(slot.kind) };
+        self.0.push(second);
+        Some(first.kind)
     }
 
     /// Makes the parameters of an enumerant, or of each bit of a mask, the next places.
@@ -70,13 +68,5 @@ impl Slots {
     /// The first place that may not stay empty.
     pub fn missing(&self) -> Option<OperandKind> {
         self.0.iter().rev().find(|slot| slot.count == Count::One).map(|slot| slot.kind)
-    }
-}
-
-/// The parts of a pair; any other kind alone.
-fn halves(kind: OperandKind) -> (OperandKind, Option<OperandKind>) {
-    match kind.parts() {
-        [first, second] => (first.kind, Some(second.kind)),
-        _ => (kind, None),
     }
 }

@@ -20,17 +20,17 @@ pub enum Stop {
 }
 
 pub type Evaluated<T = Operand> = std::result::Result<T, Stop>;
-type RunHook<'a> = dyn FnMut(u16, &mut Cursor, &[Operand]) -> Result<Hooked> + 'a;
+pub type RunHook<'a> = dyn FnMut(u16, &mut Cursor, &[Operand]) -> Result<Hooked> + 'a;
 
 pub struct Evaluator<'a> {
-    pub(super) cursor: Cursor<'a>,
-    pub(super) functions: &'a PrimaryMap<Func, ir::Function>,
-    pub(super) rule: &'a Rule,
-    pub(super) root: Inst,
-    bindings: &'a mut Bindings,
-    run_hook: &'a mut RunHook<'a>,
+    pub cursor: Cursor<'a>,
+    pub functions: &'a PrimaryMap<Func, ir::Function>,
+    pub rule: &'a Rule,
+    pub root: Inst,
+    pub bindings: &'a mut Bindings,
+    pub run_hook: &'a mut RunHook<'a>,
     /// While a condition is tested, what does not fold is not built.
-    folds_only: bool,
+    pub folds_only: bool,
 }
 
 /// All but the operands of an instruction that is ready to be made.
@@ -40,18 +40,7 @@ struct Planned {
     flags: Flags,
 }
 
-impl<'a> Evaluator<'a> {
-    pub fn new(
-        cursor: Cursor<'a>,
-        functions: &'a PrimaryMap<Func, ir::Function>,
-        rule: &'a Rule,
-        root: Inst,
-        bindings: &'a mut Bindings,
-        run_hook: &'a mut RunHook<'a>,
-    ) -> Evaluator<'a> {
-        Evaluator { cursor, functions, rule, root, bindings, run_hook, folds_only: false }
-    }
-
+impl Evaluator<'_> {
     #[inline]
     pub fn passes_guards(&mut self, settings: Option<&Settings>) -> bool {
         self.rule.guards.iter().all(|guard| self.test(guard.test, settings) == Some(guard.expected))

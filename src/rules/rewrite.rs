@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
-use super::evaluate::{Evaluator, Stop};
+use super::evaluate::{Evaluator, RunHook, Stop};
 use super::filter::Subject;
 use super::hooks::{Hooked, Hooks};
 use super::matcher::{Bindings, Matcher};
@@ -94,24 +94,32 @@ impl<'a> Rewriter<'a> {
     /// The first rule whose pattern and conditions fit `inst`. Nothing changes.
     pub fn find(&mut self, body: &mut Body, inst: Inst) -> Option<&'a Rule> {
         body.refresh(inst);
+        let settings = self.settings;
         self.table.for_opcode(body[inst].op).iter().find(|rule| {
-            self.subject(body, inst, None).passes(rule) && (rule.filter.is_whole || self.fits(rule, body, inst))
+            self.subject(body, inst, None).passes(rule)
+                && (rule.filter.is_whole
+                    || self.matches(rule, body, inst, None)
+                        && self
+                            .evaluator(rule, body, inst, &mut |_, _, _| Ok(Hooked::Declined))
+                            .passes_guards(settings))
         })
     }
 
-    fn fits(&mut self, rule: &Rule, body: &mut Body, inst: Inst) -> bool {
-        self.matches(rule, body, inst, None) && {
-            let cursor = Cursor::before(body, self.registry, inst);
-            Evaluator::new(cursor, self.functions, rule, inst, &mut self.bindings, &mut |_, _, _| Ok(Hooked::Declined))
-                .passes_guards(self.settings)
-        }
+    #[inline(always)]
+    fn evaluator<'e>(
+        &'e mut self,
+        rule: &'e Rule,
+        body: &'e mut Body,
+        root: Inst,
+        run: &'e mut RunHook<'e>,
+    ) -> Evaluator<'e> {
+        let Rewriter { functions, registry, bindings, .. } = self;
+        let cursor = Cursor::before(body, registry, root);
+        Evaluator { cursor, functions, rule, root, bindings, run_hook: run, folds_only: false }
     }
 
     #[inline(always)]
-    fn subject<'b>(&self, body: &'b Body, inst: Inst, call: Option<Call<'b>>) -> Subject<'b>
-    where
-        'a: 'b,
-    {
+    fn subject<'b>(&'b self, body: &'b Body, inst: Inst, call: Option<Call<'b>>) -> Subject<'b> {
         let data = &body[inst];
         let operands = call.map_or_else(|| body.operands_of(data), |call| call.arguments);
         Subject { registry: self.registry, body, data, operands, predicates: self.predicates }
@@ -158,9 +166,9 @@ impl<'a> Rewriter<'a> {
                 Err(Error::malformed(loc, format!("rule `{}` calls {hook}, which belongs to another pass", rule.name)))
             }
         };
-        let cursor = Cursor::before(body, self.registry, root);
-        let mut evaluator = Evaluator::new(cursor, self.functions, rule, root, &mut self.bindings, &mut run_hook);
-        if !evaluator.passes_guards(self.settings) {
+        let settings = self.settings;
+        let mut evaluator = self.evaluator(rule, body, root, &mut run_hook);
+        if !evaluator.passes_guards(settings) {
             return Ok(false);
         }
         let outcome = if rule.is_users { evaluator.replace_root_checked() } else { evaluator.replace_root() };

@@ -1,6 +1,6 @@
 //! Turns the constants that a function cannot refer to into instructions: expressions, and composites of addresses.
 
-use super::types::LegalTypes;
+use super::types::{LegalTypes, memoized};
 use crate::base::{Const, Error, Inst, Result};
 use crate::ir::text::type_name;
 use crate::ir::transform::expand_constants;
@@ -26,12 +26,7 @@ impl LegalTypes<'_> {
         if self.registry.const_type(composite).is_vector() {
             return members.iter().any(is_computed);
         }
-        if let Some(&known) = self.summaries.needs_instructions.borrow().get(&composite) {
-            return known;
-        }
-        let found = members.iter().any(is_computed);
-        self.summaries.needs_instructions.borrow_mut().insert(composite, found);
-        found
+        memoized(&self.summaries.needs_instructions, composite, || members.iter().any(is_computed))
     }
 
     /// Computes those operands of `inst` that need it.

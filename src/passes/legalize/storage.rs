@@ -2,7 +2,7 @@
 //!
 //! Only kernels need these: for Vulkan, all memory is given types of its own later.
 
-use super::types::{LegalTypes, Summaries, check_part_count};
+use super::types::{LegalTypes, Summaries, check_part_count, memoized};
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::text::type_name;
 use crate::ir::{ConstData, Operand, Registry, Space, StructType, Type, TypeData};
@@ -33,12 +33,9 @@ impl LegalTypes<'_> {
         if self.is_storable(ty) {
             return ty;
         }
-        if let Some(&known) = self.summaries.stored_as.borrow().get(&ty) {
-            return known;
-        }
         let registry = self.registry;
         let size = self.registry.size_of(ty);
-        let stored = match registry.type_data(ty) {
+        memoized(&self.summaries.stored_as, ty, || match registry.type_data(ty) {
             _ if size == 0 => Type::I8,
             Some(&TypeData::Array { element, length, stride }) => {
                 registry.intern_type(TypeData::Array { element: self.storage(element), length, stride })
@@ -49,9 +46,7 @@ impl LegalTypes<'_> {
             }
             _ if size <= 8 => Type::int(size as u32 * 8),
             _ => registry.array(Type::I64, size / 8),
-        };
-        self.summaries.stored_as.borrow_mut().insert(ty, stored);
-        stored
+        })
     }
 
     fn is_stored_by_lanes(&self, vector: Type) -> bool {
@@ -94,12 +89,7 @@ impl LegalTypes<'_> {
         if !matches!(self.registry.const_data(constant), ConstData::Composite(_) | ConstData::Op { .. }) {
             return self.convert(constant);
         }
-        if let Some(&known) = self.summaries.stored_constants.borrow().get(&constant) {
-            return Ok(known);
-        }
-        let stored = self.convert(constant)?;
-        self.summaries.stored_constants.borrow_mut().insert(constant, stored);
-        Ok(stored)
+        memoized(&self.summaries.stored_constants, constant, || self.convert(constant))
     }
 
     fn convert(&self, constant: Const) -> Result<Const> {

@@ -1,6 +1,7 @@
 //! Which types the device has, and what becomes of the others.
 
 use std::cell::RefCell;
+use std::hash::Hash;
 use std::ops::Range;
 
 use hashbrown::HashMap;
@@ -39,10 +40,21 @@ pub struct Summary {
 /// next.
 #[derive(Default)]
 pub struct Summaries {
-    walked: RefCell<HashMap<Type, Summary>>,
-    pub(super) stored_as: RefCell<HashMap<Type, Type>>,
-    pub(super) stored_constants: RefCell<HashMap<Const, Const>>,
-    pub(super) needs_instructions: RefCell<HashMap<Const, bool>>,
+    walked: Memo<Type, Summary>,
+    pub(super) stored_as: Memo<Type, Type>,
+    pub(super) stored_constants: Memo<Const, Result<Const>>,
+    pub(super) needs_instructions: Memo<Const, bool>,
+}
+
+type Memo<K, V> = RefCell<HashMap<K, V>>;
+
+/// What `compute` gives for `key`, which is found only once. It may ask for other keys.
+pub(super) fn memoized<K: Hash + Eq, V: Clone>(memo: &Memo<K, V>, key: K, compute: impl FnOnce() -> V) -> V {
+    let known = memo.borrow().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let value = compute();
+        memo.borrow_mut().entry(key).or_insert(value).clone()
+    })
 }
 
 pub struct LegalTypes<'a> {
@@ -157,9 +169,10 @@ impl<'a> LegalTypes<'a> {
             let words = self.widened(ty.bits()).div_ceil(self.widest());
             return Summary { legal, storable, weight: if storable { 1 } else { u64::from(ty.lanes() * words) } };
         }
-        if let Some(&known) = self.summaries.walked.borrow().get(&ty) {
-            return known;
-        }
+        memoized(&self.summaries.walked, ty, || self.summarize_members(ty))
+    }
+
+    fn summarize_members(&self, ty: Type) -> Summary {
         let mut summary = Summary { legal: true, storable: true, weight: 0 };
         let mut add = |member: Type, count: u64| {
             let member = self.summary(member);
@@ -173,7 +186,6 @@ impl<'a> LegalTypes<'a> {
             _ => {}
         }
         summary.weight = if summary.storable { 1 } else { summary.weight.max(1) };
-        self.summaries.walked.borrow_mut().insert(ty, summary);
         summary
     }
 }

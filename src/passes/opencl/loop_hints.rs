@@ -39,7 +39,9 @@ fn keep_loop_hints(body: &mut Body, device: &Device) {
         let branch = body.last_inst(cfg.block(header)).filter(|&branch| body[branch].op != op::G_SWITCH);
         let (Some((latch, hint)), Some(branch)) = (hinted, branch) else { continue };
         let mut operands = usable_loop_control(body.operands(hint), device);
-        let opcode = if device.supports(op::OpLoopControlINTEL) {
+        let opcode = if operands[..] == [0.into()] {
+            continue;
+        } else if device.supports(op::OpLoopControlINTEL) {
             op::OpLoopControlINTEL
         } else {
             let is_exit = |&to: &Node| to > header && loops.around(to) == loops.around(header);

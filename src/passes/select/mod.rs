@@ -1,4 +1,8 @@
 //! Selection: every generic instruction becomes SPIR-V's, by the patterns in `td/select`.
+//!
+//! ```text
+//! %y = G_SMAX %a, %b    becomes    %y = CL_s_max %a, %b    or, for Vulkan,    %y = GL_SMax %a, %b
+//! ```
 
 mod constants;
 mod hooks;

@@ -18,12 +18,6 @@ impl Predicates {
         Predicates(self.0 | other.0)
     }
 
-    /// These, and that no other holds.
-    #[allow(dead_code, reason = "only the build describes devices")]
-    pub fn completed(self) -> Predicates {
-        Predicates(self.0 | !self.0 << Predicates::MOST)
-    }
-
     #[inline(always)]
     pub fn implies(self, other: Predicates) -> bool {
         other.0 & !self.0 == 0

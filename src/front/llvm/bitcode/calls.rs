@@ -1,7 +1,6 @@
 //! The records of calls, and the debug records that used to be calls.
 
 use llvm_bitcode::schema::blocks::FunctionCode as Code;
-use smallvec::SmallVec;
 
 use super::attributes::Subject;
 use super::body::{BodyReader, Fields};
@@ -26,37 +25,22 @@ impl<'t> BodyReader<'t> {
         let convention = fields.take()?;
         let flags = if convention & HAS_FAST_MATH != 0 { fast_math(fields.take()?) } else { Flags::empty() };
         let signature = tables.types.signature(fields.take()?, at)?;
-        let callee = self.callee(fields)?;
-
-        let mut arguments = SmallVec::<[Value; 8]>::new();
-        let mut metadata = SmallVec::<[Metadata<'t>; 3]>::new();
+        let mut call = Call::new(self.callee(fields)?, tables.types.get(signature.result, at)?, flags);
         for &param in &signature.params {
             if tables.types.is_metadata(param) {
-                metadata.push(self.metadata(self.absolute(fields.take()?) as u64));
+                call.metadata.push(self.metadata(self.absolute(fields.take()?) as u64));
             } else {
-                arguments.push(self.value(fields, tables.types.get(param, at)?)?);
+                call.arguments.push(self.value(fields, tables.types.get(param, at)?)?);
             }
         }
         while !fields.rest.is_empty() {
-            arguments.push(self.typed_value(fields)?);
+            call.arguments.push(self.typed_value(fields)?);
         }
-        let alignments = match callee {
-            Callee::Intrinsic(Intrinsic::Memory(_)) => {
-                [0, 1].map(|position| alignment(tables.attributes.of(list, Subject::Parameter(position))))
-            }
-            _ => [None; 2],
-        };
-        let result = tables.types.get(signature.result, at)?;
-        let token = self.token.take();
-        self.builder.call(&Call {
-            callee,
-            result,
-            flags,
-            arguments: &arguments,
-            metadata: &metadata,
-            alignments,
-            token,
-        })
+        if let Callee::Intrinsic(Intrinsic::Memory(_)) = call.callee {
+            call.alignments = [0, 1].map(|at| alignment(tables.attributes.of(list, Subject::Parameter(at))));
+        }
+        call.token = self.token.take();
+        self.builder.call(&call)
     }
 
     fn callee(&mut self, fields: &mut Fields<'_>) -> Result<Callee> {

@@ -1,4 +1,6 @@
 //! Reads LLVM bitcode: first the module's tables, then each body on its own.
+//!
+//! The record `BinOp [2, 1, 0]` names two values by their distance, and `add`; `translate` makes it a `G_ADD`.
 
 mod attributes;
 mod bits;

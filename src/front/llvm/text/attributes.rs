@@ -41,12 +41,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads the `{ … }` of an attribute group.
-    pub fn attribute_group(&mut self) -> Result<Vec<Attribute<'a>>> {
+    pub fn attribute_group(&mut self) -> Result<SmallVec<[Attribute<'a>; 16]>> {
         self.scanner.expect(b'{')?;
-        let mut attributes = SmallVec::<[_; 16]>::new();
+        let mut attributes = SmallVec::new();
         while !self.scanner.eat(b'}') {
             attributes.push(self.attribute()?);
         }
-        Ok(attributes.into_vec())
+        Ok(attributes)
     }
 }

@@ -30,11 +30,8 @@ impl<'a> BodyParser<'a, '_> {
             Some(&TypeData::Function { result, .. }) => result,
             _ => written,
         };
-        let callee = self.callee(space)?;
-
-        let mut arguments = SmallVec::<[Value; 8]>::new();
-        let mut metadata = SmallVec::<[Metadata<'a>; 3]>::new();
-        let mut alignments = [None; 2];
+        let mut call = Call::new(self.callee(space)?, result, flags);
+        let Call { arguments, metadata, alignments, .. } = &mut call;
         self.parser.scanner.expect(b'(')?;
         while self.parser.scanner.list_continues(arguments.is_empty() && metadata.is_empty(), b')')? {
             if self.parser.scanner.eat_word(b"metadata") {
@@ -48,16 +45,8 @@ impl<'a> BodyParser<'a, '_> {
             arguments.push(self.value(ty)?);
         }
         self.call_attributes()?;
-        let token = self.bundles()?;
-        self.builder.call(&Call {
-            callee,
-            result,
-            flags,
-            arguments: &arguments,
-            metadata: &metadata,
-            alignments,
-            token,
-        })
+        call.token = self.bundles()?;
+        self.builder.call(&call)
     }
 
     fn callee(&mut self, space: Option<Space>) -> Result<Callee> {

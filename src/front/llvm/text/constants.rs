@@ -4,14 +4,15 @@ use num_bigint::{BigInt, Sign};
 use smallvec::SmallVec;
 
 use super::Parser;
-use super::keywords::{Keyword, integer_predicate, keyword};
+use super::keywords::keyword;
+use super::operations::Operands;
 use super::outline::GlobalKind;
 use super::scanner::Scanner;
 use crate::base::{Const, Result, limits};
-use crate::front::llvm::translate::operation::{FloatPredicate, Operation, Value};
+use crate::front::llvm::translate::operation::Value;
 use crate::front::llvm::translate::symbols::GlobalValue;
 use crate::front::llvm::translate::{Site, constants};
-use crate::front::llvm::{malformed, shown, unsupported};
+use crate::front::llvm::{malformed, shown};
 use crate::ir::{Kind, Type};
 
 impl<'m> Parser<'_, 'm> {
@@ -151,77 +152,10 @@ impl<'m> Parser<'_, 'm> {
     fn expression(&mut self) -> Result<Const> {
         let site = self.site(self.scanner.at());
         let keyword = self.scanner.one_of("a value", keyword)?;
-        let operation = self.constant_operation(keyword, site)?;
+        let flags = self.scanner.flags();
+        let operation = self.operation(keyword, flags, site)?;
         self.scanner.expect(b')')?;
         constants::expression(site, operation)
-    }
-
-    /// Reads from after an expression's keyword up to its closing parenthesis.
-    fn constant_operation(&mut self, keyword: Keyword, site: Site<'_>) -> Result<Operation> {
-        let flags = self.scanner.flags();
-        match keyword {
-            Keyword::Unary(op) => self.arguments().and_then(|[value]| site.unary(op, flags, value)),
-            Keyword::Binary(op) => self.arguments().and_then(|[a, b]| site.binary(op, flags, a, b)),
-            Keyword::Cast(op) => {
-                let [value] = self.arguments()?;
-                self.scanner.expect_word(b"to")?;
-                site.cast(op, flags, value, self.ty()?)
-            }
-            Keyword::IntegerCompare => {
-                let op = self.scanner.one_of("a predicate", integer_predicate)?;
-                self.arguments().and_then(|[a, b]| site.compare_integers(op, a, b))
-            }
-            Keyword::FloatCompare => {
-                let predicate = self.scanner.one_of("a predicate", FloatPredicate::named)?;
-                self.arguments().and_then(|[a, b]| site.compare_floats(predicate, flags, a, b))
-            }
-            Keyword::Select => self.arguments().and_then(|[test, a, b]| site.select(flags, test, a, b)),
-            Keyword::ExtractElement => self.arguments().and_then(|[vector, index]| site.extract_element(vector, index)),
-            Keyword::InsertElement => {
-                self.arguments().and_then(|[vector, lane, index]| site.insert_element(vector, lane, index))
-            }
-            Keyword::ShuffleVector => self.arguments().and_then(|[a, b, mask]| site.shuffle(a, b, mask)),
-            Keyword::ExtractValue => {
-                let [aggregate] = self.arguments()?;
-                site.extract_value(aggregate, &self.member_path()?)
-            }
-            Keyword::InsertValue => {
-                let [aggregate, member] = self.arguments()?;
-                site.insert_value(aggregate, member, &self.member_path()?)
-            }
-            Keyword::GetElementPtr => {
-                if self.scanner.eat_word(b"inrange") {
-                    self.scanner.skip_token()?;
-                }
-                self.scanner.expect(b'(')?;
-                let element = self.ty()?;
-                self.scanner.expect(b',')?;
-                let base = self.argument()?;
-                let mut indices = Vec::new();
-                while self.scanner.eat(b',') {
-                    self.scanner.eat_word(b"inrange");
-                    indices.push(self.argument()?);
-                }
-                site.element_address(flags, element, base, &indices)
-            }
-            Keyword::Unsupported(what) => Err(unsupported(site.at, what)),
-            _ => Err(site.error("expected a value, found an instruction")),
-        }
-    }
-
-    /// Reads `(` and `N` typed constants.
-    fn arguments<const N: usize>(&mut self) -> Result<[Value; N]> {
-        self.scanner.expect(b'(')?;
-        let mut values = [self.argument()?; N];
-        for value in &mut values[1..] {
-            self.scanner.expect(b',')?;
-            *value = self.argument()?;
-        }
-        Ok(values)
-    }
-
-    fn argument(&mut self) -> Result<Value> {
-        self.typed_constant().map(|constant| Value::of(self.registry, constant))
     }
 
     /// Reads the indices of `extractvalue` and `insertvalue`.
@@ -231,6 +165,24 @@ impl<'m> Parser<'_, 'm> {
             path.push(self.scanner.number()?);
         }
         Ok(path)
+    }
+}
+
+impl<'a, 'm> Operands<'a, 'm> for Parser<'a, 'm> {
+    fn parser(&mut self) -> &mut Parser<'a, 'm> {
+        self
+    }
+
+    fn open(&mut self) -> Result<&mut Self> {
+        if self.scanner.eat_word(b"inrange") {
+            self.scanner.skip_token()?;
+        }
+        self.scanner.expect(b'(').map(|()| self)
+    }
+
+    fn operand(&mut self, _: Option<Type>) -> Result<Value> {
+        self.scanner.eat_word(b"inrange");
+        self.typed_constant().map(|constant| Value::of(self.registry, constant))
     }
 }
 

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 use smallvec::SmallVec;
 
 use super::memo::Memo;
@@ -81,10 +80,7 @@ impl<'a, 's> Declarations<'a, 's> {
         builder.module.bodies.reserve(functions);
         for &(number, at) in &source.outline.attribute_groups {
             let group = this.parser(&builder.module.registry, at..source.text.len()).attribute_group()?;
-            match this.attribute_groups.entry(number) {
-                Entry::Vacant(entry) => drop(entry.insert(group)),
-                Entry::Occupied(mut entry) => entry.get_mut().extend(group),
-            }
+            this.attribute_groups.entry(number).or_default().extend(group);
         }
         for (outline, slot) in source.outline.globals.iter().zip(&source.globals) {
             let value = match &outline.kind {

@@ -2,93 +2,52 @@
 
 use smallvec::SmallVec;
 
+use super::Parser;
 use super::body::BodyParser;
-use super::keywords::{Keyword, integer_predicate};
+use super::keywords::Keyword;
+use super::operations::Operands;
 use crate::base::{Block, Result};
 use crate::front::llvm::translate::memory::{ATOMIC_UPDATES, Access, Atomicity, scope_named};
-use crate::front::llvm::translate::operation::{FloatPredicate, Value};
-use crate::front::llvm::unsupported;
-use crate::ir::{Flags, Space};
+use crate::front::llvm::translate::operation::Value;
+use crate::ir::{Flags, Space, Type};
+
+impl<'a, 'm> Operands<'a, 'm> for BodyParser<'a, 'm> {
+    fn parser(&mut self) -> &mut Parser<'a, 'm> {
+        &mut self.parser
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, implied: Option<Type>) -> Result<Value> {
+        if let Some(ty) = implied { self.value(ty) } else { self.typed_value() }
+    }
+}
 
 impl BodyParser<'_, '_> {
     #[inline]
     pub fn instruction(&mut self, keyword: Keyword) -> Result<Value> {
         let site = self.builder.site;
         let flags = self.parser.scanner.flags();
-        let operation = match keyword {
-            Keyword::Unary(op) => site.unary(op, flags, self.typed_value()?),
-            Keyword::Binary(op) => {
-                let (a, b) = self.pair()?;
-                site.binary(op, flags, a, b)
-            }
-            Keyword::Cast(op) => {
-                let value = self.typed_value()?;
-                self.parser.scanner.expect_word(b"to")?;
-                site.cast(op, flags, value, self.parser.ty()?)
-            }
-            Keyword::IntegerCompare => {
-                let op = self.parser.scanner.one_of("a predicate, such as `eq`", integer_predicate)?;
-                let (a, b) = self.pair()?;
-                site.compare_integers(op, a, b)
-            }
-            Keyword::FloatCompare => {
-                let predicate = self.parser.scanner.one_of("a predicate, such as `oeq`", FloatPredicate::named)?;
-                let (a, b) = self.pair()?;
-                site.compare_floats(predicate, flags, a, b)
-            }
-            Keyword::Select => site.select(flags, self.typed_value()?, self.next_value()?, self.next_value()?),
-            Keyword::ExtractElement => site.extract_element(self.typed_value()?, self.next_value()?),
-            Keyword::InsertElement => site.insert_element(self.typed_value()?, self.next_value()?, self.next_value()?),
-            Keyword::ShuffleVector => site.shuffle(self.typed_value()?, self.next_value()?, self.next_value()?),
-            Keyword::ExtractValue => site.extract_value(self.typed_value()?, &self.parser.member_path()?),
-            Keyword::InsertValue => {
-                site.insert_value(self.typed_value()?, self.next_value()?, &self.parser.member_path()?)
-            }
-            Keyword::GetElementPtr => {
-                let element = self.parser.ty()?;
-                let base = self.next_value()?;
-                let mut indices = SmallVec::<[Value; 6]>::new();
-                while self.parser.scanner.eat_operand_comma() {
-                    indices.push(self.typed_value()?);
-                }
-                site.element_address(flags, element, base, &indices)
-            }
-            Keyword::Alloca => return self.alloca(),
-            Keyword::Load => return self.load(),
-            Keyword::Store => return self.store(),
-            Keyword::AtomicRmw => return self.atomic_update(),
-            Keyword::CmpXchg => return self.compare_exchange(),
-            Keyword::Fence => return self.atomicity().and_then(|atomicity| self.builder.fence(atomicity)),
-            Keyword::Phi => return self.phi(flags),
-            Keyword::Call => return self.call(flags),
+        match keyword {
+            Keyword::Alloca => self.alloca(),
+            Keyword::Load => self.load(),
+            Keyword::Store => self.store(),
+            Keyword::AtomicRmw => self.atomic_update(),
+            Keyword::CmpXchg => self.compare_exchange(),
+            Keyword::Fence => self.atomicity().and_then(|atomicity| self.builder.fence(atomicity)),
+            Keyword::Phi => self.phi(flags),
+            Keyword::Call => self.call(flags),
             Keyword::TailCall => {
                 self.parser.scanner.expect_word(b"call")?;
                 let flags = self.parser.scanner.flags();
-                return self.call(flags);
+                self.call(flags)
             }
-            Keyword::Return => return self.ret(),
-            Keyword::Branch => return self.branch(),
-            Keyword::Switch => return self.switch(),
-            Keyword::Unreachable => return self.builder.unreachable(),
+            Keyword::Return => self.ret(),
+            Keyword::Branch => self.branch(),
+            Keyword::Switch => self.switch(),
+            Keyword::Unreachable => self.builder.unreachable(),
             Keyword::UseListOrder => Err(site.error("`uselistorder` is no instruction")),
-            Keyword::Unsupported(what) => Err(unsupported(site.at, what)),
-        };
-        self.builder.add(operation?)
-    }
-
-    /// Reads a comma and a typed value.
-    #[inline]
-    fn next_value(&mut self) -> Result<Value> {
-        self.parser.scanner.expect(b',')?;
-        self.typed_value()
-    }
-
-    /// Reads two values after one type.
-    #[inline]
-    fn pair(&mut self) -> Result<(Value, Value)> {
-        let first = self.typed_value()?;
-        self.parser.scanner.expect(b',')?;
-        Ok((first, self.value(first.ty)?))
+            _ => self.operation(keyword, flags, site).and_then(|operation| self.builder.add(operation)),
+        }
     }
 
     fn alloca(&mut self) -> Result<Value> {

@@ -1,4 +1,6 @@
 //! Reads LLVM IR as text: first an outline of the module, then its declarations, then each body on its own.
+//!
+//! `%y = add i32 %x, 1` is a [`keywords::Keyword`] and two values, which `translate` makes a `G_ADD`.
 
 mod attributes;
 mod body;
@@ -10,6 +12,7 @@ mod instructions;
 mod keywords;
 mod memo;
 mod metadata;
+mod operations;
 mod outline;
 mod repeats;
 mod scanner;

@@ -5,13 +5,13 @@ use crate::ir::Type;
 
 /// An attribute of a function, parameter or variable.
 #[derive(Clone)]
-pub(in crate::front::llvm) struct Attribute<'a> {
+pub struct Attribute<'a> {
     pub name: Bytes<'a>,
     pub value: AttributeValue<'a>,
 }
 
 #[derive(Clone)]
-pub(in crate::front::llvm) enum AttributeValue<'a> {
+pub enum AttributeValue<'a> {
     None,
     Number(u64),
     Type(Type),
@@ -40,7 +40,7 @@ impl Attribute<'_> {
 }
 
 /// The value of the quoted attribute `key`.
-pub(in crate::front::llvm) fn quoted<'b>(attributes: &'b [Attribute<'_>], key: &str) -> Option<&'b [u8]> {
+pub fn quoted<'b>(attributes: &'b [Attribute<'_>], key: &str) -> Option<&'b [u8]> {
     attributes.iter().find_map(|attribute| match &attribute.value {
         AttributeValue::Quoted(value) if *attribute.name == *key.as_bytes() => Some(&**value),
         _ => None,
@@ -48,7 +48,7 @@ pub(in crate::front::llvm) fn quoted<'b>(attributes: &'b [Attribute<'_>], key: &
 }
 
 /// The value of `align`.
-pub(in crate::front::llvm) fn alignment(attributes: &[Attribute<'_>]) -> Option<u64> {
+pub fn alignment(attributes: &[Attribute<'_>]) -> Option<u64> {
     attributes.iter().find_map(|attribute| match attribute.value {
         AttributeValue::Number(bytes) if attribute.is("align") => Some(bytes),
         _ => None,

@@ -19,7 +19,7 @@ use crate::verify::Checker;
 
 /// All that bodies share. Any number of them can be built from it at once.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct Surroundings<'m> {
+pub struct Surroundings<'m> {
     pub settings: &'m Settings<'m>,
     pub triple: &'m str,
     pub registry: &'m Registry,
@@ -44,13 +44,13 @@ impl<'m> Surroundings<'m> {
 
 /// All of an instruction but its operands.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct Head {
+pub struct Head {
     pub(super) op: Opcode,
     pub(super) flags: Flags,
     pub(super) ty: Type,
 }
 
-pub(in crate::front::llvm) struct BodyBuilder<'m> {
+pub struct BodyBuilder<'m> {
     pub around: Surroundings<'m>,
     /// Where the current LLVM instruction is.
     pub site: Site<'m>,

@@ -12,13 +12,7 @@ use crate::tables::{Opcode, op};
 use crate::verify;
 
 /// The type `target(name, types…, numbers…)`.
-pub(in crate::front::llvm) fn target(
-    registry: &Registry,
-    name: &[u8],
-    types: &[Type],
-    numbers: &[u64],
-    at: usize,
-) -> Result<Type> {
+pub fn target(registry: &Registry, name: &[u8], types: &[Type], numbers: &[u64], at: usize) -> Result<Type> {
     let name = shown(name);
     let numbers: Option<SmallVec<[u32; 8]>> = numbers.iter().map(|&number| number.try_into().ok()).collect();
     match name.strip_prefix("spirv.").filter(|kind| is_spirv_type(kind)) {
@@ -31,7 +25,7 @@ pub(in crate::front::llvm) fn target(
 }
 
 /// The builtin type that a pointer to the struct `name` stands for, if any.
-pub(in crate::front::llvm) fn of_struct_name(registry: &Registry, name: &[u8], at: usize) -> Result<Option<Type>> {
+pub fn of_struct_name(registry: &Registry, name: &[u8], at: usize) -> Result<Option<Type>> {
     let full_name = shown(name);
     if let Some(name) = full_name.strip_prefix("opencl.") {
         let (name, access) = opencl_name(name);
@@ -52,7 +46,7 @@ pub(in crate::front::llvm) fn of_struct_name(registry: &Registry, name: &[u8], a
 }
 
 /// Whether `name` is an image's that leaves its access to the kernel's metadata.
-pub(in crate::front::llvm) fn leaves_access_open(name: &[u8]) -> bool {
+pub fn leaves_access_open(name: &[u8]) -> bool {
     let name = shown(name);
     name.strip_prefix("opencl.image").is_some_and(|name| opencl_name(name).1.is_none())
 }

@@ -1,5 +1,7 @@
 //! Calls of functions, of pointers and of inline assembly.
 
+use smallvec::SmallVec;
+
 use super::body::BodyBuilder;
 use super::intrinsics::Intrinsic;
 use super::metadata::Metadata;
@@ -11,30 +13,37 @@ use crate::tables::grammar::spv::Decoration::SideEffectsINTEL;
 use crate::tables::{Opcode, op};
 
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) enum Callee {
+pub enum Callee {
     Pointer(Value),
     Intrinsic(Intrinsic),
     Assembly(Assembly),
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct Assembly {
+pub struct Assembly {
     pub text: Str,
     pub constraints: Str,
     pub has_effects: bool,
 }
 
-pub(in crate::front::llvm) struct Call<'c> {
+pub struct Call<'c> {
     pub callee: Callee,
     pub result: Type,
     pub flags: Flags,
-    pub arguments: &'c [Value],
+    pub arguments: SmallVec<[Value; 8]>,
     /// The arguments of type `metadata`, which `arguments` leaves out.
-    pub metadata: &'c [Metadata<'c>],
+    pub metadata: SmallVec<[Metadata<'c>; 3]>,
     /// The `align` attributes of the first two arguments, which is where memory intrinsics have theirs.
     pub alignments: [Option<u64>; 2],
     /// The operand of a `convergencectrl` bundle.
     pub token: Option<Value>,
+}
+
+impl Call<'_> {
+    pub fn new(callee: Callee, result: Type, flags: Flags) -> Self {
+        let (arguments, metadata) = Default::default();
+        Call { callee, result, flags, arguments, metadata, alignments: [None; 2], token: None }
+    }
 }
 
 impl BodyBuilder<'_> {

@@ -7,18 +7,18 @@ use crate::base::{Const, Func, Global, Result};
 use crate::ir::{Body, ConstData, Kind, Operand, Registry, Type, fold};
 use crate::verify::{self, Checker};
 
-pub(in crate::front::llvm) fn address(site: Site<'_>, global: GlobalValue) -> Result<Const> {
+pub fn address(site: Site<'_>, global: GlobalValue) -> Result<Const> {
     match global {
         GlobalValue::Address(address) => Ok(address),
         GlobalValue::Intrinsic(_) => Err(site.error("an intrinsic has no address; it can only be called")),
     }
 }
 
-pub(in crate::front::llvm) fn undefined(site: Site<'_>, ty: Type) -> Result<Const> {
+pub fn undefined(site: Site<'_>, ty: Type) -> Result<Const> {
     site.require(has_values(ty), ty, "a type that has values").map(|()| site.registry.undef(ty))
 }
 
-pub(in crate::front::llvm) fn zero(site: Site<'_>, ty: Type) -> Result<Const> {
+pub fn zero(site: Site<'_>, ty: Type) -> Result<Const> {
     site.require(has_values(ty), ty, "a type that has values").map(|()| site.registry.null(ty))
 }
 
@@ -26,14 +26,14 @@ fn has_values(ty: Type) -> bool {
     !matches!(ty.kind(), Kind::Void | Kind::Function | Kind::Opaque)
 }
 
-pub(in crate::front::llvm) fn bytes(site: Site<'_>, bytes: &[u8]) -> Const {
+pub fn bytes(site: Site<'_>, bytes: &[u8]) -> Const {
     let registry = site.registry;
     let members: Vec<Const> = bytes.iter().map(|&byte| registry.bits(Type::I8, byte.into())).collect();
     registry.composite(registry.array(Type::I8, bytes.len() as u64), &members)
 }
 
 /// A vector, an array or a struct.
-pub(in crate::front::llvm) fn composite(site: Site<'_>, ty: Type, members: &[Const]) -> Result<Const> {
+pub fn composite(site: Site<'_>, ty: Type, members: &[Const]) -> Result<Const> {
     let registry = site.registry;
     site.require(ty.is_vector() || ty.is_aggregate(), ty, "a vector, an array or a struct")?;
     let count = registry.member_count(ty);
@@ -51,7 +51,7 @@ pub(in crate::front::llvm) fn composite(site: Site<'_>, ty: Type, members: &[Con
 }
 
 /// The float that text spells as the bits of a double. A NaN keeps its payload.
-pub(in crate::front::llvm) fn narrowed_double(site: Site<'_>, ty: Type, bits: u64) -> Const {
+pub fn narrowed_double(site: Site<'_>, ty: Type, bits: u64) -> Const {
     let value = f64::from_bits(bits);
     if !value.is_nan() {
         return site.registry.float(ty, value);
@@ -64,7 +64,7 @@ pub(in crate::front::llvm) fn narrowed_double(site: Site<'_>, ty: Type, bits: u6
 }
 
 /// A constant expression, folded if it can be.
-pub(in crate::front::llvm) fn expression(site: Site<'_>, operation: Operation) -> Result<Const> {
+pub fn expression(site: Site<'_>, operation: Operation) -> Result<Const> {
     let Operation { op, flags, ty, operands } = operation;
     let check = |checker: &Checker| checker.inst(op, ty, &operands);
     verify::without_function(site.registry, check).map_err(|why| site.ill_typed(why))?;

@@ -166,19 +166,11 @@ impl Checker<'_> {
     fn constants(&mut self, roots: impl Iterator<Item = Const>) -> Result<()> {
         let mut pending: Vec<Const> = roots.filter(|&root| self.constants.insert(root)).collect();
         while let Some(constant) = pending.pop() {
-            match self.registry.const_data(constant) {
-                ConstData::Composite(members) => {
-                    pending.extend(members.iter().filter(|&&it| self.constants.insert(it)))
-                }
-                ConstData::Op { op, operands } => {
-                    if *op == op::G_GEP {
-                        self.address(operands)?;
-                    }
-                    let inner = operands.iter().filter_map(|operand| operand.as_const());
-                    pending.extend(inner.filter(|&it| self.constants.insert(it)));
-                }
-                _ => {}
+            if let ConstData::Op { op: op::G_GEP, operands } = self.registry.const_data(constant) {
+                self.address(operands)?;
             }
+            let parts = self.registry.const_parts(constant).into_iter().filter_map(Operand::as_const);
+            pending.extend(parts.filter(|&it| self.constants.insert(it)));
         }
         Ok(())
     }
@@ -204,12 +196,8 @@ impl Checker<'_> {
                 for (index, (&member, &offset)) in fields.members.iter().zip(registry.offsets_of(ty)).enumerate() {
                     let member = self.extent(member)?;
                     let member_align = if fields.packed { 1 } else { member.align };
-                    self.agree(
-                        ty,
-                        &format!("the offset of member {index}"),
-                        Extent::new(end, member_align).size,
-                        offset,
-                    )?;
+                    let stated = round_up(end, member_align);
+                    self.agree(ty, &format!("the offset of member {index}"), stated, offset)?;
                     (end, align) = (offset.saturating_add(member.size), align.max(member_align));
                 }
                 Extent::new(end, align)

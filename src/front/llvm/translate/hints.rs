@@ -12,7 +12,7 @@ use crate::tables::{Opcode, op};
 
 /// A kind of attachment that has a meaning in SPIR-V.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::front::llvm) enum Hint {
+pub enum Hint {
     Location,
     Loop,
     Branch,

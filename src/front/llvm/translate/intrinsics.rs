@@ -16,7 +16,7 @@ use crate::tables::{Opcode, op};
 
 /// What the name of an intrinsic stands for.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) enum Intrinsic {
+pub enum Intrinsic {
     /// A run of the table of rules, which is empty for an unknown intrinsic.
     Rules {
         name: Str,
@@ -63,7 +63,7 @@ impl Intrinsic {
 impl BodyBuilder<'_> {
     pub(super) fn call_intrinsic(&mut self, intrinsic: Intrinsic, call: &Call<'_>) -> Result<Value> {
         let site = self.site;
-        let value = match (intrinsic, call.arguments) {
+        let value = match (intrinsic, &call.arguments[..]) {
             (Intrinsic::Rules { name, first, count }, _) => return self.apply_rules(name, first, count, call),
             (Intrinsic::Memory(op), &[to, from, bytes, is_volatile]) => {
                 let flags = volatility(site.registry.as_bits(is_volatile.operand) != Some(0));
@@ -73,7 +73,7 @@ impl BodyBuilder<'_> {
                 }
                 self.emit(op, flags, Type::VOID, &operands)?
             }
-            (Intrinsic::Debug(op), _) => self.debug_record(op, call.metadata, None).map(|()| self.nothing())?,
+            (Intrinsic::Debug(op), _) => self.debug_record(op, &call.metadata, None).map(|()| self.nothing())?,
             (Intrinsic::ConstrainedCompare, &[a, b])
                 if let Some(predicate) =
                     call.metadata.first().and_then(Metadata::string).and_then(FloatPredicate::named) =>
@@ -105,7 +105,7 @@ impl BodyBuilder<'_> {
             site.require_sized(call.result)?;
         }
         let rules = &self.rewriter.table().rules[first as usize..][..count as usize];
-        let flags = fast_math(call.flags, call.result) | self.rounding(call.metadata)?;
+        let flags = fast_math(call.flags, call.result) | self.rounding(&call.metadata)?;
         let operands: Operands = [name.into()].into_iter().chain(call.arguments.iter().map(|it| it.operand)).collect();
         let root = self.emit(op::G_INTRINSIC, flags, call.result, &operands)?;
         if !rules.iter().all(Rule::is_unconditional) {

@@ -13,7 +13,7 @@ use crate::tables::{Opcode, op};
 
 /// The fields of a `DILocation`.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct Location {
+pub struct Location {
     pub line: u32,
     pub column: u32,
     pub scope: NodeId,

@@ -10,7 +10,7 @@ use crate::tables::grammar::spv::{MemorySemantics, Scope};
 use crate::tables::{Opcode, op};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::front::llvm) enum Ordering {
+pub enum Ordering {
     Relaxed,
     Acquire,
     Release,
@@ -20,7 +20,7 @@ pub(in crate::front::llvm) enum Ordering {
 
 /// With whom and how strongly an atomic operation synchronizes.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct Atomicity {
+pub struct Atomicity {
     /// A SPIR-V `Scope`.
     pub scope: u32,
     pub ordering: Ordering,
@@ -28,7 +28,7 @@ pub(in crate::front::llvm) struct Atomicity {
 
 /// How a load or a store touches memory.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct Access {
+pub struct Access {
     pub is_volatile: bool,
     /// In bytes; the type's own if there is none.
     pub align: Option<u64>,
@@ -36,7 +36,7 @@ pub(in crate::front::llvm) struct Access {
 }
 
 /// The scope that `syncscope` names. The widest is right for any that is not known.
-pub(in crate::front::llvm) fn scope_named(name: &[u8]) -> u32 {
+pub fn scope_named(name: &[u8]) -> u32 {
     match name {
         b"singlethread" | b"work_item" => Scope::Invocation,
         b"subgroup" | b"sub_group" | b"wavefront" => Scope::Subgroup,
@@ -47,7 +47,7 @@ pub(in crate::front::llvm) fn scope_named(name: &[u8]) -> u32 {
 }
 
 /// The operations of `atomicrmw`, in the order of their numbers in bitcode.
-pub(in crate::front::llvm) const ATOMIC_UPDATES: [(&str, Opcode); 21] = [
+pub const ATOMIC_UPDATES: [(&str, Opcode); 21] = [
     ("xchg", op::G_ATOMIC_XCHG),
     ("add", op::G_ATOMIC_ADD),
     ("sub", op::G_ATOMIC_SUB),

@@ -9,11 +9,11 @@ use crate::ir::Registry;
 
 /// Names a node to the reader that found it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(in crate::front::llvm) struct NodeId(pub u32);
+pub struct NodeId(pub u32);
 
 /// An operand of a node.
 #[derive(Clone)]
-pub(in crate::front::llvm) enum Metadata<'a> {
+pub enum Metadata<'a> {
     /// Also stands for what nothing has a use for, such as a symbol that is not known.
     Null,
     Node(NodeId),
@@ -53,7 +53,7 @@ impl Metadata<'_> {
 }
 
 /// A tuple, or a debug node with named fields.
-pub(in crate::front::llvm) struct MetadataNode<'a> {
+pub struct MetadataNode<'a> {
     pub at: usize,
     /// Such as `DIFile`; empty for a tuple.
     pub kind: &'a [u8],
@@ -76,10 +76,10 @@ impl<'a> MetadataNode<'a> {
 }
 
 /// A node attached to a function or a variable, or the list that a name stands for, with its kind or name.
-pub(in crate::front::llvm) type Attachment<'a> = (Bytes<'a>, NodeId);
+pub type Attachment<'a> = (Bytes<'a>, NodeId);
 
 /// Where nodes come from.
-pub(in crate::front::llvm) trait MetadataSource: Sync {
+pub trait MetadataSource: Sync {
     fn node(&self, registry: &Registry, id: NodeId) -> Result<MetadataNode<'_>>;
 
     /// The nodes among the operands of `id`.

@@ -1,4 +1,6 @@
 //! What LLVM IR means in MIR. The text and the bitcode reader only decode; both call this module to build.
+//!
+//! `cmpxchg`, for one, becomes `G_ATOMIC_CMPXCHG`, `G_ICMP_EQ`, and a `G_CONSTRUCT` of the two.
 
 pub(super) mod attribute;
 pub(super) mod body;
@@ -30,7 +32,7 @@ pub(super) const INDIRECT_BRANCHES: &str = "a branch to a computed address (`ind
 
 /// A place in the input to blame, with the registry to explain types by.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'r> {
+pub struct Site<'r> {
     pub registry: &'r Registry,
     pub at: usize,
 }

@@ -48,7 +48,7 @@ impl Nodes {
     }
 }
 
-pub(in crate::front::llvm) struct ModuleBuilder<'r> {
+pub struct ModuleBuilder<'r> {
     pub settings: &'r Settings<'r>,
     pub module: Module,
     nodes: Mutex<Nodes>,

@@ -12,7 +12,7 @@ use crate::tables::{Opcode, op};
 
 /// A register or a constant, with the type that LLVM gives it.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct Value {
+pub struct Value {
     pub operand: Operand,
     pub ty: Type,
 }
@@ -24,7 +24,7 @@ impl Value {
 }
 
 /// An operation that is not in a function or a constant yet.
-pub(in crate::front::llvm) struct Operation {
+pub struct Operation {
     pub op: Opcode,
     pub flags: Flags,
     pub ty: Type,
@@ -45,7 +45,7 @@ impl Operation {
 
 /// The predicate of an `fcmp`, by its number in bitcode.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) struct FloatPredicate(u8);
+pub struct FloatPredicate(u8);
 
 impl FloatPredicate {
     /// Those between `false` and `true`.

@@ -10,13 +10,13 @@ use crate::tables::grammar::spv::{Decoration as Kind, FunctionControl, FunctionP
 
 /// What a name with `@` stands for.
 #[derive(Clone, Copy)]
-pub(in crate::front::llvm) enum GlobalValue {
+pub enum GlobalValue {
     Address(Const),
     Intrinsic(Intrinsic),
 }
 
 /// What functions and variables have in common.
-pub(in crate::front::llvm) struct SymbolHeader<'h> {
+pub struct SymbolHeader<'h> {
     /// Empty for a numbered one.
     pub name: &'h [u8],
     pub at: usize,
@@ -25,7 +25,7 @@ pub(in crate::front::llvm) struct SymbolHeader<'h> {
     pub is_definition: bool,
 }
 
-pub(in crate::front::llvm) struct FunctionHeader<'h> {
+pub struct FunctionHeader<'h> {
     pub symbol: SymbolHeader<'h>,
     pub attributes: &'h [Attribute<'h>],
     pub is_kernel: bool,
@@ -35,7 +35,7 @@ pub(in crate::front::llvm) struct FunctionHeader<'h> {
     pub variadic: bool,
 }
 
-pub(in crate::front::llvm) struct VariableHeader<'h> {
+pub struct VariableHeader<'h> {
     pub symbol: SymbolHeader<'h>,
     pub ty: Type,
     pub is_constant: bool,
@@ -123,12 +123,7 @@ impl ModuleBuilder<'_> {
 }
 
 /// A parameter of type `ty`, which with typed pointers has a `pointee`.
-pub(in crate::front::llvm) fn param(
-    site: Site<'_>,
-    ty: Type,
-    pointee: Option<Type>,
-    attributes: &[Attribute<'_>],
-) -> Result<Param> {
+pub fn param(site: Site<'_>, ty: Type, pointee: Option<Type>, attributes: &[Attribute<'_>]) -> Result<Param> {
     site.require_sized(ty)?;
     let is_address = ty.is_pointer() && !ty.is_vector();
     let mut param = Param::new(ty);

@@ -6,7 +6,7 @@ use crate::front::llvm::unsupported;
 use crate::ir::{Kind, Registry, Space, StructType, Type, TypeData};
 
 /// By the numbers that LLVM's SPIR-V targets give them.
-pub(in crate::front::llvm) const SPACES: [Space; 14] = [
+pub const SPACES: [Space; 14] = [
     Space::Function,
     Space::CrossWorkgroup,
     Space::UniformConstant,
@@ -24,45 +24,39 @@ pub(in crate::front::llvm) const SPACES: [Space; 14] = [
 ];
 
 #[inline]
-pub(in crate::front::llvm) fn space(number: u64, at: usize) -> Result<Space> {
+pub fn space(number: u64, at: usize) -> Result<Space> {
     let space = usize::try_from(number).ok().and_then(|number| SPACES.get(number));
     space.copied().ok_or_else(|| unsupported(at, &format!("address space {number}")))
 }
 
 #[inline]
-pub(in crate::front::llvm) fn integer(bits: u64, at: usize) -> Result<Type> {
+pub fn integer(bits: u64, at: usize) -> Result<Type> {
     Type::checked_int(bits).map_err(|error| error.or_at(Loc::at(at)))
 }
 
 #[inline]
-pub(in crate::front::llvm) fn vector(element: Type, lanes: u64, at: usize) -> Result<Type> {
+pub fn vector(element: Type, lanes: u64, at: usize) -> Result<Type> {
     element.checked_vector(lanes).map_err(|error| error.or_at(Loc::at(at)))
 }
 
-pub(in crate::front::llvm) fn array(registry: &Registry, element: Type, length: u64, at: usize) -> Result<Type> {
+pub fn array(registry: &Registry, element: Type, length: u64, at: usize) -> Result<Type> {
     Site { registry, at }.require_sized(element)?;
     within_limits(registry, registry.array(element, length), at)
 }
 
 /// A literal struct has an empty name.
-pub(in crate::front::llvm) fn structure(
-    registry: &Registry,
-    name: &[u8],
-    members: Vec<Type>,
-    packed: bool,
-    at: usize,
-) -> Result<Type> {
+pub fn structure(registry: &Registry, name: &[u8], members: Vec<Type>, packed: bool, at: usize) -> Result<Type> {
     members.iter().try_for_each(|&member| Site { registry, at }.require_sized(member))?;
     let name = (!name.is_empty()).then(|| intern(registry, name));
     let fields = StructType { name, members: members.into(), packed, ..StructType::default() };
     within_limits(registry, registry.intern_type(TypeData::Struct(fields)), at)
 }
 
-pub(in crate::front::llvm) fn opaque(registry: &Registry, name: &[u8]) -> Type {
+pub fn opaque(registry: &Registry, name: &[u8]) -> Type {
     registry.intern_type(TypeData::Opaque(intern(registry, name)))
 }
 
-pub(in crate::front::llvm) fn function(registry: &Registry, result: Type, params: &[Type], at: usize) -> Result<Type> {
+pub fn function(registry: &Registry, result: Type, params: &[Type], at: usize) -> Result<Type> {
     within_limits(registry, registry.intern_type(TypeData::Function { result, params: params.into() }), at)
 }
 
@@ -71,7 +65,7 @@ pub(super) fn within_limits(registry: &Registry, ty: Type, at: usize) -> Result<
 }
 
 /// Whether there can be values of `ty` in memory.
-pub(in crate::front::llvm) fn is_sized(ty: Type) -> bool {
+pub fn is_sized(ty: Type) -> bool {
     !matches!(ty.kind(), Kind::Void | Kind::Token | Kind::Function | Kind::Opaque)
 }
 

@@ -3,7 +3,7 @@
 //! A field holds its expression until the record is complete, so a later `let` changes the fields that depend on it.
 
 use super::MAX_DEPTH;
-use super::lexer::{Place, Source};
+use super::lexer::{Loc, Source};
 use super::records::{Record, Records, TdError, Value};
 use super::syntax::*;
 use std::collections::HashMap;
@@ -63,7 +63,7 @@ struct Context<'a> {
 
 /// A `defm` being expanded.
 struct Defm<'a> {
-    at: Place,
+    at: Loc,
     name: Name,
     /// The classes that follow the multiclasses.
     classes: &'a [Reference],
@@ -116,11 +116,11 @@ pub(super) fn evaluate(source: &Source, statements: &[Statement]) -> Evaluated<R
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn fail<T>(&self, at: Place, message: impl Into<String>) -> Evaluated<T> {
+    pub fn fail<T>(&self, at: Loc, message: impl Into<String>) -> Evaluated<T> {
         Err(self.source.error(at, message))
     }
 
-    pub fn spend(&mut self, at: Place, steps: usize) -> Evaluated<()> {
+    pub fn spend(&mut self, at: Loc, steps: usize) -> Evaluated<()> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > MAX_STEPS {
             return self.fail(at, format!("the tables expand to more than {MAX_STEPS} values"));
@@ -129,7 +129,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs `work` one level deeper.
-    pub fn nested<T>(&mut self, at: Place, work: impl FnOnce(&mut Self) -> Evaluated<T>) -> Evaluated<T> {
+    pub fn nested<T>(&mut self, at: Loc, work: impl FnOnce(&mut Self) -> Evaluated<T>) -> Evaluated<T> {
         if self.depth == MAX_DEPTH {
             return self.fail(at, format!("this refers to itself, or nests more than {MAX_DEPTH} deep"));
         }
@@ -239,7 +239,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn def(&mut self, at: Place, name: Option<&'a Expression>, body: &'a Body, context: &Context<'a>) -> Evaluated<()> {
+    fn def(&mut self, at: Loc, name: Option<&'a Expression>, body: &'a Body, context: &Context<'a>) -> Evaluated<()> {
         let first_variable = self.variables.len();
         self.draft.name = Some(self.record_name(name, context)?);
         self.apply_body(body, context.scope, &context.lets)?;
@@ -255,7 +255,7 @@ impl<'a> Evaluator<'a> {
 
     fn defm(
         &mut self,
-        at: Place,
+        at: Loc,
         name: Option<&'a Expression>,
         bases: &'a [Reference],
         context: &Context<'a>,
@@ -387,7 +387,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    pub fn field_index(&mut self, at: Place, name: &str) -> Evaluated<Option<usize>> {
+    pub fn field_index(&mut self, at: Loc, name: &str) -> Evaluated<Option<usize>> {
         self.spend(at, 1 + self.draft.fields.len() / 16)?;
         Ok(self.draft.fields.iter().position(|field| *field.declaration.name == *name))
     }
@@ -419,7 +419,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Resolves the draft and adds it to the records.
-    fn finish(&mut self, at: Place, anonymous: bool, first_variable: usize) -> Evaluated<()> {
+    fn finish(&mut self, at: Loc, anonymous: bool, first_variable: usize) -> Evaluated<()> {
         self.spend(at, 16)?;
         self.variable_values(first_variable)?;
         let mut fields = Vec::with_capacity(self.draft.fields.len());

@@ -2,7 +2,7 @@
 
 use super::MAX_DEPTH;
 use super::evaluator::{Evaluated, Evaluator, Lazy, Scope};
-use super::lexer::Place;
+use super::lexer::Loc;
 use super::records::{Dag, Value};
 use super::syntax::{Expression, ExpressionKind, Name, Type};
 use std::rc::Rc;
@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
         self.text_of(expression.at, &value)
     }
 
-    pub fn text_of(&self, at: Place, value: &Value) -> Evaluated<Name> {
+    pub fn text_of(&self, at: Loc, value: &Value) -> Evaluated<Name> {
         match value {
             Value::Str(text) | Value::Def(text) => Ok(text.clone()),
             Value::Int(value) => Ok(value.to_string().into()),
@@ -72,11 +72,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Charges for a new value in full, shared parts included, and bounds its depth.
-    pub fn built(&mut self, at: Place, value: Value) -> Evaluated<Value> {
+    pub fn built(&mut self, at: Loc, value: Value) -> Evaluated<Value> {
         self.weigh(at, &value, 0).map(|()| value)
     }
 
-    fn weigh(&mut self, at: Place, value: &Value, depth: usize) -> Evaluated<()> {
+    fn weigh(&mut self, at: Loc, value: &Value, depth: usize) -> Evaluated<()> {
         if depth > MAX_DEPTH {
             return self.fail(at, format!("this value nests more than {MAX_DEPTH} deep"));
         }
@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
         self.spend(at, 1)
     }
 
-    fn look_up(&mut self, at: Place, name: &Name, scope: Scope, verbatim: bool) -> Evaluated<Value> {
+    fn look_up(&mut self, at: Loc, name: &Name, scope: Scope, verbatim: bool) -> Evaluated<Value> {
         let field = self.field_index(at, name)?;
         if let Some(index) = field.filter(|index| (scope.fields.0..scope.fields.1).contains(index)) {
             return self.field(index);
@@ -156,14 +156,14 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn check_type(&mut self, at: Place, value: &Value, ty: &Type) -> Evaluated<()> {
+    pub fn check_type(&mut self, at: Loc, value: &Value, ty: &Type) -> Evaluated<()> {
         if let Value::List(_) = value {
             self.weigh(at, value, 0)?;
         }
         if self.has_type(value, ty) { Ok(()) } else { self.fail(at, format!("`{value}` is not of type `{ty}`")) }
     }
 
-    fn dag(&mut self, at: Place, nodes: &'a [(Expression, Option<Name>)], scope: Scope) -> Evaluated<Value> {
+    fn dag(&mut self, at: Loc, nodes: &'a [(Expression, Option<Name>)], scope: Scope) -> Evaluated<Value> {
         let mut args = Vec::with_capacity(nodes.len());
         for (node, name) in nodes {
             args.push((self.value(node, scope)?, name.clone()));

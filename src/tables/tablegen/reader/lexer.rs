@@ -10,7 +10,7 @@ const MAX_BYTES: usize = 256 << 20;
 
 /// A [`Position`] that is cheap to copy.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Loc {
     file: u32,
     line: u32,
     column: u32,
@@ -32,16 +32,16 @@ pub(super) enum Token {
 
 /// The tokens of a whole reading. The last is [`Token::End`].
 pub(super) struct Source {
-    pub tokens: Vec<(Token, Place)>,
+    pub tokens: Vec<(Token, Loc)>,
     files: Vec<String>,
 }
 
 impl Source {
-    pub fn position(&self, at: Place) -> Position {
+    pub fn position(&self, at: Loc) -> Position {
         Position { file: self.files[at.file as usize].clone(), line: at.line, column: at.column }
     }
 
-    pub fn error(&self, at: Place, message: impl Into<String>) -> TdError {
+    pub fn error(&self, at: Loc, message: impl Into<String>) -> TdError {
         TdError { at: self.position(at), message: message.into() }
     }
 }
@@ -63,8 +63,8 @@ struct Lexer<'a> {
 
 impl Lexer<'_> {
     /// Appends the tokens of one file, and returns the place of its end.
-    fn file(&mut self, name: &str, text: &str, depth: usize) -> Result<Place, TdError> {
-        let at = Place { file: self.source.files.len() as u32, line: 1, column: 1 };
+    fn file(&mut self, name: &str, text: &str, depth: usize) -> Result<Loc, TdError> {
+        let at = Loc { file: self.source.files.len() as u32, line: 1, column: 1 };
         self.source.files.push(name.to_owned());
         // Charging for each file also bounds the includes of tiny files.
         self.bytes += text.len() + 1024;
@@ -95,7 +95,7 @@ impl Lexer<'_> {
         }
     }
 
-    fn include(&mut self, cursor: &mut Cursor, at: Place, depth: usize) -> Result<(), TdError> {
+    fn include(&mut self, cursor: &mut Cursor, at: Loc, depth: usize) -> Result<(), TdError> {
         let Ok(Token::Str(path)) = cursor.skip_blanks().and_then(|()| cursor.token()) else {
             return Err(self.source.error(at, "expected a file name in quotes after `include`"));
         };
@@ -133,7 +133,7 @@ impl Lexer<'_> {
 
 struct Cursor<'a> {
     rest: &'a str,
-    at: Place,
+    at: Loc,
 }
 
 /// A name may be in any script.
@@ -146,16 +146,8 @@ fn word_length(text: &str) -> usize {
 }
 
 impl<'a> Cursor<'a> {
-    /// Steps over `length` bytes that hold no line break.
+    /// Steps over `length` bytes.
     fn advance(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at(length);
-        self.rest = rest;
-        self.at.column += taken.chars().count() as u32;
-        taken
-    }
-
-    /// Steps over `length` bytes of any text.
-    fn advance_over_text(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
         let mut last_line = taken;
@@ -182,16 +174,16 @@ impl<'a> Cursor<'a> {
         let starts_line = |&offset: &usize| self.rest[..offset].trim_end_matches([' ', '\t']).ends_with('\n');
         let hash = self.rest.match_indices('#').map(|(offset, _)| offset).find(starts_line);
         let line_end = hash.and_then(|hash| self.rest[..hash].rfind('\n'));
-        self.advance_over_text(line_end.unwrap_or(self.rest.len()));
+        self.advance(line_end.unwrap_or(self.rest.len()));
     }
 
     fn skip_blanks(&mut self) -> Result<(), String> {
         loop {
             match self.rest.as_bytes() {
                 [b' ' | b'\t', ..] => self.advance(1),
-                [b'\n', ..] => self.advance_over_text(1),
-                [b'/', b'/', ..] => self.advance_over_text(self.rest.find('\n').unwrap_or(self.rest.len())),
-                [b'/', b'*', ..] => self.advance_over_text(self.comment_length().ok_or("this comment has no end")?),
+                [b'\n', ..] => self.advance(1),
+                [b'/', b'/', ..] => self.advance(self.rest.find('\n').unwrap_or(self.rest.len())),
+                [b'/', b'*', ..] => self.advance(self.comment_length().ok_or("this comment has no end")?),
                 _ => return Ok(()),
             };
         }
@@ -218,7 +210,7 @@ impl<'a> Cursor<'a> {
             [b'"', ..] => self.string()?,
             [b'[', b'{', ..] => {
                 let end = self.rest.find("}]").ok_or("this code block has no end")?;
-                Token::Str(self.advance_over_text(end + 2)[2..end].into())
+                Token::Str(self.advance(end + 2)[2..end].into())
             }
             [sigil @ (b'$' | b'!'), b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..=0xff, ..] => {
                 self.advance(1);
@@ -267,7 +259,7 @@ impl<'a> Cursor<'a> {
                 Some(character) => character,
             });
         }
-        self.advance_over_text(self.rest.len() - characters.as_str().len());
+        self.advance(self.rest.len() - characters.as_str().len());
         Ok(Token::Str(text.into()))
     }
 }

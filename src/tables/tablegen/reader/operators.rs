@@ -1,7 +1,7 @@
 //! The `!` operators.
 
 use super::evaluator::{Evaluated, Evaluator, Lazy, Scope};
-use super::lexer::Place;
+use super::lexer::Loc;
 use super::records::{Dag, Value};
 use super::syntax::{Expression, ExpressionKind, Type};
 use std::cmp::Ordering;
@@ -13,7 +13,7 @@ const OPERATORS: &str = "add and cast con cond dag div empty eq exists filter fo
 impl<'a> Evaluator<'a> {
     pub fn operator(
         &mut self,
-        at: Place,
+        at: Loc,
         name: &str,
         ty: Option<&Type>,
         operands: &'a [Expression],
@@ -30,7 +30,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn first_case(&mut self, at: Place, cases: &'a [Expression], scope: Scope) -> Evaluated<Value> {
+    fn first_case(&mut self, at: Loc, cases: &'a [Expression], scope: Scope) -> Evaluated<Value> {
         for [condition, value] in cases.as_chunks().0 {
             if self.condition(condition, scope)? {
                 return self.value(value, scope);
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         Ok(total)
     }
 
-    fn apply(&mut self, at: Place, name: &str, ty: Option<&Type>, values: &[Value]) -> Evaluated<Value> {
+    fn apply(&mut self, at: Loc, name: &str, ty: Option<&Type>, values: &[Value]) -> Evaluated<Value> {
         self.spend(at, cost(name, values))?;
         let result = match (name, ty, values) {
             ("cast", Some(Type::String), [value]) => Some(Value::Str(self.text_of(at, value)?)),

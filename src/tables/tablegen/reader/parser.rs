@@ -1,7 +1,7 @@
 //! Turns tokens into a syntax tree, by recursive descent of bounded depth.
 
 use super::MAX_DEPTH;
-use super::lexer::{Place, Source, Token};
+use super::lexer::{Loc, Source, Token};
 use super::records::{TdError, Value};
 use super::syntax::*;
 
@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
         &self.source.tokens[self.next].0
     }
 
-    fn place(&self) -> Place {
+    fn place(&self) -> Loc {
         self.source.tokens[self.next].1
     }
 

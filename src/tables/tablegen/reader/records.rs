@@ -141,50 +141,38 @@ impl Record {
 
     /// The value of an `int` field.
     pub fn int(&self, field: &str) -> Result<i64, TdError> {
-        match self.get(field) {
-            Some(Value::Int(value)) => Ok(*value),
-            _ => Err(self.lacks(field, "an int")),
-        }
+        let Some(Value::Int(value)) = self.get(field) else { return Err(self.lacks(field, "an int")) };
+        Ok(*value)
     }
 
     /// The value of a `bit` field.
     pub fn bit(&self, field: &str) -> Result<bool, TdError> {
-        match self.get(field) {
-            Some(Value::Int(value @ (0 | 1))) => Ok(*value == 1),
-            _ => Err(self.lacks(field, "a bit")),
-        }
+        let Some(Value::Int(value @ (0 | 1))) = self.get(field) else { return Err(self.lacks(field, "a bit")) };
+        Ok(*value == 1)
     }
 
     /// The value of a `string` or `code` field.
     pub fn string(&self, field: &str) -> Result<&str, TdError> {
-        match self.get(field) {
-            Some(Value::Str(text)) => Ok(text),
-            _ => Err(self.lacks(field, "a string")),
-        }
+        let Some(Value::Str(text)) = self.get(field) else { return Err(self.lacks(field, "a string")) };
+        Ok(text)
     }
 
     /// The value of a `list` field.
     pub fn list(&self, field: &str) -> Result<&[Value], TdError> {
-        match self.get(field) {
-            Some(Value::List(items)) => Ok(items),
-            _ => Err(self.lacks(field, "a list")),
-        }
+        let Some(Value::List(items)) = self.get(field) else { return Err(self.lacks(field, "a list")) };
+        Ok(items)
     }
 
     /// The value of a `dag` field.
     pub fn dag(&self, field: &str) -> Result<&Dag, TdError> {
-        match self.get(field) {
-            Some(Value::Dag(dag)) => Ok(dag),
-            _ => Err(self.lacks(field, "a dag")),
-        }
+        let Some(Value::Dag(dag)) = self.get(field) else { return Err(self.lacks(field, "a dag")) };
+        Ok(dag)
     }
 
     /// The name of the record that `field` holds.
     pub fn def(&self, field: &str) -> Result<&str, TdError> {
-        match self.get(field) {
-            Some(Value::Def(name)) => Ok(name),
-            _ => Err(self.lacks(field, "a record")),
-        }
+        let Some(Value::Def(name)) = self.get(field) else { return Err(self.lacks(field, "a record")) };
+        Ok(name)
     }
 
     /// The strings, or the names of the records, in a `list` field.

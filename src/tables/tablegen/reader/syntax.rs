@@ -1,6 +1,6 @@
 //! The syntax tree.
 
-use super::lexer::Place;
+use super::lexer::Loc;
 use super::records::Value;
 use std::fmt;
 use std::rc::Rc;
@@ -30,7 +30,7 @@ impl fmt::Display for Type {
 }
 
 pub(super) struct Expression {
-    pub at: Place,
+    pub at: Loc,
     pub kind: ExpressionKind,
 }
 
@@ -53,14 +53,14 @@ pub(super) enum ExpressionKind {
 
 /// `Name<arguments>`, of a class or a multiclass.
 pub(super) struct Reference {
-    pub at: Place,
+    pub at: Loc,
     pub name: Name,
     pub arguments: Vec<(Option<Name>, Expression)>,
 }
 
 /// A field, or a parameter with its default.
 pub(super) struct Declaration {
-    pub at: Place,
+    pub at: Loc,
     pub ty: Type,
     pub name: Name,
     pub value: Option<Expression>,
@@ -91,7 +91,7 @@ pub(super) struct Body {
 }
 
 pub(super) struct Statement {
-    pub at: Place,
+    pub at: Loc,
     pub kind: StatementKind,
 }
 

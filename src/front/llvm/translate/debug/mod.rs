@@ -100,7 +100,7 @@ impl<'m> Translator<'m> {
             return Ok(());
         }
         let mut operands = vec![self.text(&node, "name"), self.ty(node.field("type"))?];
-        operands.extend(self.place(&node)?);
+        operands.extend(self.position(&node)?);
         let address = match global {
             Some(global) => self.around.registry.address_of(global).into(),
             None => self.shared(op::DebugInfoNone, vec![]).into(),
@@ -190,7 +190,7 @@ impl<'m> Translator<'m> {
             | is(1 << 3, "isDefinition", flag::DEFINITION)
             | is(1 << 4, "isOptimized", flag::OPTIMIZED);
         let mut operands = vec![self.text(node, "name"), ty.into()];
-        operands.extend(self.place(node)?);
+        operands.extend(self.position(node)?);
         operands.extend([
             self.parent(node)?,
             self.text(node, "linkageName"),
@@ -201,7 +201,7 @@ impl<'m> Translator<'m> {
     }
 
     fn lexical_block(&mut self, id: NodeId, node: &MetadataNode<'_>) -> Result<Node> {
-        let mut operands = self.place(node)?.to_vec();
+        let mut operands = self.position(node)?.to_vec();
         operands.push(self.parent(node)?);
         operands.extend((node.kind == b"DINamespace").then(|| self.text(node, "name")));
         Ok(self.nodes.standing_for(id, op::DebugLexicalBlock, operands))
@@ -216,7 +216,7 @@ impl<'m> Translator<'m> {
 
     fn local_variable(&mut self, node: &MetadataNode<'_>) -> Result<Node> {
         let mut operands = vec![self.text(node, "name"), self.ty(node.field("type"))?];
-        operands.extend(self.place(node)?);
+        operands.extend(self.position(node)?);
         operands.extend([self.parent(node)?, (self.flags(node) | flag::LOCAL).into()]);
         operands.extend(Some(self.number(node, "arg")).filter(|&position| position != 0).map(Operand::Lit));
         Ok(self.nodes.add(op::DebugLocalVariable, operands))
@@ -262,7 +262,7 @@ impl<'m> Translator<'m> {
     }
 
     /// The source, the line and the column.
-    fn place(&mut self, node: &MetadataNode<'_>) -> Result<[Operand; 3]> {
+    fn position(&mut self, node: &MetadataNode<'_>) -> Result<[Operand; 3]> {
         Ok([self.source(node)?, self.number(node, "line").into(), self.number(node, "column").into()])
     }
 

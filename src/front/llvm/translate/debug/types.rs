@@ -112,13 +112,13 @@ impl Translator<'_> {
                 return Ok(self.renamed(base, self.text(node, "name")));
             }
             tag::TYPEDEF => {
-                let [source, line, column] = self.place(node)?;
+                let [source, line, column] = self.position(node)?;
                 (op::DebugTypedef, vec![self.text(node, "name"), base, source, line, column, self.parent(node)?])
             }
             // A base class is a member with no name.
             tag::MEMBER | tag::INHERITANCE => {
                 let mut operands = vec![self.text(node, "name"), base];
-                operands.extend(self.place(node)?);
+                operands.extend(self.position(node)?);
                 operands.extend(
                     [self.number(node, "offset"), self.number(node, "size"), self.flags(node)].map(Operand::Lit),
                 );
@@ -159,7 +159,7 @@ impl Translator<'_> {
         let base =
             self.of_kind(node.field("baseType"), &TYPES)?.unwrap_or_else(|| self.shared(op::DebugInfoNone, vec![]));
         let mut operands = vec![self.text(node, "name"), base.into()];
-        operands.extend(self.place(node)?);
+        operands.extend(self.position(node)?);
         operands.extend([self.parent(node)?, self.number(node, "size").into(), self.flags(node).into()]);
         for enumerator in self.list(node.field("elements"))?.iter().filter_map(Metadata::node) {
             let enumerator = self.around.node(enumerator)?;
@@ -181,7 +181,7 @@ impl Translator<'_> {
             false => (self.parent(node)?, self.flags(node)),
         };
         let mut operands = vec![self.text(node, "name"), Operand::Lit(kind)];
-        operands.extend(self.place(node)?);
+        operands.extend(self.position(node)?);
         operands.extend([parent, self.text(node, "identifier"), self.number(node, "size").into(), flags.into()]);
         if !is_inside_itself {
             for member in self.list(node.field("elements"))? {
