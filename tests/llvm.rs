@@ -138,6 +138,12 @@ const INTRINSICS: &[(&str, &str, &str)] = &[
 ];
 
 /// `~` stands for the prefix of the constrained intrinsics.
+fn with_intrinsics_expanded(source: &str) -> Result<String, Error> {
+    let compiler = Compiler::new(Options::new())?;
+    let mut module = compiler.read("input", source)?;
+    compiler.run_passes(&mut module, "intrinsics", |_, _, _| {}).map(|()| module.to_string())
+}
+
 #[test]
 fn rarer_intrinsics_become_their_opcodes() {
     support::check_all(INTRINSICS, |&(ty, arguments, row)| {
@@ -147,7 +153,7 @@ fn rarer_intrinsics_become_their_opcodes() {
             let code = if ty == "void" { format!("{call} ret void") } else { format!("%r = {call} ret {ty} %r") };
             let function =
                 format!("define {ty} @f{number}(float %x, i32 %i, i16 %h, <2 x float> %v, ptr %p) {{ {code} }}\n");
-            let mir = read(function.as_str()).map_err(|error| format!("{call}: {error}"))?;
+            let mir = with_intrinsics_expanded(&function).map_err(|error| format!("{call}: {error}"))?;
             let opcodes: Vec<&str> = mir.split_whitespace().filter_map(|word| word.strip_prefix("G_")).collect();
             if !(opcodes.contains(&opcode) || opcode == "-" && opcodes == ["RET"]) {
                 return Err(format!("{call} became {opcodes:?}"));
@@ -161,7 +167,9 @@ fn rarer_intrinsics_become_their_opcodes() {
 /// `^` marks the place that the error must name.
 fn assert_refused(marked: &str, kind: ErrorKind, words: &str) {
     let (before, after) = marked.split_once('^').unwrap();
-    let error = read(format!("{before}{after}")).expect_err(marked);
+    let compiler = Compiler::new(Options::new()).unwrap();
+    let compiled = compiler.read("input", format!("{before}{after}")).and_then(|module| compiler.compile(module));
+    let error = compiled.map(drop).expect_err(marked);
     let place = error.place().map(|place| (place.line as usize, place.column as usize));
     let expected = (before.split('\n').count(), before.rsplit('\n').next().unwrap().chars().count() + 1);
     assert!(error.message().contains(words), "{marked}: {error}");
