@@ -7,7 +7,8 @@ use crate::tablegen::reader::{Dag, Record, Records, TdError, Value};
 use crate::tablegen::scope::Numbering;
 use crate::tablegen::types::{self, def, def_list};
 
-/// What each operator takes: `c` a constraint, `s` a source, `n` a number, `t` a text, `e` an enumerant with its kind.
+/// What each operator takes: `c` a constraint, `s` a source, `t` a text, `e` an enumerant with its kind, and as a
+/// number `i` an index or a count, `n` a word, `w` 64 bits and `v` a minor version.
 /// A capital stands for all the remaining arguments: `C` constraints, `N` numbers, `O` opcodes.
 const FORMS: &[(&str, &[&str])] = &[
     ("", &["Label", "Literal", "Callee", "Text", "NodeOperand", "Constant", "Known", "PowerOfTwo", "Block", "Spaced"]),
@@ -18,22 +19,22 @@ const FORMS: &[(&str, &[&str])] = &[
     ("N", &["Stated"]),
     ("O", &["Declared", "MadeBy"]),
     ("s", &["LanesOf", "WidthOf", "SpaceOf", "BitsOf", "CountOf", "Spans", "Measures"]),
-    ("n", &["Since"]),
+    ("v", &["Since"]),
     ("cC", &["If"]),
     ("sC", &["Also"]),
     ("tC", &["Says"]),
     ("eC", &["With"]),
-    ("nN", &["Field"]),
-    ("nn", &["Between"]),
-    ("nnN", &["Modes"]),
+    ("iN", &["Field"]),
+    ("ww", &["Between"]),
+    ("iiN", &["Modes"]),
     ("sn", &["Locates"]),
-    ("snn", &["FieldOf"]),
+    ("sii", &["FieldOf"]),
 ];
 
 const SOURCE_FORMS: &[(&str, &[&str])] = &[
     ("", &["ResultType", "SizeType", "ReturnedType"]),
     ("s", &["ElementOf", "PointeeOf", "TexelOf", "Wider"]),
-    ("sn", &["Indexed"]),
+    ("si", &["Indexed"]),
 ];
 
 type Argument = (Value, Option<std::rc::Rc<str>>);
@@ -89,7 +90,33 @@ pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
     for (number, (length, list)) in compiler.lists.iter().enumerate() {
         out += &format!("static LIST_{number}: [Constraint; {length}] = [{list}];\n");
     }
-    Ok(out)
+    let relations: Vec<_> = records.of_class("OperandsRelation").map(|record| &*record.name).collect();
+    out += &format!("#[derive(Clone, Copy)]\npub enum Relation {{ {} }}\n", relations.join(", "));
+    out += &enumeration("Constraint", FORMS, "Types(TypeSet), Is(&'static Source), Relation(Relation)");
+    Ok(out + &enumeration("Source", SOURCE_FORMS, "Operand(usize)"))
+}
+
+/// The enumeration with a variant for each operator of `forms`, and the variants `more`.
+fn enumeration(name: &str, forms: &[(&str, &[&str])], more: &str) -> String {
+    let field = |letter| match letter {
+        'c' | 'C' => "Constraints",
+        's' => "&'static Source",
+        't' => "&'static str",
+        'e' => "OperandKind, u32",
+        'i' => "usize",
+        'n' => "u32",
+        'w' => "u64",
+        'v' => "u8",
+        'N' => "&'static [u32]",
+        _ => "&'static [Opcode]",
+    };
+    let mut variants = String::new();
+    for (form, names) in forms {
+        let fields = form.chars().map(field).collect::<Vec<_>>().join(", ");
+        let fields = if fields.is_empty() { fields } else { format!("({fields})") };
+        variants.extend(names.iter().map(|name| format!("{name}{fields}, ")));
+    }
+    format!("pub enum {name} {{ {variants}{more} }}\n")
 }
 
 struct Compiler<'r> {
@@ -173,7 +200,7 @@ impl Compiler<'_> {
                     let kind = def(self.records, enumerant).and_then(|record| record.string("Kind").ok());
                     format!("OperandKind::{}, {}", kind.unwrap_or_default(), self.scalars(enumerant)?)
                 }
-                ('n', [(number, _)]) => self.scalars(number)?,
+                ('i' | 'n' | 'w' | 'v', [(number, _)]) => self.scalars(number)?,
                 _ => format!("&[{}]", self.scalars(&Value::List(taken.iter().map(|it| it.0.clone()).collect()))?),
             });
         }

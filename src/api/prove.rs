@@ -1,6 +1,7 @@
 //! Proves a compiler's rules.
 
-use super::{Compiler, explain};
+use super::builder::Builder;
+use super::{Compiler, Options, explain};
 use crate::base::Result;
 use crate::workbench::prove::{Prover, Verdict};
 
@@ -13,6 +14,8 @@ impl Prover {
     /// # Errors
     /// If `z3` cannot be run, a width is out of range, or the rule is not one of `compiler`.
     pub fn prove(&self, compiler: &Compiler, rule: &explain::Rule) -> Result<Vec<(Option<u32>, Verdict)>> {
-        self.prove_among(&compiler.rules, rule)
+        // With every extension all widths are legal, so hooks build plain instructions.
+        let plain = Compiler::new(Options::new().extensions("all"))?;
+        self.prove_among(&compiler.rules, plain.driver(&Builder::new().finish()?)?.settings, rule)
     }
 }

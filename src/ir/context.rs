@@ -24,21 +24,6 @@ pub struct Settings {
     pub parallel: bool,
 }
 
-impl Settings {
-    pub fn new(device: Device) -> Settings {
-        Settings {
-            device,
-            rules: Rules::default(),
-            optimize: true,
-            auxdata: false,
-            debug_info: false,
-            explain: false,
-            verify: false,
-            parallel: false,
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub registry: &'a Registry,

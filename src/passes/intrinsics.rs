@@ -4,9 +4,7 @@
 //! %y: f32 = G_INTRINSIC "llvm.spv.frac.f32", %x    becomes, for Vulkan,    %y: f32 = GL_Fract %x
 //! ```
 
-use cranelift_entity::EntityRef;
-
-use crate::base::{Error, Inst, Result};
+use crate::base::{Error, Result};
 use crate::ir::{Module, Operand, Settings, Stage};
 use crate::rules::intrinsics::{refusal, span_of_intrinsic};
 use crate::rules::{Call, NoHooks, Rewriter};
@@ -29,12 +27,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
             // The types are the input's, and all that follows trusts them.
             let result = cx.functions[func].result;
             let checker = Checker { registry: cx.registry, functions: cx.functions, body, result, stage: Stage::Read };
-            for made in
-                (since..body.inst_count()).map(Inst::new).chain([call]).filter(|&it| body.block_of(it).is_some())
-            {
-                let checked = checker.inst(body[made].op, body[made].ty, &body.resolved_operands(made));
-                checked.map_err(|why| Error::malformed(body[call].loc, why))?;
-            }
+            checker.replacement(call, since, |_| true).map_err(|why| Error::malformed(body[call].loc, why))?;
         }
         Ok(())
     })

@@ -74,6 +74,12 @@ impl Opcode {
         TRAITS[self.index()] & traits.bits() != 0
     }
 
+    /// Whether it is a SPIR-V instruction with any of `roles`.
+    #[inline]
+    pub fn has_role(self, roles: grammar::Roles) -> bool {
+        grammar::instruction(self.index()).is_some_and(|instruction| instruction.roles.has(roles))
+    }
+
     #[inline]
     pub fn is_terminator(self) -> bool {
         self.has(Traits::Terminator)

@@ -160,7 +160,7 @@ impl Checker<'_> {
             op::G_LOOP_HINT => {
                 require!(operands.iter().all(|operand| operand.as_lit().is_some()), "{op} takes only literals");
                 let control = Slot { kind: OperandKind::LoopControl, count: Count::One };
-                super::spirv::fill(op.name(), Slots::new(&[control]), operands)
+                super::spirv::fill(op.name(), Slots::new(&[control]), operands, false)
             }
             op::G_BRANCH_HINT => super::spirv::literal(OperandKind::SelectionControl, operands[0]),
             _ => Ok(()),

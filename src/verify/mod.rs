@@ -16,13 +16,13 @@ mod spirv;
 mod symbols;
 mod types;
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{EntityRef, PrimaryMap};
 
 use self::flow::Flow;
 pub use self::spirv::enumerant;
 pub use self::symbols::{check as symbols, definitions, entry_points};
 pub use self::types::{Items, intern_type, is_like, is_storable, without_function};
-use crate::base::{Error, Func, Result};
+use crate::base::{Error, Func, Inst, Result};
 use crate::ir::text::type_name;
 use crate::ir::{Body, Function, Module, Operand, Properties, Registry, Settings, Stage, Type};
 use crate::tables::Opcode;
@@ -91,6 +91,14 @@ impl Checker<'_> {
         if op.is_generic() { self.generic(op, ty, operands) } else { self.spirv(op, ty, operands) }?;
         require!(types::is_result(self.registry, ty), "there is no value of type `{}`", self.name(ty));
         Ok(())
+    }
+
+    /// Checks what has replaced `root` since [`Body::inst_count`] was `since`, of the opcodes that pass `test`.
+    pub fn replacement(&self, root: Inst, since: usize, test: fn(Opcode) -> bool) -> Verdict {
+        let body = self.body;
+        let made = (since..body.inst_count()).map(Inst::new).chain([root]);
+        let mut made = made.filter(|&inst| test(body[inst].op) && body.block_of(inst).is_some());
+        made.try_for_each(|inst| self.inst(body[inst].op, body[inst].ty, &body.resolved_operands(inst)))
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::{Checker, Verdict, require};
 use crate::ir::slots::Slots;
 use crate::ir::{NodeData, Operand, Stage, Type};
-use crate::tables::grammar::{self, Category, OperandKind};
+use crate::tables::grammar::{self, Category, OperandKind, Roles};
 use crate::tables::{Opcode, op};
 
 /// Requires a literal that `kind` has a name for.
@@ -13,10 +13,13 @@ pub(super) fn literal(kind: OperandKind, operand: Operand) -> Verdict {
     Ok(())
 }
 
-/// Requires operands that fill `slots`; `name` is whose they are.
-pub(super) fn fill(name: &str, mut slots: Slots, operands: &[Operand]) -> Verdict {
-    // The printer makes constants of the literals of debug information.
-    let takes_literals = name.starts_with("Debug");
+/// Requires the operands that the grammar gives `op`.
+pub(super) fn shape(op: Opcode, operands: &[Operand]) -> Verdict {
+    fill(op.name(), Slots::of_opcode(op), operands, op.has_role(Roles::TakesLiteralsAsIds))
+}
+
+/// Requires operands that fill `slots`; `name` is whose they are. With `takes_literals`, one may stand for an id.
+pub(super) fn fill(name: &str, mut slots: Slots, operands: &[Operand], takes_literals: bool) -> Verdict {
     for (position, &operand) in (1..).zip(operands) {
         let kind = slots
             .fill(operand)
@@ -43,14 +46,14 @@ pub(super) fn fill(name: &str, mut slots: Slots, operands: &[Operand]) -> Verdic
 pub fn enumerant(kind: OperandKind, value: u32, operands: &[Operand]) -> Verdict {
     let name = kind.enumerant(value).ok_or_else(|| format!("{value} is no {}", kind.name()))?.name();
     outside_functions(name, operands)?;
-    fill(name, Slots::of_enumerant(kind, value), operands)
+    fill(name, Slots::of_enumerant(kind, value), operands, false)
 }
 
 pub fn node(node: &NodeData) -> Verdict {
     let has_result = grammar::instruction(node.op.index()).is_some_and(|instruction| instruction.has_result);
     require!(has_result, "a node is a SPIR-V instruction with a result, and {} is none", node.op);
     outside_functions(node.op.name(), &node.operands)?;
-    fill(node.op.name(), Slots::of_opcode(node.op), &node.operands)
+    shape(node.op, &node.operands)
 }
 
 fn outside_functions(name: &str, operands: &[Operand]) -> Verdict {
@@ -59,31 +62,9 @@ fn outside_functions(name: &str, operands: &[Operand]) -> Verdict {
     Ok(())
 }
 
-/// What the printer alone writes, from the module's declarations.
-pub(super) fn is_declaration(op: Opcode) -> bool {
-    const PREFIXES: [&str; 14] = [
-        "OpCapability",
-        "OpConstant",
-        "OpDecorat",
-        "OpEntryPoint",
-        "OpExecutionMode",
-        "OpExtInst",
-        "OpExtension",
-        "OpGroupDecorate",
-        "OpMember",
-        "OpMemoryModel",
-        "OpModuleProcessed",
-        "OpSource",
-        "OpSpecConstant",
-        "OpType",
-    ];
-    matches!(op, op::OpFunction | op::OpFunctionParameter | op::OpFunctionEnd | op::OpLabel | op::OpName | op::OpString)
-        || PREFIXES.iter().any(|prefix| op.name().starts_with(prefix))
-}
-
 impl Checker<'_> {
     pub(super) fn spirv(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
-        require!(!is_declaration(op), "{op} cannot stand in a function");
+        require!(!op.has_role(Roles::IsDeclaration), "{op} cannot stand in a function");
         let has_type = grammar::instruction(op.index()).is_some_and(|instruction| instruction.has_type);
         require!(has_type || ty.is_void(), "{op} has no result");
         let names_block = operands.iter().any(|operand| operand.as_block().is_some());
@@ -98,6 +79,6 @@ impl Checker<'_> {
         let is_void = |&operand: &Operand| operand.is_value() && self.type_of(operand).is_void();
         require!(!operands.iter().any(is_void), "an operand of {op} has no value");
         self.no_token(op, ty, operands)?;
-        fill(op.name(), Slots::of_opcode(op), operands)
+        shape(op, operands)
     }
 }

@@ -6,10 +6,9 @@ use hashbrown::HashMap;
 use super::{Checker, Verdict, at, require, spirv};
 use crate::base::{Const, Error, Loc, Result, limits};
 use crate::ir::Operand::Lit;
-use crate::ir::slots::Slots;
 use crate::ir::text::{Checks, type_name};
 use crate::ir::{Body, ConstData, Kind, NodeData, Operand, Registry, Space, Stage, Type, TypeData};
-use crate::tables::grammar::OperandKind;
+use crate::tables::grammar::{OperandKind, Roles};
 use crate::tables::{Opcode, Traits, op};
 
 /// Whether generic instructions take the two as one type. They ignore pointees.
@@ -111,20 +110,9 @@ fn is_arithmetic(registry: &Registry, constant: Const) -> bool {
 }
 
 fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdict {
-    require!(op.name().starts_with("OpType") || op.name().starts_with("G_TYPE_"), "{op} declares no type");
-    let has_own_spelling = matches!(
-        op,
-        op::OpTypeVoid
-            | op::OpTypeBool
-            | op::OpTypeInt
-            | op::OpTypeFloat
-            | op::OpTypeVector
-            | op::OpTypeStruct
-            | op::OpTypePointer
-            | op::OpTypeForwardPointer
-            | op::OpTypeFunction
-    );
-    require!(!has_own_spelling, "MIR has its own way to spell {op}");
+    let is_type = op.has_role(Roles::DeclaresType) || matches!(op, op::G_TYPE_BUFFER | op::G_TYPE_PADDING);
+    require!(is_type, "{op} declares no type");
+    require!(!op.has_role(Roles::DeclaresPlainType), "MIR has its own way to spell {op}");
     let is_plain = |operand: &Operand| {
         matches!(operand, Operand::Type(_) | Operand::Lit(_) | Operand::Str(_))
             || operand.as_const().is_some_and(|constant| is_arithmetic(registry, constant))
@@ -144,18 +132,13 @@ fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdic
         op != op::OpTypeSampledImage || first.is_some_and(|ty| ty.kind() == Kind::Image),
         "{op} takes an image type"
     );
-    spirv::fill(op.name(), Slots::of_opcode(op), operands)
+    spirv::shape(op, operands)
 }
 
 /// Runs `check` on constants alone.
 pub fn without_function(registry: &Registry, check: impl FnOnce(&Checker) -> Verdict) -> Verdict {
-    check(&Checker {
-        registry,
-        functions: &PrimaryMap::new(),
-        body: &Body::default(),
-        result: Type::VOID,
-        stage: Stage::Legalize,
-    })
+    let functions = &PrimaryMap::new();
+    check(&Checker { registry, functions, body: &Body::default(), result: Type::VOID, stage: Stage::Legalize })
 }
 
 /// Checks what stands outside functions, piece by piece. It keeps how deeply each constant nests that holds others.
@@ -213,10 +196,10 @@ fn constant_data(registry: &Registry, constant: Const) -> Verdict {
             return without_function(registry, |checker| checker.inst(*op, ty, operands));
         }
         ConstData::Op { op, operands } => {
-            let has_own_spelling = spirv::is_declaration(*op) || matches!(*op, op::OpVariable | op::OpUndef);
+            let has_own_spelling = op.has_role(Roles::IsDeclaration) || matches!(*op, op::OpVariable | op::OpUndef);
             let is_handle = matches!(*op, op::OpConstantSampler | op::OpConstantPipeStorage);
             require!(!has_own_spelling || is_handle, "MIR has its own way to spell {op}");
-            return spirv::fill(op.name(), Slots::of_opcode(*op), operands);
+            return spirv::shape(*op, operands);
         }
         _ => true,
     };

@@ -21,8 +21,6 @@ mod sampled_images;
 mod spirv;
 mod variables;
 
-use cranelift_entity::EntityRef;
-
 use self::cache::ExpansionCache;
 use self::demangle::demangle;
 use self::hooks::CallHooks;
@@ -32,7 +30,7 @@ use crate::base::{Error, Func, Inst, Result};
 use crate::ir::{Body, Context, Cursor, Kind, Module, Operand, Operands, Settings, Stage, Type, Walk};
 use crate::rules::{Call, Rewriter};
 use crate::tables::schema::Rule;
-use crate::tables::{RuleSet, op};
+use crate::tables::{Opcode, RuleSet, op};
 use crate::verify::Checker;
 
 /// Replaces the calls of declared builtins and the loads of `__spirv_BuiltIn*` variables.
@@ -82,12 +80,8 @@ fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins, cache: &mut 
 fn check_replacement(cx: Context, body: &Body, call: Inst, since: usize, callee: Func) -> Result<()> {
     let Context { registry, functions, .. } = cx;
     let checker = Checker { registry, functions, body, result: Type::VOID, stage: Stage::Prepare };
-    let made = (since..body.inst_count()).map(Inst::new).chain([call]);
-    made.filter(|&inst| body[inst].op.is_generic() && body.block_of(inst).is_some()).try_for_each(|inst| {
-        checker
-            .inst(body[inst].op, body[inst].ty, &body.resolved_operands(inst))
-            .map_err(|why| Error::unsupported(body[call].loc, format!("{}: {why}", misfit(source_name(cx, callee)))))
-    })
+    let refuse = |why| Error::unsupported(body[call].loc, format!("{}: {why}", misfit(source_name(cx, callee))));
+    checker.replacement(call, since, Opcode::is_generic).map_err(refuse)
 }
 
 /// Says whether any call that differs only in its registers would become the same.

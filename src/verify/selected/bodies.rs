@@ -151,7 +151,7 @@ impl Validator<'_> {
         let opcode = body[inst].op;
         let operands = body.operands(inst);
         for source in operands.iter().filter_map(|it| it.as_reg()).filter(|&it| body[it].op == op::OpSampledImage) {
-            let takes_it = body[inst].ty.kind() != Kind::SampledImage && opcode.name().starts_with("OpImage");
+            let takes_it = body[inst].ty.kind() != Kind::SampledImage && opcode.has_role(Roles::TakesSampledImage);
             require!(takes_it || opcode == op::OpCopyObject, "{opcode} cannot take the result of OpSampledImage");
             require!(
                 body.block_of(source) == Some(block),
@@ -162,7 +162,7 @@ impl Validator<'_> {
         match (opcode, operands) {
             (op::OpSelectionMerge, _) if next == Some(op::OpSwitch) => {}
             (op::OpLoopMerge | op::OpLoopControlINTEL, _) if next == Some(op::OpBranch) => {}
-            _ if grammar::instruction(opcode.index()).is_some_and(|it| it.roles.has(Roles::PrecedesBranch)) => {
+            _ if opcode.has_role(Roles::PrecedesBranch) => {
                 require!(next == Some(op::OpBranchConditional), "{opcode} must come just before its kind of branch");
             }
             (op::OpBranchConditional, [_, if_true, if_false, weights @ ..]) => {

@@ -10,8 +10,8 @@ use super::table::Constraint;
 use super::{Validator, Verdict};
 use crate::base::{Const, Func, Inst, Result};
 use crate::ir::{ConstData, Kind, Module, Operand, Space, Type};
+use crate::tables::grammar::Roles;
 use crate::tables::grammar::spv::Capability;
-use crate::tables::grammar::{self, Roles};
 use crate::tables::op;
 use crate::verify::{at, require};
 
@@ -107,8 +107,7 @@ impl Origins<'_> {
             self.users.entry(source).or_default().extend(user);
         }
         if is_logical(data.ty) {
-            let roles = grammar::instruction(data.op.index()).map(|instruction| instruction.roles);
-            let is_variable = roles.is_some_and(|roles| roles.has(Roles::GivesVariablePointer));
+            let is_variable = data.op.has_role(Roles::GivesVariablePointer);
             self.learn(
                 result,
                 Origin { is_variable, is_in_matrix: self.enters_matrix(func, inst), ..Origin::default() },

@@ -35,11 +35,9 @@ struct Totals {
 
 impl Totals {
     fn add(&mut self, instructions: usize, time: Duration) {
-        *self = Totals {
-            modules: self.modules + 1,
-            instructions: self.instructions + instructions,
-            time: self.time.saturating_add(time),
-        };
+        self.modules += 1;
+        self.instructions += instructions;
+        self.time = self.time.saturating_add(time);
     }
 }
 

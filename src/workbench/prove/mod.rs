@@ -18,7 +18,6 @@ use self::solver::{Answer, Solver};
 use crate::base::{Error, ErrorKind, Loc, Result};
 use crate::ir::Settings;
 use crate::tables::{RuleSet, Rules};
-use crate::target::{Device, Extensions};
 use crate::workbench::explain;
 
 /// The widest integers that rules can be proved on.
@@ -55,7 +54,12 @@ impl Default for Prover {
 }
 
 impl Prover {
-    pub(crate) fn prove_among(&self, rules: &Rules, rule: &explain::Rule) -> Result<Vec<(Option<u32>, Verdict)>> {
+    pub(crate) fn prove_among(
+        &self,
+        rules: &Rules,
+        settings: Settings,
+        rule: &explain::Rule,
+    ) -> Result<Vec<(Option<u32>, Verdict)>> {
         if self.widths.iter().any(|width| !(1..=MAX_WIDTH).contains(width)) {
             return Err(Error::usage(format!("rules can be proved at 1 to {MAX_WIDTH} bits")));
         }
@@ -66,10 +70,6 @@ impl Prover {
             Ok(shape) => shape,
             Err(why) => return Ok(vec![(None, Verdict::NotCovered(why))]),
         };
-        // With every extension all widths are legal, so hooks build plain instructions.
-        let mut extensions = Extensions::default();
-        extensions.apply("all")?;
-        let settings = Settings::new(Device::new("spirv64", None, &extensions)?);
         let why = "it matches no integers or floats".to_owned();
         let mut attempt = Attempt { rule, shape, settings, timeout: self.timeout, solver: None, why };
         // Only integers that are narrower than their registers are widened.

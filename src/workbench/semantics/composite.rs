@@ -71,8 +71,7 @@ pub fn compute<'a, B: Bits>(
         (op::G_SADDO | op::G_UADDO, [a, b]) => with_overflow(Binary::Add, op == op::G_SADDO, ty, a, b),
         (op::G_SSUBO | op::G_USUBO, [a, b]) => with_overflow(Binary::Sub, op == op::G_SSUBO, ty, a, b),
         (op::G_SMULO | op::G_UMULO, [a, b]) => with_overflow(Binary::Mul, op == op::G_SMULO, ty, a, b),
-        (_, [start @ .., vector]) if let Some(step) = op.name().strip_prefix("G_VECREDUCE_") => {
-            let op = Opcode::from_name(&format!("G_{step}")).ok_or_else(|| operation.unknown())?;
+        (_, [start @ .., vector]) if let Some(op) = reduction_step(op) => {
             let mut lanes = start.iter().chain(vector.members()).cloned();
             let first = lanes.next().ok_or_else(|| operation.unknown())?;
             Some(
@@ -196,4 +195,18 @@ fn split_exponent<B: Bits>(registry: &Registry, ty: Type, x: &Value<B>) -> Optio
         let fraction = Scalar { bits: encode(x.ty, fraction, 0, Flags::empty()).into(), ..x.clone() };
         Some([fraction, Scalar { ty: exponent_type, bits, ..x.clone() }])
     })
+}
+
+/// The operation that a reduction folds its lanes with.
+fn reduction_step(reduction: Opcode) -> Option<Opcode> {
+    #[rustfmt::skip]
+    const STEPS: [(Opcode, Opcode); 15] = [
+        (op::G_VECREDUCE_ADD, op::G_ADD), (op::G_VECREDUCE_MUL, op::G_MUL), (op::G_VECREDUCE_AND, op::G_AND),
+        (op::G_VECREDUCE_OR, op::G_OR), (op::G_VECREDUCE_XOR, op::G_XOR), (op::G_VECREDUCE_SMIN, op::G_SMIN),
+        (op::G_VECREDUCE_SMAX, op::G_SMAX), (op::G_VECREDUCE_UMIN, op::G_UMIN), (op::G_VECREDUCE_UMAX, op::G_UMAX),
+        (op::G_VECREDUCE_FADD, op::G_FADD), (op::G_VECREDUCE_FMUL, op::G_FMUL),
+        (op::G_VECREDUCE_FMINNUM, op::G_FMINNUM), (op::G_VECREDUCE_FMAXNUM, op::G_FMAXNUM),
+        (op::G_VECREDUCE_FMINIMUM, op::G_FMINIMUM), (op::G_VECREDUCE_FMAXIMUM, op::G_FMAXIMUM),
+    ];
+    STEPS.iter().find(|&&(op, _)| op == reduction).map(|&(_, step)| step)
 }

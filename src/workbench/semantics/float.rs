@@ -105,20 +105,23 @@ fn exact<B: Bits>(op: Opcode, operands: &[&Scalar<B>]) -> Option<B> {
 }
 
 fn compare<B: Bits>(op: Opcode, a: &Float<B>, b: &Float<B>) -> Option<B::Bool> {
-    let (order, relation) = op.name().strip_prefix("G_FCMP_")?.split_at(1);
+    use op::*;
     let x = a.rank();
     let y = b.rank();
     let unordered = a.is_nan() | b.is_nan();
-    let holds = match relation {
-        "EQ" => x.equals(&y),
-        "NE" => !x.equals(&y),
-        "LT" => x.less(&y),
-        "LE" => !y.less(&x),
-        "GT" => y.less(&x),
-        "GE" => !x.less(&y),
-        _ => (op == op::G_FCMP_ORD).into(),
+    let holds = match op {
+        G_FCMP_OEQ | G_FCMP_UEQ => x.equals(&y),
+        G_FCMP_ONE | G_FCMP_UNE => !x.equals(&y),
+        G_FCMP_OLT | G_FCMP_ULT => x.less(&y),
+        G_FCMP_OLE | G_FCMP_ULE => !y.less(&x),
+        G_FCMP_OGT | G_FCMP_UGT => y.less(&x),
+        G_FCMP_OGE | G_FCMP_UGE => !x.less(&y),
+        G_FCMP_ORD | G_FCMP_UNO => (op == G_FCMP_ORD).into(),
+        _ => return None,
     };
-    Some(if order == "U" { unordered | holds } else { !unordered & holds })
+    let takes_nan =
+        matches!(op, G_FCMP_UEQ | G_FCMP_UNE | G_FCMP_ULT | G_FCMP_ULE | G_FCMP_UGT | G_FCMP_UGE | G_FCMP_UNO);
+    Some(if takes_nan { unordered | holds } else { !unordered & holds })
 }
 
 fn extremum<B: Bits>(op: Opcode, a: &Float<B>, b: &Float<B>) -> Option<B> {

@@ -22,7 +22,7 @@ pub fn texel_type(registry: &Registry, image: Type) -> Option<Type> {
 pub fn texel_of_use(body: &Body, registry: &Registry, inst: Inst) -> Option<Type> {
     let texel = match body[inst].op {
         op::OpImageWrite => body.type_of(registry, body.resolve(*body.operands(inst).get(2)?)),
-        opcode if opcode.name().starts_with("OpImageQuery") => return None,
+        opcode if opcode.has_role(crate::tables::grammar::Roles::QueriesImage) => return None,
         _ => body[inst].ty,
     };
     texel.is_numeric().then(|| texel.scalar())
