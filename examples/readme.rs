@@ -1,7 +1,7 @@
-//! Builds `y[i] += a * x[i]` once, and compiles it for OpenCL and for Vulkan.
+//! Builds `y[i] += a * x[i]`, and runs it on whatever device there is.
 
 use spvisel::builder::{Builder, Type};
-use spvisel::{Compiler, Options};
+use spvisel::runtime::Device;
 
 fn main() -> spvisel::Result<()> {
     let mut b = Builder::new();
@@ -14,11 +14,13 @@ fn main() -> spvisel::Result<()> {
     b.store(y_at, sum);
     b.ret_void();
     b.end_function();
-    let module = b.finish()?;
 
-    for env in ["opencl3.0", "vulkan1.3"] {
-        let output = Compiler::new(Options::new().target_env(env))?.compile(module.clone())?;
-        println!("{}", output.to_text());
-    }
+    let device = Device::any()?; // Vulkan, or else OpenCL
+    let program = device.compile(b.finish()?)?;
+    let xs = device.buffer(&[1.0f32, 2.0, 3.0])?;
+    let ys = device.buffer(&[10.0f32, 20.0, 30.0])?;
+    // SAFETY: three invocations stay within buffers of three.
+    unsafe { program.launch("saxpy", 3, &[&2.0f32, &xs, &ys])? };
+    println!("{:?}", ys.read()?); // [12.0, 24.0, 36.0]
     Ok(())
 }

@@ -21,12 +21,15 @@
 //!
 //! | Feature | Adds | Default |
 //! |---|---|---|
-//! | `cli` | the `spvisel` command, with `parallel` and `prove` | yes |
+//! | `cli` | the `spvisel` command, with `parallel`, `prove` and `runtime` | yes |
 //! | `parallel` | threads for [`Options::parallel`] | yes |
 //! | `prove` | the `prove` module, which needs `z3` at run time | yes |
-//! | `rspirv` | `Output::to_rspirv`, the only place where another crate's type shows | yes |
+//! | `rspirv` | `Output::to_rspirv` | yes |
+//! | `runtime` | the `runtime` module, which launches kernels on Vulkan and OpenCL | yes |
 
-#![forbid(unsafe_code)]
+// Only the runtime may be unsafe, for its calls to drivers.
+#![deny(unsafe_code)]
+#![cfg_attr(not(feature = "runtime"), forbid(unsafe_code))]
 #![warn(missing_docs)]
 #![cfg_attr(not(test), warn(clippy::panic, clippy::unwrap_used, clippy::expect_used, clippy::print_stdout))]
 
@@ -52,6 +55,10 @@ mod emit;
 mod workbench;
 
 mod api;
+
+#[cfg(feature = "runtime")]
+#[allow(unsafe_code)]
+pub mod runtime;
 
 pub use self::api::{Compiler, Options, builder, explain};
 pub use self::base::{Error, ErrorKind, Place, Result};

@@ -49,7 +49,7 @@ fn each(wanted: impl Fn(&Case, Route) -> bool, check: impl Fn(&Case, Route) -> R
     });
 }
 
-fn compile(case: &Case, route: Route) -> Result<Vec<u32>, String> {
+fn compile(case: &Case, route: Route) -> Result<support::Compiled, String> {
     let mut flags = case.flags();
     flags.push("--verify");
     match route {
@@ -82,7 +82,7 @@ fn check_refusal(case: &Case, route: Route) -> Result<(), String> {
     missing.map_or(Ok(()), |pattern| Err(format!("`{pattern}` is not in: {message}")))
 }
 
-fn check_module(case: &Case, route: Route) -> Result<Vec<u32>, String> {
+fn check_module(case: &Case, route: Route) -> Result<support::Compiled, String> {
     let module = compile(case, route)?;
     support::validate(&module, vulkan_env(case, route))?;
     if route != Route::KernelOnVulkan && case.says("has").chain(case.says("lacks")).next().is_some() {

@@ -163,7 +163,7 @@ fn one_bad_file_does_not_stop_the_others() {
         assert!(stderr.contains("bad.ll:3:") && stderr.contains("1 of 3 files did not compile"), "{stderr}");
         assert_eq!(folder.names("out/spv"), ["good.spv", "v1.2 copy.spv"]);
         assert_eq!(folder.names("json"), ["good.json", "v1.2 copy.json"]);
-        assert_eq!(support::to_words(&folder.read("out/spv/good.spv")), support::compile(GOOD, &[]).unwrap());
+        assert_eq!(support::to_words(&folder.read("out/spv/good.spv")), support::compile(GOOD, &[]).unwrap().words);
     }
 }
 

@@ -181,7 +181,7 @@ fn the_text_assembles_to_the_same_words() {
         let mut assembled = support::to_words(&assembled.map_err(|why| format!("{}: {why}", case.name))?);
         // The generator's number is the one word that may differ.
         assembled[2] = words[2];
-        if assembled == words { Ok(()) } else { Err(format!("{}: the words differ", case.name)) }
+        if assembled == *words { Ok(()) } else { Err(format!("{}: the words differ", case.name)) }
     });
 }
 

@@ -5,15 +5,13 @@
 //! ```
 
 mod codegen;
-#[path = "../launch/mod.rs"]
-mod launch;
 mod syntax;
 
+use std::error::Error;
 use std::fs;
 use std::process::ExitCode;
 
-use launch::{Arg, Launch};
-use spvisel::{Compiler, Options};
+use spvisel::runtime::{Device, Grid};
 
 const SIZE: usize = 512;
 
@@ -27,15 +25,9 @@ fn main() -> ExitCode {
     )
 }
 
-type Driver = fn(&[u32], &mut [Launch]) -> launch::Result<()>;
-
-fn draw() -> launch::Result<()> {
+fn draw() -> Result<(), Box<dyn Error>> {
     let mut words = std::env::args().skip(1);
-    let (env, run): (_, Driver) = match words.next().as_deref() {
-        Some("opencl") => ("opencl3.0", launch::opencl::run),
-        Some("vulkan") => ("vulkan1.3", launch::vulkan::run),
-        _ => return Err("usage: toy opencl|vulkan [PICTURE.png] [PROGRAM.toy]".into()),
-    };
+    let api = words.next().ok_or("usage: toy opencl|vulkan [PICTURE.png] [PROGRAM.toy]")?;
     let picture = words.next().unwrap_or("scene.png".into());
     let (file, source) = match words.next() {
         Some(path) => (path.clone(), fs::read_to_string(path)?),
@@ -44,16 +36,17 @@ fn draw() -> launch::Result<()> {
 
     let program = syntax::parse(&source).map_err(|error| format!("{file}:{error}"))?;
     let module = codegen::generate(&file, &program)?;
-    let output = Compiler::new(Options::new().target_env(env))?.compile(module)?;
 
-    let args = vec![Arg::Buffer(vec![0; 4 * SIZE * SIZE]), Arg::Value((SIZE as i32).to_ne_bytes().into())];
-    let mut launches = [Launch::new("render", &[SIZE, SIZE], args).with_local(&[8, 8])];
-    run(output.words(), &mut launches)?;
+    let device = Device::open(&api)?;
+    let program = device.compile(module)?;
+    let pixels = device.zeros::<[u8; 4]>(SIZE * SIZE)?;
+    // SAFETY: `render` is trusted to write one pixel for each invocation, and nothing else.
+    unsafe { program.launch("render", Grid::new([SIZE, SIZE]).local([8, 8]), &[&pixels, &(SIZE as i32)])? };
 
-    let rgb: Vec<u8> = launches[0].args[0].bytes().chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect();
+    let rgb: Vec<u8> = pixels.read()?.iter().flat_map(|pixel| &pixel[..3]).copied().collect();
     let mut encoder = png::Encoder::new(fs::File::create(&picture)?, SIZE as u32, SIZE as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header()?.write_image_data(&rgb)?;
-    println!("drew {picture} on {env}, from {} bytes of SPIR-V", 4 * output.words().len());
+    println!("drew {picture} on {}", device.info().name);
     Ok(())
 }

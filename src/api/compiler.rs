@@ -152,6 +152,13 @@ impl Compiler {
         Ok(driver.passes[driver.position(&module.mir)?..].to_vec())
     }
 
+    /// This compiler, for a device of `env` whose host is the runtime.
+    #[cfg(feature = "runtime")]
+    pub(crate) fn for_runtime(&self, module: &Module, env: Env, _push_constants: Option<u32>) -> Compiler {
+        let begun = module.mir.env.filter(|_| !module.mir.is_as_read());
+        Compiler { env: self.env.or(begun).or(Some(env)), ..self.clone() }
+    }
+
     pub(super) fn driver(&self, module: &Module) -> Result<Driver<'_>> {
         module.failure.clone().map_or(Ok(()), Err)?;
         let device = self.device(&module.mir).map_err(|error| module.locate(error))?;

@@ -22,6 +22,8 @@ pub enum ErrorKind {
     Usage,
     /// A bug in spvisel.
     Internal,
+    /// There is no driver, or it has failed, or its device is lost.
+    Driver,
 }
 
 /// Where in a file an [`Error`] points.
@@ -115,6 +117,16 @@ impl Error {
 
     pub(crate) fn usage(message: impl Into<String>) -> Error {
         Error::new(ErrorKind::Usage, Loc::UNKNOWN, message)
+    }
+
+    /// `name` is none of the entry points, or is empty where there are several.
+    pub(crate) fn no_entry_point<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Error {
+        let names: Vec<_> = known.map(|name| format!("`{name}`")).collect();
+        Error::usage(match name {
+            _ if names.is_empty() => "the module has no entry point".to_owned(),
+            "" => format!("name one of the entry points: {}", names.join(", ")),
+            _ => format!("there is no entry point `{name}`; the module has {}", names.join(", ")),
+        })
     }
 
     pub(crate) fn internal(loc: Loc, message: impl Into<String>) -> Error {

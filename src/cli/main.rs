@@ -1,8 +1,10 @@
 //! The `spvisel` command.
 
+mod arguments;
 mod batch;
 mod bench;
 mod compile;
+mod devices;
 mod failure;
 mod files;
 mod insight;
@@ -46,8 +48,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a kernel or a compute shader in the interpreter, with no driver
+    /// Run a kernel or a compute shader in the interpreter, or on a device
     Run(run::Args),
+    /// List the devices that `run --device` can use
+    Devices,
     /// Prove rules with z3, or find inputs on which they are wrong
     Prove(prove::Args),
     /// List rules: the name, the set and the place of each
@@ -67,6 +71,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         None => compile::run(arguments.compile),
         Some(Command::Run(args)) => run::run(args),
+        Some(Command::Devices) => devices::list(),
         Some(Command::Prove(args)) => prove::run(args),
         Some(Command::Rules(selection)) => prove::list(&selection),
         Some(Command::Passes(args)) => passes::list(&args),

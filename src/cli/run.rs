@@ -1,43 +1,42 @@
-//! `spvisel run`: the interpreter, with arguments from the command line.
+//! `spvisel run`: one launch, in the interpreter or on a device.
 
 use std::path::{Path, PathBuf};
 
-use half::f16;
-use spvisel::Stage;
-use spvisel::interpret::{Argument, Launch, Poison};
+use spvisel::interpret::{self, Launch, Poison};
+use spvisel::runtime::Device;
+use spvisel::{Compiler, Module, Stage};
 
+use super::arguments::{self, Argument};
 use super::failure::say;
 use super::options::CompileOptions;
-use super::{Failure, files};
-
-const ARGUMENTS: &str = "\
-Each argument is KIND:TYPE=NUMBERS, or KIND:TYPE:COUNT for that many zeros.
-KIND is buffer, value or local. TYPE is i8 to i64, u8 to u64, f16, f32 or f64.
-
-Example:
-  spvisel run saxpy.ll --global 4 value:f32=2 buffer:f32=1,2,3,4 buffer:f32:4
-
-Prints each buffer afterwards. Exit status: 1 for undefined behaviour, or for poison in a buffer.";
-
-const MAX_ARGUMENT_BYTES: usize = 1 << 28;
+use super::{Failure, devices, files};
 
 #[derive(clap::Args)]
-#[command(after_help = ARGUMENTS)]
+#[command(after_help = arguments::HELP)]
 pub struct Args {
     /// A .ll, .bc or .mir file, or - for standard input
     input: PathBuf,
     /// The kernel's arguments, in order
-    #[arg(value_name = "ARGUMENT", value_parser = parse_argument)]
-    arguments: Vec<(Element, Argument)>,
+    #[arg(value_name = "ARGUMENT", value_parser = arguments::parse)]
+    pub arguments: Vec<Argument>,
+    /// vulkan, opencl, or an id that `spvisel devices` lists [default: the interpreter]
+    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["after", "max_steps"])]
+    device: Option<String>,
     /// The entry point, if there are several
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
+    #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
+    pub entry: String,
     /// The number of invocations in each dimension [default: one work-group]
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',')]
-    global: Vec<u32>,
+    pub global: Vec<u32>,
     /// The size of a work-group [default: the size that the module requires, or 1]
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',')]
-    local: Vec<u32>,
+    pub local: Vec<u32>,
+    /// On a device, the global id of the first invocation
+    #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', requires = "device")]
+    pub offset: Vec<u32>,
+    /// Write the bytes of argument N to a file afterwards, and do not print them; may be repeated
+    #[arg(long, value_name = "N=FILE", value_parser = parse_save)]
+    save: Vec<(usize, PathBuf)>,
     /// Compile up to this stage first [default: run the input as it is]
     #[arg(long, value_name = "STAGE", value_parser = super::compile::stage())]
     after: Option<Stage>,
@@ -48,96 +47,73 @@ pub struct Args {
     options: CompileOptions,
 }
 
-/// The type of an argument's numbers: `i`, `u` or `f`, and a size in bytes.
-#[derive(Clone, Copy)]
-struct Element(char, usize);
-
-impl Element {
-    fn named(name: &str) -> Option<Element> {
-        match (name.chars().next()?, name.get(1..)?.parse::<usize>().ok()?) {
-            (kind @ ('i' | 'u'), bits @ 8) | (kind @ ('i' | 'u' | 'f'), bits @ (16 | 32 | 64)) => {
-                Some(Element(kind, bits / 8))
-            }
-            _ => None,
-        }
-    }
-
-    fn encode(self, text: &str) -> Option<u64> {
-        match self {
-            Element('f', 2) => text.parse().ok().map(|number| f16::from_f64(number).to_bits().into()),
-            Element('f', 4) => text.parse().ok().map(|number: f32| number.to_bits().into()),
-            Element('f', _) => text.parse().ok().map(f64::to_bits),
-            Element(_, size) => {
-                let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i128::from_str_radix(hex, 16));
-                number
-                    .ok()
-                    .filter(|number| (-1 << (size * 8 - 1)..1 << (size * 8)).contains(number))
-                    .map(|it| it as u64)
-            }
-        }
-    }
-
-    fn show(self, bytes: &[u8]) -> String {
-        let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        match self {
-            Element('f', 2) => format!("{:?}", f16::from_bits(bits as u16)),
-            Element('f', 4) => format!("{:?}", f32::from_bits(bits as u32)),
-            Element('f', _) => format!("{:?}", f64::from_bits(bits)),
-            Element('i', size) => ((bits << (64 - size * 8)) as i64 >> (64 - size * 8)).to_string(),
-            _ => bits.to_string(),
-        }
-    }
+fn parse_save(text: &str) -> Result<(usize, PathBuf), &'static str> {
+    let parsed = text.split_once('=').and_then(|(index, file)| Some((index.parse().ok()?, file.into())));
+    parsed.ok_or("write the number of an argument and a file, as in 2=out.bin")
 }
 
-fn parse_argument(text: &str) -> Result<(Element, Argument), String> {
-    let shape = "write KIND:TYPE=NUMBERS or KIND:TYPE:COUNT, as in buffer:f32=1,2.5 or buffer:i32:16";
-    let (kind, rest) = text.split_once(':').ok_or(shape)?;
-    let (name, contents) = rest.split_at(rest.find([':', '=']).ok_or(shape)?);
-    let element = Element::named(name).ok_or(format!("`{name}` is none of i8 to i64, u8 to u64, f16, f32 and f64"))?;
-    let mut bytes = Vec::new();
-    if let Some(count) = contents.strip_prefix(':') {
-        let most = MAX_ARGUMENT_BYTES / element.1;
-        let count = count.parse().ok().filter(|&count: &usize| count <= most);
-        bytes.resize(count.ok_or(format!("the count should be a number up to {most}"))? * element.1, 0);
-    } else {
-        for number in contents[1..].split(',').map(str::trim) {
-            let bits = element.encode(number).ok_or(format!("`{number}` is no {name}"))?;
-            bytes.extend(&bits.to_le_bytes()[..element.1]);
-        }
+pub fn run(mut args: Args) -> Result<(), Failure> {
+    for (index, _) in &args.save {
+        let no_memory = || Failure::usage(format!("argument {index} is no buffer or image, so it cannot be saved"));
+        args.arguments.get_mut(*index).and_then(Argument::memory).ok_or_else(no_memory)?;
     }
-    match kind {
-        "buffer" => Ok((element, Argument::Buffer(bytes))),
-        "value" => Ok((element, Argument::Value(bytes))),
-        "local" if contents.starts_with(':') => Ok((element, Argument::Local(bytes.len()))),
-        "local" => Err("local memory starts undefined, so it takes a count, as in local:f32:64".to_owned()),
-        _ => Err(format!("`{kind}` is none of buffer, value and local")),
-    }
-}
-
-pub fn run(args: Args) -> Result<(), Failure> {
+    args.arguments.iter_mut().try_for_each(Argument::read_file)?;
     let compiler = args.options.compiler()?;
-    let mut module = compiler.read(&files::name(&args.input), files::read(&args.input)?)?;
-    args.after.into_iter().try_for_each(|stage| compiler.run_until(&mut module, stage))?;
-    let (elements, arguments): (Vec<_>, _) = args.arguments.into_iter().unzip();
-    let mut launch = Launch::new(&args.entry.unwrap_or_default(), arguments);
-    (launch.global, launch.local, launch.step_limit) = (args.global, args.local, args.max_steps);
-    let poison = launch.run(&compiler, &module)?;
+    let module = compiler.read(&files::name(&args.input), files::read(&args.input)?)?;
+    let poison = match &args.device {
+        Some(id) => devices::launch(&Device::open(id)?, &compiler, module, &mut args).map(|()| Vec::new())?,
+        None => interpret(&compiler, module, &mut args)?,
+    };
 
     let mut text = String::new();
-    for (index, (argument, &element)) in launch.arguments.iter().zip(&elements).enumerate() {
-        let Argument::Buffer(bytes) = argument else { continue };
-        let mut numbers: Vec<_> = bytes.chunks(element.1).map(|bytes| element.show(bytes)).collect();
+    let mut saved = Vec::new();
+    for (index, argument) in args.arguments.iter_mut().enumerate() {
+        let Some(memory) = argument.memory() else { continue };
+        let paths = || args.save.iter().filter(|&&(number, _)| number == index).map(|(_, path)| path.as_path());
+        if paths().next().is_some() {
+            saved.extend(paths().map(|path| (path, &memory.bytes)));
+            continue;
+        }
+        let size = memory.element.1;
+        let mut numbers: Vec<_> = memory.bytes.chunks(size).map(|bytes| memory.element.show(bytes)).collect();
         for run in poison.iter().filter(|run| run.argument == index) {
             let word = if run.is_undefined { "undef" } else { "poison" };
-            numbers[run.bytes.start / element.1..run.bytes.end.div_ceil(element.1)].fill(word.to_owned());
+            numbers[run.bytes.start / size..run.bytes.end.div_ceil(size)].fill(word.to_owned());
         }
         text += &format!("argument {index}: {}\n", numbers.join(" "));
+    }
+    let spoiled = poison.iter().find(|run| !run.is_undefined);
+    if spoiled.is_none() {
+        files::write_all(&saved)?;
     }
     files::write(Path::new(files::STANDARD), text.as_bytes())?;
     if let Some(run) = poison.iter().find(|run| run.is_undefined) {
         say(&format!("warning: {}\n", describe(run, "an undefined value")));
     }
-    poison.iter().find(|run| !run.is_undefined).map_or(Ok(()), |run| Err(Failure::input(describe(run, "poison"))))
+    spoiled.map_or(Ok(()), |run| Err(Failure::input(describe(run, "poison"))))
+}
+
+fn interpret(compiler: &Compiler, mut module: Module, args: &mut Args) -> Result<Vec<Poison>, Failure> {
+    args.after.into_iter().try_for_each(|stage| compiler.run_until(&mut module, stage))?;
+    let convert = |argument: &Argument| match argument {
+        Argument::Buffer(numbers) => Ok(interpret::Argument::Buffer(numbers.bytes.clone())),
+        Argument::Value(numbers) => Ok(interpret::Argument::Value(numbers.bytes.clone())),
+        &Argument::Local(size) => Ok(interpret::Argument::Local(size)),
+        Argument::Null | Argument::Image(..) | Argument::Sampler(_) => {
+            Err(Failure::usage("the interpreter takes no null, images or samplers; name a --device"))
+        }
+    };
+    let mut launch = Launch::new(&args.entry, args.arguments.iter().map(convert).collect::<Result<_, _>>()?);
+    launch.global.clone_from(&args.global);
+    launch.local.clone_from(&args.local);
+    launch.step_limit = args.max_steps;
+    let poison = launch.run(compiler, &module)?;
+    for (argument, result) in args.arguments.iter_mut().zip(launch.arguments) {
+        if let (Some(memory), interpret::Argument::Buffer(bytes)) = (argument.memory(), result) {
+            memory.bytes = bytes;
+        }
+    }
+    Ok(poison)
 }
 
 fn describe(run: &Poison, what: &str) -> String {

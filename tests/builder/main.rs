@@ -63,7 +63,7 @@ fn run_on_driver(module: &Module, env: &str, launch: &mut Launch) {
     let output = compile(module, env);
     validate(&output, env);
     let run = if env.starts_with("vulkan") { support::run_vulkan } else { support::run_opencl };
-    run(output.words(), std::slice::from_mut(launch)).unwrap();
+    run(&(&output).into(), std::slice::from_mut(launch)).unwrap();
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use spvisel::Module;
 use spvisel::builder::{Access, Binding, Builder, Dimension, ShaderStage, Type};
 
-use super::support::{self, Arg, Format, Image, Launch, Sampler};
+use super::support::{self, Arg, Format, Image, Launch};
 use super::{bytes, compile, run_on_driver, validate};
 
 const ENV: &str = "vulkan1.3";
@@ -125,9 +125,8 @@ fn a_textured_triangle_has_the_right_pixels() {
     let tile = |x: usize, y: usize| [64 * x as u8, 64 * y as u8, 200, 255];
     let texels = (0..16).flat_map(|index| tile(index % 4, index / 4)).collect();
     let texture = Image { width: 4, height: 4, format: Format::Rgba8Unorm, texels };
-    let args = [Arg::Image(texture), Arg::Sampler(Sampler { normalized: true, linear: false })];
     let (vertex, fragment) = (compile(&vertex_shader(), ENV), compile(&fragment_shader(), ENV));
-    let pixels = support::draw_triangle(vertex.words(), fragment.words(), &args, SIZE).unwrap();
+    let pixels = support::draw_triangle(vertex.words(), fragment.words(), texture, SIZE).unwrap();
     assert_eq!(pixels.len(), 4 * SIZE * SIZE);
     for (index, pixel) in pixels.chunks(4).enumerate() {
         // The centres of the pixels on the diagonal lie on an edge that the triangle does not own.

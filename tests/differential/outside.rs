@@ -55,11 +55,11 @@ fn sample(flags: &str, wanted: fn(&Program) -> bool, run: Run) {
     });
 }
 
-fn compile(setup: &Setup, source: &str) -> Result<Vec<u32>, String> {
+fn compile(setup: &Setup, source: &str) -> Result<support::Compiled, String> {
     let output = setup.compiler.read("fuzz.ll", source).and_then(|module| setup.compiler.compile(module));
-    let words = output.map_err(|error| error.to_string())?.into_words();
+    let module = support::Compiled::from(&output.map_err(|error| error.to_string())?);
     let env = setup.flags.split([' ', '=']).find(|word| word.starts_with("vulkan"));
-    support::validate(&words, env).map(|()| words)
+    support::validate(&module, env).map(|()| module)
 }
 
 #[test]

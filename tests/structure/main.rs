@@ -13,7 +13,7 @@ use support::{Arg, Launch, check_all, compile, run_vulkan, to_bytes, to_words, v
 const ENV: &str = "vulkan1.3";
 
 /// One module with an entry point for each seed.
-fn module(seeds: Range<u64>, kind: Kind) -> Result<Vec<u32>, String> {
+fn module(seeds: Range<u64>, kind: Kind) -> Result<support::Compiled, String> {
     let functions: String =
         seeds.clone().map(|seed| Program::new(seed, kind).to_llvm(&format!("seed{seed}"))).collect();
     let words = compile(format!("{PRELUDE}{functions}"), &[]).map_err(|error| format!("{seeds:?}: {error}"))?;

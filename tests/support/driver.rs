@@ -3,6 +3,7 @@
 //! Drivers crash on bad modules, and PoCL and lavapipe cannot share a process, since each brings its own LLVM. A worker
 //! is the test program itself, started with [`WORKER`] set, and talks over a socket on its standard input.
 
+use std::error::Error;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, OwnedFd};
@@ -11,8 +12,11 @@ use std::process::{Child, Command};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::launch::{Arg, Format, Image, Launch, Sampler, opencl, vulkan};
-use super::{to_bytes, to_words};
+use spvisel::reflect::Reflection;
+use spvisel::runtime::Device;
+
+use super::launch::{Arg, Format, Image, Launch, Sampler};
+use super::{Compiled, draw, source, to_bytes, to_words};
 
 const WORKER: &str = "SPVISEL_TEST_WORKER";
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -20,8 +24,8 @@ const FORMATS: [Format; 5] =
     [Format::R32Float, Format::Rgba32Float, Format::Rgba32Int, Format::Rgba32Uint, Format::Rgba8Unorm];
 
 /// Runs kernels on the OpenCL driver, leaves the results in their arguments, and returns what they printed.
-pub fn run_opencl(module: &[u32], launches: &mut [Launch]) -> Result<String, String> {
-    ask("opencl", [b"module", &to_bytes(module), b""], launches)
+pub fn run_opencl(module: &Compiled, launches: &mut [Launch]) -> Result<String, String> {
+    ask("opencl", [b"opencl", &to_bytes(module), module.reflection.as_bytes()], launches)
 }
 
 /// Like [`run_opencl`], for OpenCL C that the driver compiles itself.
@@ -30,13 +34,13 @@ pub fn run_opencl_source(source: &str, options: &str, launches: &mut [Launch]) -
 }
 
 /// Runs compute shaders on the Vulkan driver, leaves the results in their arguments, and returns what it printed.
-pub fn run_vulkan(module: &[u32], launches: &mut [Launch]) -> Result<String, String> {
-    ask("vulkan", [b"compute", &to_bytes(module), b""], launches)
+pub fn run_vulkan(module: &Compiled, launches: &mut [Launch]) -> Result<String, String> {
+    ask("vulkan", [b"vulkan", &to_bytes(module), module.reflection.as_bytes()], launches)
 }
 
-/// The RGBA bytes of [`vulkan::draw_triangle`].
-pub fn draw_triangle(vertex: &[u32], fragment: &[u32], args: &[Arg], size: usize) -> Result<Vec<u8>, String> {
-    let mut launch = [Launch::new("main", &[size], args.to_vec())];
+/// The RGBA bytes of [`draw::triangle`].
+pub fn draw_triangle(vertex: &[u32], fragment: &[u32], texture: Image, size: usize) -> Result<Vec<u8>, String> {
+    let mut launch = [Launch::new("main", &[size], vec![Arg::Image(texture)])];
     ask("vulkan", [b"draw", &to_bytes(vertex), &to_bytes(fragment)], &mut launch)?;
     Ok(launch[0].args[0].bytes().to_vec())
 }
@@ -99,23 +103,51 @@ static SERVE_IF_WORKER: extern "C" fn() = {
     extern "C" fn serve_if_worker() {
         if std::env::var_os(WORKER).is_some() {
             let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned().unwrap());
-            while serve(Wire(&socket)).is_ok() {}
+            let mut devices = Devices::default();
+            while serve(Wire(&socket), &mut devices).is_ok() {}
             std::process::exit(0);
         }
     }
     serve_if_worker
 };
 
-fn serve(wire: Wire) -> io::Result<()> {
-    let (job, first, second, mut launches) = (wire.text()?, wire.bytes()?, wire.bytes()?, wire.launches()?);
-    let text = String::from_utf8_lossy;
-    let outcome = match job.as_str() {
-        "module" => opencl::run(&to_words(&first), &mut launches),
-        "source" => opencl::run_source(&text(&first), &text(&second), &mut launches),
-        "compute" => vulkan::run(&to_words(&first), &mut launches),
-        _ => vulkan::draw_triangle(&to_words(&first), &to_words(&second), &launches[0].args, launches[0].global[0])
-            .map(|pixels| launches[0].args = vec![Arg::Buffer(pixels)]),
-    };
+/// What a worker keeps between jobs.
+#[derive(Default)]
+struct Devices {
+    runtime: Option<Device>,
+    for_source: Option<opencl3::context::Context>,
+}
+
+impl Devices {
+    fn run(&mut self, job: &str, [first, second]: [&[u8]; 2], launches: &mut [Launch]) -> Result<(), Box<dyn Error>> {
+        let text = String::from_utf8_lossy;
+        // SAFETY: whatever a kernel breaks, it breaks in a worker.
+        unsafe {
+            match (job, &mut *launches) {
+                ("source", _) => {
+                    let context = self.for_source.take().map_or_else(source::open, Ok)?;
+                    source::run(self.for_source.insert(context), &text(first), &text(second), launches)
+                }
+                ("draw", [Launch { args, global, .. }]) if let [Arg::Image(texture)] = &args[..] => {
+                    *args = vec![Arg::Buffer(draw::triangle(&to_words(first), &to_words(second), texture, global[0])?)];
+                    Ok(())
+                }
+                (api, _) => {
+                    let device = self.runtime.take().map_or_else(|| Device::open(api), Ok)?;
+                    let device = self.runtime.insert(device);
+                    let program = device.load(&to_words(first), Reflection::from_json(&text(second))?)?;
+                    Ok(launches.iter_mut().try_for_each(|launch| launch.run(device, &program))?)
+                }
+            }
+        }
+    }
+}
+
+fn serve(wire: Wire, devices: &mut Devices) -> io::Result<()> {
+    let job = wire.text()?;
+    let parts = [wire.bytes()?, wire.bytes()?];
+    let mut launches = wire.launches()?;
+    let outcome = devices.run(&job, parts.each_ref().map(Vec::as_slice), &mut launches);
     wire.put_launches(&launches)?;
     wire.put(outcome.err().map(|error| error.to_string()).unwrap_or_default().as_bytes())
 }

@@ -5,10 +5,11 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod case;
+mod draw;
 mod driver;
-#[path = "../../examples/launch/mod.rs"]
 mod launch;
 pub mod numbers;
+mod source;
 mod tools;
 
 pub use driver::*;

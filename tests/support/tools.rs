@@ -1,6 +1,7 @@
 //! Runs the `spvisel` command and the outside tools that check it.
 
 use std::io::Write;
+use std::ops::Deref;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
@@ -63,9 +64,39 @@ fn run_compiler(source: &[u8], flags: &[&str]) -> Result<Vec<u8>, String> {
     filter(&mut command(), source)
 }
 
-/// Compiles LLVM IR, bitcode or MIR text to words with the command.
-pub fn compile(source: impl AsRef<[u8]>, flags: &[&str]) -> Result<Vec<u32>, String> {
-    run_compiler(source.as_ref(), &[&["--filetype=obj"], flags].concat()).map(|bytes| to_words(&bytes))
+/// The words of a module, with the JSON of its reflection.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    pub words: Vec<u32>,
+    pub reflection: String,
+}
+
+impl Deref for Compiled {
+    type Target = [u32];
+
+    fn deref(&self) -> &[u32] {
+        &self.words
+    }
+}
+
+impl PartialEq for Compiled {
+    fn eq(&self, other: &Compiled) -> bool {
+        self.words == other.words
+    }
+}
+
+impl From<&spvisel::Output> for Compiled {
+    fn from(output: &spvisel::Output) -> Compiled {
+        Compiled { words: output.words().to_vec(), reflection: output.reflection().to_json() }
+    }
+}
+
+/// Compiles LLVM IR, bitcode or MIR text with the command.
+pub fn compile(source: impl AsRef<[u8]>, flags: &[&str]) -> Result<Compiled, String> {
+    let json = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    let bytes =
+        run_compiler(source.as_ref(), &[&["--filetype=obj", "--reflect", json.to_str().unwrap()], flags].concat())?;
+    Ok(Compiled { words: to_words(&bytes), reflection: std::fs::read_to_string(json).unwrap() })
 }
 
 /// Compiles to SPIR-V assembly with the command, or to MIR text with `--stop-after`.

@@ -5,14 +5,14 @@ use hashbrown::HashSet;
 use super::features::Needs;
 use super::layout::extent;
 use super::{
-    AddressMode, Argument, Binding, DescriptorKind, EntryPoint, Passing, Reflection, Sampler, SpecConstant,
+    AddressMode, Argument, Binding, DescriptorKind, EntryPoint, ImageType, Passing, Reflection, Sampler, SpecConstant,
     StageVariable,
 };
 use crate::base::{Const, Func, Global};
 use crate::emit::Binary;
 use crate::ir::{
-    self, ArgumentPlace, Body, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Registry, Space, Type,
-    TypeData,
+    self, ArgumentPlace, Body, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Param, Registry, Space,
+    Type, TypeData, image,
 };
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddressingMode};
@@ -36,6 +36,8 @@ pub(crate) fn reflect(module: &Module, device: &Device, binary: &Binary) -> Refl
     Reflection {
         entry_points,
         capabilities: binary.capabilities.iter().map(|capability| capability.name().into()).collect(),
+        target_env: device.env().name().into(),
+        pointer_bits: module.registry.pointer_bits(),
     }
 }
 
@@ -95,7 +97,12 @@ impl Collector<'_> {
             model: model.into(),
             workgroup_size: own_size.and_then(|size| all_three(size, known)),
             workgroup_size_ids: size.and_then(|size| all_three(size, id)),
-            arguments: entry.arguments.iter().map(|argument| self.argument(argument)).collect(),
+            workgroup_memory_size: variables()
+                .filter(|data| data.space == Space::Workgroup && self.device.is_vulkan())
+                .fold(0, |size, data| size.saturating_add(registry.size_of(data.ty))),
+            arguments: (entry.arguments.iter().map(|argument| self.argument(argument)))
+                .chain(self.module.functions[func].params.iter().map(|param| self.parameter(param)))
+                .collect(),
             bindings,
             push_constant_size,
             push_constant_offsets,
@@ -113,7 +120,41 @@ impl Collector<'_> {
             ArgumentPlace::Push { offset, size } => Passing::PushConstant { offset, size },
             ArgumentPlace::Local { spec_id } => Passing::Local { spec_id },
         };
-        Argument { name: argument.name.map(|name| self.registry.str(name).into()), passing }
+        Argument { name: argument.name.map(|name| self.registry.str(name).into()), passing, image: None }
+    }
+
+    /// Only a kernel for OpenCL still has any.
+    fn parameter(&self, param: &Param) -> Argument {
+        let value = |ty| Passing::Value { size: self.registry.size_of(ty) as u32 };
+        let passing = match (param.ty.kind(), param.ty.space()) {
+            _ if let Some(ty) = param.by_value() => value(ty),
+            (Kind::Image, _) => Passing::Image,
+            (Kind::Sampler, _) => Passing::Sampler,
+            _ if param.ty.is_handle() => Passing::Handle,
+            (_, Some(Space::Workgroup)) if !param.ty.is_vector() => Passing::LocalPointer,
+            (_, Some(_)) if !param.ty.is_vector() => Passing::GlobalPointer,
+            _ => value(param.ty),
+        };
+        Argument { name: param.name.map(|name| self.registry.str(name).into()), passing, image: self.image(param.ty) }
+    }
+
+    fn image(&self, ty: Type) -> Option<ImageType> {
+        let operands = self.registry.builtin_operands(ty, op::OpTypeImage)?;
+        let field = |index: usize| operands.get(index)?.as_lit();
+        let name = |kind: OperandKind, index| Some(kind.enumerant(field(index)?)?.name().to_owned());
+        let sampled_type = operands.get(image::TEXEL)?.as_type().filter(|ty| ty.is_numeric());
+        let letter = |ty: Type| match ty.kind() {
+            Kind::Signed => 'i',
+            Kind::Int => 'u',
+            _ => 'f',
+        };
+        Some(ImageType {
+            dim: name(OperandKind::Dim, image::DIM)?,
+            arrayed: field(image::ARRAYED)? != 0,
+            multisampled: field(image::MULTISAMPLED)? != 0,
+            format: name(OperandKind::ImageFormat, image::FORMAT)?,
+            sampled_type: sampled_type.map(|ty| format!("{}{}", letter(ty), ty.bits())),
+        })
     }
 
     fn push_constants(&self, entry: &ir::EntryPoint, block: Option<&GlobalData>) -> (u32, Vec<u32>) {
@@ -166,6 +207,7 @@ impl Collector<'_> {
             count: count.try_into().ok().filter(|&count| count != 0),
             writable: is_storage && data.symbol.decoration(Decoration::NonWritable).is_none(),
             sampler: data.init.and_then(|init| self.sampler(init)),
+            image: self.image(ty),
         })
     }
 

@@ -6,18 +6,25 @@ mod collect;
 mod features;
 mod layout;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::collect::reflect;
+use crate::base::{Error, Loc, Result};
 
 /// The interface of a compiled module.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reflection {
     /// In the order of the module.
     pub entry_points: Vec<EntryPoint>,
     /// The SPIR-V capabilities that the module declares.
     pub capabilities: Vec<String>,
+    /// The environment that it was compiled for, such as `vulkan1.3`.
+    #[serde(default)]
+    pub target_env: String,
+    /// The width of its pointers and of `size_t`.
+    #[serde(default)]
+    pub pointer_bits: u32,
 }
 
 impl Reflection {
@@ -31,10 +38,19 @@ impl Reflection {
         // Only a map whose keys are no strings could fail, and there is none.
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
+
+    /// Reads what [`Reflection::to_json`] wrote.
+    ///
+    /// # Errors
+    /// If `json` is something else.
+    pub fn from_json(json: &str) -> Result<Reflection> {
+        serde_json::from_str(json.trim_start_matches('\u{feff}'))
+            .map_err(|error| Error::malformed(Loc::UNKNOWN, format!("this is no reflection: {error}")))
+    }
 }
 
 /// A kernel or a shader. For an OpenCL target, the fields that are about Vulkan are empty.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// The name to launch it by.
@@ -45,6 +61,9 @@ pub struct EntryPoint {
     pub workgroup_size: Option<[u32; 3]>,
     /// The specialization constants that the host must set to the size of a work-group, required or chosen.
     pub workgroup_size_ids: Option<[u32; 3]>,
+    /// On Vulkan, the bytes of workgroup memory that it declares, beside those of its arguments.
+    #[serde(default)]
+    pub workgroup_memory_size: u64,
     /// Where each argument of a kernel went, in order.
     pub arguments: Vec<Argument>,
     /// The descriptors that it uses, by set and binding. An argument that it never uses has none.
@@ -65,8 +84,15 @@ pub struct EntryPoint {
     pub extensions: Vec<String>,
 }
 
+impl EntryPoint {
+    /// The binding at this place, if the entry point uses one.
+    pub fn binding(&self, set: u32, binding: u32) -> Option<&Binding> {
+        self.bindings.iter().find(|it| (it.set, it.binding) == (set, binding))
+    }
+}
+
 /// An argument of a kernel.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Argument {
     /// Its name, if it had one.
@@ -74,10 +100,13 @@ pub struct Argument {
     /// How to pass it.
     #[serde(flatten)]
     pub passing: Passing,
+    /// For an image on OpenCL, its type. On Vulkan the binding has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image: Option<ImageType>,
 }
 
 /// How a host passes an argument.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(tag = "passing")]
 #[non_exhaustive]
 pub enum Passing {
@@ -100,10 +129,25 @@ pub enum Passing {
         /// The 32-bit specialization constant to set to its size in bytes.
         spec_id: u32,
     },
+    /// On OpenCL, a value.
+    Value {
+        /// Its size in bytes.
+        size: u32,
+    },
+    /// On OpenCL, a buffer or null.
+    GlobalPointer,
+    /// On OpenCL, a size of local memory.
+    LocalPointer,
+    /// On OpenCL, an image.
+    Image,
+    /// On OpenCL, a sampler.
+    Sampler,
+    /// On OpenCL, a pipe, a queue or another such object.
+    Handle,
 }
 
 /// A binding of a descriptor set.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Binding {
     /// The name of the variable or the argument.
@@ -120,10 +164,29 @@ pub struct Binding {
     pub writable: bool,
     /// For a sampler that the kernel spelled out, the settings to create it with.
     pub sampler: Option<Sampler>,
+    /// For an image or a texel buffer, its type.
+    #[serde(default)]
+    pub image: Option<ImageType>,
+}
+
+/// The operands of an `OpTypeImage` that say what can be bound to it.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ImageType {
+    /// `1D`, `2D`, `3D`, `Cube`, `Buffer` and so on.
+    pub dim: String,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether a texel has several samples.
+    pub multisampled: bool,
+    /// SPIR-V's name for its format, such as `Rgba32f`, or `Unknown` if it may have any.
+    pub format: String,
+    /// What a channel is read as, such as `f32`, `i32` or `u32`. OpenCL leaves it to each instruction.
+    pub sampled_type: Option<String>,
 }
 
 /// Vulkan's `VkDescriptorType`, with its numbers.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DescriptorKind {
     /// A sampler.
@@ -149,7 +212,7 @@ pub enum DescriptorKind {
 }
 
 /// The settings of a literal sampler.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sampler {
     /// What lies outside the image.
@@ -161,7 +224,7 @@ pub struct Sampler {
 }
 
 /// Vulkan's `VkSamplerAddressMode`, with its numbers.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum AddressMode {
     /// The image again.
@@ -175,7 +238,7 @@ pub enum AddressMode {
 }
 
 /// A specialization constant.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// Its `constantID`.
@@ -187,7 +250,7 @@ pub struct SpecConstant {
 }
 
 /// An input or an output of a shader stage.
-#[derive(Clone, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StageVariable {
     /// The name of the variable.

@@ -10,14 +10,7 @@ pub fn find_entry(module: &Module, name: &str) -> Result<Func> {
     let entries: Vec<Func> =
         module.live_functions().filter(|(_, it)| it.entry.is_some()).map(|(func, _)| func).collect();
     let found = entries.iter().find(|&&func| module.name_of(func) == name || (name.is_empty() && entries.len() == 1));
-    found.copied().ok_or_else(|| {
-        let names: Vec<_> = entries.iter().map(|&func| format!("`{}`", module.name_of(func))).collect();
-        Error::usage(match name {
-            _ if names.is_empty() => "the module has no entry point".to_owned(),
-            "" => format!("name one of the entry points: {}", names.join(", ")),
-            _ => format!("there is no entry point `{name}`; the module has {}", names.join(", ")),
-        })
-    })
+    found.copied().ok_or_else(|| Error::no_entry_point(name, entries.iter().map(|&func| module.name_of(func))))
 }
 
 pub struct Grid {

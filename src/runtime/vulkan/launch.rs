@@ -1,0 +1,197 @@
+//! Puts each argument where the reflection says, and dispatches.
+
+use std::time::Duration;
+
+use ash::vk;
+use slab::Slab;
+
+use super::kernel::{COMPUTE, Constants, Kernel, descriptor_type};
+use super::logical::Owned;
+use super::memory::{Buffer, Image};
+use super::queue::Queue;
+use crate::base::{Error, Loc, Result};
+use crate::emit::reflect::{Binding, DescriptorKind, Passing};
+use crate::runtime::argument::Arg;
+use crate::runtime::driver::{Dispatch, lacks, within};
+use crate::runtime::grid::RangeLimits;
+
+/// The most invocations in a work-group whose size is left to the runtime, unless the grid needs more.
+const USUAL_GROUP: u64 = 256;
+
+pub(super) struct Launch<'a> {
+    pub queue: &'a mut Queue,
+    pub kernel: &'a mut Kernel,
+    pub buffers: &'a Slab<Buffer>,
+    pub images: &'a Slab<Image>,
+    pub dispatch: &'a Dispatch<'a>,
+}
+
+enum Descriptor {
+    Buffer([vk::DescriptorBufferInfo; 1]),
+    Image([vk::DescriptorImageInfo; 1]),
+    Texels(Owned<vk::BufferView>),
+}
+
+impl Launch<'_> {
+    /// # Safety
+    /// As [`Program::launch`](crate::runtime::Program::launch).
+    pub unsafe fn run(mut self) -> Result<Duration> {
+        let entry = self.dispatch.entry;
+        let limits = &self.queue.device.adapter.limits;
+        let (local, [x, y, z]) = self.groups()?;
+        self.dispatch.check_local_memory(entry.workgroup_memory_size, limits.max_compute_shared_memory_size.into())?;
+
+        let mut constants: Constants =
+            entry.workgroup_size_ids.iter().flatten().zip(local).map(|(&id, size)| [id, size]).collect();
+        let mut values = vec![0; entry.push_constant_size as usize];
+        let mut descriptors = Vec::with_capacity(entry.bindings.len());
+        for &(passing, arg) in self.dispatch.arguments {
+            match (passing, arg) {
+                (Passing::PushConstant { offset, .. }, Arg::Value(bytes)) => {
+                    values[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+                }
+                (Passing::Local { spec_id }, Arg::Local(size)) => constants.push([spec_id, size as u32]),
+                (Passing::Descriptor { set, binding }, _) => {
+                    if let Some(binding) = entry.binding(set, binding) {
+                        descriptors.push((binding, self.descriptor(binding, arg)?));
+                    }
+                }
+                _ => return Err(Error::internal(Loc::UNKNOWN, format!("Vulkan has no way of passing {passing:?}"))),
+            }
+        }
+        let is_given = |binding: &Binding| descriptors.iter().any(|&(given, _)| std::ptr::eq(given, binding));
+        if let Some(it) = entry.bindings.iter().find(|it| it.sampler.is_none() && !is_given(it)) {
+            return Err(Error::usage(format!(
+                "no argument is for `{}`, at binding {} of set {}",
+                it.name, it.binding, it.set
+            )));
+        }
+        let pipeline = self.kernel.pipeline(&self.queue.device, entry, constants)?;
+        self.write(&descriptors);
+
+        let layout = self.kernel.layout.handle;
+        let sets = &self.kernel.sets;
+        // SAFETY: every descriptor is written, the grid is within the limits, and the caller vouches for the kernel.
+        let record = |device: &ash::Device, commands| unsafe {
+            device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);
+            device.cmd_bind_descriptor_sets(commands, vk::PipelineBindPoint::COMPUTE, layout, 0, sets, &[]);
+            if !values.is_empty() {
+                device.cmd_push_constants(commands, layout, COMPUTE, 0, &values);
+            }
+            device.cmd_dispatch(commands, x, y, z);
+        };
+        if self.dispatch.is_timed {
+            self.queue.submit_timed(record)
+        } else {
+            self.queue.submit(record).map(|()| Duration::ZERO)
+        }
+    }
+
+    /// The size of a work-group, and their number.
+    fn groups(&self) -> Result<([u32; 3], [u32; 3])> {
+        let range = self.dispatch.range;
+        let device = &self.queue.device.adapter.limits;
+        let limits = RangeLimits {
+            local: device.max_compute_work_group_size.map(u64::from),
+            invocations: device.max_compute_work_group_invocations.into(),
+            id: u32::MAX.into(),
+        };
+        range.check(&limits)?;
+        let most = device.max_compute_work_group_count.map(u64::from);
+        let local = range.local.unwrap_or_else(|| choose_local(range.global, &limits, most));
+        let count = [0, 1, 2].map(|axis| range.global[axis] / local[axis]);
+        for axis in 0..3 {
+            within(
+                format_args!("the number of work-groups of {local:?} in dimension {axis}"),
+                count[axis],
+                most[axis],
+            )?;
+        }
+        Ok((local.map(|size| size as u32), count.map(|count| count as u32)))
+    }
+
+    fn descriptor(&mut self, binding: &Binding, arg: Arg) -> Result<Descriptor> {
+        let limits = &self.queue.device.adapter.limits;
+        let whole = |buffer: &Buffer| {
+            let limit = match binding.kind {
+                DescriptorKind::UniformBuffer => limits.max_uniform_buffer_range,
+                _ => limits.max_storage_buffer_range,
+            };
+            within(format_args!("the size of the buffer for `{}`", binding.name), buffer.size as u64, limit)?;
+            Ok(Descriptor::Buffer([vk::DescriptorBufferInfo::default()
+                .buffer(buffer.object.handle)
+                .range(vk::WHOLE_SIZE)]))
+        };
+        let slot = vk::DescriptorImageInfo::default();
+        match arg {
+            Arg::Buffer(buffer) => whole(&self.buffers[buffer.number]),
+            Arg::Sampler(settings) => Ok(Descriptor::Image([slot.sampler(self.queue.sampler(settings)?)])),
+            Arg::Texels(it) => {
+                self.buffers[it.buffer.number].view(&self.queue.device, it.format, it.count).map(Descriptor::Texels)
+            }
+            Arg::Image(image, _, format) => {
+                let image = &self.images[image.number];
+                if binding.kind == DescriptorKind::StorageImage && !image.usage.contains(vk::ImageUsageFlags::STORAGE) {
+                    return Err(lacks(format_args!("writable images of {format}")));
+                }
+                Ok(Descriptor::Image([slot.image_view(image.view.handle).image_layout(vk::ImageLayout::GENERAL)]))
+            }
+            Arg::Null | Arg::Value(_) | Arg::Local(_) => whole(&self.queue.null),
+        }
+    }
+
+    fn write(&self, descriptors: &[(&Binding, Descriptor)]) {
+        let mut writes = Vec::with_capacity(descriptors.len());
+        for (binding, descriptor) in descriptors {
+            let slot = vk::WriteDescriptorSet::default()
+                .dst_set(self.kernel.sets[binding.set as usize])
+                .dst_binding(binding.binding)
+                .descriptor_type(descriptor_type(binding));
+            writes.push(match descriptor {
+                Descriptor::Buffer(info) => slot.buffer_info(info),
+                Descriptor::Image(info) => slot.image_info(info),
+                Descriptor::Texels(view) => slot.texel_buffer_view(std::slice::from_ref(&view.handle)),
+            });
+        }
+        // SAFETY: no submission is pending, and each argument has been checked to be of its binding's kind.
+        unsafe { self.queue.device.update_descriptor_sets(&writes, &[]) }
+    }
+}
+
+/// The largest divisors of `global` that make a usual work-group, about as wide as it is high.
+fn choose_local(global: [u64; 3], limits: &RangeLimits, most_groups: [u64; 3]) -> [u64; 3] {
+    let mut local = [1; 3];
+    let grow = |local: &mut [u64; 3], axis: usize, side: u64, invocations: u64| {
+        let room = invocations.min(limits.invocations) / (local.iter().product::<u64>() / local[axis]);
+        let largest = room.min(side).min(limits.local[axis]).min(global[axis]);
+        local[axis] = (local[axis]..=largest).rfind(|&size| global[axis].is_multiple_of(size)).unwrap_or(local[axis]);
+    };
+    // A dimension that would have too many work-groups comes first.
+    for axis in (0..3).filter(|&axis| global[axis] > most_groups[axis]) {
+        grow(&mut local, axis, u64::MAX, USUAL_GROUP);
+        if global[axis] / local[axis] > most_groups[axis] {
+            grow(&mut local, axis, u64::MAX, u64::MAX);
+        }
+    }
+    for side in [USUAL_GROUP.isqrt(), USUAL_GROUP] {
+        (0..3).for_each(|axis| grow(&mut local, axis, side, USUAL_GROUP));
+    }
+    local
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chosen_work_group_divides_the_grid() {
+        let limits = RangeLimits { local: [1024, 1024, 64], invocations: 1024, id: u32::MAX.into() };
+        let choose = |global| choose_local(global, &limits, [65535; 3]);
+        assert_eq!(choose([1000, 1, 1]), [250, 1, 1]);
+        assert_eq!(choose([1009, 1, 1]), [1, 1, 1]);
+        assert_eq!(choose([1920, 1080, 1]), [16, 15, 1]);
+        assert_eq!(choose([1, 1, 512]), [1, 1, 64]);
+        assert_eq!(choose([1 << 25, 1, 1]), [1024, 1, 1]);
+        assert_eq!(choose([64, 1 << 23, 1]), [1, 256, 1]);
+    }
+}
