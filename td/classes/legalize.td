@@ -42,4 +42,11 @@ defvar RoundedToOdd = (Let
   (G_SUB:$towards_zero (G_BITCAST (As (IntLike $near)), $near), (G_ZEXT (G_FCMP_OGT (G_FABS $back), (G_FABS $x)))),
   (G_BITCAST (As $near), (G_OR $towards_zero, (G_ZEXT (G_FCMP_ONE $back, $x)))));
 
+// $p + $q, with the part that was lost (Knuth's two-sum) kept as the last bit.
+defvar SumRoundedToOdd = (Let
+  (G_FADD:$sum $p, $q), (G_FSUB:$part $sum, $p), (G_FADD:$lost (G_FSUB $p, (G_FSUB $sum, $part)), (G_FSUB $q, $part)),
+  (G_BITCAST:$word (As (IntLike $sum)), $sum),
+  (G_ASHR:$step (G_XOR $word, (G_BITCAST (As $word), $lost)), (G_SUB Width, 1)),
+  (G_SELECT (G_FCMP_ONE $lost, 0), (G_BITCAST (As $sum), (G_OR (G_ADD $word, $step), 1)), $sum));
+
 #endif

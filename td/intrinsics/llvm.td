@@ -1,6 +1,6 @@
 // LLVM's target-independent intrinsics, by their names without the types of the overload. Arguments of type
 // `metadata` are left out, and a rounding mode among them arrives as a flag.
-include "spvisel.td"
+include "classes/legalize.td"
 
 class Named<string name, GenericOp op> { string Name = name; GenericOp Op = op; }
 class Ignored<string name> : Intrinsic<"llvm." # name, (args Rest), (Undef)>;
@@ -75,21 +75,13 @@ class Doubled<dag x> { dag Value = (G_FPEXT (As (Like f64, $a)), x); }
 defvar LongA = Doubled<(G_COPY $a)>.Value;
 defvar LongB = Doubled<(G_COPY $b)>.Value;
 
-// `$p + $q`, with the part that was lost (Knuth's two-sum) kept as the last bit.
-defvar StickySum = (Let (G_FADD:$sum $p, $q), (G_FSUB:$part $sum, $p),
-                        (G_FADD:$lost (G_FSUB $p, (G_FSUB $sum, $part)), (G_FSUB $q, $part)),
-                        (G_BITCAST:$word (As (IntLike $sum)), $sum),
-                        (G_ASHR:$step (G_XOR $word, (G_BITCAST (As $word), $lost)), 63),
-                        (G_BITCAST:$odd (As $sum), (G_OR (G_ADD $word, $step), 1)),
-                        (G_SELECT (G_FCMP_ONE $lost, 0), $odd, $sum));
-
 multiclass DirectedSum<string name, dag from, dag p, dag q> {
   defvar Name = "llvm.experimental.constrained." # name;
   let Priority = -2 in
-  def : Intrinsic<Name, from, (G_FPTRUNC (Let (G_COPY:$p p), (G_COPY:$q q), StickySum))>;
+  def : Intrinsic<Name, from, (G_FPTRUNC (Let (G_COPY:$p p), (G_COPY:$q q), SumRoundedToOdd))>;
   // Rounding down, terms that cancel give -0.
   let Priority = -1 in
-  def : Intrinsic<Name, from, (G_FPTRUNC (G_FNEG (Let (G_FNEG:$p p), (G_FNEG:$q q), StickySum))), [rtn]>;
+  def : Intrinsic<Name, from, (G_FPTRUNC (G_FNEG (Let (G_FNEG:$p p), (G_FNEG:$q q), SumRoundedToOdd))), [rtn]>;
 }
 defm : DirectedSum<"fadd", (args HalfOrFloat:$a, HalfOrFloat:$b), LongA, LongB>;
 defm : DirectedSum<"fsub", (args HalfOrFloat:$a, HalfOrFloat:$b), LongA, (G_FNEG LongB)>;

@@ -65,10 +65,26 @@ def scalarize_G_FPOWI : Expand<(G_FPOWI $x, Both<Either<[AnyI32, Odd32]>, Vector
 
 //===-- Remainders --===//
 
-def expand_G_FREM : Expand<(G_FREM Scalar:$a, $b), (G_ROUTINE "exact_remainder", $a, $b)>;
+def expand_G_FREM : Expand<(G_FREM Scalar:$a, $b), (G_ROUTINE "fmod", $a, $b)>;
+def expand_G_FREM_of_half : Expand<(G_FREM f16:$a, $b), (G_FPTRUNC (G_FREM (G_FPEXT (As f32), $a), (G_FPEXT (As f32), $b)))>;
 def scalarize_G_FREM : Expand<(G_FREM Vector:$a, $b), (Scalarize)>;
 
+// OpFRem defines neither a divisor of zero nor the sign of a zero result.
+defvar IeeeNumber = Types<["F16", "F32", "F64"]>;
+def opencl_frem : Lower<(G_FREM IeeeNumber:$a, $b),
+  (G_SELECT (G_FCMP_OEQ $b, 0), (Real "nan"), (G_FCOPYSIGN (OpFRem (Flags Inherited), $a, $b), $a)), [OpenCL, Not<afn>]>;
+
 //===-- bfloat: the top half of a float --===//
+
+// Through a float's fma it would round twice. Only where the product leaves a float's range can that do no harm.
+class InFloat<dag value> { dag Value = (G_FPEXT (As (Like f32, $a)), value); }
+defvar BFloatFma = (G_FPTRUNC (Let
+  (Let:$wide_a InFloat<(Let $a)>.Value), (Let:$wide_b InFloat<(Let $b)>.Value), (Let:$q InFloat<(Let $c)>.Value),
+  (G_FMUL:$p $wide_a, $wide_b),
+  (G_SELECT (G_AND (G_FCMP_ONE $p, 0), (G_FCMP_OLT (G_FABS $p), (Real "inf"))), SumRoundedToOdd,
+            (G_FMA $wide_a, $wide_b, $q))));
+def simplify_bfloat_fma : Simplify<(G_FMA AnyBF16:$a, $b, $c), BFloatFma>;
+def lower_bfloat_fma : Lower<(G_FMA AnyBF16:$a, $b, $c), BFloatFma>;
 
 def expand_bfloat_extension : Expand<(G_FPEXT AnyBF16:$x), (G_FPEXT
   (G_BITCAST (As (Like f32, $x)), (G_SHL (G_ZEXT (As (Like i32, $x)), (G_BITCAST (As (IntLike $x)), $x)), 16)))>;

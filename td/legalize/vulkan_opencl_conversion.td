@@ -37,7 +37,6 @@ def vulkan_OpSatConvertSToU : OnVulkan<(OpSatConvertSToU $x),
 
 // `steps` binds $is_negative, $down (the bits of the magnitude, rounded down) and $is_inexact.
 multiclass ToFloat<GenericOp op, dag steps> {
-  def NAME # _rte : OnVulkan<(op $x), (op $x), Only<rte>.When>;
   foreach mode = [rtz, rtp, rtn] in {
     defvar away = !cond(!eq(mode, rtz) : (G_AND $is_inexact, 0), !eq(mode, rtn) : (G_AND $is_inexact, $is_negative),
                         true : (G_AND $is_inexact, (G_XOR $is_negative, 1)));
@@ -61,10 +60,36 @@ defvar IntegerSteps =
        (G_SHL:$kept (G_LSHR $a, $lost), $lost), (Let:$exact ResultBits<(G_UITOFP (As ResultType), $kept)>.Value),
        (G_UMIN:$down $exact, (G_SUB ResultBits<(Typed ResultType, Infinity)>.Value, 1)),
        (G_OR:$is_inexact (G_ICMP_NE $kept, $a), (G_ICMP_NE $down, $exact)));
-defm vulkan_G_UITOFP : ToFloat<G_UITOFP, !con((Let (Typed:$is_negative (Like i1, $x), 0), (Let:$a $x)), IntegerSteps)>;
-defm vulkan_G_SITOFP : ToFloat<G_SITOFP, !con((Let (G_ICMP_SLT:$is_negative $x, 0), (G_ABS:$a $x)), IntegerSteps)>;
+defvar UnsignedSteps = !con((Let (Typed:$is_negative (Like i1, $x), 0), (Let:$a $x)), IntegerSteps);
+defvar SignedSteps = !con((Let (G_ICMP_SLT:$is_negative $x, 0), (G_ABS:$a $x)), IntegerSteps);
+defm vulkan_G_UITOFP : ToFloat<G_UITOFP, UnsignedSteps>;
+defm vulkan_G_SITOFP : ToFloat<G_SITOFP, SignedSteps>;
 
-// The same from __spirv_ calls.
+//===-- To the nearest float, ties to even: a device may round to either neighbour --===//
+
+// Twice what was lost is set against the last digit that was kept, whose being odd breaks a tie.
+class IntegerToNearest<GenericOp op, dag steps> : OnVulkan<(op $x), !con(steps,
+  (Let (G_ADD:$excess (G_SHL (G_SUB $a, $kept), 1), (G_AND (G_LSHR $a, $lost), 1)),
+       (G_UMIN:$nearest (G_ADD $exact, (G_ZEXT (As $exact), (G_ICMP_UGT $excess, (G_SHL 1, $lost)))),
+                        ResultBits<(Typed ResultType, Infinity)>.Value),
+       (G_BITCAST (G_OR $nearest, (G_SELECT $is_negative, SignBit, 0))))), Only<rte>.When>;
+def vulkan_G_UITOFP_rte : IntegerToNearest<G_UITOFP, UnsignedSteps>;
+def vulkan_G_SITOFP_rte : IntegerToNearest<G_SITOFP, SignedSteps>;
+
+class FloatToNearest<FloatFormat from, TypeConstraint to, int mantissa, int bias>
+  : OnVulkan<(G_FPTRUNC (Is to), Both<from.Lanes, Any>:$x),
+    (Let (Let:$word BitsOf<(Let $x)>.Value),
+         (G_SUB:$field (G_LSHR (G_AND $word, SignedMax), from.Mantissa), !sub(from.Bias, bias)),
+         (G_OR:$digits (G_AND $word, !sub(!shl(1, from.Mantissa), 1)), !shl(1, from.Mantissa)),
+         (G_TRUNC:$nearest (As (IntLike ResultType)), RoundedDigits<from.Mantissa, mantissa, bias>.Value),
+         (G_SELECT (G_FCMP_UNO $x, $x), NaN, (G_BITCAST (G_OR $nearest, (G_SELECT (G_ICMP_SLT $word, 0), SignBit, 0))))),
+    Only<rte>.When>;
+def vulkan_half_of_single_rte : FloatToNearest<SingleFormat, AnyF16, 10, 15>;
+def vulkan_half_of_double_rte : FloatToNearest<DoubleFormat, AnyF16, 10, 15>;
+def vulkan_single_of_double_rte : FloatToNearest<DoubleFormat, AnyF32, SingleFormat.Mantissa, SingleFormat.Bias>;
+
+//===-- The same from __spirv_ calls --===//
+
 foreach mode = Modes in {
   defvar when = Only<mode.Selector>.When;
   def vulkan_OpConvertSToF_ # mode.Selector : OnVulkan<(OpConvertSToF $x), (G_SITOFP (Flags Inherited), $x), when>;

@@ -74,13 +74,6 @@ class ByMagnitude<SpirvOp op, GenericOp wins, GenericOp tie> : OnVulkan<(op $x, 
 def vulkan_CL_maxmag : ByMagnitude<CL_maxmag, G_FCMP_OGT, G_FMAXNUM>;
 def vulkan_CL_minmag : ByMagnitude<CL_minmag, G_FCMP_OLT, G_FMINNUM>;
 
-def vulkan_CL_hypot : OnVulkan<(CL_hypot $x, $y),
-  (Let (G_FABS:$a $x), (G_FABS:$b $y), (G_FMAXNUM:$most $a, $b),
-       (Let:$ratio Ratio<(G_FMINNUM $a, $b), (Let $most)>.Value),
-       (G_SELECT (G_FCMP_OEQ $most, Infinity), Infinity,
-                 (G_SELECT (G_AND (G_FCMP_ORD $x, $y), (G_FCMP_OGT $most, 0)),
-                           (G_FMUL $most, (G_FSQRT (G_FMULADD $ratio, $ratio, 1))), (G_FADD $a, $b))))>;
-
 // On the bits, so that it holds where subnormals are flushed.
 def vulkan_CL_nextafter : OnVulkan<(CL_nextafter $x, $y),
   (Let (Let:$from BitsOf<(Let $x)>.Value), (Let:$to BitsOf<(Let $y)>.Value),
@@ -100,15 +93,9 @@ def vulkan_CL_logb : OnVulkan<(CL_logb $x), !con(FrexpSteps,
   (Let (G_SELECT IsRegular<(Let $x)>.Value, (G_SITOFP (G_SUB $exponent, 1)),
                  (G_SELECT (G_FCMP_OEQ $x, 0), (Real "-inf"), (G_FABS $x)))))>;
 
-// $remainder and $quotient, the latter modulo 128, from two exact remainders.
-defvar RemainderSteps = (Let
-  (G_FABS:$divisor $y), (G_FREM:$reduced (G_FABS $x), (G_FMUL $divisor, 128)), (G_FREM:$rest $reduced, $divisor),
-  (Let:$times Ratio<(G_FSUB $reduced, $rest), (Let $divisor)>.Value),
-  (G_FPTOSI:$whole (As Exponents), (G_FMAXNUM (G_INTRINSIC_ROUNDEVEN $times), 0)),
-  (G_FSUB:$missing $divisor, $rest),
-  (G_OR:$rounds_up (G_FCMP_OGT $rest, $missing), (G_AND (G_FCMP_OEQ $rest, $missing), IsOdd<(Let $whole)>.Value)),
-  (G_AND:$quotient (G_ADD $whole, (G_ZEXT (As Exponents), $rounds_up)), 127),
-  (Let:$remainder TimesSignOfX<(G_SELECT $rounds_up, (G_FNEG $missing), $rest)>.Value));
+// $remainder and $quotient, the latter modulo 128.
+defvar RemainderSteps = (Let (G_ROUTINE:$both (As (Pair $x, Exponents)), "remquo", $x, $y),
+                             (G_EXTRACT:$quotient (As Exponents), $both, (Lit 1)), (G_EXTRACT:$remainder $both, (Lit 0)));
 def vulkan_CL_remainder : OnVulkan<(CL_remainder $x, $y), RemainderSteps>;
 
 //===-- A second result through a pointer --===//
@@ -145,8 +132,9 @@ def vulkan_CL_step : OnVulkan<(CL_step $edge, $x), (G_SELECT (G_FCMP_OLT $x, $ed
 def vulkan_CL_smoothstep : OnVulkan<(CL_smoothstep $low, $high, $x),
   (Let (Let:$t Clamped<(G_FDIV (G_FSUB $x, $low), (G_FSUB $high, $low)), 0, 1>.Value),
        (G_FMUL (G_FMUL $t, $t), (G_FMULADD $t, -2, 3)))>;
+// On the bits, since a subnormal number may compare equal to zero.
 def vulkan_CL_sign : OnVulkan<(CL_sign $x),
-  (G_SELECT (G_FCMP_UNO $x, $x), 0, (G_SELECT (G_FCMP_OEQ $x, 0), $x, (G_FCOPYSIGN 1, $x)))>;
+  (G_SELECT (G_FCMP_UNO $x, $x), 0, (G_SELECT (G_ICMP_EQ (G_SHL BitsOf<(Let $x)>.Value, 1), 0), $x, (G_FCOPYSIGN 1, $x)))>;
 
 //===-- Geometry --===//
 
@@ -155,25 +143,34 @@ def vulkan_CL_cross_of_four : OnVulkan<(CL_cross Vector4:$x, $y),
   (Let (GL_Cross:$product (As (VectorOf $x, 3)), FirstThree<(Let $x)>.Value, FirstThree<(Let $y)>.Value),
        (G_SHUFFLE $product, Null, (Lit 0), (Lit 1), (Lit 2), (Lit 3)))>;
 
-// Dividing by the largest lane keeps the squares in range.
-defvar UnitSteps = (Let (G_VECREDUCE_FMAXNUM:$most (G_FABS $x)),
-                        (Splat:$unit (G_SELECT IsRegular<(Let $most)>.Value, $most, 1), $x),
-                        (Let:$scaled Ratio<(Let $x), (Let $unit)>.Value));
 def vulkan_CL_length_of_scalar : OnVulkan<(CL_length Scalar:$x), (G_FABS $x)>;
-def vulkan_CL_length : OnVulkan<(CL_length Vector:$x), !con(UnitSteps,
-  (Let (G_FMUL (G_FSQRT (OpDot $scaled, $scaled)), $most)))>;
+def vulkan_CL_length : OnVulkan<(CL_length Vector:$x), (G_ROUTINE "length", $x)>;
 def vulkan_CL_distance : OnVulkan<(CL_distance $x, $y), (CL_length (G_FSUB $x, $y))>;
 def vulkan_CL_normalize_of_scalar : OnVulkan<(CL_normalize Scalar:$x), KeepingNaN<(CL_sign $x)>.Value>;
-def vulkan_CL_normalize : OnVulkan<(CL_normalize Vector:$x), !con(UnitSteps,
-  (Let (G_SELECT:$direction (G_FCMP_OEQ $most, Infinity), (G_SELECT IsInfiniteX, (G_FCOPYSIGN 1, $x), (G_FMUL $x, 0)),
-                            $scaled),
-       (CL_fast_normalize $direction)))>;
+def vulkan_CL_normalize : OnVulkan<(CL_normalize Vector:$x), (G_ROUTINE "normalize", $x)>;
 
 def vulkan_CL_fast_length : OnVulkan<(CL_fast_length $x), (GL_Length $x)>;
 def vulkan_CL_fast_distance : OnVulkan<(CL_fast_distance $x, $y), (GL_Distance $x, $y)>;
 def vulkan_CL_fast_normalize : OnVulkan<(CL_fast_normalize $x),
   (Let (GL_Length:$length (As (ElementOf $x)), $x),
-       (G_FDIV $x, (Splat (G_SELECT (G_FCMP_OEQ $length, 0), 1, $length), $x)))>;
+       (G_FDIV Rough, $x, (Splat (G_SELECT (G_FCMP_OEQ $length, 0), 1, $length), $x)))>;
+
+//===-- Halves: a formula that rounds more than once is computed in floats --===//
+
+class ThroughSingle<SpirvOp op, dag from, dag widened> : OnVulkan<!con((op AnyF16:$x), !setdagop(from, op)),
+  (G_FPTRUNC !con((op (As (Like f32, ResultType)), InSingle<(Let $x)>.Value), !setdagop(widened, op)))> {
+  let Priority = 1;
+}
+defvar WideY = InSingle<(Let $y)>.Value;
+foreach op = [CL_rsqrt, CL_degrees, CL_radians, CL_length, CL_normalize] in
+  def vulkan_ # op # _f16 : ThroughSingle<op, (args), (args)>;
+foreach op = [CL_remainder, CL_cross, CL_distance] in
+  def vulkan_ # op # _f16 : ThroughSingle<op, (args $y), (args WideY)>;
+foreach op = [CL_mix, CL_smoothstep] in
+  def vulkan_ # op # _f16 : ThroughSingle<op, (args $y, $z), (args WideY, InSingle<(Let $z)>.Value)>;
+let Priority = 1 in
+def vulkan_CL_remquo_f16 : OnVulkan<(CL_remquo AnyF16:$x, $y, $out),
+  (G_FPTRUNC (CL_remquo (As (Like f32, $x)), InSingle<(Let $x)>.Value, WideY, $out))>;
 
 //===-- Relations --===//
 

@@ -52,7 +52,8 @@ fn maths_on_vulkan_needs_no_division_by_a_huge_number() {
     let rules = folder.path().join("flushing.td");
     std::fs::write(&rules, flushing).unwrap();
     let cases = "\
-        x / y: 3e38 3e38 -> 0\n\
+        native_divide(x, y): 3e38 3e38 -> 0\n\
+        x / y: ±3e38 3e38 -> ±1\n\
         rint(hypot(x, y) * 1e-36f): ±1.2e38 1.6e38 -> 200\n\
         rint(atan2(x, y) * 1000): ±1.2e38 1.6e38 -> ±644\n\
         rint(length((float2)(x, y)) * 1e-36f): ±1.2e38 1.6e38 -> 200\n\

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use cranelift_entity::EntityRef;
 
 use super::fast_path::FastPath;
+use super::functions;
 use super::hooks::LegalizeHooks;
 use super::parts::Editor;
 use super::routines::{Instances, call_routine};
@@ -34,6 +35,8 @@ pub struct Legalizer<'a> {
     /// The phis that stand for an illegal one, and what that took from where.
     open_phis: Vec<(Vec<Inst>, Operands)>,
     calls_to_inline: Vec<(Inst, Rc<Body>)>,
+    /// Whether it met a `G_ROUTINE`, and so may have left one for [`functions::add`].
+    pub(super) calls_routines: bool,
 }
 
 impl<'a> Legalizer<'a> {
@@ -53,6 +56,7 @@ impl<'a> Legalizer<'a> {
             growth: 0,
             open_phis: Vec::new(),
             calls_to_inline: Vec::new(),
+            calls_routines: false,
         }
     }
 
@@ -213,7 +217,16 @@ impl<'a> Legalizer<'a> {
             op::G_BITCAST if ty != type_at(0) && (ty.is_bool() || type_at(0).is_bool()) => {
                 |editor, inst| editor.reinterpret(editor.body[inst].ty, editor.body.operand(inst, 0))
             }
+            op::G_ROUTINE if !functions::rules_for(self.cx, body, inst).is_empty() => {
+                self.calls_routines = true;
+                let is_legal = |index: usize| operands[index].is_value() && types.is_legal(type_at(index));
+                if types.is_legal(ty) && (1..operands.len()).all(is_legal) {
+                    return Ok(false);
+                }
+                return functions::expand(self.cx, body, inst).map(|()| true);
+            }
             op::G_ROUTINE => {
+                self.calls_routines = true;
                 let (call, routine) = call_routine(body, inst, types, self.instances, |instances, routine| {
                     Legalizer::new(self.cx, types, instances).legalize(routine, None)
                 })?;

@@ -12,6 +12,7 @@ mod bits;
 mod constants;
 mod driver;
 mod fast_path;
+mod functions;
 mod hooks;
 mod lanes;
 mod memory;
@@ -33,8 +34,11 @@ pub use self::hooks::LegalizeHooks;
 use self::routines::Instances;
 pub use self::types::{LegalTypes, Summaries};
 use crate::base::{Func, Result};
-use crate::ir::{Function, Module, Settings};
+use crate::ir::{Body, Context, Function, Module, Settings};
 use crate::tables::grammar::spv::Decoration;
+
+/// What is kept from one function to the next.
+type Scratch = (Summaries, Instances);
 
 /// Legalizes every function, signature and, for OpenCL, global variable.
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
@@ -47,12 +51,24 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     }
     let instructions = module.inst_count();
     let growth = AtomicUsize::new(0);
-    module.for_each_body(settings, |(summaries, instances): &mut (Summaries, Instances), cx, _, body| {
-        let types = LegalTypes::new(cx.registry, cx.device, summaries);
-        let mut legalizer = Legalizer::new(cx, &types, instances);
-        legalizer.legalize(body, Some(&fast_path))?;
-        let total = growth.fetch_add(legalizer.growth, Ordering::Relaxed) + legalizer.growth;
-        check_growth(total, instructions, "the module")
+    let legalize =
+        |(summaries, instances): &mut Scratch, cx: Context, body: &mut Body, fast_path: Option<&FastPath>| {
+            let types = LegalTypes::new(cx.registry, cx.device, summaries);
+            let mut legalizer = Legalizer::new(cx, &types, instances);
+            legalizer.legalize(body, fast_path)?;
+            let total = growth.fetch_add(legalizer.growth, Ordering::Relaxed) + legalizer.growth;
+            check_growth(total, instructions, "the module").map(|()| legalizer.calls_routines)
+        };
+    let callers = boxcar::Vec::new();
+    module.for_each_body(settings, |scratch, cx, func, body| {
+        if legalize(scratch, cx, body, Some(&fast_path))? {
+            callers.push(func);
+        }
+        Ok(())
+    })?;
+    let scratch = &mut Scratch::default();
+    functions::add(module, settings, callers.into_iter().collect(), |cx, body| {
+        legalize(scratch, cx, body, None).map(drop)
     })
 }
 

@@ -33,7 +33,6 @@ np.seterr(all="ignore")
 L, INF, NAN = np.longdouble, np.inf, np.nan
 PI = 4 * np.arctan(L(1))
 TYPES: dict[str, Float] = {"float": np.float32, "half": np.float16, "double": np.float64}
-LAVAPIPE_FAULTS = ("double trunc", "double rint", "double round", "double modf")  # its Trunc and RoundEven; not counted
 INTRINSICS = ["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "exp2", "exp10", "log", "log2", "log10", "pow"]
 
 
@@ -305,8 +304,6 @@ def run(args: argparse.Namespace) -> int:
                     error, flushed = judge(t, got, value, columns, bound, name[-1] in "24" and "(T" in code)
                     missed, finite = np.isinf(error), np.where(np.isinf(error), 0, error)
                     verdict = "wrong" if finite.max() > bound + .01 or missed.any() else "passed"
-                    if verdict == "wrong" and args.device == "vulkan" and f"{ty} {name}" in LAVAPIPE_FAULTS:
-                        continue
                     said = f"{float(finite.max()):9.3g} ulp of {bound:<5}{missed.sum():5} missed{flushed:6} flushed"
                     for worst in {finite.argmax()} if finite.max() > bound + .01 else ():
                         said += f"  ({', '.join(str(v[worst]) for v in columns)}) gives {got[worst]!s}"

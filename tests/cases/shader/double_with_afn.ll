@@ -1,7 +1,7 @@
-; about: afn lets a transcendental of doubles run in single precision
+; about: afn does not take the range of a double away
 ; flags: --target-env vulkan1.3
 ; run: k global=1
-; inout: f64 3 -> 8 abs=1e-5
+; inout: f64 300 -> 0x1p300
 target triple = "spirv64-unknown-unknown"
 
 define spir_kernel void @k(ptr addrspace(1) %p) {
