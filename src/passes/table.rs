@@ -81,6 +81,10 @@ static PASSES: &[Pass] = passes! {
 
     "check-arithmetic" Legalize Both [] -> [] verify::selected::arithmetic,
         "refuses ill-typed SPIR-V arithmetic, before it is split or expanded";
+    "matrices" Legalize Vulkan [] -> [] vulkan::matrices::run,
+        "holds matrices as arrays of their columns";
+    "check-sizes" Legalize Vulkan [] -> [] verify::sizes,
+        "refuses memory whose size only the driver or the host knows";
     "legalize-operations" Legalize Both [ORDERED DEFINED] -> [LEGAL] legalize::run,
         "rewrites the types and operations that the device lacks";
     "simplify-lowered" Legalize Vulkan [ORDERED] -> [] combine::run,

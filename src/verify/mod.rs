@@ -12,6 +12,7 @@ mod describe;
 mod flow;
 mod generic;
 pub mod selected;
+mod sizes;
 mod spirv;
 mod symbols;
 mod types;
@@ -19,6 +20,7 @@ mod types;
 use cranelift_entity::{EntityRef, PrimaryMap};
 
 use self::flow::Flow;
+pub use self::sizes::check as sizes;
 pub use self::spirv::enumerant;
 pub use self::symbols::{check as symbols, definitions, entry_points};
 pub use self::types::{Items, intern_type, is_like, is_storable, without_function};

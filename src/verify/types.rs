@@ -46,8 +46,25 @@ fn is_sized(registry: &Registry, mut ty: Type) -> bool {
 }
 
 pub fn intern_type(registry: &Registry, data: TypeData) -> Result<Type> {
+    let data = as_array(registry, &data).unwrap_or(data);
     type_data(registry, &data).map_err(at(Loc::UNKNOWN))?;
     registry.within_limits(registry.intern_type(data))
+}
+
+/// An array that is named by its instruction is an array like any other.
+fn as_array(registry: &Registry, data: &TypeData) -> Option<TypeData> {
+    let TypeData::Builtin { op, operands } = data else { return None };
+    Some(match (*op, &operands[..]) {
+        (op::OpTypeRuntimeArray, &[Operand::Type(element)]) => TypeData::Array { element, length: None, stride: None },
+        (op::OpTypeArray, &[Operand::Type(element), Operand::Const(length)]) => {
+            let is_count = registry.const_type(length).is_int() && !registry.const_type(length).is_vector();
+            match registry.as_bits(length.into()).filter(|_| is_count) {
+                None => TypeData::SpecArray { element, length },
+                length => TypeData::Array { element, length, stride: None },
+            }
+        }
+        _ => return None,
+    })
 }
 
 fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
@@ -113,6 +130,7 @@ fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdic
     let is_type = op.has_role(Roles::DeclaresType) || matches!(op, op::G_TYPE_BUFFER | op::G_TYPE_PADDING);
     require!(is_type, "{op} declares no type");
     require!(!op.has_role(Roles::DeclaresPlainType), "MIR has its own way to spell {op}");
+    require!(!matches!(op, op::OpTypeArray | op::OpTypeRuntimeArray), "{op} takes a type, and a length if it has one");
     let is_plain = |operand: &Operand| {
         matches!(operand, Operand::Type(_) | Operand::Lit(_) | Operand::Str(_))
             || operand.as_const().is_some_and(|constant| is_arithmetic(registry, constant))
@@ -122,6 +140,9 @@ fn builtin_type(registry: &Registry, op: Opcode, operands: &[Operand]) -> Verdic
         return without_function(registry, |checker| checker.listed_operands(op, operands));
     }
     let first = operands.first().and_then(|first| first.as_type());
+    let is_column = |ty: Type| ty.is_float() && (2..=4).contains(&ty.lanes());
+    let is_matrix = first.is_some_and(is_column) && matches!(operands, [_, Lit(2..=4)]);
+    require!(op != op::OpTypeMatrix || is_matrix, "a matrix has 2 to 4 columns of 2 to 4 floats");
     let is_texel = |ty: Type| ty.is_void() || (ty.is_numeric() && !ty.is_vector() && !ty.is_bool());
     require!(op != op::OpTypeImage || first.is_some_and(is_texel), "the channels of an image are numbers, or `void`");
     if let (op::OpTypeImage, &[_, _, Lit(depth), Lit(arrayed), Lit(multisampled), Lit(sampled), ..]) = (op, operands) {
@@ -154,11 +175,11 @@ impl Checks for Items {
         spirv::node(node)
     }
 
-    fn constant(&mut self, registry: &Registry, constant: Const) -> Result<()> {
+    fn constant(&mut self, registry: &Registry, constant: Const, is_as_read: bool) -> Result<()> {
         if self.0.contains_key(&constant) {
             return Ok(());
         }
-        constant_data(registry, constant).map_err(at(Loc::UNKNOWN))?;
+        constant_data(registry, constant, is_as_read).map_err(at(Loc::UNKNOWN))?;
         let depth_of = |part: Const| self.0.get(&part).map_or(1, |depth| depth + 1);
         let depth = match registry.const_data(constant) {
             ConstData::Composite(members) => members.iter().copied().map(depth_of).max(),
@@ -174,13 +195,15 @@ impl Checks for Items {
     }
 }
 
-fn constant_data(registry: &Registry, constant: Const) -> Verdict {
+fn constant_data(registry: &Registry, constant: Const, is_as_read: bool) -> Verdict {
     let ty = registry.const_type(constant);
     let name = || type_name(registry, ty);
     require!(is_storable(registry, ty) || ty == Type::TOKEN, "there is no constant of type `{}`", name());
     let points_into = |space| ty.space() == Some(space) && !ty.is_vector();
     let fits = match registry.const_data(constant) {
-        &ConstData::Global(global) => points_into(registry.globals[global].space),
+        &ConstData::Global(global) if is_as_read => points_into(registry.globals[global].space),
+        // When a pass moves a variable to another storage class, the addresses in initializers keep their types.
+        ConstData::Global(_) => ty.is_pointer() && !ty.is_vector(),
         ConstData::Function(_) => ty.is_pointer() && !ty.is_vector(),
         &ConstData::BuiltIn(builtin) => {
             spirv::literal(OperandKind::BuiltIn, builtin.into()).map(|()| points_into(Space::Input))?

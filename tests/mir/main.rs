@@ -5,7 +5,7 @@ mod signatures;
 #[path = "../support/mod.rs"]
 mod support;
 
-use spvisel::{Compiler, Module, Options, Stage};
+use spvisel::{Compiler, ErrorKind, Module, Options, Stage};
 use support::case::{self, Case};
 
 /// Holds every kind of item, type, constant and operand, spelled as the printer spells it.
@@ -83,14 +83,22 @@ fn the_reference_examples_compile() {
     assert!(!outputs.is_empty());
 }
 
-fn check_resuming(source: &[u8], options: Options) -> Result<(), String> {
-    let compiler = Compiler::new(options).unwrap();
+/// The compiler that resumes is not told `env`. Text from the middle of a stage need only be readable.
+fn check_resuming(source: &[u8], options: Options, env: Option<&str>) -> Result<(), String> {
+    let first = Compiler::new(env.iter().fold(options.clone(), |options, env| options.target_env(env))).unwrap();
+    let second = Compiler::new(options).unwrap();
     let run = || -> spvisel::Result<Option<Stage>> {
-        let mut module = compiler.read("input", source)?;
-        let whole = compiler.compile(module.clone())?;
+        let mut module = first.read("input", source)?;
+        let whole = match first.compile(module.clone()) {
+            Err(error) if env.is_some() && error.kind() != ErrorKind::Internal => return Ok(None),
+            whole => whole?,
+        };
         for &stage in Stage::ALL {
-            compiler.run_until(&mut module, stage)?;
-            if compiler.compile(compiler.read(stage.name(), module.to_string())?)?.words() != whole.words() {
+            let mut texts = Vec::new();
+            first.run_passes(&mut module, stage.name(), |module, pass, _| texts.push((pass, module.to_string())))?;
+            texts.dedup_by(|(_, a), (_, b)| a.lines().skip(3).eq(b.lines().skip(3)));
+            texts.into_iter().try_for_each(|(pass, text)| second.read(pass.name(), text).map(drop))?;
+            if second.compile(second.read(stage.name(), module.to_string())?)?.words() != whole.words() {
                 return Ok(Some(stage));
             }
         }
@@ -106,9 +114,9 @@ fn good_cases(is_hlsl: bool) -> Vec<Case> {
 #[test]
 fn resuming_after_any_stage_gives_the_same_words() {
     support::check_all(&good_cases(false), |case| {
-        let on_vulkan = case.is_portable().then(|| case.options().target_env("vulkan1.3"));
-        let mut all = [case.options()].into_iter().chain(on_vulkan);
-        all.try_for_each(|options| check_resuming(case.source.as_bytes(), options))
+        let on_vulkan = case.is_portable() || case.name.starts_with("opencl/") && case.flags().is_empty();
+        let mut envs = [None].into_iter().chain(on_vulkan.then_some(Some("vulkan1.3")));
+        envs.try_for_each(|env| check_resuming(case.source.as_bytes(), case.options(), env))
             .map_err(|why| format!("{}: {why}", case.name))
     });
 }
@@ -118,6 +126,15 @@ fn resuming_after_any_stage_gives_the_same_words() {
 fn resuming_a_shader_gives_the_same_words() {
     support::check_all(&good_cases(true), |case| {
         let source = support::hlsl_to_ir(&case.source, case.says("profile").next().unwrap_or("cs_6_5"), "-O3")?;
-        check_resuming(&source, case.options()).map_err(|why| format!("{}: {why}", case.name))
+        check_resuming(&source, case.options(), None).map_err(|why| format!("{}: {why}", case.name))
     });
+}
+
+#[test]
+fn an_initializer_keeps_its_addresses_when_its_variables_have_moved() {
+    let text = "spvisel-mir 1 stage prepare for vulkan1.3
+        global @x in Private: i32 constant = 41
+        global @at in Private: ptr(UniformConstant) constant = @x";
+    assert!(reprint(text).contains("= @x"));
+    assert!(read(text.replace("stage prepare", "stage read")).unwrap_err().message().contains("cannot have the type"));
 }

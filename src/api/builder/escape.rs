@@ -66,6 +66,7 @@ impl Builder {
     /// Any type that MIR has no spelling of its own for, by its instruction, such as `OpTypePipe`.
     #[track_caller]
     pub fn spirv_type(&mut self, name: &str, operands: &[Argument]) -> Type {
+        self.module.has_foreign_spirv = true;
         self.attempt(|b| b.builtin_type(opcode(name)?, operands))
     }
 

@@ -122,6 +122,6 @@ impl Builder {
     }
 
     pub(super) fn checked_constant(&mut self, constant: Const) -> Result<Value> {
-        self.constants.constant(&self.module.registry, constant).map(|()| self.public_value(constant.into()))
+        self.constants.constant(&self.module.registry, constant, true).map(|()| self.public_value(constant.into()))
     }
 }

@@ -1,6 +1,7 @@
 //! Images, buffers and the other types that only a driver sees into: their operands, and OpenCL C's names for them.
 
 use super::{Operand, Registry, Type, TypeData};
+use crate::tables::grammar::Roles;
 use crate::tables::grammar::spv::{AccessQualifier, Dim};
 use crate::tables::{Opcode, op};
 
@@ -14,6 +15,18 @@ pub mod image {
     pub const FORMAT: usize = 6;
     /// Only a kernel's image has it.
     pub const ACCESS: usize = 7;
+}
+
+impl TypeData {
+    pub(super) fn columns(&self) -> Option<(Type, u32)> {
+        let TypeData::Builtin { op: op::OpTypeMatrix, operands } = self else { return None };
+        Some((operands.first()?.as_type()?, operands.get(1)?.as_lit()?))
+    }
+
+    /// Whether it is data, as a cooperative matrix is, and refers to nothing. Such types have a null value.
+    pub fn is_opaque_value(&self) -> bool {
+        matches!(self, TypeData::Builtin { op, .. } if op.has_role(Roles::HasNull))
+    }
 }
 
 impl Registry {
@@ -32,6 +45,15 @@ impl Registry {
     /// What the buffer holds that a handle of type `ty` stands for.
     pub fn buffer_contents(&self, ty: Type) -> Option<Type> {
         self.builtin_operands(ty, op::G_TYPE_BUFFER)?.first()?.as_type()
+    }
+
+    /// The type of a matrix's columns, and how many it has.
+    pub fn columns(&self, ty: Type) -> Option<(Type, u32)> {
+        self.type_data(ty)?.columns()
+    }
+
+    pub fn is_opaque_value(&self, ty: Type) -> bool {
+        self.type_data(ty).is_some_and(TypeData::is_opaque_value)
     }
 
     pub fn is_padding(&self, ty: Type) -> bool {

@@ -39,6 +39,9 @@ impl Layout {
             TypeData::Builtin { op: op::G_TYPE_PADDING, operands } => {
                 plain(operands.first().and_then(|bytes| bytes.as_lit()).unwrap_or(0).into(), 1, 0)
             }
+            _ if let Some((column, count)) = data.columns() => {
+                plain(registry.size_of(column).saturating_mul(count.into()), registry.align_of(column), 0)
+            }
             TypeData::Builtin { operands, .. } => {
                 let types = operands.iter().filter_map(|operand| match operand {
                     Operand::Type(ty) => Some(ty),

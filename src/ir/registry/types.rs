@@ -142,6 +142,11 @@ impl Registry {
         }
     }
 
+    /// All interned types, in no useful order.
+    pub fn types(&self) -> impl Iterator<Item = &TypeData> {
+        (0..self.types.len() as u32).map(|index| &self.types.get(index).data)
+    }
+
     /// The bound for side tables indexed by [`Type::index`].
     pub fn type_count(&self) -> usize {
         self.types.len()

@@ -68,7 +68,7 @@ pub(crate) fn path_to(
 
 /// Whether `ty` is a pointer or a handle, which Vulkan can neither store nor choose between.
 pub(crate) fn is_reference(registry: &Registry, ty: Type) -> bool {
-    ty.is_pointer() || ty.is_handle() && !registry.is_padding(ty)
+    ty.is_pointer() || ty.is_handle() && !registry.is_padding(ty) && !registry.is_opaque_value(ty)
 }
 
 /// Remembers which types have a reference anywhere inside.
@@ -82,7 +82,7 @@ impl References {
     }
 }
 
-/// Remembers which aggregates have a member, at any depth, that passes one test.
+/// Remembers which aggregates pass one test, or have a member at any depth that does.
 #[derive(Default)]
 pub(crate) struct TypeSearch(Vec<Option<bool>>);
 
@@ -98,7 +98,7 @@ impl TypeSearch {
                 Some(fields) => fields.members.iter().any(|&member| self.finds(registry, member, test)),
                 None => registry.member(ty, 0).is_some_and(|element| self.finds(registry, element, test)),
             };
-            *self.0[index].insert(found)
+            *self.0[index].insert(found || test(ty))
         })
     }
 }

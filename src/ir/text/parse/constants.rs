@@ -122,7 +122,7 @@ impl<'a> Parser<'a> {
     pub(super) fn value(&mut self, ty: Type) -> Result<Const> {
         let first = self.tokens.next;
         let constant = self.nested(|parser| parser.unchecked_value(ty))?;
-        self.checks.constant(self.registry, constant).map_err(|error| error.or_at(first.loc()))?;
+        self.checks.constant(self.registry, constant, self.is_as_read).map_err(|error| error.or_at(first.loc()))?;
         Ok(constant)
     }
 

@@ -29,8 +29,8 @@ pub trait Template {
 /// Judges each item as it is read, since the next may hold it. The verifier does that.
 pub trait Checks {
     fn ty(&self, registry: &Registry, data: TypeData) -> Result<Type>;
-    /// Its parts have been checked.
-    fn constant(&mut self, registry: &Registry, constant: Const) -> Result<()>;
+    /// Its parts have been checked. `is_as_read` says that no pass has run.
+    fn constant(&mut self, registry: &Registry, constant: Const, is_as_read: bool) -> Result<()>;
     fn node(&self, node: &NodeData) -> Result<(), String>;
 }
 
@@ -45,6 +45,7 @@ pub fn parse(text: &[u8], triple: Option<&str>, checks: &mut dyn Checks) -> Resu
     // The parser borrows the registry, so what belongs in it is collected apart.
     let registry = std::mem::replace(&mut module.registry, Registry::new(64));
     let mut parser = Parser::new(tokens, &registry, None, declared, checks);
+    parser.is_as_read = module.is_as_read();
     module.registry.globals = registry.globals.clone();
     let mut bodies = Vec::new();
     while parser.tokens.next.kind != Kind::End {
@@ -194,6 +195,7 @@ struct Parser<'a> {
     types: Names<'a, Type>,
     constants: Names<'a, Const>,
     checks: &'a mut dyn Checks,
+    is_as_read: bool,
     nesting: u32,
 }
 
@@ -206,7 +208,7 @@ impl<'a> Parser<'a> {
         checks: &'a mut dyn Checks,
     ) -> Self {
         let (types, constants) = Default::default();
-        Parser { tokens, registry, template, declared, types, constants, checks, nesting: 0 }
+        Parser { tokens, registry, template, declared, types, constants, checks, is_as_read: true, nesting: 0 }
     }
 
     fn item(&mut self, module: &mut Module, bodies: &mut Vec<PendingBody<'a>>) -> Result<()> {
