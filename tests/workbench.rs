@@ -133,7 +133,10 @@ fn the_report_works_in_a_browser() {
     assert_matches(&dom, r#"<option>k&lt;/script&gt;</option>"#);
     assert_matches(&dom, r#"id="word\d+" class="linked">[^<]*OpIAdd"#);
     assert_matches(&dom, r#"(?s)After structuring.*<rect [^>]*class="loop""#);
-    assert_eq!(dom.matches(r#"class="bar">"#).count(), 6);
+    assert_eq!(
+        dom.matches(r#"class="bar">"#).count(),
+        6 + spvisel::Pass::all().iter().filter(|pass| pass.serves("vulkan1.3".parse().unwrap())).count()
+    );
 }
 
 #[test]

@@ -48,6 +48,9 @@ pub fn run(jobs: &[Job], compile: impl Fn(&Job) -> Result<(), Failure> + Sync) -
 
 /// The same for all spellings of one file, even where it or its folders are yet to be made.
 fn identity(path: &Path) -> PathBuf {
+    if let Ok(existing) = fs::canonicalize(path) {
+        return existing;
+    }
     let mut resolved = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_default().components() {
         match part {

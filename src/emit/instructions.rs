@@ -159,7 +159,7 @@ impl Printer<'_> {
 
     /// Writes `operands`, which must fill exactly `shape`. A mask loses the dispensable bits that the device lacks.
     #[inline(never)]
-    pub fn push_operands(&mut self, owner: &str, shape: &[Slot], operands: &[Operand]) -> Result<()> {
+    pub fn push_operands(&mut self, owner: &str, shape: &'static [Slot], operands: &[Operand]) -> Result<()> {
         let mut slots = Slots::new(shape);
         let mut left_out = Vec::new();
         for (index, &operand) in operands.iter().enumerate() {
@@ -233,7 +233,7 @@ impl Printer<'_> {
 }
 
 #[cold]
-fn misshapen(loc: Loc, owner: &str, shape: &[Slot]) -> Error {
+fn misshapen(loc: Loc, owner: &str, shape: &'static [Slot]) -> Error {
     let names: Vec<_> = shape.iter().map(Slot::to_string).collect();
     Error::malformed(loc, format!("the operands of {owner} do not have the form ({})", names.join(", ")))
 }

@@ -4,20 +4,28 @@
 //! OpLoad takes (IdRef, MemoryAccess?).  %p fills the first, Aligned the second, and that adds a LiteralInteger for 4.
 //! ```
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::ir::Operand;
 use crate::tables::Opcode;
 use crate::tables::grammar::{self, Category, Count, OperandKind, Slot};
 
-/// The places that are still to be filled, the next one last.
-pub struct Slots(SmallVec<[Slot; 12]>);
+/// The places that are still to be filled.
+pub struct Slots {
+    listed: &'static [Slot],
+    /// Those that operands have added, which come first. The next one is last.
+    added: SmallVec<[Slot; 4]>,
+}
 
 impl Slots {
-    pub fn new(slots: &[Slot]) -> Slots {
-        let mut slots = SmallVec::from_slice(slots);
-        slots.reverse();
-        Slots(slots)
+    #[inline]
+    pub fn new(listed: &'static [Slot]) -> Slots {
+        Slots { listed, added: SmallVec::new() }
+    }
+
+    /// A single operand of this kind.
+    pub fn of_kind(kind: OperandKind) -> Slots {
+        Slots { listed: &[], added: smallvec![Slot { kind, count: Count::One }] }
     }
 
     /// Those of a SPIR-V instruction; none for a generic one.
@@ -32,7 +40,7 @@ impl Slots {
 
     /// What belongs in the next place.
     pub fn next_kind(&self) -> Option<OperandKind> {
-        self.0.last().map(|slot| slot.kind.parts().first().unwrap_or(slot).kind)
+        self.added.last().or(self.listed.first()).map(|slot| slot.kind.parts().first().unwrap_or(slot).kind)
     }
 
     /// Puts `operand` in the next place, and says what belongs there. `None` if no place is left.
@@ -47,26 +55,26 @@ impl Slots {
     /// Takes the next place. An enumerant that goes there needs [`Slots::add_parameters`].
     #[inline]
     pub fn take(&mut self) -> Option<OperandKind> {
-        let slot = self.0.pop()?;
-        if slot.count == Count::Repeated {
-            self.0.push(slot);
+        let slot = *self.added.last().or(self.listed.first())?;
+        if slot.count != Count::Repeated && self.added.pop().is_none() {
+            self.listed = &self.listed[1..];
         }
         let &[first, second] = slot.kind.parts() else { return Some(slot.kind) };
-        self.0.push(second);
+        self.added.push(second);
         Some(first.kind)
     }
 
     /// Makes the parameters of an enumerant, or of each bit of a mask, the next places.
     pub fn add_parameters(&mut self, kind: OperandKind, word: u32) {
-        let end = self.0.len();
+        let end = self.added.len();
         for enumerant in kind.values_in(word).filter_map(|value| kind.enumerant(value)) {
-            self.0.extend_from_slice(enumerant.parameters());
+            enumerant.parameters().iter().for_each(|&slot| self.added.push(slot));
         }
-        self.0[end..].reverse();
+        self.added[end..].reverse();
     }
 
     /// The first place that may not stay empty.
     pub fn missing(&self) -> Option<OperandKind> {
-        self.0.iter().rev().find(|slot| slot.count == Count::One).map(|slot| slot.kind)
+        self.added.iter().rev().chain(self.listed).find(|slot| slot.count == Count::One).map(|slot| slot.kind)
     }
 }

@@ -4,7 +4,7 @@ use super::describe::describe_set;
 use super::{Checker, Verdict, is_like, is_storable, require};
 use crate::ir::slots::Slots;
 use crate::ir::{ConstData, Operand, POISON_LANE, Space, Stage, Type, result_type};
-use crate::tables::grammar::{Count, OperandKind, Slot};
+use crate::tables::grammar::OperandKind;
 use crate::tables::{Opcode, OperandRule, ResultRule, Traits, op};
 
 fn describe_rule(rule: OperandRule) -> String {
@@ -159,8 +159,7 @@ impl Checker<'_> {
             }
             op::G_LOOP_HINT => {
                 require!(operands.iter().all(|operand| operand.as_lit().is_some()), "{op} takes only literals");
-                let control = Slot { kind: OperandKind::LoopControl, count: Count::One };
-                super::spirv::fill(op.name(), Slots::new(&[control]), operands, false)
+                super::spirv::fill(op.name(), Slots::of_kind(OperandKind::LoopControl), operands, false)
             }
             op::G_BRANCH_HINT => super::spirv::literal(OperandKind::SelectionControl, operands[0]),
             _ => Ok(()),

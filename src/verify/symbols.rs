@@ -53,8 +53,6 @@ pub fn definitions(module: &mut Module, _: &Settings) -> Result<()> {
     if constants::has_removed_globals(module) {
         constants::check(module)?;
     }
-    // Only the check of a whole body sees where the result of `__spirv_SampledImage` goes.
-    module.has_foreign_spirv |= module.functions.values().any(|function| function.result.kind() == Kind::SampledImage);
     callees_are_defined(module)
 }
 

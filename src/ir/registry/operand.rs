@@ -29,17 +29,7 @@ const _: () = assert!(size_of::<Operand>() == 8);
 impl Hash for Operand {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let (kind, number) = match *self {
-            Operand::Reg(inst) => (0, inst.as_u32()),
-            Operand::Const(constant) => (1, constant.as_u32()),
-            Operand::Block(block) => (2, block.as_u32()),
-            Operand::Lit(word) => (3, word),
-            Operand::Type(ty) => (4, ty.to_bits()),
-            Operand::Func(func) => (5, func.as_u32()),
-            Operand::Str(text) => (6, text.as_u32()),
-            Operand::Node(node) => (7, node.as_u32()),
-        };
-        state.write_u64(u64::from(number) << 32 | kind);
+        state.write_u64(self.to_bits());
     }
 }
 
@@ -78,5 +68,21 @@ impl Operand {
     #[inline]
     pub fn is_value(self) -> bool {
         matches!(self, Operand::Reg(_) | Operand::Const(_))
+    }
+
+    /// A number that no other operand has. It is zero only for a register.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        let (kind, number) = match self {
+            Operand::Reg(inst) => (0, inst.as_u32()),
+            Operand::Const(constant) => (1, constant.as_u32()),
+            Operand::Block(block) => (2, block.as_u32()),
+            Operand::Lit(word) => (3, word),
+            Operand::Type(ty) => (4, ty.to_bits()),
+            Operand::Func(func) => (5, func.as_u32()),
+            Operand::Str(text) => (6, text.as_u32()),
+            Operand::Node(node) => (7, node.as_u32()),
+        };
+        u64::from(number) << 32 | kind
     }
 }

@@ -45,6 +45,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         module.bodies[func].is_declaration().then(|| Builtin::named(module.name_of(func), arity, table))?
     };
     let builtins: Builtins = module.functions.keys().map(resolve).collect();
+    // Such a call names its instruction and all the types, so no rule vouches for what comes of it.
+    module.has_foreign_spirv |= builtins.values().flatten().any(|builtin| builtin.is_spirv);
     if builtins.values().any(Option::is_some) {
         handles::recover(module, &builtins)?;
         module.for_each_body(settings, |cache, cx, _, body| replace_calls(cx, body, &builtins, cache))?;

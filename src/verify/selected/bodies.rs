@@ -16,6 +16,10 @@ use crate::verify::{at, require};
 /// Before legalizing: checks what the legalizer may split or expand, trusting its types: arithmetic, and the values of
 /// built-in variables.
 pub fn arithmetic(module: &mut Module, settings: &Settings) -> Result<()> {
+    // The rules for OpenCL C's own builtins match their types, and on OpenCL nothing expands what they make.
+    if settings.device.is_opencl() && !module.has_foreign_spirv {
+        return Ok(());
+    }
     let is_arithmetic = |op: Opcode| {
         let is_extended =
             grammar::instruction(op.index()).is_some_and(|it| it.set != Set::CORE && !it.set.is_non_semantic());

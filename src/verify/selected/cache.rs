@@ -2,46 +2,42 @@
 
 use super::Validator;
 use crate::base::Inst;
-use crate::ir::{Operand, Type};
-use crate::tables::{Opcode, op};
+use crate::ir::Operand;
+use crate::tables::op;
+
+const OPERANDS: usize = 5;
+
+/// The opcode with the type, and then all that a signature can tell of each operand. Zero is neither.
+type Key = [u64; 1 + OPERANDS];
 
 /// A direct-mapped cache.
-pub struct Cache([Option<(Opcode, Type, [Key; Cache::OPERANDS])>; 64]);
-
-/// All that a signature can tell of an operand.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Key {
-    Absent,
-    Value(Type),
-    Exactly(Operand),
-}
+pub struct Cache([Key; 64]);
 
 impl Default for Cache {
     fn default() -> Cache {
-        Cache([None; 64])
+        Cache([Key::default(); 64])
     }
 }
 
 impl Cache {
-    const OPERANDS: usize = 5;
-
     #[inline]
     pub fn is_new(&mut self, validator: &Validator, inst: Inst) -> bool {
         let data = &validator.body[inst];
-        let operands = validator.body.operands(inst);
+        let operands = validator.body.operands_of(data);
         // These two look at where they stand, or at where their operands come from.
-        if operands.len() > Cache::OPERANDS || matches!(data.op, op::OpVariable | op::OpFunctionCall) {
+        if operands.len() > OPERANDS || matches!(data.op, op::OpVariable | op::OpFunctionCall) {
             return true;
         }
-        let mut keys = [Key::Absent; Cache::OPERANDS];
+        let mut key = Key::default();
+        key[0] = u64::from(data.ty.to_bits()) << 32 | (u64::from(data.op.0) + 1);
         let mut hash = data.ty.to_bits() ^ u32::from(data.op.0);
-        for (slot, &operand) in keys.iter_mut().zip(operands) {
+        for (word, &operand) in key[1..].iter_mut().zip(operands) {
             let ty = validator.type_of(operand);
             hash = hash.wrapping_mul(31) ^ ty.to_bits();
+            // Of a register or a float only the type counts. No operand's number has its low byte full.
             let is_any = ty.is_float() || operand.as_reg().is_some();
-            *slot = if is_any { Key::Value(ty) } else { Key::Exactly(operand) };
+            *word = if is_any { Operand::Type(ty).to_bits() | 0xff } else { operand.to_bits() };
         }
-        let key = Some((data.op, data.ty, keys));
         std::mem::replace(&mut self.0[(hash.wrapping_mul(0x9e37_79b1) >> 26) as usize], key) != key
     }
 }

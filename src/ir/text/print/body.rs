@@ -6,7 +6,7 @@ use super::{Printer, SymbolKey, literal, put, separated};
 use crate::base::{Block, Func, Inst};
 use crate::ir::slots::Slots;
 use crate::ir::{Body, Function, Module, Operand};
-use crate::tables::grammar::{Count, OperandKind, Slot};
+use crate::tables::grammar::OperandKind;
 use crate::tables::{Opcode, op};
 
 /// The numbers of one function's registers and blocks, in the order of the text. While it is empty, each goes by the
@@ -48,11 +48,10 @@ fn numbered(out: &mut String, prefix: &str, numbers: &[Option<u32>], handle: u32
 }
 
 fn slots_of(op: Opcode) -> Slots {
-    let first = |kind| Slots::new(&[Slot { kind, count: Count::One }]);
     match op {
-        op::G_BUILTIN => first(OperandKind::BuiltIn),
-        op::G_LOOP_HINT => first(OperandKind::LoopControl),
-        op::G_BRANCH_HINT => first(OperandKind::SelectionControl),
+        op::G_BUILTIN => Slots::of_kind(OperandKind::BuiltIn),
+        op::G_LOOP_HINT => Slots::of_kind(OperandKind::LoopControl),
+        op::G_BRANCH_HINT => Slots::of_kind(OperandKind::SelectionControl),
         _ => Slots::of_opcode(op),
     }
 }
