@@ -93,7 +93,8 @@ fn check_resuming(source: &[u8], options: Options, env: Option<&str>) -> Result<
             Err(error) if env.is_some() && error.kind() != ErrorKind::Internal => return Ok(None),
             whole => whole?,
         };
-        for &stage in Stage::ALL {
+        let start = module.stage();
+        for &stage in Stage::ALL.iter().filter(|&&stage| stage >= start) {
             let mut texts = Vec::new();
             first.run_passes(&mut module, stage.name(), |module, pass, _| texts.push((pass, module.to_string())))?;
             texts.dedup_by(|(_, a), (_, b)| a.lines().skip(3).eq(b.lines().skip(3)));

@@ -4,6 +4,7 @@ use super::Argument;
 use super::machine::{Interpreter, Value};
 use super::memory::{Owner, State, Variable};
 use crate::base::{Const, Error, Loc, Result};
+use crate::ir::transform::addresses::TypeSearch;
 use crate::ir::{ConstData, Space, Type, TypeData};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{BuiltIn, Decoration};
@@ -78,12 +79,17 @@ impl Interpreter<'_> {
     /// The size of a type once it is specialized.
     pub fn size_of(&mut self, ty: Type) -> Result<u64> {
         let registry = self.registry;
-        Ok(match registry.type_data(ty) {
+        let is_specialized = |ty| matches!(registry.type_data(ty), Some(TypeData::SpecArray { .. }));
+        let (element, count) = match registry.type_data(ty) {
             Some(&TypeData::SpecArray { element, length }) => {
-                self.value(length.into())?.known().unwrap_or(0).saturating_mul(registry.size_of(element))
+                (element, self.value(length.into())?.known().unwrap_or(0))
             }
-            _ => registry.size_of(ty),
-        })
+            _ => (ty, 1),
+        };
+        if TypeSearch::default().finds(registry, element, &is_specialized) {
+            return Err(Error::unsupported(Loc::UNKNOWN, "a specialized length inside another type is not modelled"));
+        }
+        Ok(count.saturating_mul(registry.size_of(element)))
     }
 
     /// Works member by member, since a table may be larger than any register.
