@@ -55,6 +55,24 @@ foreach it = [
 ] in
   defm : FloatIntrinsic<it.Name, (args Float:$a, Float:$b), (it.Op $a, $b)>;
 
+// Without `nsz` these put -0 below +0, which the opcodes, like C's `fmin`, need not. Equal numbers differ at most there.
+class WordOf<dag value> { dag Value = (G_BITCAST (As (IntLike $a)), value); }
+multiclass OrderingZeros<string name, GenericOp op, GenericOp merge, GenericOp reduce, GenericOp merge_lanes, int neutral> {
+  defvar is_zero_free = Holds<(G_ICMP_NE (G_SHL WordOf<(Let $b)>.Value, 1), 0)>;
+  foreach family = ["llvm.", "llvm.experimental.constrained."] in
+    let Priority = 1 in
+    def : Intrinsic<family # name # "num", (args Float:$a, Float:$b),
+      (G_SELECT (G_FCMP_OEQ $a, $b), (G_BITCAST (As $a), (merge WordOf<(Let $a)>.Value, WordOf<(Let $b)>.Value)),
+                (op (Flags Inherited), $a, $b)), [Not<nsz>, Not<is_zero_free>]>;
+  let Priority = 1 in
+  def : Intrinsic<"llvm.vector.reduce.f" # name, (args Both<Float, Vector>:$a),
+    (Let (reduce:$extreme (Flags Inherited), $a),
+         (merge_lanes:$zeros (G_SELECT (G_FCMP_OEQ $a, 0), WordOf<(Let $a)>.Value, neutral)),
+         (G_SELECT (G_FCMP_OEQ $extreme, 0), (G_BITCAST (As $extreme), (G_AND $zeros, SignBit)), $extreme)), [Not<nsz>]>;
+}
+defm : OrderingZeros<"min", G_FMINNUM, G_OR, G_VECREDUCE_FMINNUM, G_VECREDUCE_OR, 0>;
+defm : OrderingZeros<"max", G_FMAXNUM, G_AND, G_VECREDUCE_FMAXNUM, G_VECREDUCE_AND, -1>;
+
 foreach it = [Named<"fma", G_FMA>, Named<"fmuladd", G_FMULADD>] in
   defm : FloatIntrinsic<it.Name, (args Float:$a, $b, $c), (it.Op $a, $b, $c)>;
 
