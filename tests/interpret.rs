@@ -16,7 +16,10 @@ fn interpret(compiler: &Compiler, module: &spvisel::Module, on_driver: &mut supp
     let sizes = |sizes: &[usize]| sizes.iter().map(|&size| size as u32).collect();
     let mut launch = Launch::new(&on_driver.entry, on_driver.args.iter().map(argument).collect());
     (launch.global, launch.local) = (sizes(&on_driver.global), sizes(&on_driver.local));
-    launch.run(compiler, module)?;
+    // A trap is an error, but the other invocations have run to their ends.
+    launch
+        .run(compiler, module)
+        .or_else(|error| if error.message().contains("traps") { Ok(vec![]) } else { Err(error) })?;
     on_driver.args = launch.arguments.iter().map(|argument| Arg::Buffer(argument.bytes().to_vec())).collect();
     Ok(())
 }

@@ -61,6 +61,11 @@ fn new_compiler(settings: &[(&str, &str)]) -> Result<Compiler, Failure> {
             "optimize" => options.optimize(switch()?),
             "auxdata" => options.auxdata(switch()?),
             "debug-info" => options.debug_info(switch()?),
+            "report-traps" => options.report_traps(switch()?),
+            "global-offset" => options.global_offset(switch()?),
+            "table-limit" => options.table_limit(
+                value.parse().map_err(|_| Failure::usage(&format!("`{name}` is a number of bytes, not `{value}`")))?,
+            ),
             "verify" => options.verify(switch()?),
             "rules" => options,
             _ => return Err(Failure::usage(&format!("there is no option `{name}`"))),

@@ -184,7 +184,20 @@ impl Compiler {
 
     fn settings_with(&self, device: Device) -> Settings {
         let Options { optimize, auxdata, debug_info, explain, verify, parallel, .. } = self.options;
-        Settings { device, rules: self.rules.clone(), optimize, auxdata, debug_info, explain, verify, parallel }
+        let Options { report_traps, global_offset, table_limit, .. } = self.options;
+        Settings {
+            device,
+            rules: self.rules.clone(),
+            optimize,
+            auxdata,
+            debug_info,
+            explain,
+            verify,
+            parallel,
+            report_traps,
+            global_offset,
+            table_limit,
+        }
     }
 }
 

@@ -21,6 +21,9 @@ pub struct Options {
     pub(super) explain: bool,
     pub(super) verify: bool,
     pub(super) parallel: bool,
+    pub(super) report_traps: bool,
+    pub(super) global_offset: bool,
+    pub(super) table_limit: Option<u64>,
 }
 
 impl Default for Options {
@@ -42,6 +45,9 @@ impl Options {
             explain: false,
             verify: false,
             parallel: false,
+            report_traps: false,
+            global_offset: false,
+            table_limit: None,
         }
     }
 
@@ -74,6 +80,23 @@ impl Options {
     /// Whether to write `NonSemantic.Shader.DebugInfo.100`. Source locations become `OpLine` either way.
     pub fn debug_info(self, debug_info: bool) -> Options {
         Options { debug_info, ..self }
+    }
+
+    /// Whether a kernel that can trap takes a buffer in which it says where: see [`Traps`](crate::reflect::Traps). A
+    /// trap ends its invocation either way.
+    pub fn report_traps(self, report_traps: bool) -> Options {
+        Options { report_traps, ..self }
+    }
+
+    /// Whether on Vulkan the kernels take a global offset even if none calls `get_global_offset`.
+    pub fn global_offset(self, global_offset: bool) -> Options {
+        Options { global_offset, ..self }
+    }
+
+    /// On Vulkan, puts each constant table of more than `bytes` bytes into a buffer that the host fills. Without this,
+    /// only a table that SPIR-V cannot hold gets one.
+    pub fn table_limit(self, bytes: u64) -> Options {
+        Options { table_limit: Some(bytes), ..self }
     }
 
     /// Whether to log each rewrite, for [`explain`](crate::explain).

@@ -40,6 +40,9 @@ pub const VALUE_PARTS: u64 = 16_383;
 /// How many members one `OpConstantComposite` can list: the words of an instruction, less its head.
 pub const CONSTANT_MEMBERS: usize = 65_535 - 3;
 
+/// The size of a variable on Vulkan whose buffer starts with more than zeros. Every device binds that much.
+pub const INITIAL_DATA_BYTES: u64 = 1 << 27;
+
 /// How many accesses one load or store may become on Vulkan.
 pub const ACCESS_PIECES: u32 = 1 << 16;
 

@@ -25,6 +25,15 @@ pub struct CompileOptions {
     /// Write NonSemantic.Shader.DebugInfo.100
     #[arg(long)]
     spv_emit_nonsemantic_debug_info: bool,
+    /// Have a kernel that can trap say where, in a buffer that the reflection describes
+    #[arg(long)]
+    report_traps: bool,
+    /// On Vulkan, let every kernel take a global offset
+    #[arg(long)]
+    global_offset: bool,
+    /// On Vulkan, put each constant table of more bytes than this into a buffer
+    #[arg(long, value_name = "BYTES")]
+    table_limit: Option<u64>,
     /// -O0 skips the optional combines; -O1 to -O3 are alike
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=3))]
     level: u8,
@@ -49,6 +58,8 @@ impl CompileOptions {
         let options = (base.optimize(self.level > 0).verify(self.verify).parallel(self.jobs != Some(1)))
             .auxdata(self.spirv_preserve_auxdata)
             .debug_info(self.spv_emit_nonsemantic_debug_info);
+        let options = options.report_traps(self.report_traps).global_offset(self.global_offset);
+        let options = self.table_limit.into_iter().fold(options, Options::table_limit);
         let options = self.target_env.iter().fold(options, |options, env| options.target_env(env));
         let options = self.mtriple.iter().fold(options, |options, triple| options.triple(triple));
         let mut compiler =

@@ -44,7 +44,7 @@ impl Output {
 
     /// What a host needs to know to launch each entry point.
     pub fn reflection(&self) -> Reflection {
-        reflect(&self.module.mir, &self.settings.device, &self.binary)
+        reflect(&self.module, &self.settings.device, &self.binary)
     }
 
     /// The module in `rspirv`'s representation, to inspect or to change.

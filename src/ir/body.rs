@@ -105,7 +105,12 @@ impl Body {
 
     /// Every instruction with this opcode that is in a block, in no useful order. Quicker than a walk.
     pub fn find_all(&self, op: Opcode) -> impl Iterator<Item = Inst> {
-        self.insts.iter().filter(move |(_, data)| data.op == op && data.block.is_some()).map(|(inst, _)| inst)
+        self.find_where(move |own| own == op)
+    }
+
+    /// [`Body::find_all`] for every opcode that passes `test`.
+    pub fn find_where(&self, test: impl Fn(Opcode) -> bool) -> impl Iterator<Item = Inst> {
+        self.insts.iter().filter(move |(_, data)| test(data.op) && data.block.is_some()).map(|(inst, _)| inst)
     }
 
     /// A new instruction that is in no block yet.

@@ -22,6 +22,12 @@ pub struct Settings {
     pub verify: bool,
     /// Large modules may use the current thread pool.
     pub parallel: bool,
+    /// A trap leaves its place in a buffer.
+    pub report_traps: bool,
+    /// On Vulkan every kernel takes a global offset.
+    pub global_offset: bool,
+    /// On Vulkan a table of more bytes than this goes into a buffer.
+    pub table_limit: Option<u64>,
 }
 
 #[derive(Clone, Copy)]

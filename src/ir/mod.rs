@@ -15,6 +15,7 @@ mod cursor;
 mod dead_code;
 mod fold;
 mod history;
+mod host;
 mod module;
 mod order;
 mod registry;
@@ -30,6 +31,9 @@ pub use self::cursor::{Cursor, result_type};
 pub use self::dead_code::DeadCode;
 pub use self::fold::fold;
 pub use self::history::{Cause, History, Step};
+pub use self::host::{
+    Host, HostVariable, Implicit, PrintfString, TrapSite, from_hexadecimal, spec_ids, to_hexadecimal,
+};
 pub use self::module::{
     Analysis, ArgumentPlace, EntryPoint, ExecutionMode, Function, KernelArgument, Module, NodeData, Param, Show,
 };

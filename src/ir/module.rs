@@ -8,7 +8,7 @@ use cranelift_entity::PrimaryMap;
 
 use super::{Body, Stage};
 use crate::base::{Error, Func, Inst, Loc, Node, Result, Str};
-use crate::ir::{Decoration, Operand, Registry, Symbol, Type, TypeData};
+use crate::ir::{Decoration, Host, Operand, Registry, Symbol, Type, TypeData};
 use crate::tables::Opcode;
 use crate::tables::grammar::spv;
 use crate::target::Env;
@@ -80,8 +80,19 @@ pub struct KernelArgument {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ArgumentPlace {
     Binding(u32),
-    Push { offset: u32, size: u32 },
-    Local { spec_id: u32 },
+    Push {
+        offset: u32,
+        size: u32,
+    },
+    /// A value in the buffer that holds them all, where they pass the limit on push constants.
+    Buffer {
+        binding: u32,
+        offset: u32,
+        size: u32,
+    },
+    Local {
+        spec_id: u32,
+    },
 }
 
 /// All of a function but its body: what other functions may look at while it compiles.
@@ -162,6 +173,7 @@ pub struct Module {
     /// Capabilities and extensions that the front end asks for outright.
     pub capabilities: Vec<u32>,
     pub extensions: Vec<Str>,
+    pub host: Host,
 }
 
 impl Module {
@@ -181,6 +193,7 @@ impl Module {
             source: SourceInfo::default(),
             capabilities: Vec::new(),
             extensions: Vec::new(),
+            host: Host::default(),
         }
     }
 

@@ -8,8 +8,9 @@
 
 use cranelift_entity::EntitySet;
 
+use super::wrappers::forwarding_body;
 use crate::base::{Func, Result};
-use crate::ir::{Body, Cursor, Function, Linkage, Module, Operand, Settings, Symbol, Type};
+use crate::ir::{Function, Linkage, Module, Settings, Symbol};
 use crate::tables::op;
 
 pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
@@ -37,16 +38,6 @@ fn split(module: &mut Module, kernel: Func) {
     let symbol = std::mem::replace(&mut plain.symbol, inner);
     let entry = Function { symbol, entry: plain.entry.take(), debug: None, ..plain.clone() };
 
-    let mut body = Body::default();
-    let loc = entry.symbol.loc;
-    let mut call = vec![Operand::Func(kernel)];
-    call.extend(entry.params.iter().map(|param| Operand::Reg(body.add_param(param.ty, loc))));
-    let block = body.create_block();
-    body.append_block(block);
-    body.history.clone_from(&module.bodies[kernel].history);
-    let mut cursor = Cursor::at_end(&mut body, &module.registry, block, loc);
-    cursor.insert(op::G_CALL, entry.result, &call);
-    cursor.insert(op::G_RET, Type::VOID, &[]);
     let entry = module.add_function(entry);
-    module.bodies[entry] = body;
+    module.bodies[entry] = forwarding_body(module, kernel);
 }

@@ -6,6 +6,7 @@
 
 mod builtins;
 mod called_kernels;
+mod collectives;
 mod combine;
 mod driver;
 mod intrinsics;
@@ -14,7 +15,9 @@ mod loop_control;
 mod opencl;
 mod select;
 mod table;
+mod traps;
 mod vulkan;
+mod wrappers;
 
 pub use self::driver::{Driver, UserPass};
 pub use self::table::Pass;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{builtins, called_kernels, combine, intrinsics, legalize, opencl, select, vulkan};
+use super::{builtins, called_kernels, collectives, combine, intrinsics, legalize, opencl, select, traps, vulkan};
 use crate::base::Result;
 use crate::ir::Stage::{Combine, Legalize, Prepare, Select};
 use crate::ir::{Module, Properties as P, Settings, Stage, transform};
@@ -59,6 +59,10 @@ static PASSES: &[Pass] = passes! {
         "refuses a use of what is neither defined, imported nor built in";
     "workgroup-size" Prepare Vulkan [] -> [] vulkan::convention::sizes::run,
         "leaves the size of a work-group to the host, unless the entry point requires one";
+    "work-items" Prepare Vulkan [] -> [] vulkan::convention::work_items::run,
+        "gives kernels their dimensions, their global offset and the sizes of their sub-groups";
+    "collectives" Prepare Vulkan [ORDERED] -> [] collectives::run,
+        "does reductions, scans and broadcasts over a work-group with barriers";
     "normalize" Prepare Vulkan [ORDERED] -> [] vulkan::convention::normalize::run,
         "makes instructions of constant addresses, and gives each variable one type";
     "inline" Prepare Vulkan [ORDERED] -> [] vulkan::convention::calls::inline,
@@ -71,14 +75,26 @@ static PASSES: &[Pass] = passes! {
         "turns local variables into values";
     "split-copies" Prepare Vulkan [ORDERED] -> [] vulkan::convention::copies::run,
         "turns copies of a constant size into accesses of members, and promotes again";
+    "null-arguments" Prepare Vulkan [] -> [] vulkan::convention::null_arguments::run,
+        "lets the host say that a buffer is null, where the kernel can tell";
+    "images" Prepare Vulkan [] -> [] vulkan::convention::images::run,
+        "fits samplers to the images that they read, and asks the host for images' formats";
     "bind-resources" Prepare Vulkan [] -> [] vulkan::convention::resources::run,
         "makes a variable with a set and a binding of each resource";
+    "printf" Prepare Vulkan [ORDERED] -> [] vulkan::convention::printf::run,
+        "makes printf write a record to a buffer";
+    "program-variables" Prepare Vulkan [] -> [] vulkan::convention::program_variables::run,
+        "gives buffers to program-scope variables and large tables";
     "storage-classes" Prepare Vulkan [] -> [] vulkan::convention::spaces::run,
         "makes kernels compute shaders, and gives globals Vulkan's storage classes";
 
     "simplify" Combine Both [ORDERED] -> [] combine::run,
         "folds constants, applies the combines, and removes dead code";
 
+    "traps" Legalize Both [ORDERED] -> [] traps::run,
+        "makes a trap end its invocation, and keeps that in step with the barriers";
+    "workgroup-variables" Legalize OpenCL [] -> [] opencl::workgroup_variables::run,
+        "passes workgroup variables to helpers, and stores their initial values";
     "check-arithmetic" Legalize Both [] -> [] verify::selected::arithmetic,
         "refuses ill-typed SPIR-V arithmetic, before it is split or expanded";
     "matrices" Legalize Vulkan [] -> [] vulkan::matrices::run,

@@ -108,7 +108,9 @@ enum Wanted<'a> {
 impl<'a> Wanted<'a> {
     fn at(entry: &'a EntryPoint, passing: Passing, image: Option<&'a ImageType>) -> Wanted<'a> {
         match passing {
-            Passing::PushConstant { size, .. } | Passing::Value { size } => Wanted::Value(size),
+            Passing::PushConstant { size, .. } | Passing::Buffer { size, .. } | Passing::Value { size } => {
+                Wanted::Value(size)
+            }
             Passing::GlobalPointer => Wanted::Buffer,
             Passing::Local { .. } | Passing::LocalPointer => Wanted::Local,
             Passing::Image => image.map_or(Wanted::Unsupported, Wanted::Image),

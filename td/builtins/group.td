@@ -3,10 +3,8 @@ include "classes/builtins.td"
 
 class Voting<SpirvOp op, Enumerant scope, dag predicate = IsTrue<(Let $x)>.Value>
   : Builtin<NAME, (args (Is i32), Number:$x), (G_ZEXT (op (As i1), scope, predicate))>;
-let When = [OpenCL] in {
-  def work_group_all : Voting<OpGroupAll, Scope_Workgroup>;
-  def work_group_any : Voting<OpGroupAny, Scope_Workgroup>;
-}
+def work_group_all : Voting<OpGroupAll, Scope_Workgroup>;
+def work_group_any : Voting<OpGroupAny, Scope_Workgroup>;
 def sub_group_all : Voting<OpGroupAll, Scope_Subgroup>;
 def sub_group_any : Voting<OpGroupAny, Scope_Subgroup>;
 def sub_group_non_uniform_all : Voting<OpGroupNonUniformAll, Scope_Subgroup>;
@@ -18,7 +16,7 @@ def sub_group_elect : Builtin<"sub_group_elect", (args (Is i32)), (G_ZEXT (OpGro
 
 defvar Id = Both<NativeInt, Scalar>;
 class Moving<SpirvOp op, Enumerant scope = Scope_Subgroup> : Builtin<NAME, (args Number:$x, Id:$id), (op scope, (Fit $x), $id)>;
-def work_group_broadcast : Moving<OpGroupBroadcast, Scope_Workgroup> { let When = [OpenCL]; }
+def work_group_broadcast : Moving<OpGroupBroadcast, Scope_Workgroup>;
 def sub_group_broadcast : Moving<OpGroupBroadcast>;
 def intel_sub_group_broadcast : Moving<OpGroupBroadcast>;
 def sub_group_shuffle : Moving<OpGroupNonUniformShuffle>;
@@ -27,9 +25,9 @@ def sub_group_shuffle_up : Moving<OpGroupNonUniformShuffleUp>;
 def sub_group_shuffle_down : Moving<OpGroupNonUniformShuffleDown>;
 def sub_group_rotate : Moving<OpGroupNonUniformRotateKHR>;
 
-def work_group_broadcast_2d : KernelBuiltin<"work_group_broadcast", (args Number:$x, Id:$i, Id:$j),
+def work_group_broadcast_2d : Builtin<"work_group_broadcast", (args Number:$x, Id:$i, Id:$j),
   (OpGroupBroadcast Scope_Workgroup, (Fit $x), (G_CONSTRUCT (As (VectorOf $i, 2)), $i, $j))>;
-def work_group_broadcast_3d : KernelBuiltin<"work_group_broadcast", (args Number:$x, Id:$i, Id:$j, Id:$k),
+def work_group_broadcast_3d : Builtin<"work_group_broadcast", (args Number:$x, Id:$i, Id:$j, Id:$k),
   (OpGroupBroadcast Scope_Workgroup, (Fit $x), (G_CONSTRUCT (As (VectorOf $i, 3)), $i, $j, $k))>;
 def sub_group_broadcast_first : Builtin<"sub_group_broadcast_first", (args Number:$x),
                                         (OpGroupNonUniformBroadcastFirst Scope_Subgroup, (Fit $x))>;
@@ -88,7 +86,6 @@ multiclass Scanning<Combining how, SpirvOp op, Enumerant scope> {
                                                          Combined<how, op, scope, scan.Operation>.Value>;
 }
 foreach how = Combinings in {
-  let When = [OpenCL] in
   defm work_group : Scanning<how, how.Uniform, Scope_Workgroup>;
   defm sub_group_non_uniform : Scanning<how, how.NonUniform, Scope_Subgroup>;
 

@@ -86,7 +86,5 @@ def get_image_num_mip_levels_of_storage : Builtin<"get_image_num_mip_levels", (a
                                                   (Typed i32, 1), [Vulkan, Not<Holds<(IsReadOnly $image)>>]>;
 def get_image_num_samples : OfImage<(OpImageQuerySamples $image)>;
 // OpenCL's constants run from CLK_SNORM_INT8 and CLK_R, and SPIR-V's from 0.
-let When = [OpenCL] in {
-  def get_image_channel_data_type : OfImage<(G_ADD (OpImageQueryFormat $image), 0x10d0)>;
-  def get_image_channel_order : OfImage<(G_ADD (OpImageQueryOrder $image), 0x10b0)>;
-}
+def get_image_channel_data_type : OfImage<(G_ADD (OpImageQueryFormat $image), 0x10d0)>;
+def get_image_channel_order : OfImage<(G_ADD (OpImageQueryOrder $image), 0x10b0)>;

@@ -79,6 +79,9 @@ def printf_any_space : Builtin<"printf", (args (Is i32), Pointer:$format, Rest:$
                                (CL_printf (Pointing i8, $format), $values),
                                [Allowed<"SPV_EXT_relaxed_printf_string_address_space">]>;
 let Priority = -2 in
+def printf_on_vulkan : Builtin<"printf", (args (Is i32), Pointer:$format, Rest:$values),
+                               (CL_printf (Pointing i8, $format), $values), [Vulkan]>;
+let Priority = -3 in
 def printf_refused : Builtin<"printf", (args Pointer, Rest), (Refuse
   "the format of `printf` must be in the constant address space, or --spirv-ext must allow "
   "SPV_EXT_relaxed_printf_string_address_space")>;

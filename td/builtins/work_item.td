@@ -1,4 +1,4 @@
-// Work-item functions, barriers, fences and clocks.
+// Work-item functions, barriers, fences, traps and clocks.
 include "classes/builtins.td"
 
 // One of three dimensions, or `beyond` for any other. In SPIR-V even an unused lane out of range is undefined behavior.
@@ -63,6 +63,11 @@ def write_mem_fence : Fence<MemorySemantics_Release>;
 
 def atomic_work_item_fence : Builtin<"atomic_work_item_fence", (args i32:$flags, i32:$order, i32:$scope),
   (G_FENCE ScopeOf<(Let $scope)>.Value, Ordering<OrderOf<(Let $order)>.Value, MemoriesOf<(Let $flags)>.Value>.Value)>;
+
+//===-- What C and CUDA call to give up --===//
+
+foreach name = ["abort", "__assert_fail", "__assertfail"] in
+  def trap_ # name : Builtin<name, (args Rest), (G_TRAP)>;
 
 //===-- Clocks --===//
 

@@ -12,7 +12,7 @@ class LaneOf<dag vector, int lane> : Expression<(G_EXTRACT (As i32), vector, (Li
 def vulkan_narrow_builtin : OnVulkan<(G_BUILTIN (Is AnyI64), $builtin),
                                      (G_ZEXT (G_BUILTIN (As (Like i32, ResultType)), $builtin))>;
 
-// A dispatch has no offset, and all of its work-groups are whole.
+// The pass `work-items` has dealt with the offset of a kernel. All work-groups of a dispatch are whole.
 def vulkan_global_offset : Derived<BuiltIn_GlobalOffset, (Typed ResultType, 0)>;
 def vulkan_enqueued_size : Derived<BuiltIn_EnqueuedWorkgroupSize, Vector3Of<BuiltIn_WorkgroupSize>.Value>;
 def vulkan_global_size
@@ -23,7 +23,7 @@ def vulkan_global_linear_id : Derived<BuiltIn_GlobalLinearId,
                      LaneOf<(Let $size), 0>.Value), LaneOf<(Let $id), 0>.Value))>;
 def vulkan_subgroup_max_size : Derived<BuiltIn_SubgroupMaxSize, (G_BUILTIN (As i32), (Lit BuiltIn_SubgroupSize))>;
 def vulkan_enqueued_subgroups : Derived<BuiltIn_NumEnqueuedSubgroups, (G_BUILTIN (As i32), (Lit BuiltIn_NumSubgroups))>;
-def vulkan_work_dim : Derived<BuiltIn_WorkDim, (Refuse "Vulkan has no `get_work_dim`: a dispatch has three dimensions")>;
+def vulkan_work_dim : Derived<BuiltIn_WorkDim, (Refuse "on Vulkan `get_work_dim` must come before `prepare` ends")>;
 
 //===-- Groups, clocks, printing and prefetching --===//
 
@@ -38,7 +38,7 @@ def vulkan_OpGroupBroadcast : OnVulkan<(OpGroupBroadcast Scope_Subgroup, $x, $id
 // Vulkan has no clock for a work-group. The device's is the same for all of it.
 def vulkan_work_group_clock : OnVulkan<(OpReadClockKHR Scope_Workgroup), (OpReadClockKHR Scope_Device)>;
 
-def vulkan_CL_printf : OnVulkan<(CL_printf Rest), (Refuse "Vulkan has no `printf`")>;
+def vulkan_CL_printf : OnVulkan<(CL_printf Rest), (Refuse "on Vulkan `printf` must come before `prepare` ends")>;
 def vulkan_CL_prefetch : OnVulkan<(CL_prefetch $p, $count), (Undef)>;
 
 //===-- Images --===//

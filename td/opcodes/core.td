@@ -225,7 +225,7 @@ def G_CALL_INDIRECT : GenericOp<Given<Either<[Ordinary, void]>>, (ins Address:$f
 def G_ROUTINE : GenericOp<Given<Any>, (ins Text:$name), [Variadic], "Calls a routine of spvisel's own library.">;
 def G_INTRINSIC : GenericOp<Given<Any>, (ins Text:$name), [Variadic],
                             "Calls an intrinsic of LLVM whose rules depend on the device. `prepare` applies them.">;
-def G_TRAP : GenericOp<NoResult, (ins), [], "Stops the invocation, where the target can.">;
+def G_TRAP : GenericOp<NoResult, (ins), [], "Ends the invocation.">;
 
 //===-- Hints: each may be dropped --===//
 

@@ -157,6 +157,7 @@ def : DeviceNeed<"zeroed workgroup memory", "shaderZeroInitializeWorkgroupMemory
                  "VK_KHR_zero_initialize_workgroup_memory", 3>;
 foreach model = ["Vertex", "TessellationControl", "TessellationEvaluation", "Geometry"] in
   def : DeviceNeed<"writes in " # model, "vertexPipelineStoresAndAtomics">;
+def : DeviceNeed<"required subgroup size", "subgroupSizeControl", "VK_EXT_subgroup_size_control", 3>;
 def : DeviceNeed<"writes in Fragment", "fragmentStoresAndAtomics">;
 foreach type = ["i8", "i16", "i64", "f16"] in
   def : DeviceNeed<"subgroup " # type, "shaderSubgroupExtendedTypes", "VK_KHR_shader_subgroup_extended_types", 2>;

@@ -32,6 +32,7 @@ def : Rename<G_DEBUG_VALUE, DebugValue>;
 def : Select<(G_DEBUG_DECLARE $name, (G_ALLOCA:$variable $type, $align), $how), (DebugDeclare $name, $variable, $how)>;
 def : Select<(G_DEBUG_DECLARE $name, (G_PARAM:$variable), $how), (DebugDeclare $name, $variable, $how)>;
 
+// The pass `traps` leaves no G_TRAP, but MIR that 0.1.0 wrote after `legalize` may hold one.
 foreach hint = [G_ASSUME, G_LIFETIME_END, G_LOOP_HINT, G_BRANCH_HINT, G_DEBUG_DECLARE, G_TRAP,
                 G_CONVERGENCE_ENTRY, G_CONVERGENCE_ANCHOR, G_CONVERGENCE_LOOP, G_CONVERGED] in
   def : Select<(hint Rest), (Erase)>;

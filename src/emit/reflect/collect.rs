@@ -6,10 +6,11 @@ use super::features::Needs;
 use super::layout::extent;
 use super::{
     AddressMode, Argument, Binding, DescriptorKind, EntryPoint, ImageType, Passing, Reflection, Sampler, SpecConstant,
-    StageVariable,
+    StageVariable, host,
 };
 use crate::base::{Const, Func, Global};
 use crate::emit::Binary;
+use crate::front;
 use crate::ir::{
     self, ArgumentPlace, Body, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Param, Registry, Space,
     Type, TypeData, image,
@@ -19,7 +20,8 @@ use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddress
 use crate::tables::{Predicates, op};
 use crate::target::Device;
 
-pub(crate) fn reflect(module: &Module, device: &Device, binary: &Binary) -> Reflection {
+pub(crate) fn reflect(source: &front::Module, device: &Device, binary: &Binary) -> Reflection {
+    let module = &source.mir;
     let entries = || {
         binary
             .interfaces
@@ -35,6 +37,10 @@ pub(crate) fn reflect(module: &Module, device: &Device, binary: &Binary) -> Refl
         entries().map(|(func, entry, globals)| collector.entry_point(func, entry, globals, &needs)).collect();
     Reflection {
         entry_points,
+        global_offset: module.host.has_global_offset(),
+        variables: host::variables(module),
+        printf: host::printf(module),
+        traps: host::traps(source),
         capabilities: binary.capabilities.iter().map(|capability| capability.name().into()).collect(),
         target_env: device.env().name().into(),
         pointer_bits: module.registry.pointer_bits(),
@@ -92,16 +98,26 @@ impl Collector<'_> {
         let model = OperandKind::ExecutionModel.enumerant(entry.model).map_or("", |model| model.name());
         let (features, extensions) =
             needs.with(bindings.iter().any(|binding| binding.writable).then(|| format!("writes in {model}")));
+        let reports_traps = self.module.host.reporting.contains(&func);
+        let params = &self.module.functions[func].params;
         EntryPoint {
             name: self.module.name_of(func).into(),
             model: model.into(),
             workgroup_size: own_size.and_then(|size| all_three(size, known)),
+            subgroup_size: (entry.modes.iter().find(|mode| mode.mode == ExecutionMode::SubgroupSize))
+                .and_then(|mode| known(*mode.operands.first()?)),
+            reports_traps,
             workgroup_size_ids: size.and_then(|size| all_three(size, id)),
             workgroup_memory_size: variables()
                 .filter(|data| data.space == Space::Workgroup && self.device.is_vulkan())
                 .fold(0, |size, data| size.saturating_add(registry.size_of(data.ty))),
             arguments: (entry.arguments.iter().map(|argument| self.argument(argument)))
-                .chain(self.module.functions[func].params.iter().map(|param| self.parameter(param)))
+                .chain(
+                    params
+                        .iter()
+                        .take(params.len().saturating_sub(reports_traps.into()))
+                        .map(|param| self.parameter(param)),
+                )
                 .collect(),
             bindings,
             push_constant_size,
@@ -118,6 +134,7 @@ impl Collector<'_> {
         let passing = match argument.place {
             ArgumentPlace::Binding(binding) => Passing::Descriptor { set: 0, binding },
             ArgumentPlace::Push { offset, size } => Passing::PushConstant { offset, size },
+            ArgumentPlace::Buffer { binding, offset, size } => Passing::Buffer { set: 0, binding, offset, size },
             ArgumentPlace::Local { spec_id } => Passing::Local { spec_id },
         };
         Argument { name: argument.name.map(|name| self.registry.str(name).into()), passing, image: None }
@@ -206,6 +223,7 @@ impl Collector<'_> {
             kind,
             count: count.try_into().ok().filter(|&count| count != 0),
             writable: is_storage && data.symbol.decoration(Decoration::NonWritable).is_none(),
+            integer_border: data.integer_border,
             sampler: data.init.and_then(|init| self.sampler(init)),
             image: self.image(ty),
         })
@@ -247,7 +265,8 @@ impl Collector<'_> {
                         let ty = registry.const_type(constant);
                         let size =
                             if ty == Type::BOOL && self.device.is_vulkan() { 4 } else { registry.size_of(ty) as u32 };
-                        found.push(SpecConstant { id, size, default: registry.as_bits(default.into()).unwrap_or(0) });
+                        let default = registry.as_bits(default.into()).unwrap_or(0);
+                        found.push(SpecConstant { id, size, default, implicit: self.module.host.meaning_of(id) });
                     }
                 }
                 _ => {}

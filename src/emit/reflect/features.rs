@@ -67,6 +67,10 @@ fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut
         if device.satisfies(Predicates::HasLocalSizeId) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
             causes.insert("LocalSizeId".into());
         }
+        let entry = module.functions[*func].entry.as_ref();
+        if entry.is_some_and(|entry| entry.modes.iter().any(|mode| mode.mode == ExecutionMode::SubgroupSize)) {
+            causes.insert("required subgroup size".into());
+        }
         for data in globals.iter().map(|&global| &registry.globals[global]) {
             let block = registry.member(data.ty, 0).filter(|_| data.descriptor_array).unwrap_or(data.ty);
             let mut breaks = |rules| layouts.alignment(registry, block, rules).is_none();

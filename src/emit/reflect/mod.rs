@@ -4,12 +4,15 @@
 
 mod collect;
 mod features;
+mod host;
 mod layout;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::collect::reflect;
+pub use self::host::{ArgumentKind, Format, FormatArgument, Printf, TrapPlace, Traps, Variable};
 use crate::base::{Error, Loc, Result};
+pub use crate::ir::Implicit;
 
 /// The interface of a compiled module.
 #[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
@@ -25,6 +28,18 @@ pub struct Reflection {
     /// The width of its pointers and of `size_t`.
     #[serde(default)]
     pub pointer_bits: u32,
+    /// On Vulkan, whether its kernels add [`Implicit::GlobalOffset`] to their global ids.
+    #[serde(default)]
+    pub global_offset: bool,
+    /// On Vulkan, the program-scope variables and the tables that need a buffer.
+    #[serde(default)]
+    pub variables: Vec<Variable>,
+    /// On Vulkan, the buffer for `printf`, if there is any call.
+    #[serde(default)]
+    pub printf: Option<Printf>,
+    /// The buffer for traps, if the module was compiled to report them and has any.
+    #[serde(default)]
+    pub traps: Option<Traps>,
 }
 
 impl Reflection {
@@ -64,6 +79,12 @@ pub struct EntryPoint {
     /// On Vulkan, the bytes of workgroup memory that it declares, beside those of its arguments.
     #[serde(default)]
     pub workgroup_memory_size: u64,
+    /// The size that its sub-groups must have. On Vulkan the host asks for that when it creates the pipeline.
+    #[serde(default)]
+    pub subgroup_size: Option<u32>,
+    /// Whether it takes the buffer of [`Reflection::traps`].
+    #[serde(default)]
+    pub reports_traps: bool,
     /// Where each argument of a kernel went, in order.
     pub arguments: Vec<Argument>,
     /// The descriptors that it uses, by set and binding. An argument that it never uses has none.
@@ -124,6 +145,17 @@ pub enum Passing {
         /// How many there are.
         size: u32,
     },
+    /// A value of a kernel whose values pass the limit on push constants. All are in one storage buffer.
+    Buffer {
+        /// The descriptor set.
+        set: u32,
+        /// The binding in it.
+        binding: u32,
+        /// Where its bytes start.
+        offset: u32,
+        /// How many there are.
+        size: u32,
+    },
     /// Workgroup memory.
     Local {
         /// The 32-bit specialization constant to set to its size in bytes.
@@ -164,6 +196,9 @@ pub struct Binding {
     pub writable: bool,
     /// For a sampler that the kernel spelled out, the settings to create it with.
     pub sampler: Option<Sampler>,
+    /// For a sampler, whether its border colour is `INT_TRANSPARENT_BLACK` and not `FLOAT_TRANSPARENT_BLACK`.
+    #[serde(default)]
+    pub integer_border: bool,
     /// For an image or a texel buffer, its type.
     #[serde(default)]
     pub image: Option<ImageType>,
@@ -247,6 +282,9 @@ pub struct SpecConstant {
     pub size: u32,
     /// The bits of the value that it has if the host leaves it alone.
     pub default: u64,
+    /// What the host sets it to, if it stands for a fact about the launch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub implicit: Option<Implicit>,
 }
 
 /// An input or an output of a shader stage.

@@ -77,6 +77,8 @@ pub struct GlobalData {
     pub descriptor_array: bool,
     /// The variable is the member at this offset of the buffer whose handle that global holds.
     pub member_of: Option<(Global, u32)>,
+    /// A sampler whose border, if it has one, is for images of integers.
+    pub integer_border: bool,
 }
 
 impl GlobalData {
@@ -91,6 +93,7 @@ impl GlobalData {
             implicit_binding: None,
             descriptor_array: false,
             member_of: None,
+            integer_border: false,
         }
     }
 }

@@ -148,6 +148,11 @@ impl Registry {
     }
 
     /// The bound for side tables indexed by [`Type::index`].
+    pub fn has_images_or_samplers(&self) -> bool {
+        let data = (0..self.type_count() as u32).map(|index| &self.types.get(index).data);
+        data.into_iter().any(|data| matches!(data, TypeData::Builtin { op: op::OpTypeImage | op::OpTypeSampler, .. }))
+    }
+
     pub fn type_count(&self) -> usize {
         self.types.len()
     }

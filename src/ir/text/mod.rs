@@ -10,6 +10,7 @@
 //!                                                   }
 //! ```
 
+mod host;
 mod lexer;
 mod parse;
 mod print;

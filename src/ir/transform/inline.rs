@@ -116,8 +116,20 @@ pub(crate) fn inline_functions(module: &mut Module, chosen: &EntitySet<Func>) ->
     let graph = CallGraph::of_callees(module, |callee| chosen.contains(callee));
     let has_chosen_callee = |func| graph.neighbors(func, Toward::Callees).next().is_some();
     let kept: Vec<_> = module.bodies.keys().filter(|&func| !chosen.contains(func) && has_chosen_callee(func)).collect();
-    check_growth(module, &graph, &kept)?;
-    for func in kept {
+    inline_into(module, &graph, chosen, &kept)?;
+    chosen.iter().for_each(|func| module.remove_function(func));
+    Ok(())
+}
+
+/// [`inline_functions`] for only these `callers`, which no chosen function calls. `graph` has the calls of the chosen.
+pub(crate) fn inline_into(
+    module: &mut Module,
+    graph: &CallGraph,
+    chosen: &EntitySet<Func>,
+    callers: &[Func],
+) -> Result<()> {
+    check_growth(module, graph, callers)?;
+    for &func in callers {
         let mut body = take(&mut module.bodies[func]);
         let mut pending: Vec<_> = calls(&body).collect();
         while let Some((call, target)) = pending.pop() {
@@ -133,7 +145,6 @@ pub(crate) fn inline_functions(module: &mut Module, chosen: &EntitySet<Func>) ->
         order_blocks(&mut body);
         module.bodies[func] = body;
     }
-    chosen.iter().for_each(|func| module.remove_function(func));
     Ok(())
 }
 

@@ -6,6 +6,12 @@ use crate::ir::analysis::{Cfg, Dominators, Lists, Node};
 use crate::ir::{Body, Operand, Operands, Registry, Type};
 use crate::tables::op;
 
+/// How many phi inputs promotion may make for each instruction and block of a function.
+pub(super) const PHI_INPUTS_EACH: usize = 8;
+
+/// How many it may make however small the function is.
+const FREE_PHI_INPUTS: usize = 1 << 14;
+
 /// What an instruction does to a variable, which goes by its index among the types.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Access {
@@ -27,8 +33,31 @@ pub(crate) fn promote_variables(
     promotion.run(body, registry, access, |_, _| false);
 }
 
+/// Which of `count` variables to leave in memory, so that the phis of the others grow no faster than the function.
+/// Earlier ones have the first claim. `accesses` gives what an instruction does, in order.
+pub(crate) fn too_costly<A: IntoIterator<Item = Access>>(
+    body: &Body,
+    count: usize,
+    accesses: impl Fn(Inst) -> A,
+) -> Vec<usize> {
+    let limit = FREE_PHI_INPUTS + PHI_INPUTS_EACH * (body.inst_count() + body.block_count());
+    let edges: usize = body.blocks().map(|block| body.successors(block).count()).sum();
+    if count.saturating_mul(edges) <= limit {
+        return Vec::new();
+    }
+    let cfg = Cfg::new(body);
+    let mut all = Vec::new();
+    for node in cfg.nodes() {
+        for inst in body.insts(cfg.block(node)) {
+            all.extend(accesses(inst).into_iter().map(|access| (node, (inst, access))));
+        }
+    }
+    let promotion = Promotion { cfg: &cfg, dominators: &Dominators::new(&cfg), types: &vec![Type::VOID; count], limit };
+    promotion.place_phis(&all, |_, _| false).err().unwrap_or_default()
+}
+
 /// [`promote_variables`], for a caller that has the analyses at hand or needs a bound on growth.
-pub(crate) struct Promotion<'a> {
+pub(super) struct Promotion<'a> {
     pub cfg: &'a Cfg,
     pub dominators: &'a Dominators,
     pub types: &'a [Type],
@@ -62,7 +91,7 @@ impl Promotion<'_> {
             let insts = body.insts(self.cfg.block(node));
             accesses.extend(insts.filter_map(|inst| Some((node, (inst, access(body, inst)?)))));
         }
-        let Some(joins) = self.place_phis(&accesses, is_dead) else { return false };
+        let Ok(joins) = self.place_phis(&accesses, is_dead) else { return false };
 
         let undefined: Vec<Operand> = self.types.iter().map(|&ty| registry.undef(ty).into()).collect();
         let mut phis = Vec::new();
@@ -108,12 +137,12 @@ impl Promotion<'_> {
         true
     }
 
-    /// The joins where each variable needs a phi, sorted.
+    /// The joins where each variable needs a phi, sorted; or else the variables that need phis past the limit.
     fn place_phis(
         &self,
         accesses: &[(Node, (Inst, Access))],
         is_dead: impl Fn(usize, Block) -> bool,
-    ) -> Option<Vec<(Node, usize)>> {
+    ) -> Result<Vec<(Node, usize)>, Vec<usize>> {
         let mut last_written_in = vec![None; self.types.len()];
         let mut crosses_blocks = vec![false; self.types.len()];
         let mut writes = Vec::new();
@@ -131,10 +160,11 @@ impl Promotion<'_> {
         writes.retain(|&(variable, _)| crosses_blocks[variable]);
         let mut joins = Vec::new();
         if writes.is_empty() {
-            return Some(joins);
+            return Ok(joins);
         }
-        let frontiers = self.dominators.frontiers(self.cfg, self.limit)?;
         let writes = Lists::group(self.types.len(), writes.iter().copied());
+        let left_from = |first| (first..self.types.len()).filter(|&it| !writes.of(it).is_empty()).collect::<Vec<_>>();
+        let frontiers = self.dominators.frontiers(self.cfg, self.limit).ok_or_else(|| left_from(0))?;
         let mut has_phi_for = vec![None; self.cfg.len()];
         let mut room = self.limit;
         let mut pending = Vec::new();
@@ -144,7 +174,8 @@ impl Promotion<'_> {
                 for &join in frontiers.of(node) {
                     if has_phi_for[join].replace(variable) != Some(variable) && !is_dead(variable, self.cfg.block(join))
                     {
-                        room = room.checked_sub(self.cfg.predecessors(join).len())?;
+                        room =
+                            room.checked_sub(self.cfg.predecessors(join).len()).ok_or_else(|| left_from(variable))?;
                         joins.push((join, variable));
                         pending.push(join);
                     }
@@ -152,7 +183,7 @@ impl Promotion<'_> {
             }
         }
         joins.sort_unstable();
-        Some(joins)
+        Ok(joins)
     }
 
     /// Inserts the phis that `needed` leads to, except those that merge only one value.

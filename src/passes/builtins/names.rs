@@ -49,7 +49,10 @@ impl<'t> Builtin<'t> {
                 // OpenCL C mangles its builtins, so a plain `step` is somebody else's, unless a rule file says so.
                 let is_from_file = |rule: &Rule| matches!(rule.file, Cow::Owned(_));
                 if rules.is_empty()
-                    || !(is_mangled || is_reserved || name == "printf" || rules.iter().any(is_from_file))
+                    || !(is_mangled
+                        || is_reserved
+                        || matches!(name, "printf" | "abort")
+                        || rules.iter().any(is_from_file))
                 {
                     return None;
                 }

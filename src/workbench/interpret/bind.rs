@@ -4,13 +4,13 @@ use super::Argument;
 use super::machine::{Interpreter, Value};
 use super::memory::{Owner, Variable};
 use crate::base::{Const, Error, Loc, Result};
-use crate::ir::{KernelArgument, Param, Space};
+use crate::ir::{Implicit, KernelArgument, Param, Space};
 use crate::tables::grammar::spv::FunctionParameterAttribute;
 use crate::workbench::semantics::{Bits, Number};
 
 impl<'a> Interpreter<'a> {
     /// Where the arguments went, if the entry point is a kernel that has become a shader.
-    fn places(&self) -> &'a [KernelArgument] {
+    pub fn places(&self) -> &'a [KernelArgument] {
         self.module.functions[self.entry].entry.as_ref().map_or(&[], |entry| &entry.arguments)
     }
 
@@ -21,19 +21,24 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn entry_arguments(&mut self) -> Result<Vec<Value>> {
-        let params = &self.module.functions[self.entry].params;
+        let mut params = &self.module.functions[self.entry].params[..];
+        let traps = if self.module.host.reporting.contains(&self.entry) { params.split_off_last() } else { None };
         let arguments = &self.launch.arguments;
         let wanted = params.len().max(self.places().len());
         if wanted != arguments.len() && (wanted > 0 || !self.is_vulkan) {
             let name = self.module.name_of(self.entry);
             return Err(Error::usage(format!("`{name}` takes {wanted} arguments, not {}", arguments.len())));
         }
-        params
+        let mut values = params
             .iter()
             .zip(arguments)
             .enumerate()
             .map(|(index, (param, given))| self.argument(index, param, given))
-            .collect()
+            .collect::<Result<Vec<_>>>()?;
+        if let Some(param) = traps {
+            values.push(self.address_of(Variable::Traps).map(|address| self.pointer(param.ty, address))?);
+        }
+        Ok(values)
     }
 
     fn argument(&mut self, index: usize, param: &Param, given: &Argument) -> Result<Value> {
@@ -81,6 +86,7 @@ impl<'a> Interpreter<'a> {
         let is_kernel = self.is_vulkan && !self.places().is_empty();
         let mut locals = self.launch.arguments.iter().filter(|argument| matches!(argument, Argument::Local(_)));
         let value = match id.checked_sub(3).and_then(|index| locals.nth(index as usize)) {
+            _ if self.module.host.meaning_of(id) == Some(Implicit::WorkDim) => self.grid.dimensions as u64,
             Some(&Argument::Local(bytes)) if self.is_vulkan => bytes as u64,
             _ if is_kernel && id < 3 => self.grid.local[id as usize],
             _ => return self.value(default.into()),

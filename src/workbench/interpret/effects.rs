@@ -2,7 +2,7 @@
 
 use super::machine::{Interpreter, Value, not_poison, undefined_behaviour};
 use super::memory::{Owner, State};
-use crate::base::{Error, Loc, Result};
+use crate::base::Result;
 use crate::ir::{Registry, Type};
 use crate::tables::{Opcode, grammar, op};
 use crate::workbench::semantics::{self, Bits, Machine, Number, Operation, Scalar};
@@ -151,7 +151,6 @@ impl<'a> Machine<'a> for Interpreter<'a> {
             (op::G_ASSUME, [holds]) => {
                 self.undefined_if(number(holds, "an assumption")? == 0, "an assumption is false")?
             }
-            (op::G_TRAP, _) => return Err(Error::malformed(Loc::UNKNOWN, "the kernel traps")),
             _ if is_hint(op) => {}
             _ => return Err(operation.unknown()),
         }

@@ -51,6 +51,9 @@ pub struct Interpreter<'a> {
     pub group_id: [u64; 3],
     pub current: Invocation<'a>,
     pub loc: Loc,
+    /// The first trap, and how many invocations of the work-group have trapped.
+    trap: Option<Error>,
+    trapped: u64,
     steps_left: u64,
     /// The library's routines, each instantiated once for the call at an address.
     routines: &'a boxcar::Vec<Body>,
@@ -95,25 +98,37 @@ impl<'a> Interpreter<'a> {
             group_id: [0; 3],
             current: Invocation::default(),
             loc: module.functions[entry].symbol.loc,
+            trap: None,
+            trapped: 0,
             steps_left: launch.step_limit,
             routines,
             instances: HashMap::new(),
         })
     }
 
-    /// Gives each buffer with its index among the arguments.
-    pub fn run(mut self) -> Result<Vec<(usize, Buffer)>> {
+    /// Gives each buffer with its index among the arguments, and the first trap.
+    pub fn run(mut self) -> Result<(Vec<(usize, Buffer)>, Option<Error>)> {
         for group_id in positions(self.grid.groups) {
             self.group_id = group_id;
             self.run_group().map_err(|error| error.or_at(self.loc))?;
         }
+        let trap = self.trap.take().or(self.reported_trap()?);
         let buffers = self.launch.arguments.iter().enumerate().filter(|(_, it)| matches!(it, Argument::Buffer(_)));
         let take = |(index, _)| Some((index, self.memory.free(*self.shared.get(&Variable::Argument(index))?)?));
-        Ok(buffers.filter_map(take).collect())
+        Ok((buffers.filter_map(take).collect(), trap))
+    }
+
+    /// What a module that reports its traps has left in their buffer.
+    fn reported_trap(&mut self) -> Result<Option<Error>> {
+        let Some(&address) = self.shared.get(&Variable::Traps) else { return Ok(None) };
+        let number = self.load(Type::I32, address)?.known().and_then(|number| number.checked_sub(1));
+        let site = number.and_then(|number| self.module.host.traps.get(number as usize));
+        Ok(site.map(|site| Error::malformed(site.loc, "the kernel traps")))
     }
 
     fn run_group(&mut self) -> Result<()> {
         let mut waiting = Vec::new();
+        self.trapped = 0;
         for local_id in positions(self.grid.local) {
             self.current = Invocation { local_id, ..Invocation::default() };
             let arguments = self.entry_arguments()?;
@@ -121,7 +136,7 @@ impl<'a> Interpreter<'a> {
             self.take_turn(&mut waiting)?;
         }
         while let Some(&((_, loc), _)) = waiting.first() {
-            let size: u64 = self.grid.local.iter().product();
+            let size: u64 = self.grid.local.iter().product::<u64>() - self.trapped;
             let arrived = waiting.iter().filter(|(barrier, _)| *barrier == waiting[0].0).count();
             if arrived as u64 != size {
                 return Err(
@@ -217,6 +232,13 @@ impl<'a> Interpreter<'a> {
                     _ => None,
                 });
                 self.enter(callee.ok_or_else(|| undefined_behaviour("a call of what is no function"))?, &arguments)?;
+            }
+            (op::G_TRAP, _) => {
+                let trap = self.with_invocation(Error::malformed(self.loc, "the kernel traps"));
+                self.trap.get_or_insert(trap);
+                self.trapped += 1;
+                let variables = self.current.frames.drain(..).flat_map(|frame| frame.variables);
+                variables.for_each(|address| drop(self.memory.free(address)));
             }
             (op::G_UNREACHABLE | op::OpUnreachable, _) => {
                 return Err(undefined_behaviour("unreachable code is reached"));

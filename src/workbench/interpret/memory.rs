@@ -20,6 +20,10 @@ pub enum State {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variable {
     Argument(usize),
+    /// The values, where they are passed in a buffer.
+    Values,
+    /// The buffer in which traps are reported.
+    Traps,
     Global(Global),
     Function(Func),
     BuiltIn(u32, Type),

@@ -102,7 +102,7 @@ impl Launch {
         let module = runnable(driver, module)?;
         let routines = boxcar::Vec::new();
         let buffers = Interpreter::new(&module.mir, &driver.settings, self, &routines).and_then(|it| it.run());
-        let buffers = buffers.map_err(|error| module.locate(error))?;
+        let (buffers, trap) = buffers.map_err(|error| module.locate(error))?;
         let mut found = Vec::new();
         for (argument, buffer) in buffers {
             found.extend(buffer.poison().map(|(bytes, is_undefined, loc)| Poison {
@@ -113,7 +113,7 @@ impl Launch {
             }));
             self.arguments[argument] = Argument::Buffer(buffer.bytes);
         }
-        Ok(found)
+        trap.map_or(Ok(found), |trap| Err(module.locate(trap)))
     }
 }
 

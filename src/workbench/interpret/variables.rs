@@ -5,7 +5,7 @@ use super::machine::{Interpreter, Value};
 use super::memory::{Owner, State, Variable};
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::transform::addresses::TypeSearch;
-use crate::ir::{ConstData, Space, Type, TypeData};
+use crate::ir::{ArgumentPlace, ConstData, Host, KernelArgument, Space, Type, TypeData, from_hexadecimal};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{BuiltIn, Decoration};
 use crate::workbench::semantics::{Bits, Number, Scalar};
@@ -23,6 +23,8 @@ impl Interpreter<'_> {
                 }
                 other => (self.memory.holding(Owner::Argument(index), other.bytes())?, Space::CrossWorkgroup),
             },
+            Variable::Values => (self.push_constants()?, Space::CrossWorkgroup),
+            Variable::Traps => (self.memory.holding(Owner::Global("traps"), &[0; 16])?, Space::CrossWorkgroup),
             Variable::Function(_) => (self.memory.allocate(Owner::Variable, 0)?, Space::CodeSectionINTEL),
             Variable::BuiltIn(builtin, ty) => {
                 let address = self.memory.allocate(Owner::Variable, self.registry.size_of(ty))?;
@@ -37,6 +39,10 @@ impl Interpreter<'_> {
                     return self.address_of(Variable::BuiltIn(builtin, data.ty));
                 } else if data.space == Space::PushConstant {
                     (self.push_constants()?, data.space)
+                } else if let Some(address) =
+                    self.host_buffer(literal(Decoration::DescriptorSet), literal(Decoration::Binding))?
+                {
+                    (address, data.space)
                 } else if data.init.is_some() || matches!(data.space, Space::Workgroup | Space::Private) {
                     let size = self.size_of(data.ty)?;
                     let address = self.memory.allocate(Owner::Global(name), size)?;
@@ -62,6 +68,28 @@ impl Interpreter<'_> {
         };
         scope.insert(variable, address);
         Ok(address)
+    }
+
+    /// The buffer at this place, if it is none of the arguments but the host makes it all the same.
+    fn host_buffer(&mut self, set: Option<u32>, binding: Option<u32>) -> Result<Option<u64>> {
+        let host = &self.module.host;
+        let (Some(set), Some(binding)) = (set, binding) else { return Ok(None) };
+        let is_values =
+            |it: &KernelArgument| matches!(it.place, ArgumentPlace::Buffer { binding: own, .. } if own == binding);
+        let variable = binding.checked_sub(Host::FIRST_VARIABLE).and_then(|index| host.variables.get(index as usize));
+        Ok(Some(match variable {
+            _ if set == 0 && self.places().iter().any(is_values) => self.address_of(Variable::Values)?,
+            _ if Some(set) != host.set => return Ok(None),
+            None if binding == Host::TRAP_BINDING => self.address_of(Variable::Traps)?,
+            None => return Ok(None),
+            Some(variable) => {
+                let address =
+                    self.memory.allocate(Owner::Global(self.registry.str(variable.name)), variable.size.into())?;
+                let mut bytes = from_hexadecimal(self.registry.str(variable.data));
+                bytes.resize(variable.size as usize, 0);
+                self.memory.write(address, &bytes, State::Defined, Loc::UNKNOWN).map(|()| address)?
+            }
+        }))
     }
 
     /// Initializers may refer to one another, so they are written once their variables have addresses.

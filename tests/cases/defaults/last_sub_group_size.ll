@@ -1,5 +1,5 @@
 ; about: the last sub-group of a work-group of 11 is partly filled, so the sub-groups' sizes add up to 11
-; pending: vulkan
+; driver: yes
 ; portable: yes
 ; run: k global=11 local=11
 ; inout: u32 0 -> 11

@@ -1,5 +1,5 @@
 ; about: a reduction, a scan, a vote and a broadcast across a work-group of two sub-groups
-; pending: vulkan
+; driver: yes
 ; portable: yes
 ; run: k global=16 local=16
 ; in: i32 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16

@@ -222,6 +222,11 @@ impl<'a> Parser<'a> {
             "extension" => module.extensions.push(self.str()?),
             "source_extension" => module.source.extensions.push(self.str()?),
             "process" => module.source.processes.push(self.str()?),
+            "host" => {
+                let kind = self.tokens.take()?;
+                super::host::add(&mut module.host, kind.text, &self.arguments()?, keyword.loc())
+                    .ok_or_else(|| kind.error("a host gives no such thing, or not with these operands"))?;
+            }
             "root" => module.root_nodes.push(self.node()?),
             "type_name" => {
                 module.registry.type_names.push((self.ty()?, self.tokens.expect("=").and_then(|()| self.str())?))

@@ -30,6 +30,8 @@ impl<'a> Parser<'a> {
                 data.constant = true;
             } else if self.tokens.eat("descriptor_array")? {
                 data.descriptor_array = true;
+            } else if self.tokens.eat("integer_border")? {
+                data.integer_border = true;
             } else if self.tokens.eat("align")? {
                 data.align = Some(self.parenthesized(|parser| parser.tokens.number())?);
             } else if self.tokens.eat("implicit_binding")? {
@@ -90,8 +92,13 @@ impl<'a> Parser<'a> {
         let place = match (keyword.text, &self.list(["(", ")"], |parser| parser.tokens.number())?[..]) {
             ("binding", &[binding]) => ArgumentPlace::Binding(binding),
             ("push", &[offset, size]) => ArgumentPlace::Push { offset, size },
+            ("buffer", &[binding, offset, size]) => ArgumentPlace::Buffer { binding, offset, size },
             ("local", &[spec_id]) => ArgumentPlace::Local { spec_id },
-            _ => return Err(keyword.unexpected("`binding(N)`, `push(OFFSET, SIZE)` or `local(ID)`")),
+            _ => {
+                return Err(
+                    keyword.unexpected("`binding(N)`, `push(OFFSET, SIZE)`, `buffer(N, OFFSET, SIZE)` or `local(ID)`")
+                );
+            }
         };
         Ok(KernelArgument { name, place })
     }

@@ -167,6 +167,11 @@ impl<'a> Printer<'a> {
         }
         module.registry.live_globals().for_each(|(global, data)| self.global(&mut symbols, global, data));
         self.nodes(&mut symbols, module);
+        for (kind, operands) in super::host::items(&module.host) {
+            put!(&mut symbols, "host {kind}");
+            self.arguments(&mut symbols, &operands, Slots::new(&[]));
+            symbols.push('\n');
+        }
         for (func, function) in module.live_functions() {
             functions.push('\n');
             self.function(&mut functions, func, function, module);
@@ -250,6 +255,7 @@ impl<'a> Printer<'a> {
         self.ty(out, data.ty);
         out.push_str(if data.constant { " constant" } else { "" });
         out.push_str(if data.descriptor_array { " descriptor_array" } else { "" });
+        out.push_str(if data.integer_border { " integer_border" } else { "" });
         data.align.inspect(|align| put!(out, " align({align})"));
         data.implicit_binding.inspect(|rank| put!(out, " implicit_binding({rank})"));
         if let Some((parent, offset)) = data.member_of {
@@ -305,6 +311,7 @@ impl<'a> Printer<'a> {
         match argument.place {
             ArgumentPlace::Binding(binding) => put!(out, " binding({binding})"),
             ArgumentPlace::Push { offset, size } => put!(out, " push({offset}, {size})"),
+            ArgumentPlace::Buffer { binding, offset, size } => put!(out, " buffer({binding}, {offset}, {size})"),
             ArgumentPlace::Local { spec_id } => put!(out, " local({spec_id})"),
         }
     }

@@ -20,13 +20,13 @@ use crate::ir::{
 use crate::tables::grammar::spv::{self, FunctionParameterAttribute};
 use crate::tables::op;
 
-pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
+pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let own = OwnSpecIds::new(&module.registry);
     let mut references = References::default();
     for func in module.functions.keys() {
         let function = &module.functions[func];
         if function.entry.is_some() && !function.symbol.removed && !function.params.is_empty() {
-            convert(module, func, &own, &mut references)?;
+            convert(module, func, settings.device.limits().push_constant_bytes, &own, &mut references)?;
         }
     }
     Ok(())
@@ -38,7 +38,13 @@ fn is_buffer(param: &Param) -> bool {
     is_global && !param.ty.is_vector() && param.by_value().is_none()
 }
 
-fn convert(module: &mut Module, func: Func, own: &OwnSpecIds, references: &mut References) -> Result<()> {
+fn convert(
+    module: &mut Module,
+    func: Func,
+    push_limit: u32,
+    own: &OwnSpecIds,
+    references: &mut References,
+) -> Result<()> {
     let registry = &mut module.registry;
     let body = &mut module.bodies[func];
     let params = take(&mut module.functions[func].params);
@@ -83,7 +89,13 @@ fn convert(module: &mut Module, func: Func, own: &OwnSpecIds, references: &mut R
             };
         arguments.push((KernelArgument { name: param.name, place }, variable.map(|data| registry.globals.push(data))));
     }
-    let block = push.finish(registry, loc);
+    let binding = bindings.next().filter(|_| push.end > push_limit);
+    let block = push.finish(registry, loc, binding);
+    for (KernelArgument { place, .. }, _) in &mut arguments {
+        if let (ArgumentPlace::Push { offset, size }, Some(binding)) = (*place, binding) {
+            *place = ArgumentPlace::Buffer { binding, offset, size };
+        }
+    }
     let Some(first) = body.entry().and_then(|entry| body.first_inst(entry)) else { return Ok(()) };
     for ((param, register), (argument, variable)) in params.iter().zip(registers).zip(&arguments) {
         let mut cursor = Cursor::before(body, registry, first);
@@ -102,7 +114,7 @@ fn convert(module: &mut Module, func: Func, own: &OwnSpecIds, references: &mut R
 fn receive(cursor: &mut Cursor, param: &Param, place: ArgumentPlace, variable: Global) -> Operand {
     let address = cursor.registry.address_of(variable).into();
     match place {
-        ArgumentPlace::Push { offset, size } => {
+        ArgumentPlace::Push { offset, size } | ArgumentPlace::Buffer { offset, size, .. } => {
             let value = cursor.offset_by(address, offset.into());
             match param.by_value() {
                 None => cursor.load(param.ty, value, size.next_power_of_two()),
@@ -134,7 +146,8 @@ impl PushBlock {
         Some(ArgumentPlace::Push { offset, size })
     }
 
-    fn finish(self, registry: &mut Registry, loc: Loc) -> Global {
+    /// With a `binding`, the block is a buffer there.
+    fn finish(self, registry: &mut Registry, loc: Loc, binding: Option<u32>) -> Global {
         // Packed, so that the block ends where its last member does.
         let fields = StructType {
             members: self.members.into(),
@@ -142,8 +155,11 @@ impl PushBlock {
             packed: true,
             ..StructType::default()
         };
-        let symbol = Symbol::new(registry.intern_str("arguments"), Linkage::Internal, loc);
+        let name = registry.intern_str("arguments");
         let ty = registry.intern_type(TypeData::Struct(fields));
-        registry.globals.push(GlobalData::new(symbol, ty, Space::PushConstant))
+        registry.globals.push(match binding {
+            Some(_) => resource(name, loc, ty, Space::StorageBuffer, 0, binding),
+            None => GlobalData::new(Symbol::new(name, Linkage::Internal, loc), ty, Space::PushConstant),
+        })
     }
 }

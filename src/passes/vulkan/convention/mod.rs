@@ -12,20 +12,33 @@
 //! | File | Does |
 //! |---|---|
 //! | `sizes` | leaves the size of a work-group to the host, unless the kernel requires one |
+//! | `work_items` | gives kernels their dimensions, their global offset and the sizes of their sub-groups |
 //! | `normalize` | makes instructions of constant addresses, and gives each `G_ALLOCA` one type |
 //! | `calls` | drops dead functions, and inlines those that pass pointers or handles |
 //! | `kernels` | makes a resource of each argument |
 //! | `handles` | makes local variables of the globals that hold handles |
 //! | `variables`, `copies` | make values of local variables, and loads and stores of copies |
+//! | `null_arguments` | lets a buffer be null |
+//! | `images` | fits OpenCL's images and samplers to Vulkan's |
 //! | `resources` | makes a global variable of each request for a resource |
+//! | `printf`, `program_variables` | ask the host for a buffer to print to, and for those of variables and tables |
 //! | `spaces` | gives each global a storage class that Vulkan has |
 
 pub mod calls;
 pub mod copies;
 pub mod handles;
+pub mod images;
 pub mod kernels;
 pub mod normalize;
+pub mod null_arguments;
+pub mod printf;
+pub mod program_variables;
 pub mod resources;
+mod sampling;
 pub mod sizes;
+mod sources;
 pub mod spaces;
 pub mod variables;
+pub mod work_items;
+
+pub(in crate::passes) use self::resources::host_buffer;

@@ -10,16 +10,16 @@ use cranelift_entity::EntitySet;
 use hashbrown::{HashMap, HashSet};
 
 use crate::base::{Error, Global, Inst, Loc, Result, Str};
-use crate::ir::transform::place_for_operand;
+use crate::ir::transform::simplify_branches;
 use crate::ir::{
-    Body, ConstData, Cursor, Decoration, Flags, GlobalData, InstData, Kind, Linkage, Module, Operand, Registry,
-    Settings, Space, Symbol, Type, TypeData, Walk,
+    Body, Cursor, DeadCode, Decoration, Flags, GlobalData, InstData, Linkage, Module, Operand, Registry, Settings,
+    Space, Symbol, Type, TypeData, Walk, fold,
 };
 use crate::tables::grammar::spv::{self, Scope};
-use crate::tables::op;
+use crate::tables::{Opcode, op};
 
-/// The set of the samplers that a kernel spells out.
-const LITERAL_SAMPLER_SET: u32 = 1;
+/// The buffers that are no arguments take the first free set from this one on.
+const FIRST_HOST_SET: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Binding {
@@ -39,9 +39,6 @@ struct Request {
 #[derive(Default)]
 struct Binder {
     variables: HashMap<Request, Global>,
-    samplers: HashMap<Operand, Global>,
-    /// The sets and bindings that are spoken for, even by what is never used.
-    taken: HashSet<(u32, u32)>,
 }
 
 pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
@@ -49,39 +46,89 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     for body in module.bodies.values_mut() {
         binder.function(body, &mut module.registry)?;
     }
-    binder.give_out_bindings(&mut module.registry);
+    give_out_bindings(&mut module.registry);
     Ok(())
+}
+
+pub(super) fn bind(symbol: &mut Symbol, set: u32, binding: Option<u32>) {
+    let decoration = |kind, number| Decoration::new(kind, &[Operand::Lit(number)]);
+    symbol.decorations.push(decoration(spv::Decoration::DescriptorSet, set));
+    symbol.decorations.extend(binding.map(|binding| decoration(spv::Decoration::Binding, binding)));
 }
 
 /// A variable at `binding` of `set`.
 pub(super) fn resource(name: Str, loc: Loc, ty: Type, space: Space, set: u32, binding: Option<u32>) -> GlobalData {
     let mut symbol = Symbol::new(name, Linkage::Internal, loc);
-    symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(set)]));
-    symbol
-        .decorations
-        .extend(binding.map(|binding| Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)])));
+    bind(&mut symbol, set, binding);
     GlobalData::new(symbol, ty, space)
 }
 
-fn is_request(body: &Body, inst: Inst) -> bool {
-    matches!(body[inst].op, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE | op::G_COUNTER | op::G_IMPLICIT_COUNTER)
+/// The set of the buffers that the host makes for the module itself. All other resources must have theirs.
+pub(super) fn host_set(module: &mut Module) -> u32 {
+    *module.host.set.get_or_insert_with(|| {
+        let set_of = |(_, data): (_, &GlobalData)| {
+            data.symbol.decoration(spv::Decoration::DescriptorSet)?.operands.first()?.as_lit()
+        };
+        let taken: HashSet<u32> = module.registry.live_globals().filter_map(set_of).collect();
+        (FIRST_HOST_SET..u32::MAX).find(|set| !taken.contains(set)).unwrap_or(u32::MAX)
+    })
+}
+
+/// The address of a new buffer in that set.
+pub fn host_buffer(module: &mut Module, name: &str, binding: u32, ty: Type, loc: Loc) -> Operand {
+    let set = host_set(module);
+    let registry = &mut module.registry;
+    let global =
+        registry.globals.push(resource(registry.intern_str(name), loc, ty, Space::StorageBuffer, set, Some(binding)));
+    registry.address_of(global).into()
+}
+
+fn is_request(opcode: Opcode) -> bool {
+    matches!(opcode, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE | op::G_COUNTER | op::G_IMPLICIT_COUNTER)
 }
 
 fn number(body: &Body, registry: &Registry, inst: Inst, slot: usize) -> Option<u32> {
     registry.as_bits(body.operand(inst, slot)).map(|bits| bits as u32)
 }
 
-/// The handles that reach an access. Asking for a buffer's counter does not use the buffer.
+fn drop_unused(body: &mut Body, registry: &Registry) {
+    let mut walk = Walk::new(body);
+    while let Some(inst) = walk.next(body) {
+        body.refresh(inst);
+        let InstData { op, ty, flags, .. } = body[inst];
+        fold(registry, body, op, ty, body.operands(inst), flags)
+            .into_iter()
+            .for_each(|value| body.replace(inst, value));
+    }
+    body.commit();
+    simplify_branches(body, registry);
+    DeadCode::default().remove(body);
+}
+
+/// The handles that reach an access. Asking for a buffer's counter does not use the buffer, and a handle that is put
+/// in memory is used only if one of its type is that comes out.
 fn used_handles(body: &Body) -> EntitySet<Inst> {
     let handles = |inst| {
         body.operands(inst).iter().filter_map(|operand| operand.as_reg()).filter(|&reg| body[reg].ty.is_handle())
     };
-    let is_user = |&inst: &Inst| !body[inst].ty.is_handle() && body[inst].op != op::G_DEBUG_VALUE;
-    let mut pending: Vec<Inst> = body.all_insts().filter(is_user).flat_map(handles).collect();
+    let mut pending = Vec::new();
+    let mut stored = HashMap::<Type, Vec<Inst>>::new();
+    for inst in body.all_insts().filter(|&inst| !body[inst].ty.is_handle()) {
+        match body[inst].op {
+            op::G_DEBUG_VALUE => {}
+            op::G_STORE | op::G_INSERT | op::G_CONSTRUCT => {
+                handles(inst).for_each(|it| stored.entry(body[it].ty).or_default().push(it))
+            }
+            _ => pending.extend(handles(inst)),
+        }
+    }
     let mut used = EntitySet::new();
     while let Some(handle) = pending.pop() {
-        if used.insert(handle) && !is_request(body, handle) {
+        if used.insert(handle) && !is_request(body[handle].op) {
             pending.extend(handles(handle));
+            if matches!(body[handle].op, op::G_LOAD | op::G_EXTRACT) {
+                pending.extend(stored.remove(&body[handle].ty).into_iter().flatten());
+            }
         }
     }
     used
@@ -89,27 +136,25 @@ fn used_handles(body: &Body) -> EntitySet<Inst> {
 
 impl Binder {
     fn function(&mut self, body: &mut Body, registry: &mut Registry) -> Result<()> {
-        let requests: Vec<Inst> = body.all_insts().filter(|&inst| is_request(body, inst)).collect();
-        if !requests.is_empty() {
+        if body.find_where(is_request).next().is_some() {
+            // An optimizing front end has dropped what is not used, and the bindings must not depend on that.
+            drop_unused(body, registry);
+            let requests: Vec<Inst> = body.all_insts().filter(|&inst| is_request(body[inst].op)).collect();
             let used = used_handles(body);
             // An index may be computed from the one that is marked, so one mark counts for all.
             let marked = body.all_insts().any(|inst| body[inst].op == op::G_NONUNIFORM);
             // Backwards, since a counter looks at the request for its buffer.
             for &inst in requests.iter().rev() {
-                if matches!(body[inst].op, op::G_RESOURCE | op::G_COUNTER) {
-                    self.taken.extend(number(body, registry, inst, 0).zip(number(body, registry, inst, 1)));
-                }
                 match used.contains(inst) {
                     true => self.request(body, registry, inst, marked)?,
                     false => body.replace(inst, registry.undef(body[inst].ty).into()),
                 }
             }
         }
-        let mut walk = Walk::new(body);
-        while let Some(inst) = walk.next(body) {
-            self.literal_samplers(body, registry, inst);
-            expand_access(body, registry, inst);
-        }
+        let is_access =
+            |opcode| matches!(opcode, op::G_NONUNIFORM | op::G_COUNTER_STEP | op::G_ELEMENT_LOAD | op::G_ELEMENT_STORE);
+        let accesses: Vec<Inst> = body.find_where(is_access).collect();
+        accesses.into_iter().for_each(|inst| expand_access(body, registry, inst));
         body.commit();
         Ok(())
     }
@@ -147,51 +192,33 @@ impl Binder {
         body.mutate(inst, op::G_LOAD, &[address, Operand::Lit(1)]);
         Ok(())
     }
+}
 
-    /// Each gets a variable whose initializer keeps its settings for the reflection.
-    fn literal_samplers(&mut self, body: &mut Body, registry: &mut Registry, inst: Inst) {
-        for slot in 0..body.operands(inst).len() {
-            let operand @ Operand::Const(sampler) = body.operands(inst)[slot] else { continue };
-            let ty = registry.const_type(sampler);
-            if ty.kind() != Kind::Sampler || !matches!(registry.const_data(sampler), ConstData::Op { .. }) {
-                continue;
-            }
-            let rank = self.samplers.len() as u32;
-            let global = *self.samplers.entry(operand).or_insert_with(|| {
-                let name = registry.intern_str("sampler");
-                let data = resource(name, body[inst].loc, ty, Space::UniformConstant, LITERAL_SAMPLER_SET, None);
-                registry.globals.push(GlobalData { init: Some(sampler), implicit_binding: Some(rank), ..data })
-            });
-            let mut cursor = Cursor::before(body, registry, place_for_operand(body, inst, slot));
-            body.operands_mut(inst)[slot] = cursor.load(ty, registry.address_of(global).into(), 1);
+/// Gives the lowest free bindings of each set to the variables that have none, by rank.
+fn give_out_bindings(registry: &mut Registry) {
+    let number = |data: &GlobalData, kind| data.symbol.decoration(kind)?.operands.first()?.as_lit();
+    let mut taken = HashSet::new();
+    let mut waiting = Vec::new();
+    for (global, data) in registry.live_globals() {
+        let set = number(data, spv::Decoration::DescriptorSet).unwrap_or(0);
+        match number(data, spv::Decoration::Binding) {
+            Some(binding) => drop(taken.insert((set, binding))),
+            None => waiting.extend(data.implicit_binding.map(|rank| (set, rank, global))),
         }
     }
-
-    /// Gives the lowest free bindings of each set to the variables that have none, by rank.
-    fn give_out_bindings(mut self, registry: &mut Registry) {
-        let number = |data: &GlobalData, kind| data.symbol.decoration(kind)?.operands.first()?.as_lit();
-        let mut waiting = Vec::new();
-        for (global, data) in registry.live_globals() {
-            let set = number(data, spv::Decoration::DescriptorSet).unwrap_or(0);
-            match number(data, spv::Decoration::Binding) {
-                Some(binding) => drop(self.taken.insert((set, binding))),
-                None => waiting.extend(data.implicit_binding.map(|rank| (set, rank, global))),
-            }
-        }
-        waiting.sort_by_key(|&(set, rank, _)| (set, rank));
-        let mut free = HashMap::new();
-        for (set, _, global) in waiting {
-            let candidates = free.entry(set).or_insert(0..u32::MAX);
-            let binding = candidates.find(|&binding| !self.taken.contains(&(set, binding))).unwrap_or(u32::MAX);
-            let data = &mut registry.globals[global];
-            data.implicit_binding = None;
-            data.symbol.decorations.push(Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)]));
-        }
-        let is_bound = |data: &&mut GlobalData| number(data, spv::Decoration::Binding).is_some();
-        for data in registry.globals.values_mut().filter(is_bound) {
-            if number(data, spv::Decoration::DescriptorSet).is_none() {
-                data.symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(0)]));
-            }
+    waiting.sort_by_key(|&(set, rank, _)| (set, rank));
+    let mut free = HashMap::new();
+    for (set, _, global) in waiting {
+        let candidates = free.entry(set).or_insert(0..u32::MAX);
+        let binding = candidates.find(|&binding| !taken.contains(&(set, binding))).unwrap_or(u32::MAX);
+        let data = &mut registry.globals[global];
+        data.implicit_binding = None;
+        data.symbol.decorations.push(Decoration::new(spv::Decoration::Binding, &[Operand::Lit(binding)]));
+    }
+    let is_bound = |data: &&mut GlobalData| number(data, spv::Decoration::Binding).is_some();
+    for data in registry.globals.values_mut().filter(is_bound) {
+        if number(data, spv::Decoration::DescriptorSet).is_none() {
+            data.symbol.decorations.push(Decoration::new(spv::Decoration::DescriptorSet, &[Operand::Lit(0)]));
         }
     }
 }
@@ -223,9 +250,6 @@ fn expand_access(body: &mut Body, registry: &Registry, inst: Inst) {
     let opcode = body[inst].op;
     if opcode == op::G_NONUNIFORM {
         return body.replace(inst, body.operand(inst, 0));
-    }
-    if !matches!(opcode, op::G_COUNTER_STEP | op::G_ELEMENT_LOAD | op::G_ELEMENT_STORE) {
-        return;
     }
     let operands = body.resolved_operands(inst);
     let mut cursor = Cursor::before(body, registry, inst);

@@ -4,11 +4,10 @@
 //! kernel @k()    =>    kernel @k() with LocalSizeId(spec 0, spec 1, spec 2)
 //! ```
 
-use cranelift_entity::EntityRef;
 use hashbrown::HashSet;
 
 use crate::base::{Const, Error, Loc, Result};
-use crate::ir::{ConstData, ExecutionMode, Module, Operand, Registry, Settings, Type};
+use crate::ir::{ConstData, ExecutionMode, Module, Operand, Registry, Settings, Type, spec_ids};
 use crate::tables::grammar::spv::{self, ExecutionModel};
 
 /// The specialization constants before this one hold the size of the work-group.
@@ -19,11 +18,7 @@ pub(super) struct OwnSpecIds(HashSet<u32>);
 
 impl OwnSpecIds {
     pub fn new(registry: &Registry) -> OwnSpecIds {
-        let id_of = |index| match *registry.const_data(Const::new(index)) {
-            ConstData::Spec { id, .. } => Some(id),
-            _ => None,
-        };
-        OwnSpecIds((0..registry.const_count()).filter_map(id_of).collect())
+        OwnSpecIds(spec_ids(registry))
     }
 
     /// The constant by which the host gives the size of `what`.

@@ -23,11 +23,8 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
             has_kernels = true;
         }
     }
+    let used = used_globals(module);
     let registry = &mut module.registry;
-    let operands = module.bodies.values().flat_map(|body| body.all_insts().flat_map(|inst| body.operands(inst)));
-    let addresses =
-        operands.filter(|&&operand| registry.as_global(operand).is_some()).filter_map(|operand| operand.as_const());
-    let used = registry.globals_named_by(addresses.collect());
     let mut moved = EntitySet::new();
     for global in registry.globals.keys() {
         let data = &registry.globals[global];
@@ -54,6 +51,14 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn used_globals(module: &Module) -> EntitySet<Global> {
+    let registry = &module.registry;
+    let operands = module.bodies.values().flat_map(|body| body.all_insts().flat_map(|inst| body.operands(inst)));
+    let addresses =
+        operands.filter(|&&operand| registry.as_global(operand).is_some()).filter_map(|operand| operand.as_const());
+    registry.globals_named_by(addresses.collect())
+}
+
 fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
     let refuse =
         |why: &str| Err(Error::unsupported(data.symbol.loc, format!("`{}` {why}", registry.str(data.symbol.name))));
@@ -66,6 +71,7 @@ fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
             Ok(data.space)
         }
         Space::CrossWorkgroup | Space::UniformConstant if is_bound => Ok(Space::StorageBuffer),
+        Space::Function | Space::Private if is_bound && data.constant => Ok(Space::StorageBuffer),
         Space::Workgroup if has_contents => {
             refuse("has an initial value, which workgroup memory cannot have on Vulkan")
         }
@@ -75,7 +81,7 @@ fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
         }
         Space::Function | Space::Private | Space::UniformConstant => Ok(Space::Private),
         _ if data.constant => Ok(Space::Private),
-        _ => refuse("is a variable that all invocations share; on Vulkan it must be a buffer with a binding"),
+        _ => refuse("is a variable in an address space that Vulkan lacks"),
     }
 }
 

@@ -1,4 +1,5 @@
 //! Turns local variables into values, as LLVM's SROA does: each range of bytes that is accessed on its own becomes one.
+//! A variable stays in memory if it would need too many phis.
 //!
 //! ```text
 //! %v = G_ALLOCA {i32, f32}
@@ -9,8 +10,8 @@
 use cranelift_entity::SecondaryMap;
 
 use crate::base::{Inst, Result};
-use crate::ir::transform::addresses::{fixed_offset, path_to};
-use crate::ir::transform::{Access, promote_variables};
+use crate::ir::transform::addresses::{fixed_offset, is_reference, path_to};
+use crate::ir::transform::{Access, promote_variables, too_costly};
 use crate::ir::{Body, Cursor, Flags, Module, Operand, Operands, Registry, Settings, Type};
 use crate::tables::op;
 
@@ -63,6 +64,8 @@ fn promote_once(body: &mut Body, registry: &Registry) -> bool {
             sizes[range[0].variable as usize] = None;
         }
     }
+    slices.retain(|slice| sizes[slice.variable as usize].is_some());
+    costly_variables(body, registry, &slices).into_iter().for_each(|variable| sizes[variable as usize] = None);
     slices.retain(|slice| sizes[slice.variable as usize].is_some());
 
     let mut types = Vec::new();
@@ -157,6 +160,23 @@ impl Uses {
             _ => self.escape(operands),
         }
     }
+}
+
+/// The variables that would need too many phis. Pointers and handles gain the most by promotion, so they come first.
+fn costly_variables(body: &Body, registry: &Registry, slices: &[Slice]) -> Vec<u32> {
+    let mut ranges: Vec<&[Slice]> = ranges(slices).collect();
+    ranges.sort_by_key(|range| !is_reference(registry, range[0].ty));
+    let mut accesses = SecondaryMap::<Inst, [Option<Access>; 2]>::new();
+    for (number, range) in ranges.iter().enumerate() {
+        for slice in *range {
+            let is_load = body[slice.inst].op == op::G_LOAD;
+            // A store to a part keeps the rest.
+            let read = (is_load || slice.ty != range[0].ty).then_some(Access::Read(number));
+            accesses[slice.inst] = [read, (!is_load).then(|| Access::Write(number, body.operand(slice.inst, 1)))];
+        }
+    }
+    let costly = too_costly(body, ranges.len(), |inst| accesses[inst].into_iter().flatten());
+    costly.into_iter().map(|number| ranges[number][0].variable).collect()
 }
 
 /// The runs of sorted slices that start inside the first of the run.

@@ -15,9 +15,9 @@ use hashbrown::HashMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::repair::Repair;
 use crate::base::{Block, Loc};
 use crate::ir::analysis::{Cfg, Dominators, Graph, Loops, Node};
+use crate::ir::transform::Repair;
 use crate::ir::{Body, Cursor, Operand, Operands, Registry, Type};
 use crate::tables::op;
 

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! `annotations` takes the hints out of the body, and `irreducible` gives every cycle one header. `placement` nests the
-//! blocks, `layout` routes their edges into a `plan`, `rewire` carries that out, and `repair` restores SSA form.
+//! blocks, `layout` routes their edges into a `plan`, `rewire` carries that out, and [`Repair`] restores SSA form.
 //!
 //! This runs on legal code just before selection, so it makes only what is legal everywhere, and merge instructions.
 //! It may leave a merge block unreachable: no later pass may drop or reorder blocks.
@@ -18,17 +18,15 @@ mod labels;
 mod layout;
 mod placement;
 mod plan;
-mod repair;
 mod rewire;
 
 use self::annotations::Annotations;
 use self::layout::lay_out;
 use self::placement::FlowGraph;
-use self::repair::Repair;
 use crate::base::limits::CONTROL_FLOW_NESTING;
 use crate::base::{Error, Loc, Result};
 use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
-use crate::ir::transform::order_blocks;
+use crate::ir::transform::{Repair, order_blocks};
 use crate::ir::{Body, Context, Module, Settings};
 
 /// Structures every function, and consumes its convergence tokens and its loop and branch hints.

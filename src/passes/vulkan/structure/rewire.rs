@@ -3,9 +3,9 @@
 use super::annotations::Annotations;
 use super::labels::Label;
 use super::plan::{BlockId, EdgeLabel, Edges, Merge, Plan, PlannedBlock, Selector, Terminator};
-use super::repair::Repair;
 use crate::base::{Block, Inst, Loc};
 use crate::ir::analysis::{Cfg, Node};
+use crate::ir::transform::Repair;
 use crate::ir::{Body, Cursor, Operand, Operands, Registry, Type};
 use crate::tables::op;
 

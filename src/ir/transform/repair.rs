@@ -7,14 +7,11 @@ use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
+use super::ssa::{Access, PHI_INPUTS_EACH, Promotion};
 use crate::base::{Block, Inst};
 use crate::ir::analysis::{Cfg, Dominators, Node};
-use crate::ir::transform::{Access, Promotion};
 use crate::ir::{Body, Cursor, Operand, Registry, Space, Type};
 use crate::tables::op;
-
-/// How many phi inputs repair may make for each instruction and block.
-const PHI_INPUTS_EACH: usize = 8;
 
 /// The alignment of an access that has nothing to promise.
 const NO_ALIGNMENT: u32 = 0;
@@ -29,7 +26,7 @@ struct Variable {
 }
 
 #[derive(Default)]
-pub(super) struct Repair {
+pub(crate) struct Repair {
     variables: Vec<Variable>,
     types: Vec<Type>,
     /// The index of the variable that a `G_ALLOCA` is.
@@ -41,12 +38,12 @@ pub(super) struct Repair {
 }
 
 impl Repair {
-    pub(super) fn new(body: &Body) -> Repair {
+    pub(crate) fn new(body: &Body) -> Repair {
         Repair { original_blocks: body.block_count(), ..Repair::default() }
     }
 
     /// Says that paths have been joined and parted again, so that definitions may no longer dominate their uses.
-    pub(super) fn note_dispatch(&mut self) {
+    pub(crate) fn note_dispatch(&mut self) {
         self.has_dispatch = true;
     }
 
@@ -61,7 +58,7 @@ impl Repair {
     }
 
     /// Makes each phi of `block` a variable that its predecessors write, so that the edges between may change.
-    pub(super) fn demote_phis(&mut self, body: &mut Body, registry: &Registry, block: Block) {
+    pub(crate) fn demote_phis(&mut self, body: &mut Body, registry: &Registry, block: Block) {
         let phis: Vec<Inst> = body.phis(block).collect();
         for phi in phis {
             let pointer = self.new_variable(body, registry, phi, Some(block));
@@ -75,7 +72,7 @@ impl Repair {
         }
     }
 
-    pub(super) fn finish(mut self, body: &mut Body, registry: &Registry) {
+    pub(crate) fn finish(mut self, body: &mut Body, registry: &Registry) {
         if self.variables.is_empty() && !self.has_dispatch {
             return;
         }
@@ -222,6 +219,6 @@ impl UseRewriter<'_> {
 /// reads only descriptors, which never change.
 fn must_be_recomputed(body: &Body, inst: Inst) -> bool {
     let data = &body[inst];
-    let is_repeatable = !data.op.is_phi() && data.op != op::G_CALL;
+    let is_repeatable = data.op.is_removable() && !data.op.is_phi() && data.op != op::G_ALLOCA;
     is_repeatable && (data.ty.is_handle() || data.ty.is_pointer() && data.op != op::G_LOAD)
 }

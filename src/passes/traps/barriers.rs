@@ -1,0 +1,196 @@
+//! Keeps an invocation that has trapped in step with the barriers of its work-group.
+//!
+//! All invocations must reach the same barrier, and one that has trapped cannot know which the others will reach. So
+//! the kernel becomes a loop around its only barrier, and a label says where each invocation goes on:
+//!
+//! ```text
+//! a();                      label = 1;
+//! if (bad) trap;            loop {
+//! barrier;            =>      barrier;  if (no invocation has a label) return;
+//! b();                        switch (label) {
+//!                               1: a(); label = bad ? 0 : 2;
+//!                               2: b(); label = 0;
+//!                           } }
+//! ```
+
+use cranelift_entity::EntitySet;
+
+use crate::base::{Block, Error, Func, Inst, Loc, Result};
+use crate::ir::analysis::{Cfg, Node};
+use crate::ir::transform::{Repair, end_of_block, order_blocks};
+use crate::ir::{Body, Cursor, GlobalData, Linkage, Module, Operand, Operands, Registry, Space, Symbol, Type};
+use crate::passes::collectives::is_collective;
+use crate::tables::grammar::spv::{MemorySemantics, Scope};
+use crate::tables::op;
+
+/// The label of an invocation that has returned or trapped.
+const FINISHED: u32 = 0;
+
+fn is_barrier(body: &Body, inst: Inst) -> bool {
+    matches!(body[inst].op, op::G_BARRIER | op::OpControlBarrier)
+}
+
+/// Whether all invocations of a work-group must reach `inst`.
+pub(super) fn waits(body: &Body, registry: &Registry, inst: Inst) -> bool {
+    let is_wide = || registry.as_bits(body.operand(inst, 0)).is_none_or(|scope| scope <= Scope::Workgroup.into());
+    match body[inst].op {
+        op::OpGroupAsyncCopy
+        | op::OpGroupWaitEvents
+        | op::OpControlBarrierArriveINTEL
+        | op::OpControlBarrierWaitINTEL => is_wide(),
+        _ => is_barrier(body, inst) && is_wide() || is_collective(body, registry, inst),
+    }
+}
+
+/// `exits` are the blocks that return after a trap.
+pub(super) fn keep_in_step(module: &mut Module, func: Func, exits: impl Iterator<Item = Block>) -> Result<()> {
+    let registry = &mut module.registry;
+    let body = &mut module.bodies[func];
+    let barriers: Vec<Inst> = body.all_insts().filter(|&inst| waits(body, registry, inst)).collect();
+    if !can_miss_barrier(body, &barriers, exits) {
+        return Ok(());
+    }
+    if let Some(&other) = barriers.iter().find(|&&inst| !is_barrier(body, inst)) {
+        let message =
+            format!("an invocation that traps would not reach this {}, which the others wait at", body[other].op);
+        return Err(Error::unsupported(body[other].loc, message));
+    }
+    let loc = module.functions[func].symbol.loc;
+    let ty = registry.array(Type::I32, 3);
+    let symbol = Symbol::new(registry.intern_str("rounds"), Linkage::Internal, loc);
+    let data = GlobalData { init: Some(registry.undef(ty)), ..GlobalData::new(symbol, ty, Space::Workgroup) };
+    let rounds = registry.globals.push(data);
+    loop_around_barrier(body, registry, barriers, registry.address_of(rounds).into(), loc);
+    Ok(())
+}
+
+/// Whether some invocation can reach a barrier while another, which has passed the same ones, reaches an exit.
+fn can_miss_barrier(body: &Body, barriers: &[Inst], exits: impl Iterator<Item = Block>) -> bool {
+    let cfg = Cfg::new(body);
+    let backwards = |mut pending: Vec<Node>, stops: &[bool]| {
+        let mut reached = vec![false; cfg.len()];
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut reached[node], true) && !stops[node] {
+                pending.extend(cfg.predecessors(node));
+            }
+        }
+        reached
+    };
+    let with_barrier: Vec<Node> = barriers.iter().filter_map(|&inst| cfg.node(body.block_of(inst)?)).collect();
+    let mut has_barrier = vec![false; cfg.len()];
+    let reaches_barrier = backwards(with_barrier.clone(), &has_barrier);
+    with_barrier.into_iter().for_each(|node| has_barrier[node] = true);
+    let reaches_exit = backwards(exits.filter_map(|exit| cfg.node(exit)).collect(), &has_barrier);
+    cfg.edges().any(|(from, to)| reaches_exit[from] && reaches_barrier[to])
+}
+
+/// The scope and the semantics of a barrier that orders all that any of `barriers` does, and workgroup memory.
+fn strongest(body: &Body, registry: &Registry, barriers: &[Inst]) -> [Operand; 2] {
+    use MemorySemantics::{CrossWorkgroupMemory, ImageMemory, SequentiallyConsistent, UniformMemory, WorkgroupMemory};
+    let mut scope = Scope::Workgroup;
+    let mut semantics = SequentiallyConsistent | WorkgroupMemory;
+    for &barrier in barriers {
+        let known = |slot| registry.as_bits(body.operand(barrier, slot)).map(|bits| bits as u32);
+        scope = scope.min(known(1).filter(|&own| own <= Scope::Invocation).unwrap_or(Scope::Device));
+        let memories = UniformMemory | CrossWorkgroupMemory | ImageMemory;
+        semantics |= known(2).map_or(CrossWorkgroupMemory | ImageMemory, |own| own & memories);
+    }
+    [scope, semantics].map(|word| registry.u32(word).into())
+}
+
+/// Each invocation that has a label stores the number of the round before the barrier, in one of two words of `rounds`
+/// by turns; the others store to a third. So all see the same after it.
+fn loop_around_barrier(body: &mut Body, registry: &Registry, mut barriers: Vec<Inst>, rounds: Operand, loc: Loc) {
+    let Some(entry) = body.entry() else { return };
+    let [scope, semantics] = strongest(body, registry, &barriers);
+    prepare_to_leave_blocks(body, entry);
+    // The first round starts in the entry block, which therefore dominates the rest.
+    if barriers.first().is_none_or(|&first| body.block_of(first) != Some(entry)) {
+        let start = body.create(op::G_BARRIER, Type::VOID, &[], loc);
+        body.insert(start, entry, end_of_block(body, entry));
+        barriers.insert(0, start);
+    }
+    // Each of these stays at the end of its block until that gets a branch, with the label to go on at.
+    let finished = Operand::from(registry.u32(FINISHED));
+    let returns = body.all_insts().filter(|&inst| matches!(body[inst].op, op::G_RET | op::OpReturn));
+    let mut ends: Vec<_> = returns.map(|inst| (finished, inst)).collect();
+    let mut cases = Vec::new();
+    for (label, &barrier) in barriers.iter().enumerate().rev() {
+        let Some((block, next)) = body.block_of(barrier).zip(body.next_inst(barrier)) else { continue };
+        let label = Operand::from(registry.u32(label as u32 + 1));
+        cases.push([label, body.split_block(block, next).into()]);
+        ends.push((label, barrier));
+    }
+    let mut arrivals: Vec<_> = ends.iter().filter_map(|&(label, inst)| Some((label, body.block_of(inst)?))).collect();
+    ends.into_iter().for_each(|(_, inst)| body.remove(inst));
+    let Some((first_label, _)) = arrivals.pop() else { return };
+
+    let mut repair = Repair::new(body);
+    let [header, dispatch, latch, exit] = [(); 4].map(|()| body.create_block());
+    [header, dispatch, latch, exit].into_iter().for_each(|block| body.append_block(block));
+    let mut cursor = Cursor::at_end(body, registry, entry, loc);
+    let publish = |cursor: &mut Cursor, slot: Operand, round: Operand| {
+        let operands = [cursor.gep(rounds, Type::I32, slot), cursor.u32(Scope::Workgroup), cursor.u32(0), round];
+        cursor.insert(op::G_ATOMIC_STORE, Type::VOID, &operands);
+    };
+    let [zero, one, two] = [0, 1, 2].map(|number| cursor.u32(number));
+    // Whatever was left there must not pass for round 1.
+    publish(&mut cursor, one, zero);
+    cursor.insert(op::G_BR, Type::VOID, &[header.into()]);
+
+    cursor.move_to(header, None);
+    let [label, round] = [(); 2].map(|()| cursor.insert(op::G_PHI, Type::I32, &[]));
+    let slot = cursor.op_imm(op::G_AND, round.into(), 1);
+    let is_finished = cursor.op(op::G_ICMP_EQ, &[label.into(), finished]);
+    let own_slot = cursor.build(op::G_SELECT, Type::I32, &[is_finished, two, slot]);
+    publish(&mut cursor, own_slot, round.into());
+    cursor.insert(op::G_BARRIER, Type::VOID, &[cursor.u32(Scope::Workgroup), scope, semantics]);
+    let address = cursor.gep(rounds, Type::I32, slot);
+    let latest = cursor.load(Type::I32, address, 4);
+    let goes_on = cursor.op(op::G_ICMP_EQ, &[latest, round.into()]);
+    cursor.insert(op::G_BRCOND, Type::VOID, &[goes_on, dispatch.into(), exit.into()]);
+
+    cursor.move_to(dispatch, None);
+    cases.push([label.into(), latch.into()]);
+    cursor.insert(op::G_SWITCH, Type::VOID, &cases.into_iter().rev().flatten().collect::<Operands>());
+    let mut inputs = Operands::from_slice(&[finished, dispatch.into()]);
+    for (label, block) in arrivals {
+        cursor.move_to(block, None);
+        cursor.insert(op::G_BR, Type::VOID, &[latch.into()]);
+        inputs.extend([label, block.into()]);
+    }
+
+    cursor.move_to(latch, None);
+    let next_label = cursor.insert(op::G_PHI, Type::I32, &inputs).into();
+    let next_round = cursor.op_imm(op::G_ADD, round.into(), 1);
+    cursor.insert(op::G_BR, Type::VOID, &[header.into()]);
+    cursor.move_to(exit, None);
+    cursor.insert(op::G_RET, Type::VOID, &[]);
+    body.set_operands(label, &[first_label, entry.into(), next_label, latch.into()]);
+    body.set_operands(round, &[zero, entry.into(), next_round, latch.into()]);
+
+    repair.note_dispatch();
+    repair.finish(body, registry);
+    order_blocks(body);
+}
+
+/// Drops what relies on the old nesting of blocks, and moves the variables to where they still dominate their uses.
+fn prepare_to_leave_blocks(body: &mut Body, entry: Block) {
+    let mut late = EntitySet::new();
+    late.extend(
+        body.all_insts().skip_while(|&inst| body[inst].op == op::G_ALLOCA && body.block_of(inst) == Some(entry)),
+    );
+    for inst in late.iter() {
+        match body[inst].op {
+            op::G_CONVERGED | op::G_CONVERGENCE_ENTRY | op::G_CONVERGENCE_ANCHOR | op::G_CONVERGENCE_LOOP => {
+                body.remove(inst)
+            }
+            op::G_LIFETIME_START | op::G_LIFETIME_END => body.remove(inst),
+            op::G_ALLOCA if body.operands(inst).iter().all(|operand| operand.as_reg().is_none()) => {
+                body.remove(inst);
+                body.prepend(inst);
+            }
+            _ => {}
+        }
+    }
+}
