@@ -21,6 +21,8 @@ pub struct Compiler {
     options: Options,
     env: Option<Env>,
     extensions: Extensions,
+    /// The bytes that a real device has, in the place of the environment's.
+    push_constants: Option<u32>,
     pub(crate) rules: Rules,
     pub(crate) passes: Vec<UserPass>,
 }
@@ -39,7 +41,7 @@ impl Compiler {
         let mut extensions = Extensions::default();
         options.extensions.iter().try_for_each(|list| extensions.apply(list)).map_err(as_usage)?;
         options.triple.as_deref().map(target::pointer_bits).transpose().map_err(as_usage)?;
-        Ok(Compiler { options, env, extensions, rules: Rules::default(), passes: Vec::new() })
+        Ok(Compiler { options, env, extensions, push_constants: None, rules: Rules::default(), passes: Vec::new() })
     }
 
     /// Adds the rules of a TableGen file. They are tried first, and replace any of the same name.
@@ -154,9 +156,13 @@ impl Compiler {
 
     /// This compiler, for a device of `env` whose host is the runtime.
     #[cfg(feature = "runtime")]
-    pub(crate) fn for_runtime(&self, module: &Module, env: Env, _push_constants: Option<u32>) -> Compiler {
+    pub(crate) fn for_runtime(&self, module: &Module, env: Env, push_constants: Option<u32>) -> Compiler {
+        // Drivers take seconds to load a private table of a few thousand entries.
+        const TABLE_BYTES: u64 = 1024;
         let begun = module.mir.env.filter(|_| !module.mir.is_as_read());
-        Compiler { env: self.env.or(begun).or(Some(env)), ..self.clone() }
+        let table_limit = self.options.table_limit.unwrap_or(TABLE_BYTES);
+        let options = self.options.clone().report_traps(true).global_offset(true).table_limit(table_limit);
+        Compiler { env: self.env.or(begun).or(Some(env)), options, push_constants, ..self.clone() }
     }
 
     pub(super) fn driver(&self, module: &Module) -> Result<Driver<'_>> {
@@ -167,7 +173,8 @@ impl Compiler {
 
     fn device(&self, module: &ir::Module) -> Result<Device> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
-        let device = Device::new(triple, self.env.or(module.env), &self.extensions)?;
+        let mut device = Device::new(triple, self.env.or(module.env), &self.extensions)?;
+        self.push_constants.inspect(|&bytes| device.set_push_constant_bytes(bytes));
         let bits = module.registry.pointer_bits();
         let env = device.env();
         let conflict = match module.env {

@@ -24,6 +24,8 @@ pub enum ErrorKind {
     Internal,
     /// There is no driver, or it has failed, or its device is lost.
     Driver,
+    /// A kernel has trapped on a device.
+    Trap,
 }
 
 /// Where in a file an [`Error`] points.
@@ -34,7 +36,7 @@ pub struct Place {
     pub file: String,
     /// Counted from 1; 0 in a binary file.
     pub line: u32,
-    /// In characters, counted from 1; 0 in a binary file.
+    /// In characters, counted from 1; 0 in a binary file, and for a trap.
     pub column: u32,
     /// The text of the line, where the input is text.
     pub source_line: Option<String>,
@@ -63,8 +65,9 @@ fn line_around(text: &[u8], offset: usize) -> Range<usize> {
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            0 => write!(f, "{}", self.file),
+        match (self.line, self.column) {
+            (0, _) => write!(f, "{}", self.file),
+            (line, 0) => write!(f, "{}:{line}", self.file),
             _ => write!(f, "{}:{}:{}", self.file, self.line, self.column),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use spvisel::runtime::{self, Api, Buffer, Device, DeviceType, Grid, Image, Local, Null, Value};
-use spvisel::{Compiler, Module};
+use spvisel::{Compiler, Error, ErrorKind, Module};
 
 use super::arguments::Argument;
 use super::failure::say;
@@ -62,14 +62,17 @@ impl OnDevice {
     }
 }
 
-/// Leaves the results in the arguments.
-pub fn launch(device: &Device, compiler: &Compiler, module: Module, args: &mut Args) -> Result<(), Failure> {
+/// Leaves the results in the arguments, and gives the trap if there was one.
+pub fn launch(device: &Device, compiler: &Compiler, module: Module, args: &mut Args) -> spvisel::Result<Option<Error>> {
     let program = device.compile_with(compiler, module)?;
     let grid = grid(args, program.kernel(&args.entry)?.workgroup_size);
     let placed: Vec<_> = args.arguments.iter().map(|it| OnDevice::new(device, it)).collect::<Result<_, _>>()?;
     let arguments: Vec<_> = placed.iter().map(OnDevice::argument).collect();
     // SAFETY: to run the user's kernel in this process is what the command is for.
-    unsafe { program.launch(&args.entry, grid, &arguments)? };
+    let trap = match unsafe { program.launch(&args.entry, grid, &arguments) } {
+        Err(error) if error.kind() != ErrorKind::Trap => return Err(error),
+        outcome => outcome.err(),
+    };
     for (argument, placed) in args.arguments.iter_mut().zip(&placed) {
         match (argument.memory(), placed) {
             (Some(memory), OnDevice::Buffer(buffer)) => memory.bytes = buffer.read()?,
@@ -77,7 +80,7 @@ pub fn launch(device: &Device, compiler: &Compiler, module: Module, args: &mut A
             _ => {}
         }
     }
-    Ok(())
+    Ok(trap)
 }
 
 /// With the interpreter's defaults.

@@ -80,6 +80,7 @@ fn diagnostic<'a>(message: &'a str, place: Option<&'a Place>) -> Group<'a> {
             )
         }
         None if line == 0 => group.element(Origin::path(&place.file)),
+        None if column == 0 => group.element(Origin::path(&place.file).line(line)),
         None => group.element(Origin::path(&place.file).line(line).char_column(column)),
     }
 }

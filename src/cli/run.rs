@@ -60,9 +60,9 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
     args.arguments.iter_mut().try_for_each(Argument::read_file)?;
     let compiler = args.options.compiler()?;
     let module = compiler.read(&files::name(&args.input), files::read(&args.input)?)?;
-    let poison = match &args.device {
-        Some(id) => devices::launch(&Device::open(id)?, &compiler, module, &mut args).map(|()| Vec::new())?,
-        None => interpret(&compiler, module, &mut args)?,
+    let (poison, trap) = match &args.device {
+        Some(id) => (Vec::new(), devices::launch(&Device::open(id)?, &compiler, module, &mut args)?),
+        None => (interpret(&compiler, module, &mut args)?, None),
     };
 
     let mut text = String::new();
@@ -82,15 +82,16 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
         }
         text += &format!("argument {index}: {}\n", numbers.join(" "));
     }
-    let spoiled = poison.iter().find(|run| !run.is_undefined);
-    if spoiled.is_none() {
+    let spoiled = poison.iter().find(|run| !run.is_undefined).map(|run| Failure::input(describe(run, "poison")));
+    let failure = trap.map(Failure::from).or(spoiled);
+    if failure.is_none() {
         files::write_all(&saved)?;
     }
     files::write(Path::new(files::STANDARD), text.as_bytes())?;
     if let Some(run) = poison.iter().find(|run| run.is_undefined) {
         say(&format!("warning: {}\n", describe(run, "an undefined value")));
     }
-    spoiled.map_or(Ok(()), |run| Err(Failure::input(describe(run, "poison"))))
+    failure.map_or(Ok(()), Err)
 }
 
 fn interpret(compiler: &Compiler, mut module: Module, args: &mut Args) -> Result<Vec<Poison>, Failure> {

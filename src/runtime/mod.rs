@@ -27,8 +27,10 @@ mod buffer;
 mod device;
 mod driver;
 mod grid;
+mod host;
 mod image;
 mod opencl;
+mod printf;
 mod program;
 mod vulkan;
 

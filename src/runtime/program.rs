@@ -1,9 +1,13 @@
 //! Modules on a device, and their launches.
 
+use std::fmt;
+use std::io::Write;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::device::Handle;
 use super::driver::{Dispatch, Object, lacks};
+use super::host::Host;
 use super::{Api, Argument, Device, Grid, argument};
 use crate::api::{Compiler, Options};
 use crate::base::{Error, Loc, Result};
@@ -11,11 +15,18 @@ use crate::emit::reflect::{EntryPoint, Reflection};
 use crate::front::Module;
 use crate::target::Env;
 
-/// A module on a device. It keeps what the driver has made of each kernel, so only a first launch compiles.
-#[derive(Debug)]
+/// A module on a device. It keeps what the driver has made of each kernel, so only a first launch compiles,
+/// and it holds the module's program-scope variables.
 pub struct Program {
     handle: Handle,
     reflection: Reflection,
+    host: Host,
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("handle", &self.handle).finish_non_exhaustive()
+    }
 }
 
 impl Device {
@@ -47,6 +58,9 @@ impl Device {
     /// `words` and `reflection` come from one [`Output`](crate::Output), unchanged. Drivers do not check a module, and
     /// may do anything with an invalid one.
     pub unsafe fn load(&self, words: &[u32], reflection: Reflection) -> Result<Program> {
+        if reflection.target_env.is_empty() {
+            return Err(Error::usage("this reflection says too little to launch from; compile the module again"));
+        }
         let env: Env = reflection.target_env.parse()?;
         if env.is_vulkan() != (self.info().api == Api::Vulkan) {
             return Err(Error::usage(format!("the module is compiled for {env}, which {} is not", self.info().id())));
@@ -55,7 +69,8 @@ impl Device {
         }
         // SAFETY: the caller vouches for the module, and it is for this API.
         let number = unsafe { self.driver().load(words, &reflection)? };
-        Ok(Program { handle: self.adopt(Object::Program, number), reflection })
+        let handle = self.adopt(Object::Program, number);
+        Ok(Program { handle, host: Host::new(self, &reflection)?, reflection })
     }
 }
 
@@ -65,13 +80,28 @@ impl Program {
         &self.reflection
     }
 
+    /// Sends what kernels print on Vulkan to `output`, and not to standard output. An OpenCL driver prints by itself.
+    pub fn set_output(&mut self, output: impl Write + Send + 'static) {
+        self.host.output = Mutex::new(Box::new(output));
+    }
+
+    /// Makes room on Vulkan for this many bytes of `printf` in one launch, instead of 1 MiB. A call takes 4 bytes, and
+    /// 4 or 8 for each number or string.
+    ///
+    /// # Errors
+    /// If the device has no room for it.
+    pub fn set_printf_capacity(&mut self, bytes: usize) -> Result<()> {
+        self.host.set_printf_capacity(bytes)
+    }
+
     /// Runs the kernel or the compute shader `name`, and waits for it. The name may be empty if there is only one.
     ///
     /// # Errors
     /// Before anything runs: [`Usage`](crate::ErrorKind::Usage) if the grid or the arguments do not fit the kernel,
     /// [`Limit`](crate::ErrorKind::Limit) past a limit of the device, and
     /// [`Unsupported`](crate::ErrorKind::Unsupported) for what it lacks. [`Driver`](crate::ErrorKind::Driver) if the
-    /// driver fails or the device is lost.
+    /// driver fails or the device is lost. [`Trap`](crate::ErrorKind::Trap) if an invocation traps, with the line of the
+    /// first that did; the others have run to their end.
     ///
     /// # Safety
     /// With this grid and these arguments the kernel has no undefined behaviour. Above all it stays within its buffers
@@ -98,13 +128,21 @@ impl Program {
         let device = &self.handle.device;
         let (index, entry) = self.find(name)?;
         let range = grid.for_entry(entry)?;
-        let arguments = argument::place(device, entry, arguments)?;
+        let mut arguments = argument::place(device, entry, arguments)?;
+        self.host.arguments(&self.reflection, entry, &mut arguments);
+        if range.offset != [0; 3] && device.info().api == Api::Vulkan && !self.reflection.global_offset {
+            return Err(Error::usage("on Vulkan an offset needs a kernel that was compiled with `--global-offset`"));
+        }
         if range.global.contains(&0) {
             return Ok(Duration::ZERO);
         }
         let dispatch = Dispatch { program: self.handle.number, index, entry, arguments: &arguments, range, is_timed };
+        let mut driver = device.driver();
         // SAFETY: the caller vouches for the kernel.
-        unsafe { device.driver().launch(&dispatch) }
+        let time = unsafe { driver.launch(&dispatch)? };
+        let report = self.host.collect(&mut **driver, entry)?;
+        drop(driver);
+        self.host.deliver(&report, &self.reflection, entry).map(|()| time)
     }
 
     /// The entry point that a launch of `name` runs.

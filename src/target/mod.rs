@@ -75,6 +75,7 @@ pub fn comes_with(needs: &Availability, capability: Capability) -> bool {
 pub struct Device {
     env: Env,
     pointer_bits: u32,
+    limits: Limits,
     free: Features,
     preferred: Features,
     utmost: Features,
@@ -98,6 +99,7 @@ impl Device {
             legal_types: legal.map(|row| row.types).collect(),
             env,
             pointer_bits: triple.pointer_bits,
+            limits: env.data().limits,
             free: Features::new(env, fixed.unwrap_or(Version::V1_0), named),
             preferred,
             utmost: Features::new(env, fixed.unwrap_or(newest), named.union(&unnamed)),
@@ -134,7 +136,11 @@ impl Device {
     }
 
     pub fn limits(&self) -> Limits {
-        self.env.data().limits
+        self.limits
+    }
+
+    pub fn set_push_constant_bytes(&mut self, bytes: u32) {
+        self.limits.push_constant_bytes = bytes;
     }
 
     /// The numbers that it computes with. A vector is legal if its element and its shape are.

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use spvisel::reflect::Reflection;
-use spvisel::runtime::{Grid, Local};
+use spvisel::runtime::{Device, Grid, Local};
 use spvisel::{Compiler, Options};
 
 use super::{BOTH, Driver, SAXPY, build, on, read};
@@ -173,5 +173,19 @@ fn ten_thousand_launches_leak_no_memory() {
         assert_eq!(ys.read().unwrap(), [11_000.0; 64]);
         // The least that the allocator gives is 32 bytes, which would make 312 kB.
         assert!(after[0] - before[0] < 200 && after[1] - before[1] < 200, "from {before:?} kB to {after:?} kB");
+    });
+}
+
+#[test]
+#[ignore = "needs drivers and the validation layer"]
+fn both_apis_serve_one_process() {
+    on(&[Driver::Lavapipe], |vulkan| {
+        let mut numbers = vec![1.0f32, 2.0];
+        for device in [vulkan, &Device::open("opencl").unwrap(), vulkan] {
+            let ys = device.buffer(&numbers).unwrap();
+            unsafe { device.compile(read(SAXPY)).unwrap().launch("saxpy", 2, &[&1.0f32, &ys, &ys]) }.unwrap();
+            numbers = ys.read().unwrap();
+        }
+        assert_eq!(numbers, [8.0, 16.0]);
     });
 }

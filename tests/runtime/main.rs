@@ -5,6 +5,7 @@
 
 mod command;
 mod images;
+mod kernels;
 mod launches;
 mod mistakes;
 #[path = "../support/mod.rs"]
@@ -28,6 +29,8 @@ enum Driver {
     BareLavapipe,
     /// It has only 32-bit types, and 128 bytes of push constants.
     SwiftShader,
+    /// Lavapipe behind `losing_loader.c`.
+    Losing,
 }
 
 const BOTH: &[Driver] = &[Driver::Pocl, Driver::Lavapipe];
@@ -44,6 +47,17 @@ impl Driver {
         let is_validated = matches!(self, Driver::Lavapipe | Driver::SwiftShader);
         if self == Driver::SwiftShader {
             command.env("VK_ICD_FILENAMES", oracles.join("swiftshader/vk_swiftshader_icd.json"));
+        }
+        let scratch = tempfile::tempdir().unwrap();
+        if self == Driver::Losing {
+            let clang = || Command::new("clang-22");
+            let loader =
+                String::from_utf8(support::filter(clang().arg("-print-file-name=libvulkan.so.1"), b"").unwrap())
+                    .unwrap();
+            let flags =
+                ["-shared", "-fPIC", &format!("-DLOADER={:?}", loader.trim()), "-x", "c", "-", "-o", "libvulkan.so.1"];
+            support::filter(clang().args(flags).current_dir(&scratch), include_bytes!("losing_loader.c")).unwrap();
+            command.env("LD_LIBRARY_PATH", scratch.path());
         }
         if is_validated {
             command.env("VK_LAYER_PATH", oracles.join("layers/share/vulkan/explicit_layer.d"));

@@ -130,3 +130,20 @@ fn a_feature_that_the_device_lacks_is_named() {
         assert_eq!(number.read().unwrap(), [21]);
     });
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs clang-22 and a Vulkan driver"]
+fn a_lost_device_fails_every_call_and_can_be_opened_again() {
+    on(&[Driver::Losing], |device| {
+        let double = |device: &Device, times| {
+            let program = device.compile(read(SAXPY))?;
+            let ys = device.buffer(&[1.0f32])?;
+            (0..times).try_for_each(|_| unsafe { program.launch("saxpy", 1, &[&1.0f32, &ys, &ys]) })?;
+            ys.read()
+        };
+        refused(double(device, 2), ErrorKind::Driver, "the device is lost");
+        refused(device.zeros::<u8>(1), ErrorKind::Driver, "the device is lost");
+        assert_eq!(double(&Device::open("vulkan").unwrap(), 2).unwrap(), [4.0]);
+    });
+}

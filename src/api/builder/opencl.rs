@@ -1,7 +1,7 @@
 //! OpenCL's builtin functions, and where an invocation is in the grid.
 
 use super::{Builder, Type, Value, escape, misuse};
-use crate::base::Result;
+use crate::base::{Func, Result};
 use crate::ir::{self, Kind, Registry};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{BuiltIn, ExecutionModel};
@@ -80,6 +80,56 @@ impl Builder {
         self.attempt(|b| b.call_builtin(name, b.own_type(result)?, arguments, false))
     }
 
+    /// Prints as OpenCL C's `printf` does, on either API. `%s` takes a [`Builder::string`].
+    ///
+    /// As in C, a narrow integer is passed as an `I32`; it counts as signed.
+    #[track_caller]
+    pub fn printf(&mut self, format: &str, arguments: &[Value]) {
+        self.attempt(|b| {
+            let mut all = vec![b.add_string(format)?];
+            for &argument in arguments {
+                let ty = b.own_type(argument.ty())?;
+                let widening = match ty.kind() {
+                    _ if ty.is_vector() || ty.bits() >= 32 => None,
+                    Kind::Int => Some((if ty == ir::Type::BOOL { op::G_ZEXT } else { op::G_SEXT }, ir::Type::I32)),
+                    Kind::Float => Some((op::G_FPEXT, ir::Type::F32)),
+                    _ => None,
+                };
+                all.push(
+                    widening.map_or(Ok(argument), |(op, wide)| b.emit_value(op, wide, &[b.own_value(argument)?]))?,
+                );
+            }
+            let func = b.declare_builtin("printf".to_owned(), vec![all[0].inner_type()], ir::Type::I32)?;
+            b.module.functions[func].variadic = true;
+            b.emit_call(op::G_CALL, ir::Type::I32, func.into(), &all).map(drop)
+        });
+    }
+
+    /// The address of a constant that holds `text` and a final zero.
+    #[track_caller]
+    pub fn string(&mut self, text: &str) -> Value {
+        self.attempt(|b| b.add_string(text))
+    }
+
+    fn add_string(&mut self, text: &str) -> Result<Value> {
+        if text.contains('\0') {
+            return Err(misuse("a string cannot hold a zero byte, which would end it"));
+        }
+        let registry = &self.module.registry;
+        let bytes: Vec<_> = text.bytes().chain([0]).map(|byte| registry.bits(ir::Type::I8, byte.into())).collect();
+        let ty = registry.intern_type(ir::TypeData::Array {
+            element: ir::Type::I8,
+            length: Some(bytes.len() as u64),
+            stride: None,
+        });
+        let contents = registry.composite(ty, &bytes);
+        self.add_global("string", self.public_value(contents.into()).ty(), ir::Space::UniformConstant, |_, data| {
+            data.init = Some(contents);
+            data.constant = true;
+            Ok(())
+        })
+    }
+
     fn coordinate(&mut self, builtin: u32, opencl: &str, axis: u32) -> Result<Value> {
         if axis > 2 {
             return Err(misuse(format!("the axes are 0, 1 and 2, not {axis}")));
@@ -99,19 +149,23 @@ impl Builder {
     }
 
     fn call_builtin(&mut self, name: &str, result: ir::Type, arguments: &[Value], is_signed: bool) -> Result<Value> {
-        if self.module.stage > crate::ir::Stage::Read {
-            return Err(misuse("builtin functions are gone after `prepare`, so a later pass cannot call one"));
-        }
         let params = arguments.iter().map(|argument| self.own_type(argument.ty())).collect::<Result<Vec<_>>>()?;
         let mut mangled = format!("_Z{}{name}{}", name.len(), if params.is_empty() { "v" } else { "" });
         params.iter().for_each(|&ty| mangle(&mut mangled, &self.module.registry, ty, is_signed));
-        let key = (mangled, params, result);
-        let func = self.builtins.get(&key).copied().unwrap_or_else(|| {
+        let func = self.declare_builtin(mangled, params, result)?;
+        self.emit_call(op::G_CALL, result, func.into(), arguments)
+    }
+
+    fn declare_builtin(&mut self, name: String, params: Vec<ir::Type>, result: ir::Type) -> Result<Func> {
+        if self.module.stage > crate::ir::Stage::Read {
+            return Err(misuse("builtin functions are gone after `prepare`, so a later pass cannot call one"));
+        }
+        let key = (name, params, result);
+        Ok(self.builtins.get(&key).copied().unwrap_or_else(|| {
             // Being internal, it cannot turn into an import if it is no builtin.
             let func = self.add_function(&key.0, &key.1, result);
             self.builtins.insert(key, func);
             func
-        });
-        self.emit_call(op::G_CALL, result, func.into(), arguments)
+        }))
     }
 }

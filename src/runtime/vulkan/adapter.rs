@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::features::{EXTENSIONS_ALONE, Features};
+use super::properties::{Properties, Subgroups};
 use super::{Enabled, Vulkan, refused};
 use crate::base::{Error, Loc, Result};
 use crate::emit::reflect::Reflection;
@@ -20,6 +21,8 @@ const NO_DRIVER: &str = "found no driver for Vulkan 1.1 or later. Install your G
 
 /// The minor version of Vulkan that the instance asks for, which bounds what it uses of a device.
 const NEWEST: u32 = 4;
+
+const SIZE_CONTROL: &str = "subgroupSizeControl";
 
 pub(super) struct Instance {
     pub raw: ash::Instance,
@@ -101,8 +104,9 @@ pub(super) struct Adapter {
     pub timestamp_bits: u32,
     pub limits: vk::PhysicalDeviceLimits,
     pub max_allocation: u64,
+    pub subgroups: Subgroups,
     pub extensions: BTreeSet<String>,
-    features: Vec<(String, bool)>,
+    features: BTreeSet<String>,
 }
 
 impl Adapter {
@@ -116,58 +120,67 @@ impl Adapter {
         let extensions = unsafe { instance.raw.enumerate_device_extension_properties(physical) }.map_err(refused)?;
         let extensions: BTreeSet<_> = names(&extensions).map(|name| name.to_string_lossy().into_owned()).collect();
         let mut features = Features::default();
-        let mut allocations = vk::PhysicalDeviceMaintenance3Properties::default();
-        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut allocations);
+        let mut properties = Properties::default();
+        let limits;
         // SAFETY: both chains hold only structures that the device knows.
-        let base = unsafe {
-            instance.raw.get_physical_device_properties2(physical, &mut properties);
-            let mut chain = features.chain(|source, _| source.is_in(minor) || extensions.contains(source.extension));
+        features.base = unsafe {
+            let mut chain = properties.chain(minor, &extensions);
+            instance.raw.get_physical_device_properties2(physical, &mut chain);
+            limits = chain.properties.limits;
+            let mut chain = features.chain(|source, _| {
+                source.serves(minor) && (source.is_in(minor) || extensions.contains(source.extension))
+            });
             instance.raw.get_physical_device_features2(physical, &mut chain);
             chain.features
         };
-        features.base = base;
+        let features: BTreeSet<_> =
+            features.flags().filter(|flag| *flag.value == vk::TRUE).map(|flag| flag.name()).collect();
         Ok(Adapter {
             instance,
             physical,
             minor,
             family,
             timestamp_bits: queues.timestamp_valid_bits,
-            limits: properties.properties.limits,
-            max_allocation: allocations.max_memory_allocation_size,
+            limits,
+            subgroups: properties.subgroups(features.contains(SIZE_CONTROL)),
+            max_allocation: properties.allocations.max_memory_allocation_size,
             extensions,
-            features: features.flags().map(|flag| (flag.name(), *flag.value == vk::TRUE)).collect(),
+            features,
         })
     }
 
-    /// What must be enabled for a module.
+    /// What must be enabled for a module, if the device has all that it needs.
     pub fn needs_of(&self, reflection: &Reflection) -> Result<Enabled> {
         let mut needs = Enabled::default();
         for entry in &reflection.entry_points {
             needs.features.extend(entry.features.iter().cloned());
             needs.extensions.extend(entry.extensions.iter().cloned());
         }
-        Ok(needs)
+        // A launch checks the size, since a device may have it with no way to ask, or have it for only some kernels.
+        needs.features.remove(SIZE_CONTROL);
+        needs.extensions.remove("VK_EXT_subgroup_size_control");
+        if self.subgroups.can_be_required && reflection.entry_points.iter().any(|entry| entry.subgroup_size.is_some()) {
+            needs.features.insert(SIZE_CONTROL.to_owned());
+        }
+        self.check_offers(&needs).map(|()| needs)
     }
 
     pub fn check_offers(&self, wanted: &Enabled) -> Result<()> {
-        let mut missing: Vec<_> = wanted.extensions.difference(&self.extensions).map(String::as_str).collect();
-        for name in &wanted.features {
-            let Some((_, is_offered)) = self.features.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
-                return Err(Error::unsupported(Loc::UNKNOWN, format!("the runtime cannot enable {name}")));
-            };
-            missing.extend((!is_offered).then_some(name.as_str()));
+        let features = wanted.features.difference(&self.features);
+        if let Some(name) = features.clone().find(|&name| Features::default().flags().all(|flag| flag.name() != *name))
+        {
+            return Err(Error::unsupported(Loc::UNKNOWN, format!("the runtime cannot enable {name}")));
         }
+        let others = wanted.extensions.difference(&self.extensions);
+        let missing: Vec<_> = features.chain(others).map(String::as_str).collect();
         if missing.is_empty() { Ok(()) } else { Err(lacks(missing.join(", "))) }
     }
 
-    /// Adds all that a later program could ask for and get.
-    pub fn add_all_offered(&self, wanted: &mut Enabled) {
-        wanted
-            .features
-            .extend(self.features.iter().filter(|(_, is_offered)| *is_offered).map(|(name, _)| name.clone()));
-        let known = Features::default().flags().map(|flag| flag.source.extension).collect::<Vec<_>>();
+    /// All that a program could ask for and get.
+    pub fn all_offered(&self) -> Enabled {
+        let known: Vec<_> = Features::default().flags().map(|flag| flag.source.extension).collect();
         let offered = known.into_iter().chain(EXTENSIONS_ALONE).filter(|&name| self.extensions.contains(name));
-        wanted.extensions.extend(offered.map(String::from));
+        Enabled { features: self.features.clone(), extensions: offered.map(String::from).collect() }
     }
 
     pub fn format(&self, format: vk::Format) -> vk::FormatProperties {

@@ -3,7 +3,8 @@
 use ash::vk;
 
 /// The extensions for compute shaders that have no feature.
-pub(super) const EXTENSIONS_ALONE: [&str; 7] = [
+pub(super) const EXTENSIONS_ALONE: [&str; 8] = [
+    "VK_KHR_spirv_1_4",
     "VK_KHR_shader_float_controls",
     "VK_KHR_shader_non_semantic_info",
     "VK_EXT_shader_subgroup_ballot",
@@ -25,6 +26,11 @@ impl Source {
     pub fn is_in(self, minor: u32) -> bool {
         self.core_since.is_some_and(|since| since <= minor)
     }
+
+    /// Vulkan 1.2 has a feature that only its own structure holds, and that excludes those of its extensions.
+    pub fn serves(self, minor: u32) -> bool {
+        self.core_since != Some(2) || self.extension.is_empty() == (minor >= 2)
+    }
 }
 
 pub(super) struct Flag<'a> {
@@ -34,10 +40,16 @@ pub(super) struct Flag<'a> {
 }
 
 impl Flag<'_> {
-    /// As a reflection has it, but for the case of its letters.
+    /// As a reflection has it.
     pub fn name(&self) -> String {
-        self.field.replace('_', "")
+        camel_case(self.field)
     }
+}
+
+pub(super) fn camel_case(field: &str) -> String {
+    let mut words = field.split('_');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..])
 }
 
 macro_rules! structures {
@@ -86,6 +98,12 @@ structures! {
     PhysicalDevice16BitStorageFeatures "" Some(1) =>
         [storage_buffer16_bit_access uniform_and_storage_buffer16_bit_access storage_push_constant16]
     PhysicalDeviceVariablePointersFeatures "" Some(1) => [variable_pointers_storage_buffer variable_pointers]
+    PhysicalDeviceVulkan12Features "" Some(2) => [
+        storage_buffer8_bit_access uniform_and_storage_buffer8_bit_access storage_push_constant8 buffer_device_address
+        scalar_block_layout shader_buffer_int64_atomics shader_shared_int64_atomics shader_float16 shader_int8
+        shader_subgroup_extended_types uniform_buffer_standard_layout vulkan_memory_model
+        vulkan_memory_model_device_scope subgroup_broadcast_dynamic_id
+    ]
     PhysicalDevice8BitStorageFeatures "VK_KHR_8bit_storage" Some(2) =>
         [storage_buffer8_bit_access uniform_and_storage_buffer8_bit_access storage_push_constant8]
     PhysicalDeviceBufferDeviceAddressFeatures "VK_KHR_buffer_device_address" Some(2) => [buffer_device_address]

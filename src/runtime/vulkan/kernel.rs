@@ -63,6 +63,8 @@ pub(super) struct Kernel {
     pub layout: Owned<vk::PipelineLayout>,
     /// Every set up to the last that it uses. No launch overlaps another, so one of each is enough.
     pub sets: Vec<vk::DescriptorSet>,
+    /// Holds the values that are too many for push constants.
+    pub values: Option<memory::Buffer>,
     _pool: Owned<vk::DescriptorPool>,
     _set_layouts: Vec<Owned<vk::DescriptorSetLayout>>,
     _samplers: Vec<Owned<vk::Sampler>>,
@@ -113,7 +115,7 @@ impl Kernel {
                     normalized_coordinates: it.normalized_coordinates,
                     linear: it.linear,
                 };
-                Ok(Some(samplers.push_mut(memory::sampler(device, settings)?).handle))
+                Ok(Some(samplers.push_mut(memory::sampler(device, settings, binding.integer_border)?).handle))
             };
             let literals = bindings().map(&mut literal).collect::<Result<Vec<_>>>()?;
             let mut slots = Vec::new();
@@ -145,6 +147,7 @@ impl Kernel {
                 layout: device
                     .own(device.create_pipeline_layout(&layout, None), ash::Device::destroy_pipeline_layout)?,
                 sets: device.allocate_descriptor_sets(&sets).map_err(refused)?,
+                values: None,
                 _pool: pool,
                 _set_layouts: set_layouts,
                 _samplers: samplers,
@@ -171,11 +174,16 @@ impl Kernel {
             vk::SpecializationInfo::default().map_entries(&places).data(bytemuck::cast_slice(&constants));
         let name = CString::new(entry.name.as_str())
             .map_err(|_| Error::unsupported(Loc::UNKNOWN, "the name of the entry point holds a zero byte"))?;
-        let stage = vk::PipelineShaderStageCreateInfo::default()
+        let mut stage = vk::PipelineShaderStageCreateInfo::default()
             .stage(COMPUTE)
             .module(self.shader.handle)
             .name(&name)
             .specialization_info(&specialization);
+        let mut subgroups = vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default();
+        if let Some(size) = entry.subgroup_size.filter(|_| device.adapter.subgroups.can_be_required) {
+            subgroups.required_subgroup_size = size;
+            stage = stage.push_next(&mut subgroups);
+        }
         let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout.handle)];
         // SAFETY: the layout is what the reflection gives for this entry point.
         let made = unsafe { device.create_compute_pipelines(vk::PipelineCache::null(), &info, None) };

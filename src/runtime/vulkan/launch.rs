@@ -9,11 +9,12 @@ use super::kernel::{COMPUTE, Constants, Kernel, descriptor_type};
 use super::logical::Owned;
 use super::memory::{Buffer, Image};
 use super::queue::Queue;
-use crate::base::{Error, Loc, Result};
-use crate::emit::reflect::{Binding, DescriptorKind, Passing};
+use crate::base::{Error, Result};
+use crate::emit::reflect::{Binding, DescriptorKind, Implicit, Passing};
 use crate::runtime::argument::Arg;
-use crate::runtime::driver::{Dispatch, lacks, within};
+use crate::runtime::driver::{Dispatch, Memory, lacks, within};
 use crate::runtime::grid::RangeLimits;
+use crate::runtime::{AddressMode, Texels};
 
 /// The most invocations in a work-group whose size is left to the runtime, unless the grid needs more.
 const USUAL_GROUP: u64 = 256;
@@ -32,7 +33,7 @@ enum Descriptor {
     Texels(Owned<vk::BufferView>),
 }
 
-impl Launch<'_> {
+impl<'a> Launch<'a> {
     /// # Safety
     /// As [`Program::launch`](crate::runtime::Program::launch).
     pub unsafe fn run(mut self) -> Result<Duration> {
@@ -41,24 +42,31 @@ impl Launch<'_> {
         let (local, [x, y, z]) = self.groups()?;
         self.dispatch.check_local_memory(entry.workgroup_memory_size, limits.max_compute_shared_memory_size.into())?;
 
-        let mut constants: Constants =
-            entry.workgroup_size_ids.iter().flatten().zip(local).map(|(&id, size)| [id, size]).collect();
+        let constants = self.constants(local)?;
         let mut values = vec![0; entry.push_constant_size as usize];
         let mut descriptors = Vec::with_capacity(entry.bindings.len());
+        let mut values_at = None;
         for &(passing, arg) in self.dispatch.arguments {
             match (passing, arg) {
-                (Passing::PushConstant { offset, .. }, Arg::Value(bytes)) => {
-                    values[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+                (Passing::PushConstant { offset, .. }, Arg::Value(bytes)) => put(&mut values, offset, bytes),
+                (Passing::Buffer { set, binding, offset, .. }, Arg::Value(bytes)) => {
+                    values_at = entry.binding(set, binding);
+                    put(&mut values, offset, bytes);
                 }
-                (Passing::Local { spec_id }, Arg::Local(size)) => constants.push([spec_id, size as u32]),
-                (Passing::Descriptor { set, binding }, _) => {
-                    if let Some(binding) = entry.binding(set, binding) {
-                        descriptors.push((binding, self.descriptor(binding, arg)?));
-                    }
+                (Passing::Descriptor { set, binding }, _) if let Some(binding) = entry.binding(set, binding) => {
+                    descriptors.push((binding, self.descriptor(binding, arg)?));
                 }
-                _ => return Err(Error::internal(Loc::UNKNOWN, format!("Vulkan has no way of passing {passing:?}"))),
+                _ => {}
             }
         }
+        if let Some(binding) = values_at {
+            let kept = self.kernel.values.take();
+            let mut buffer = kept.map_or_else(|| Buffer::new(&self.queue.device, values.len(), Memory::Host), Ok)?;
+            self.queue.write_buffer(&mut buffer, 0, &values)?;
+            descriptors.push((binding, self.whole(binding, &buffer)?));
+            self.kernel.values = Some(buffer);
+        }
+        values.truncate(entry.push_constant_size as usize);
         let is_given = |binding: &Binding| descriptors.iter().any(|&(given, _)| std::ptr::eq(given, binding));
         if let Some(it) = entry.bindings.iter().find(|it| it.sampler.is_none() && !is_given(it)) {
             return Err(Error::usage(format!(
@@ -91,11 +99,19 @@ impl Launch<'_> {
     fn groups(&self) -> Result<([u32; 3], [u32; 3])> {
         let range = self.dispatch.range;
         let device = &self.queue.device.adapter.limits;
-        let limits = RangeLimits {
+        let mut limits = RangeLimits {
             local: device.max_compute_work_group_size.map(u64::from),
             invocations: device.max_compute_work_group_invocations.into(),
             id: u32::MAX.into(),
         };
+        if let Some(size) = self.dispatch.entry.subgroup_size {
+            let subgroups = &self.queue.device.adapter.subgroups;
+            if subgroups.can_be_required && subgroups.sizes.contains(&size) && size.is_power_of_two() {
+                limits.invocations = limits.invocations.min(u64::from(size) * u64::from(subgroups.most));
+            } else if subgroups.sizes != (size..=size) {
+                return Err(lacks(format_args!("sub-groups of {size}, which `{}` requires", self.dispatch.entry.name)));
+            }
+        }
         range.check(&limits)?;
         let most = device.max_compute_work_group_count.map(u64::from);
         let local = range.local.unwrap_or_else(|| choose_local(range.global, &limits, most));
@@ -110,22 +126,71 @@ impl Launch<'_> {
         Ok((local.map(|size| size as u32), count.map(|count| count as u32)))
     }
 
-    fn descriptor(&mut self, binding: &Binding, arg: Arg) -> Result<Descriptor> {
-        let limits = &self.queue.device.adapter.limits;
-        let whole = |buffer: &Buffer| {
-            let limit = match binding.kind {
-                DescriptorKind::UniformBuffer => limits.max_uniform_buffer_range,
-                _ => limits.max_storage_buffer_range,
-            };
-            within(format_args!("the size of the buffer for `{}`", binding.name), buffer.size as u64, limit)?;
-            Ok(Descriptor::Buffer([vk::DescriptorBufferInfo::default()
-                .buffer(buffer.object.handle)
-                .range(vk::WHOLE_SIZE)]))
+    fn argument(&self, index: u32) -> Arg<'a> {
+        self.dispatch.arguments.get(index as usize).map_or(Arg::Null, |&(_, arg)| arg)
+    }
+
+    fn constants(&self, local: [u32; 3]) -> Result<Constants> {
+        let Dispatch { entry, range, arguments, .. } = *self.dispatch;
+        let mut constants: Constants =
+            entry.workgroup_size_ids.iter().flatten().zip(local).map(|(&id, size)| [id, size]).collect();
+        for &pair in arguments {
+            if let (Passing::Local { spec_id }, Arg::Local(size)) = pair {
+                constants.push([spec_id, size as u32]);
+            }
+        }
+        let format = |argument| match self.argument(argument) {
+            Arg::Image(_, _, format) | Arg::Texels(Texels { format, .. }) => Ok(format),
+            _ => Err(Error::usage(format!("argument {argument} of `{}` should be an image", entry.name))),
         };
+        for (id, implicit) in entry.spec_constants.iter().filter_map(|it| Some((it.id, it.implicit?))) {
+            let value = match implicit {
+                Implicit::WorkDim => range.dimensions as u32,
+                Implicit::GlobalOffset { axis } => range.offset[axis as usize] as u32,
+                Implicit::IsNull { argument } => matches!(self.argument(argument), Arg::Null).into(),
+                Implicit::ChannelOrder { argument } => format(argument)?.0 as u32,
+                Implicit::ChannelType { argument } => format(argument)?.1 as u32,
+                Implicit::SamplerFlags { argument } => match self.argument(argument) {
+                    Arg::Sampler(it) => {
+                        let has_border = it.address_mode == AddressMode::ClampToBorder;
+                        u32::from(it.normalized_coordinates) | u32::from(has_border) << 2 | u32::from(it.linear) << 5
+                    }
+                    _ => continue,
+                },
+            };
+            constants.push([id, value]);
+        }
+        Ok(constants)
+    }
+
+    /// Whether the kernel scales the coordinates for the sampler at `binding`, which must then be normalized.
+    fn is_scaled(&self, binding: &Binding) -> bool {
+        let entry = self.dispatch.entry;
+        let own = Passing::Descriptor { set: binding.set, binding: binding.binding };
+        let argument = entry.arguments.iter().position(|it| it.passing == own).map(|index| index as u32);
+        argument.is_some_and(|argument| {
+            entry.spec_constants.iter().any(|it| it.implicit == Some(Implicit::SamplerFlags { argument }))
+        })
+    }
+
+    fn whole(&self, binding: &Binding, buffer: &Buffer) -> Result<Descriptor> {
+        let limits = &self.queue.device.adapter.limits;
+        let limit = match binding.kind {
+            DescriptorKind::UniformBuffer => limits.max_uniform_buffer_range,
+            _ => limits.max_storage_buffer_range,
+        };
+        within(format_args!("the size of the buffer for `{}`", binding.name), buffer.size as u64, limit)?;
+        Ok(Descriptor::Buffer([vk::DescriptorBufferInfo::default().buffer(buffer.object.handle).range(vk::WHOLE_SIZE)]))
+    }
+
+    fn descriptor(&mut self, binding: &Binding, arg: Arg) -> Result<Descriptor> {
         let slot = vk::DescriptorImageInfo::default();
         match arg {
-            Arg::Buffer(buffer) => whole(&self.buffers[buffer.number]),
-            Arg::Sampler(settings) => Ok(Descriptor::Image([slot.sampler(self.queue.sampler(settings)?)])),
+            Arg::Buffer(buffer) => self.whole(binding, &self.buffers[buffer.number]),
+            Arg::Sampler(mut settings) => {
+                settings.normalized_coordinates |= self.is_scaled(binding);
+                Ok(Descriptor::Image([slot.sampler(self.queue.sampler(settings, binding.integer_border)?)]))
+            }
             Arg::Texels(it) => {
                 self.buffers[it.buffer.number].view(&self.queue.device, it.format, it.count).map(Descriptor::Texels)
             }
@@ -136,7 +201,7 @@ impl Launch<'_> {
                 }
                 Ok(Descriptor::Image([slot.image_view(image.view.handle).image_layout(vk::ImageLayout::GENERAL)]))
             }
-            Arg::Null | Arg::Value(_) | Arg::Local(_) => whole(&self.queue.null),
+            Arg::Null | Arg::Value(_) | Arg::Local(_) => self.whole(binding, &self.queue.null),
         }
     }
 
@@ -156,6 +221,12 @@ impl Launch<'_> {
         // SAFETY: no submission is pending, and each argument has been checked to be of its binding's kind.
         unsafe { self.queue.device.update_descriptor_sets(&writes, &[]) }
     }
+}
+
+fn put(values: &mut Vec<u8>, offset: u32, bytes: &[u8]) {
+    let end = offset as usize + bytes.len();
+    values.resize(values.len().max(end), 0);
+    values[offset as usize..end].copy_from_slice(bytes);
 }
 
 /// The largest divisors of `global` that make a usual work-group, about as wide as it is high.

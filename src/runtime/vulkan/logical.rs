@@ -52,7 +52,7 @@ impl Logical {
         extensions.extend(adapter.extensions.get("VK_KHR_portability_subset").cloned());
         let mut features = Features::default();
         for flag in features.flags() {
-            if enabled.features.iter().any(|name| name.eq_ignore_ascii_case(&flag.name())) {
+            if flag.source.serves(adapter.minor) && enabled.features.contains(&flag.name()) {
                 *flag.value = vk::TRUE;
                 extensions.extend((!flag.source.is_in(adapter.minor)).then(|| flag.source.extension.to_owned()));
             }

@@ -190,7 +190,7 @@ fn texel_format(Format(order, ty): Format) -> Option<vk::Format> {
     }
 }
 
-pub(super) fn sampler(device: &Arc<Logical>, settings: Sampler) -> Result<Owned<vk::Sampler>> {
+pub(super) fn sampler(device: &Arc<Logical>, settings: Sampler, integer_border: bool) -> Result<Owned<vk::Sampler>> {
     let filter = if settings.linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
     let mode = vk::SamplerAddressMode::from_raw(settings.address_mode as i32);
     let info = vk::SamplerCreateInfo::default()
@@ -199,6 +199,11 @@ pub(super) fn sampler(device: &Arc<Logical>, settings: Sampler) -> Result<Owned<
         .address_mode_u(mode)
         .address_mode_v(mode)
         .address_mode_w(mode)
+        .border_color(if integer_border {
+            vk::BorderColor::INT_TRANSPARENT_BLACK
+        } else {
+            vk::BorderColor::FLOAT_TRANSPARENT_BLACK
+        })
         .unnormalized_coordinates(!settings.normalized_coordinates);
     // SAFETY: a sampler that repeats has normalized coordinates.
     device.own(unsafe { device.create_sampler(&info, None) }, ash::Device::destroy_sampler)

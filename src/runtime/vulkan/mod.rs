@@ -10,6 +10,7 @@ mod kernel;
 mod launch;
 mod logical;
 mod memory;
+mod properties;
 mod queue;
 
 use std::collections::BTreeSet;
@@ -51,6 +52,14 @@ struct Enabled {
     extensions: BTreeSet<String>,
 }
 
+impl Enabled {
+    fn and(mut self, more: Enabled) -> Enabled {
+        self.features.extend(more.features);
+        self.extensions.extend(more.extensions);
+        self
+    }
+}
+
 struct Vulkan {
     adapter: Arc<Adapter>,
     enabled: Enabled,
@@ -73,17 +82,18 @@ impl Vulkan {
         }
     }
 
-    /// Adds to what is enabled. If that fails, all is as before.
+    /// Adds what the adapter offers to what is enabled. If that fails, all is as before.
     fn enable(&mut self, more: Enabled) -> Result<()> {
-        let mut wanted = self.enabled.clone();
-        wanted.features.extend(more.features);
-        wanted.extensions.extend(more.extensions);
+        let mut wanted = self.enabled.clone().and(more);
         if wanted == self.enabled {
             return Ok(());
-        }
-        self.adapter.check_offers(&wanted)?;
-        if wanted.features.contains(ADDRESSES) {
-            self.adapter.add_all_offered(&mut wanted);
+        } else if self.enabled.features.contains(ADDRESSES) && self.queue.is_some() {
+            let late: Vec<_> = wanted.extensions.difference(&self.enabled.extensions).map(String::as_str).collect();
+            let message =
+                format!("a program that needs {} must be loaded before any that uses addresses", late.join(", "));
+            return Err(Error::usage(message));
+        } else if wanted.features.contains(ADDRESSES) {
+            wanted = wanted.and(self.adapter.all_offered());
         }
         if let Some(old) = &mut self.queue {
             let mut new = Queue::new(Logical::open(&self.adapter, &wanted)?)?;
@@ -139,7 +149,11 @@ impl Driver for Vulkan {
     }
 
     fn buffer_address(&mut self, buffer: usize) -> Result<u64> {
-        self.enable(Enabled { features: [ADDRESSES.to_owned()].into(), ..Enabled::default() })?;
+        if !self.enabled.features.contains(ADDRESSES) {
+            let addresses = Enabled { features: [ADDRESSES.to_owned()].into(), ..Enabled::default() };
+            self.adapter.check_offers(&addresses)?;
+            self.enable(addresses)?;
+        }
         Ok(self.buffers[buffer].address)
     }
 

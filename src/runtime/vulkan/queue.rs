@@ -28,7 +28,8 @@ pub(super) struct Queue {
     fence: Owned<vk::Fence>,
     timestamps: Owned<vk::QueryPool>,
     staging: Option<Buffer>,
-    samplers: HashMap<Sampler, Owned<vk::Sampler>>,
+    /// By their settings, and by whether their border is of integers.
+    samplers: HashMap<(Sampler, bool), Owned<vk::Sampler>>,
     /// What is bound in the place of a null argument.
     pub null: Buffer,
     /// A submission has failed, so nothing on the device can be trusted.
@@ -108,11 +109,12 @@ impl Queue {
         Ok(Duration::from_nanos((ticks as f64 * f64::from(self.device.adapter.limits.timestamp_period)) as u64))
     }
 
-    pub fn sampler(&mut self, settings: Sampler) -> Result<vk::Sampler> {
-        if let Some(known) = self.samplers.get(&settings) {
+    pub fn sampler(&mut self, settings: Sampler, integer_border: bool) -> Result<vk::Sampler> {
+        if let Some(known) = self.samplers.get(&(settings, integer_border)) {
             return Ok(known.handle);
         }
-        Ok(self.samplers.entry(settings).or_insert(memory::sampler(&self.device, settings)?).handle)
+        let made = memory::sampler(&self.device, settings, integer_border)?;
+        Ok(self.samplers.entry((settings, integer_border)).or_insert(made).handle)
     }
 
     pub fn clear_buffer(&mut self, buffer: &Buffer) -> Result<()> {
