@@ -21,14 +21,12 @@ const ALIAS_OPERANDS: [(u32, u32); 2] = [
     (Decoration::NoAliasINTEL, MemoryAccess::NoAliasINTELMask),
 ];
 
-/// The flags that [`Printer::decorate_flags`] may print for `target`.
+/// The flags that [`Printer::decorate_flags`] may print for `device`.
 pub fn decorated_flags(device: &Device) -> Flags {
-    let wrap = OperandKind::Decoration.enumerant(Decoration::NoSignedWrap);
-    let has_wrap = wrap.is_some_and(|wrap| device.free().covers(&wrap.availability));
     Flags::ROUNDING
         | Flags::SATURATE
         | Flags::NONUNIFORM
-        | if has_wrap { Flags::NSW | Flags::NUW } else { Flags::empty() }
+        | if device.has_wrap_decorations() { Flags::NSW | Flags::NUW } else { Flags::empty() }
 }
 
 impl Printer<'_> {

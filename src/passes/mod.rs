@@ -13,10 +13,12 @@ mod intrinsics;
 pub mod legalize;
 mod loop_control;
 mod opencl;
+mod poison;
 mod select;
 mod table;
 mod traps;
 mod vulkan;
+mod wrap_flags;
 mod wrappers;
 
 pub use self::driver::{Driver, UserPass};

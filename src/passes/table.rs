@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{builtins, called_kernels, collectives, combine, intrinsics, legalize, opencl, select, traps, vulkan};
+use super::{
+    builtins, called_kernels, collectives, combine, intrinsics, legalize, opencl, poison, select, traps, vulkan,
+    wrap_flags,
+};
 use crate::base::Result;
 use crate::ir::Stage::{Combine, Legalize, Prepare, Select};
 use crate::ir::{Module, Properties as P, Settings, Stage, transform};
@@ -88,6 +91,8 @@ static PASSES: &[Pass] = passes! {
     "storage-classes" Prepare Vulkan [] -> [] vulkan::convention::spaces::run,
         "makes kernels compute shaders, and gives globals Vulkan's storage classes";
 
+    "chosen-handles" Combine OpenCL [ORDERED] -> [] opencl::chosen_handles::run,
+        "turns a choice among images or samplers into a choice among their uses";
     "simplify" Combine Both [ORDERED] -> [] combine::run,
         "folds constants, applies the combines, and removes dead code";
 
@@ -101,6 +106,10 @@ static PASSES: &[Pass] = passes! {
         "holds matrices as arrays of their columns";
     "check-sizes" Legalize Vulkan [] -> [] verify::sizes,
         "refuses memory whose size only the driver or the host knows";
+    "guard-poison" Legalize Both [] -> [] poison::run,
+        "keeps indices and conversions in range, and gives a frozen value one value";
+    "order-atomics" Legalize Vulkan [] -> [] vulkan::consistency::run,
+        "makes sequentially consistent atomics read and write, which orders them";
     "legalize-operations" Legalize Both [ORDERED DEFINED] -> [LEGAL] legalize::run,
         "rewrites the types and operations that the device lacks";
     "simplify-lowered" Legalize Vulkan [ORDERED] -> [] combine::run,
@@ -128,6 +137,8 @@ static PASSES: &[Pass] = passes! {
 
     "check-operands" Select Both [LEGAL] -> [] verify::selected::operands,
         "refuses operands that a builtin's or a named instruction's signature does not allow";
+    "wrap-flags" Select Both [] -> [] wrap_flags::run,
+        "keeps `nsw` and `nuw` only where wrapping is undefined behavior in LLVM too";
     "select-instructions" Select Both [LEGAL] -> [SELECTED] select::run,
         "turns generic instructions into SPIR-V's";
 };

@@ -37,6 +37,7 @@ pub struct Features {
 
 impl Features {
     fn new(env: Env, version: Version, extensions: ExtensionSet) -> Features {
+        let extensions = extensions.intersection(&env.data().extensions);
         let brought =
             extensions.iter().fold(*version.capabilities(), |set, extension| set.union(extension.capabilities()));
         Features { version, extensions, capabilities: brought.intersection(&env.data().capabilities) }
@@ -133,6 +134,12 @@ impl Device {
 
     pub fn satisfies(&self, predicates: Predicates) -> bool {
         self.predicates().implies(predicates)
+    }
+
+    /// Whether `nsw` and `nuw` become decorations.
+    pub fn has_wrap_decorations(&self) -> bool {
+        let wrap = grammar::OperandKind::Decoration.enumerant(grammar::spv::Decoration::NoSignedWrap);
+        wrap.is_some_and(|wrap| self.free().covers(&wrap.availability))
     }
 
     pub fn limits(&self) -> Limits {

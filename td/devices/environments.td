@@ -17,6 +17,8 @@ class Environment<string api, int major, int minor, int newestVersion, list<Pred
   list<Enumerant> Explicit = [];
   // Whether an image must have void texels, one sample, an access qualifier, and 0 for `Sampled`.
   bit PlainImages = 0;
+  // Whether it takes only the extensions that have a DeviceExtension in requirements/vulkan_features.td.
+  bit ListsExtensions = 0;
 
   // The limits, which `Limits` in src/tables/grammar/devices.rs explains.
   int WordBits = 32;
@@ -35,7 +37,7 @@ defvar OpenCL20Capabilities = OpenCL12Capabilities # [
 defvar OpenCL22Capabilities = OpenCL20Capabilities # [Capability_SubgroupDispatch, Capability_PipeStorage];
 
 class OpenCLEnvironment<int major, int minor, int newestVersion, list<Enumerant> only>
-    : Environment<"opencl", major, minor, newestVersion, []> {
+    : Environment<"opencl", major, minor, newestVersion, !if(!eq(major, 1), []<Predicate>, [HasMemoryModel])> {
   let Only = only;
   let Without = [Capability_Shader];
   let Explicit = !if(!empty(only), [Capability_Kernel], [Capability_Kernel, Capability_ImageBasic]);
@@ -50,19 +52,21 @@ def : OpenCLEnvironment<2, 2, 12, OpenCL22Capabilities>;
 def : OpenCLEnvironment<3, 0, 16, []>;
 
 class VulkanEnvironment<int minor, int newestVersion, list<Predicate> predicates = []>
-    : Environment<"vulkan", 1, minor, newestVersion, !listconcat([Vulkan], predicates)> {
+    : Environment<"vulkan", 1, minor, newestVersion, !listconcat([Vulkan, HasMemoryModel], predicates)> {
   let Without = [
     Capability_Kernel, Capability_Addresses, Capability_Linkage, Capability_Groups, Capability_AtomicStorage,
-    Capability_SampledRect, Capability_UniformDecoration, Capability_ArbitraryPrecisionIntegersALTERA
+    Capability_SampledRect, Capability_UniformDecoration, Capability_RayQueryProvisionalKHR,
+    Capability_RayTracingProvisionalKHR
   ];
   let Explicit = [Capability_Shader];
+  let ListsExtensions = 1;
   let IndexBits = 32;
   let PushConstantBytes = 256;
 }
 
 def : VulkanEnvironment<1, 13>;
 def : VulkanEnvironment<2, 15>;
-def : VulkanEnvironment<3, 16, [HasLocalSizeId]>;
-def : VulkanEnvironment<4, 16, [HasLocalSizeId]>;
+def : VulkanEnvironment<3, 16, [HasLocalSizeId, HasFormatFeatures]>;
+def : VulkanEnvironment<4, 16, [HasLocalSizeId, HasFormatFeatures]>;
 
 #endif

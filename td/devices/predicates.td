@@ -11,6 +11,10 @@ def OpenCL : Api { Condition Negated = Vulkan; }
 
 // Each entry point may have a work-group size of its own that can be specialized.
 def HasLocalSizeId : Predicate;
+// A storage image of no stated format may be declared without saying that it is not read or not written.
+def HasFormatFeatures : Predicate;
+// Atomics and fences take any scope and order, and not only those of OpenCL 1.2.
+def HasMemoryModel : Predicate;
 
 // A set of extended instructions, by the name to import, and the devices that have it.
 class InstructionSet<string name, list<Predicate> when = []> {

@@ -1,13 +1,58 @@
 // Where an OpenCL environment takes less than SPIR-V has.
 include "spvisel.td"
 
-// OpenCL 1.2, the one without generic pointers, has only sequentially consistent barriers and fences.
-defvar OpenCL12 = [OpenCL, Not<Offers<Capability_GenericPointer>>];
+//===-- OpenCL 1.2: sequentially consistent fences within a work-group, and relaxed atomics of the device --===//
+
+defvar OpenCL12 = [OpenCL, Not<HasMemoryModel>];
 defvar Sequential = (G_OR (G_AND $semantics, -32), MemorySemantics_SequentiallyConsistent);
-defvar IsWeaker = !listconcat(OpenCL12, [Holds<(G_ICMP_NE $semantics, Sequential)>]);
-def opencl12_fence : Lower<(G_FENCE $scope, $semantics), (G_FENCE $scope, Sequential), IsWeaker>;
+defvar IsOther = !listconcat(OpenCL12,
+  [Holds<(G_OR (G_ICMP_NE $semantics, Sequential), (G_ICMP_NE $scope, Scope_Workgroup))>]);
+def opencl12_fence : Lower<(G_FENCE $scope, $semantics), (G_FENCE Scope_Workgroup, Sequential), IsOther>;
 def opencl12_barrier
-  : Lower<(G_BARRIER $execution, $scope, $semantics), (G_BARRIER $execution, $scope, Sequential), IsWeaker>;
+  : Lower<(G_BARRIER $execution, $scope, $semantics), (G_BARRIER $execution, Scope_Workgroup, Sequential), IsOther>;
+
+defvar StaysInGroup = (G_ICMP_ULT (G_SUB $scope, Scope_Workgroup), 3);
+defvar CannotOrder = (Refuse "OpenCL 1.2 orders memory only within a work-group; `--target-env opencl2.0` orders it further");
+let Priority = 1, When = !listconcat(OpenCL12, [Not<Holds<StaysInGroup>>]) in {
+  def opencl12_wide_fence : Lower<(G_FENCE $scope, $semantics), CannotOrder>;
+  def opencl12_wide_barrier : Lower<(G_BARRIER $execution, $scope, $semantics), CannotOrder>;
+}
+
+// `orders` are the memory semantics of `op`, `relaxed` as many zeros, and `all` their union.
+multiclass Scoped<GenericOp op, dag orders = (args $semantics), dag relaxed = (args 0), dag all = (G_COPY $semantics)> {
+  defvar operands = !con(!setdagop(orders, op), (op Rest:$values));
+  defvar plain = !con((op (Flags Inherited), $p, Scope_Device), !setdagop(relaxed, op), (op $values));
+  defvar fence = (G_FENCE Scope_Workgroup, 0x310);
+  defvar fenced = !if(!eq(op, G_ATOMIC_STORE), (Let fence, plain, fence), (Let fence, (Let:$old plain), fence, $old));
+  defvar is_relaxed = Holds<(G_ICMP_EQ (G_AND all, 0x1E), 0)>;
+  defvar is_other = Holds<(G_OR (G_ICMP_NE $scope, Scope_Device), (G_ICMP_NE all, 0))>;
+  defvar shared = !con((op $p, $scope), operands);
+  // OpenCL 1.2 shares memory with no other device.
+  let Priority = -1 in
+  def _relaxed : Lower<shared, plain, !listconcat(OpenCL12, [is_relaxed, is_other])>;
+  let Priority = -2 in
+  def _local : Lower<!con((op LocalPtr:$p, $scope), operands), fenced, !listconcat(OpenCL12, [Not<is_relaxed>])>;
+  let Priority = -3 in
+  def _fenced : Lower<shared, fenced, !listconcat(OpenCL12, [Not<is_relaxed>, Holds<StaysInGroup>])>;
+  let Priority = -4 in
+  def _refused : Lower<shared, CannotOrder, !listconcat(OpenCL12, [Not<is_relaxed>])>;
+
+  // No version has atomics of a single work-item.
+  defvar same = !con(!setdagop(orders, op), (op $values));
+  let Priority = -5 in
+  def _alone : Lower<!con((op $p, Scope_Invocation), operands), !con((op (Flags Inherited), $p, Scope_Workgroup), same), [OpenCL]>;
+  // This leads to the rules for private memory.
+  let Priority = 1 in
+  def _private : Lower<!con((op (G_ADDRSPACE_CAST FunctionPtr:$p), $scope), operands),
+                       !con((op (Flags Inherited), $p, $scope), same), [OpenCL]>;
+}
+foreach name = ["LOAD", "STORE", "XCHG", "ADD", "SUB", "AND", "OR", "XOR", "MIN", "MAX", "UMIN", "UMAX", "FADD", "FSUB",
+                "FMIN", "FMAX"] in
+  defm opencl_atomic_ # !tolower(name) : Scoped<!cast<GenericOp>("G_ATOMIC_" # name)>;
+defm opencl_atomic_cmpxchg
+  : Scoped<G_ATOMIC_CMPXCHG, (args $if_equal, $if_unequal), (args 0, 0), (G_OR $if_equal, $if_unequal)>;
+
+//===-- Others --===//
 
 // Alone among the geometric functions of OpenCL.std, it takes no scalar.
 def scalar_fast_length : Lower<(CL_fast_length Scalar:$x), (G_FABS $x)> { let Priority = 1; }

@@ -1,6 +1,6 @@
 // Vulkan's rules for the scopes and the memory semantics of atomics and barriers. Each must be a constant, so the
 // formulas here fold away; a rule applies again until they change nothing. The result is never weaker than the request,
-// except that Vulkan has no sequential consistency and no scope beyond the device.
+// but Vulkan has no scope beyond the device, and sequential consistency comes from src/passes/vulkan/consistency.rs.
 include "spvisel.td"
 
 // Bits of MemorySemantics: those that acquire, those that release, the kinds of memory that Vulkan has,

@@ -9,7 +9,7 @@ def : Select<(G_INSERT_DYNAMIC $vector, $value, NonBoolInt:$index), (OpVectorIns
 def : Rename<G_SHUFFLE, OpVectorShuffle>;
 
 def : Select<(G_COPY $x), (Let $x)>;
-// The result of a SPIR-V instruction is one fixed value; only an undefined constant is not.
+// src/passes/poison.rs has given a register one fixed value. A constant may still be undefined.
 def : Select<(G_FREEZE $x), (WithoutUndef $x)>;
 
 def : Select<(G_SELECT $condition, Either<[Number, Pointer]>:$a, $b), (OpSelect $condition, $a, $b)>;

@@ -8,6 +8,7 @@
 //! | `loop_hints` | `G_LOOP_HINT` in a latch | `OpLoopMerge` in the header |
 
 pub mod boolean_arguments;
+pub mod chosen_handles;
 pub mod loop_hints;
 pub mod pointees;
 pub mod workgroup_variables;

@@ -1,5 +1,6 @@
 //! The passes that only Vulkan needs.
 
+pub mod consistency;
 pub mod convention;
 pub mod matrices;
 pub mod memory;
