@@ -18,20 +18,25 @@ impl Generator<'_> {
             let only = numbers("Only")?;
             let without = numbers("Without")?;
             let explicit = numbers("Explicit")?;
+            let extensions = self.extensions_of(record)?;
             let mut capabilities = Vec::new();
             for (number, capability) in self.enumerants["Capability"].iter().enumerate() {
                 let needs_extension = !(1..=record.int("NewestVersion")?).contains(&capability.int("Version")?);
-                let is_listed = only.is_empty()
-                    || only.contains(&number)
-                    || needs_extension && !capability.list("Extensions")?.is_empty();
+                let is_brought = capability.names("Extensions")?.iter().any(|name| extensions.contains(name));
+                let is_core = capability.int("Version")? != 0 || capability.list("Extensions")?.is_empty();
+                let is_listed = only.is_empty() && is_core || only.contains(&number) || needs_extension && is_brought;
                 capabilities.extend((is_listed && self.closure(number)?.is_disjoint(&without)).then_some(number));
             }
             let Predicates(listed) = predicates(self.records, names, record, "Predicates")?;
             // What is not listed does not hold.
             let predicates = Predicates(listed | !listed << Predicates::MOST);
+            let mut words = vec![0u64; self.extensions.len().div_ceil(64)];
+            for (number, name) in self.extensions.iter().enumerate() {
+                words[number / 64] |= u64::from(extensions.contains(name)) << (number % 64);
+            }
             rows.push(format!(
                 "Environment {{ name: {}, minor: {}, predicates: {predicates:?}, newest_version: Version({}), \
-                 capabilities: {}, explicit: {}, has_plain_images: {}, \
+                 capabilities: {}, explicit: {}, extensions: ExtensionSet({words:?}), has_plain_images: {}, \
                  limits: Limits {{ word_bits: {}, index_bits: {}, push_constant_bytes: {} }} }}",
                 self.name(record.string("Spelling")?),
                 record.int("Minor")?,
@@ -45,6 +50,16 @@ impl Generator<'_> {
             ));
         }
         Ok(table("ENVIRONMENTS", "Environment", &rows))
+    }
+
+    /// The SPIR-V extensions that an environment takes.
+    fn extensions_of(&self, environment: &Record) -> Generated<BTreeSet<&str>> {
+        if !environment.bit("ListsExtensions")? {
+            return Ok(self.extensions.iter().copied().collect());
+        }
+        let minor = environment.int("Minor")?;
+        let rows = self.records.of_class("DeviceExtension").filter(|row| row.int("Since").is_ok_and(|it| it <= minor));
+        rows.map(|row| row.string("Cause")).collect()
     }
 
     /// The legal types for arithmetic, and the exceptions for each kind of memory.
@@ -83,9 +98,11 @@ pub fn vulkan_needs(records: &Records) -> Result<String, TdError> {
         let cause = need.string("Cause")?;
         let feature = need.string("Feature")?;
         let extension = need.string("Extension")?;
+        let property = need.string("Property")?;
         let core_since = need.int("CoreSince")?;
         Ok(format!(
-            "DeviceNeed {{ cause: {cause:?}, feature: {feature:?}, extension: {extension:?}, core_since: {core_since} }},\n"
+            "DeviceNeed {{ cause: {cause:?}, feature: {feature:?}, property: {property:?}, \
+             extension: {extension:?}, core_since: {core_since} }},\n"
         ))
     };
     Ok(format!("&[{}]", records.of_class("DeviceNeed").map(row).collect::<Result<String, TdError>>()?))

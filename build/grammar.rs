@@ -75,7 +75,7 @@ pub struct Generator<'a> {
     /// The enumerants of each kind, by value.
     pub enumerants: BTreeMap<&'a str, Vec<&'a Record>>,
     capability_numbers: BTreeMap<&'a str, usize>,
-    extensions: Vec<&'a str>,
+    pub extensions: Vec<&'a str>,
     text: String,
     capability_pool: Vec<String>,
     extension_pool: Vec<String>,

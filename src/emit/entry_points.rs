@@ -1,6 +1,6 @@
 //! Entry points, with their interfaces and execution modes.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::Printer;
 use super::float_controls::FloatDemands;
@@ -8,10 +8,14 @@ use super::functions::Functions;
 use super::needs::Contents;
 use super::words::{Id, Section};
 use crate::base::{Const, Func, Global, Result};
+use crate::ir::analysis::{CallGraph, Toward};
 use crate::ir::{ConstData, EntryPoint, ExecutionMode, Operand, Operands, Space, Symbol, Type};
 use crate::tables::grammar::spv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel};
 use crate::tables::grammar::{Capability, OperandKind, Version};
 use crate::tables::{Predicates, op};
+
+/// Walks of the call tree that take fewer steps than this cost less than a graph of the calls.
+const FEW_STEPS: usize = 4096;
 
 /// What an entry point's call tree holds.
 #[derive(Default)]
@@ -24,6 +28,7 @@ impl Printer<'_> {
     /// Prints every entry point, and gives the globals that each uses.
     pub fn entry_points(&mut self) -> Result<Vec<(Func, Vec<Global>)>> {
         let module = self.module;
+        self.summarize_callees();
         let mut entries = Vec::new();
         for (func, function) in module.live_functions().filter(|&(func, _)| !module.bodies[func].is_declaration()) {
             let Some(entry) = &function.entry else { continue };
@@ -54,20 +59,30 @@ impl Printer<'_> {
             .collect()
     }
 
+    /// Where entry points are many, does once what the walk from each would repeat.
+    fn summarize_callees(&mut self) {
+        let entries = || self.module.live_functions().filter(|(_, it)| it.entry.is_some()).map(|(func, _)| func);
+        let count = entries().count();
+        if count < 2 || count * (self.functions.count() - count.min(self.functions.count())) < FEW_STEPS {
+            return;
+        }
+        let calls = CallGraph::new(self.module);
+        self.used_by.bypass_callees(&calls.callees_first(entries()));
+        calls
+            .propagate(Toward::Callers, &mut self.functions.printed, |caller, callee| caller.floats.add(callee.floats));
+    }
+
     fn reached_from(&self, entry: Func) -> Reached {
         let mut reached = Reached::default();
-        let mut work = vec![Operand::Func(entry)];
-        let mut seen: HashSet<Operand> = work.iter().copied().collect();
-        while let Some(item) = work.pop() {
+        for item in self.used_by.reached_from(vec![entry.into()]) {
             match item {
-                Operand::Func(func) => reached.floats.add(self.functions.printed[func].floats),
+                Operand::Func(func) => _ = reached.floats.add(self.functions.printed[func].floats),
                 Operand::Const(constant) => {
                     let variable = self.declarations.constants[constant].filter(|declared| declared.is_variable);
                     reached.variables.extend(variable.map(|declared| (constant, declared.id)));
                 }
                 _ => {}
             }
-            work.extend(self.used_by.get(&item).into_iter().flatten().rev().filter(|&&used| seen.insert(used)));
         }
         reached
     }
@@ -122,7 +137,10 @@ impl Printer<'_> {
             match printed.insert((mode, subject), operands.clone()) {
                 Some(earlier) if earlier != operands => return self.given_twice(OperandKind::ExecutionMode, enumerant),
                 Some(_) => {}
-                None => self.write_enumerant(id, None, OperandKind::ExecutionMode, mode, &operands)?,
+                None => {
+                    self.note_float_mode(mode, &operands);
+                    self.write_enumerant(id, None, OperandKind::ExecutionMode, mode, &operands)?
+                }
             }
         }
         Ok(())

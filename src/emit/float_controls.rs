@@ -27,9 +27,12 @@ pub struct FloatDemands {
 }
 
 impl FloatDemands {
-    pub fn add(&mut self, other: FloatDemands) {
+    /// Says whether that changed anything.
+    pub fn add(&mut self, other: FloatDemands) -> bool {
+        let is_new = other.strict & !self.strict | other.relaxed & !self.relaxed != 0;
         self.strict |= other.strict;
         self.relaxed |= other.relaxed;
+        is_new
     }
 }
 
@@ -140,6 +143,21 @@ impl Printer<'_> {
             modes.push(ExecutionMode { mode: Mode::FPFastMathDefault, operands: vec![ty.into(), mask.into()] });
         }
         Ok(())
+    }
+
+    /// Notes what an execution mode asks of the device's floats, if it is about them.
+    pub fn note_float_mode(&mut self, mode: u32, operands: &[Operand]) {
+        let ignoring = mask_of(IGNORES_SPECIAL_VALUES, &CORE_MODES);
+        let noted = match (mode, operands) {
+            (Mode::FPFastMathDefault, &[Operand::Type(ty), Operand::Lit(mask)]) if mask & ignoring != ignoring => {
+                (Mode::SignedZeroInfNanPreserve, ty.bits())
+            }
+            (Mode::DenormPreserve..=Mode::RoundingModeRTZ, &[Operand::Lit(width)]) => (mode, width),
+            _ => return,
+        };
+        if !self.float_modes.contains(&noted) {
+            self.float_modes.push(noted);
+        }
     }
 
     /// The type may be given by a constant of it, as LLVM's metadata must.

@@ -38,6 +38,11 @@ impl Functions {
         Functions { printed, queue: Vec::new(), origins: Vec::new(), first_register: 0, first_label: 0 }
     }
 
+    /// How many have been reached.
+    pub fn count(&self) -> usize {
+        self.queue.len()
+    }
+
     pub fn id(func: Func) -> Id {
         Id(func.as_u32())
     }

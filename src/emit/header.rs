@@ -25,7 +25,10 @@ impl Printer<'_> {
         }
         for name in self.module.extensions.iter().map(|&name| self.registry.str(name)) {
             let Some(extension) = Extension::from_name(name).filter(|&it| self.device.can_use(it)) else {
-                return self.unsupported(format!("the module asks for {name}, which `--spirv-ext` does not allow"));
+                return self.unsupported(format!(
+                    "the module asks for {name}, which `--spirv-ext` does not allow, or {} lacks",
+                    self.device.env()
+                ));
             };
             self.requirements.add_feature(Feature::Extension(extension), self.cause("the module's own request", ""));
         }
@@ -49,6 +52,7 @@ impl Printer<'_> {
     /// Settles the requirements, and prints them and the memory model.
     pub fn header(&mut self) -> Result<Resolved> {
         let resolved = self.requirements.resolve()?;
+        self.restrict_images(&resolved.capabilities)?;
         for capability in &resolved.capabilities {
             self.write(Section::Capabilities, op::OpCapability, Type::VOID, &[capability.enumerant().value.into()])?;
         }

@@ -30,6 +30,7 @@ pub mod reflect;
 mod requirements;
 mod text;
 mod types;
+mod uses;
 mod validity;
 mod words;
 
@@ -43,6 +44,7 @@ pub use self::output::Output;
 pub use self::requirements::Requirement;
 use self::requirements::{Requirements, Resolved};
 pub use self::text::{instruction_count, to_text, to_text_with};
+use self::uses::UseGraph;
 use self::words::{Id, Sections, Words};
 use crate::base::{Const, Error, Func, Global, Inst, Loc, Result};
 use crate::ir::{Flags, Module, Operand, Registry, Settings};
@@ -61,6 +63,8 @@ pub struct Binary {
     pub extensions: Vec<Extension>,
     /// The version if it had to be raised, the capabilities and the extensions, each with its cause.
     pub requirements: Vec<Requirement>,
+    /// The execution modes that control floats, each with a width. An `FPFastMathDefault` counts as what it preserves.
+    pub float_modes: Vec<(u32, u32)>,
     /// For each entry point, the globals that its call tree uses.
     pub interfaces: Vec<(Func, Vec<Global>)>,
     /// For each instruction of a body, in order: the index of its first word, and what it was printed from.
@@ -99,13 +103,17 @@ struct Printer<'a> {
     /// The functions and the variables, or constants that lead to them, met since the current item began.
     uses: Vec<Operand>,
     /// The same for each finished function and constant.
-    used_by: HashMap<Operand, Vec<Operand>>,
+    used_by: UseGraph,
     /// The narrow numbers that are declared, but so far only kept in memory.
     only_stored: Contents,
     /// The narrow numbers whose capability for arithmetic is required already.
     computed: Contents,
     /// Whether floats are controlled through SPV_KHR_float_controls2.
     float_controls2: bool,
+    /// Known once a pointer into a buffer is chosen at run time.
+    chooses_between_buffers: Option<bool>,
+    /// See [`Binary::float_modes`].
+    float_modes: Vec<(u32, u32)>,
     memo: Memo,
 }
 
@@ -133,10 +141,12 @@ impl<'a> Printer<'a> {
                 HashMap::new()
             },
             uses: Vec::new(),
-            used_by: HashMap::new(),
+            used_by: UseGraph::default(),
             only_stored: Contents::empty(),
             computed: Contents::empty(),
             float_controls2: float_controls::uses_float_controls2(module, device),
+            chooses_between_buffers: None,
+            float_modes: Vec::new(),
             memo: Memo::default(),
         }
     }
@@ -164,6 +174,6 @@ impl<'a> Printer<'a> {
         let (words, code_start) = self.out.finish(version, &self.sections)?;
         let mut origins = self.functions.origins;
         origins.iter_mut().for_each(|(word, ..)| *word += code_start);
-        Ok(Binary { words, capabilities, extensions, requirements, interfaces, origins })
+        Ok(Binary { words, capabilities, extensions, requirements, float_modes: self.float_modes, interfaces, origins })
     }
 }

@@ -6,9 +6,10 @@ use super::requirements::Feature;
 use crate::base::{Inst, Result};
 use crate::ir::image::{ACCESS, DIM, FORMAT, MULTISAMPLED, SAMPLED, TEXEL};
 use crate::ir::{Body, ConstData, Flags, GlobalData, InstData, Kind, Operand, Space, Type, TypeData};
-use crate::tables::grammar::spv::{Decoration, GroupOperation, ImageOperands};
+use crate::tables::grammar::spv::{Decoration, Dim, GroupOperation, ImageFormat, ImageOperands};
 use crate::tables::grammar::{Capability, Instruction, OperandKind, Roles, Situation};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, Predicates, op};
+use crate::verify::selected::chooses_between_buffers;
 
 bitflags::bitflags! {
     /// The numbers that a type holds, not counting those behind pointers.
@@ -96,7 +97,8 @@ impl Printer<'_> {
     }
 
     fn require_number(&mut self, ty: Type) -> Result<Contents> {
-        if !self.require(Situation::DeclaresNumber, &[kind_key(ty), ty.bits()], "") {
+        let is_legal = ty.is_in(self.device.legal_types());
+        if !self.require(Situation::DeclaresNumber, &[kind_key(ty), ty.bits(), is_legal.into()], "") {
             return self.unsupported(format!("SPIR-V has no type {ty:?}"));
         }
         let is_same = |narrow: Type| (kind_key(narrow), narrow.bits()) == (kind_key(ty), ty.bits());
@@ -177,6 +179,32 @@ impl Printer<'_> {
         if let Some(TypeData::Array { length: None, .. }) = self.registry.type_data(global.ty) {
             self.require_capability(Capability::RuntimeDescriptorArray, "an array of descriptors with no length");
         }
+    }
+
+    /// Says of each storage image of no format what the module cannot do with it, where the device wants to be told.
+    pub fn restrict_images(&mut self, capabilities: &[Capability]) -> Result<()> {
+        if !self.is_vulkan || self.device.satisfies(Predicates::HasFormatFeatures) {
+            return Ok(());
+        }
+        for (global, id) in self.declarations.globals.clone() {
+            let data = &self.registry.globals[global];
+            let ty = self.registry.member(data.ty, 0).filter(|_| data.descriptor_array).unwrap_or(data.ty);
+            let is_open =
+                |it: ImageKey| it[SAMPLED] == 2 && it[FORMAT] == ImageFormat::Unknown && it[DIM] != Dim::SubpassData;
+            let restrictions = [
+                (Capability::StorageImageReadWithoutFormat, Decoration::NonReadable),
+                (Capability::StorageImageWriteWithoutFormat, Decoration::NonWritable),
+            ];
+            for (capability, kind) in restrictions {
+                if self.image_key(ty).is_some_and(is_open)
+                    && !capabilities.contains(&capability)
+                    && data.symbol.decoration(kind).is_none()
+                {
+                    self.decorate(id, kind, &[])?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn require_variable_pointer(&mut self, ty: Type, within: &'static str) -> Result<()> {
@@ -292,6 +320,11 @@ impl Printer<'_> {
         let base = operands.first().map_or(Type::VOID, |&base| body.type_of(self.registry, base));
         if instruction.roles.has(Roles::GivesVariablePointer) {
             self.require_variable_pointer(data.ty, instruction.name())?;
+            if data.ty.space() == Some(Space::StorageBuffer)
+                && *self.chooses_between_buffers.get_or_insert_with(|| chooses_between_buffers(self.module))
+            {
+                self.require_capability(Capability::VariablePointers, "a choice between buffers");
+            }
         } else if instruction.roles.has(Roles::TakesVariablePointers) {
             self.require_variable_pointer(base, instruction.name())?;
         }

@@ -237,8 +237,13 @@ impl<'a> Requirements<'a> {
     }
 
     fn lacks(&self, Either { needs, capability, cause }: &Either) -> Error {
-        let flags = needs.extensions().iter().map(|extension| format!("`--spirv-ext=+{}`", extension.name()));
+        let env = self.device.env();
+        let possible = needs.extensions().iter().filter(|&&extension| env.data().extensions.contains(extension));
+        let flags = possible.map(|extension| format!("`--spirv-ext=+{}`", extension.name()));
         let ways: Vec<_> = flags.chain(needs.version.map(|version| self.way_to(version))).collect();
+        if ways.is_empty() {
+            return Error::unsupported(cause.loc, format!("{env} has no {cause}"));
+        }
         let through = capability.map(|capability| format!("the capability {}, and so ", capability.name()));
         Error::unsupported(cause.loc, format!("{cause} needs {}{}", through.unwrap_or_default(), ways.join(" or ")))
     }

@@ -24,7 +24,7 @@ defvar FloatKind = 1;
 defvar BFloatKind = 2;
 defvar PointerKind = 3;
 
-//===-- Declaring a number: [kind, bits]. One with no record cannot be declared. --===//
+//===-- Declaring a number: [kind, bits, whether the device computes with it]. One with no record cannot be declared. --===//
 
 def DeclaresNumber : Situation;
 class NumberNeed<int kind, int width, string what, list<Enumerant> anyOf> : Need<DeclaresNumber, [kind, width], what, anyOf>;
@@ -36,7 +36,8 @@ def : NumberNeed<IntKind, 32, "a 32-bit integer", []>;
 def : NumberNeed<IntKind, 64, "a 64-bit integer", [Capability_Int64]>;
 def : NumberNeed<IntKind, 16, "a 16-bit integer", [Capability_Int16] # Storage16>;
 def : NumberNeed<IntKind, 8, "an 8-bit integer", [Capability_Int8] # Storage8>;
-def : NumberNeed<IntKind, 4, "a 4-bit integer", [Capability_Int4TypeINTEL, Capability_ArbitraryPrecisionIntegersALTERA]>;
+// SPV_INTEL_int4 allows no arithmetic, and no scalar in shared memory.
+def : Need<DeclaresNumber, [IntKind, 4, 0], "a 4-bit integer", [Capability_Int4TypeINTEL]>;
 def : NumberNeed<IntKind, AnyValue, "an integer of odd width", [Capability_ArbitraryPrecisionIntegersALTERA]>;
 def : NumberNeed<FloatKind, 32, "a float", []>;
 def : NumberNeed<FloatKind, 64, "a double", [Capability_Float64]>;

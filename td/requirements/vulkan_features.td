@@ -1,14 +1,18 @@
 // What a host must enable on a Vulkan device to run a module, for the reflection. The facts are those of vk.xml and of
-// the RuntimeSpirv rules in Vulkan 1.4.341. One vendor's extensions are left out.
+// the RuntimeSpirv rules in Vulkan 1.4.341.
+#ifndef REQUIREMENTS_VULKAN_FEATURES_TD
+#define REQUIREMENTS_VULKAN_FEATURES_TD
 include "grammar/enumerants.td"
 
-// `cause` is a capability, a SPIR-V extension, or something else that src/reflect/features.rs finds in a module.
+// `cause` is a capability, a SPIR-V extension, or something else that src/emit/reflect/features.rs finds in a module.
 // The extension is needed before Vulkan 1.`coreSince`.
 class DeviceNeed<string cause, string feature, string extension = "", int coreSince = 99> {
   string Cause = cause;
   string Feature = feature;
   string Extension = extension;
   int CoreSince = coreSince;
+  // What the device must report, but the host cannot enable.
+  string Property = "";
 }
 
 class Feature<Enumerant capability, string feature, string extension = "", int coreSince = 99>
@@ -103,9 +107,16 @@ def : Feature<Capability_RayCullMaskKHR, "rayTracingMaintenance1">;
 def : Feature<Capability_RayTracingPositionFetchKHR, "rayTracingPositionFetch">;
 def : Feature<Capability_RayQueryPositionFetchKHR, "rayTracingPositionFetch">;
 
+// Vulkan takes no SPIR-V extension that lacks one of these.
 class DeviceExtension<string spirv, string vulkan, int coreSince = 99, string feature = "">
-  : DeviceNeed<"SPV_" # spirv, feature, "VK_" # vulkan, coreSince>;
+  : DeviceNeed<"SPV_" # spirv, feature, "VK_" # vulkan, coreSince> {
+  // The oldest Vulkan 1.`Since` that can have it.
+  int Since = 0;
+}
 
+foreach name = ["variable_pointers", "shader_draw_parameters", "16bit_storage", "storage_buffer_storage_class",
+                "device_group", "multiview"] in
+  def : DeviceExtension<"KHR_" # name, "KHR_" # name, 1>;
 def : DeviceExtension<"KHR_8bit_storage", "KHR_8bit_storage", 2>;
 def : DeviceExtension<"KHR_float_controls", "KHR_shader_float_controls", 2>;
 def : DeviceExtension<"KHR_vulkan_memory_model", "KHR_vulkan_memory_model", 2>;
@@ -141,14 +152,16 @@ foreach name = [
   "KHR_shader_clock", "KHR_cooperative_matrix", "KHR_ray_query", "KHR_ray_tracing_position_fetch",
   "KHR_compute_shader_derivatives", "KHR_fragment_shader_barycentric", "KHR_fragment_shading_rate",
   "KHR_workgroup_memory_explicit_layout", "EXT_shader_stencil_export", "EXT_fragment_shader_interlock",
-  "EXT_mesh_shader", "EXT_shader_tile_image", "EXT_opacity_micromap", "EXT_shader_64bit_indexing", "EXT_descriptor_heap",
+  "EXT_mesh_shader", "EXT_opacity_micromap", "EXT_shader_64bit_indexing", "EXT_descriptor_heap",
   "EXT_shader_subgroup_partitioned", "GOOGLE_hlsl_functionality1", "GOOGLE_user_type", "GOOGLE_decorate_string"
 ] in
   def : DeviceExtension<name, name>;
 foreach name = ["quad_control", "bfloat16", "fma", "untyped_pointers"] in
   def : DeviceExtension<"KHR_" # name, "KHR_shader_" # name>;
-foreach name = ["replicated_composites", "float8", "long_vector"] in
+foreach name = ["replicated_composites", "float8"] in
   def : DeviceExtension<"EXT_" # name, "EXT_shader_" # name>;
+def : DeviceExtension<"EXT_long_vector", "EXT_shader_long_vector"> { let Since = 2; }
+def : DeviceExtension<"EXT_shader_tile_image", "EXT_shader_tile_image"> { let Since = 3; }
 
 def : DeviceNeed<"scalar layout", "scalarBlockLayout", "VK_EXT_scalar_block_layout", 2>;
 def : DeviceNeed<"tight uniform buffer", "uniformBufferStandardLayout", "VK_KHR_uniform_buffer_standard_layout", 2>;
@@ -190,6 +203,42 @@ foreach width = memory.FloatWidths in {
   foreach op = ["OpAtomicFMinEXT", "OpAtomicFMaxEXT"] in
     def : DeviceNeed<op # on, feature # "AtomicMinMax", "VK_EXT_shader_atomic_float2">;
 }
-// This extension builds on the other.
-foreach name = ["float16_add", "float_min_max"] in
-  def : DeviceExtension<"EXT_shader_atomic_" # name, "EXT_shader_atomic_float">;
+
+// A device extension that can be enabled only together with another, before Vulkan 1.`coreSince`.
+class Dependency<string dependent, string needed, int coreSince = 99>
+  : DeviceNeed<"VK_" # dependent, "", "VK_" # needed, coreSince>;
+
+def : Dependency<"EXT_shader_atomic_float2", "EXT_shader_atomic_float">;
+foreach name = ["KHR_shader_float_controls2", "KHR_spirv_1_4"] in
+  def : Dependency<name, "KHR_shader_float_controls", 2>;
+def : Dependency<"KHR_shader_quad_control", "KHR_vulkan_memory_model", 2>;
+def : Dependency<"KHR_shader_quad_control", "KHR_shader_maximal_reconvergence">;
+foreach name = ["EXT_mesh_shader", "KHR_ray_query", "KHR_ray_tracing_pipeline"] in
+  def : Dependency<name, "KHR_spirv_1_4", 2>;
+foreach name = ["KHR_ray_query", "KHR_ray_tracing_pipeline", "KHR_ray_tracing_maintenance1",
+                "KHR_ray_tracing_position_fetch", "EXT_opacity_micromap"] in
+  def : Dependency<name, "KHR_acceleration_structure">;
+def : Dependency<"KHR_acceleration_structure", "KHR_deferred_host_operations">;
+def : Dependency<"KHR_acceleration_structure", "EXT_descriptor_indexing", 2>;
+foreach name = ["KHR_acceleration_structure", "EXT_descriptor_heap"] in
+  def : Dependency<name, "KHR_buffer_device_address", 2>;
+def : Dependency<"EXT_opacity_micromap", "KHR_synchronization2", 3>;
+def : Dependency<"EXT_ray_tracing_invocation_reorder", "KHR_ray_tracing_pipeline">;
+def : Dependency<"EXT_descriptor_heap", "KHR_maintenance5", 4>;
+def : Dependency<"KHR_maintenance5", "KHR_dynamic_rendering", 3>;
+def : Dependency<"KHR_dynamic_rendering", "KHR_depth_stencil_resolve", 2>;
+foreach name = ["KHR_depth_stencil_resolve", "KHR_fragment_shading_rate"] in
+  def : Dependency<name, "KHR_create_renderpass2", 2>;
+
+class DeviceProperty<string cause, string property> : DeviceNeed<cause, ""> { let Property = property; }
+
+def : DeviceProperty<"GroupNonUniform", "VK_SUBGROUP_FEATURE_BASIC_BIT">;
+foreach name = ["Vote", "Arithmetic", "Ballot", "Shuffle", "Clustered", "Quad"] in
+  def : DeviceProperty<"GroupNonUniform" # name, "VK_SUBGROUP_FEATURE_" # !toupper(name) # "_BIT">;
+def : DeviceProperty<"GroupNonUniformShuffleRelative", "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT">;
+def : DeviceProperty<"GroupNonUniformPartitionedEXT", "VK_SUBGROUP_FEATURE_PARTITIONED_BIT_NV">;
+foreach mode = ["DenormPreserve", "DenormFlushToZero", "SignedZeroInfNanPreserve", "RoundingModeRTE", "RoundingModeRTZ"] in
+foreach width = [16, 32, 64] in
+  def : DeviceProperty<mode # " " # width, "shader" # mode # "Float" # width>;
+
+#endif

@@ -10,10 +10,12 @@ use super::{
 };
 use crate::base::{Const, Func, Global};
 use crate::emit::Binary;
+use crate::emit::uses::UseGraph;
 use crate::front;
+use crate::ir::analysis::CallGraph;
 use crate::ir::{
-    self, ArgumentPlace, Body, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Param, Registry, Space,
-    Type, TypeData, image,
+    self, ArgumentPlace, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Param, Registry, Space, Type,
+    TypeData, image,
 };
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{Decoration, Dim, ExecutionMode, SamplerAddressingMode};
@@ -31,7 +33,8 @@ pub(crate) fn reflect(source: &front::Module, device: &Device, binary: &Binary) 
     // Without `LocalSizeId`, the sizes of one entry point are those of all.
     let shared_size = entries().find_map(|(_, entry, _)| size_operands(entry, ExecutionMode::LocalSizeId));
     let shared_size = shared_size.filter(|_| device.is_vulkan() && !device.satisfies(Predicates::HasLocalSizeId));
-    let collector = Collector { module, registry: &module.registry, device, shared_size };
+    let collector =
+        Collector { module, registry: &module.registry, device, shared_size, specializations: specializations(module) };
     let needs = Needs::of_module(module, device, binary);
     let entry_points =
         entries().map(|(func, entry, globals)| collector.entry_point(func, entry, globals, &needs)).collect();
@@ -64,6 +67,7 @@ struct Collector<'a> {
     registry: &'a Registry,
     device: &'a Device,
     shared_size: Option<[Operand; 3]>,
+    specializations: UseGraph,
 }
 
 impl Collector<'_> {
@@ -96,7 +100,7 @@ impl Collector<'_> {
         let (push_constant_size, push_constant_offsets) =
             self.push_constants(entry, variables().find(|data| data.space == Space::PushConstant));
         let model = OperandKind::ExecutionModel.enumerant(entry.model).map_or("", |model| model.name());
-        let (features, extensions) =
+        let [features, extensions, properties] =
             needs.with(bindings.iter().any(|binding| binding.writable).then(|| format!("writes in {model}")));
         let reports_traps = self.module.host.reporting.contains(&func);
         let params = &self.module.functions[func].params;
@@ -127,6 +131,7 @@ impl Collector<'_> {
             outputs: stage_variables(Space::Output),
             features,
             extensions,
+            properties,
         }
     }
 
@@ -247,7 +252,8 @@ impl Collector<'_> {
     /// Those in the call tree of `func`, in its size, and in the lengths and initial values of its variables.
     fn spec_constants(&self, func: Func, size: Option<[Operand; 3]>, globals: &[Global]) -> Vec<SpecConstant> {
         let registry = self.registry;
-        let mut pending: Vec<Operand> = size.into_iter().flatten().chain([func.into()]).collect();
+        let mut pending: Vec<Operand> = size.into_iter().flatten().collect();
+        pending.extend(self.specializations.reached_from(vec![func.into()]));
         for data in globals.iter().map(|&global| &registry.globals[global]) {
             pending.extend(data.init.map(Operand::Const));
             if let Some(&TypeData::SpecArray { length, .. }) = registry.type_data(data.ty) {
@@ -258,7 +264,6 @@ impl Collector<'_> {
         let mut found = Vec::new();
         while let Some(operand) = pending.pop() {
             match operand {
-                Operand::Func(func) if seen.insert(operand) => pending.extend(references(&self.module.bodies[func])),
                 Operand::Const(constant) if seen.insert(operand) => {
                     pending.extend(registry.const_parts(constant));
                     if let &ConstData::Spec { id, default } = registry.const_data(constant) {
@@ -277,8 +282,26 @@ impl Collector<'_> {
     }
 }
 
-/// The constants and the functions that `body` names.
-fn references(body: &Body) -> impl Iterator<Item = Operand> {
-    let operands = body.all_insts().flat_map(|inst| body.operands(inst).iter().copied());
-    operands.filter(|operand| matches!(operand, Operand::Const(_) | Operand::Func(_)))
+/// The callees of each function, and those of its constants that are or hold specialization constants.
+fn specializations(module: &Module) -> UseGraph {
+    let registry = &module.registry;
+    let mut specialized = HashSet::new();
+    // A constant comes after its parts.
+    for constant in (0..registry.const_count() as u32).map(Const::from_u32) {
+        let is_spec = matches!(registry.const_data(constant), ConstData::Spec { .. });
+        if is_spec || registry.const_parts(constant).iter().any(|part| specialized.contains(part)) {
+            specialized.insert(Operand::Const(constant));
+        }
+    }
+    let mut graph = UseGraph::default();
+    if !specialized.is_empty() {
+        for (func, body) in module.bodies.iter() {
+            let operands = body.all_insts().flat_map(|inst| body.operands(inst).iter().copied());
+            let is_wanted =
+                |it: &Operand| it.as_func().is_some() || it.as_const().is_some() && specialized.contains(it);
+            graph.insert(func.into(), operands.filter(is_wanted).collect());
+        }
+        graph.bypass_callees(&CallGraph::new(module).callees_first(module.bodies.keys()));
+    }
+    graph
 }

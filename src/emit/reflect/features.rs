@@ -18,6 +18,7 @@ use crate::target::Device;
 struct DeviceNeed {
     cause: &'static str,
     feature: &'static str,
+    property: &'static str,
     extension: &'static str,
     /// The minor version of Vulkan that has the extension built in.
     core_since: u8,
@@ -40,18 +41,27 @@ impl Needs {
             causes.extend(capability.implied().iter().chain([*capability]).map(|capability| capability.name().into()));
         }
         causes.extend(binary.extensions.iter().map(|extension| extension.name().into()));
+        let mode_name = |mode| OperandKind::ExecutionMode.enumerant(mode).map_or("", |it| it.name());
+        causes.extend(binary.float_modes.iter().map(|&(mode, width)| format!("{} {width}", mode_name(mode))));
         in_interfaces(module, device, binary, &mut causes);
         in_instructions(module, &mut causes);
         Needs { common: TABLE.iter().filter(|need| causes.contains(need.cause)).collect(), version }
     }
 
-    /// The features and the extensions, sorted, for an entry point that has one more cause.
-    pub fn with(&self, cause: Option<String>) -> (Vec<String>, Vec<String>) {
+    /// The features, the extensions and the properties, sorted, for an entry point that has one more cause.
+    pub fn with(&self, cause: Option<String>) -> [Vec<String>; 3] {
         let Some(version) = self.version else { return Default::default() };
-        let needs =
-            || TABLE.iter().filter(|need| Some(need.cause) == cause.as_deref()).chain(self.common.iter().copied());
-        let extensions = needs().filter(|need| version < need.core_since).map(|need| need.extension);
-        (sorted(needs().map(|need| need.feature)), sorted(extensions))
+        let mut needs = self.common.clone();
+        needs.extend(TABLE.iter().filter(|need| Some(need.cause) == cause.as_deref()));
+        let mut extensions = BTreeSet::new();
+        let mut pending = needs.clone();
+        while let Some(need) = pending.pop() {
+            if version < need.core_since && !need.extension.is_empty() && extensions.insert(need.extension) {
+                pending.extend(TABLE.iter().filter(|dependency| dependency.cause == need.extension));
+            }
+        }
+        let named = |name: fn(&DeviceNeed) -> &'static str| sorted(needs.iter().map(|need| name(need)));
+        [named(|need| need.feature), sorted(extensions.into_iter()), named(|need| need.property)]
     }
 }
 

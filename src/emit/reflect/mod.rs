@@ -103,6 +103,10 @@ pub struct EntryPoint {
     pub features: Vec<String>,
     /// The device extensions to enable, for the version of Vulkan that was the target.
     pub extensions: Vec<String>,
+    /// What the device must report, and no host can enable: a member of `VkPhysicalDeviceFloatControlsProperties`, or a
+    /// bit of `VkPhysicalDeviceSubgroupProperties::supportedOperations`.
+    #[serde(default)]
+    pub properties: Vec<String>,
 }
 
 impl EntryPoint {

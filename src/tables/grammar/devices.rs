@@ -1,6 +1,6 @@
 //! What `td/devices` says of each environment.
 
-use super::{Capability, CapabilitySet, DEVICE_TYPES, ENVIRONMENTS, Name, Version};
+use super::{Capability, CapabilitySet, DEVICE_TYPES, ENVIRONMENTS, ExtensionSet, Name, Version};
 use crate::tables::schema::{Predicates, TypeSet};
 
 /// A version of OpenCL or of Vulkan.
@@ -16,6 +16,8 @@ pub struct Environment {
     pub capabilities: CapabilitySet,
     /// The capabilities that are declared even where another implies them.
     pub explicit: CapabilitySet,
+    /// The extensions that some device of it takes.
+    pub extensions: ExtensionSet,
     /// Whether it takes only the images of OpenCL C.
     pub has_plain_images: bool,
     pub limits: Limits,

@@ -131,6 +131,11 @@ macro_rules! bit_set {
                 $set(std::array::from_fn(|index| self.0[index] | other.0[index]))
             }
 
+            /// Those in both sets.
+            pub fn intersection(&self, other: &$set) -> $set {
+                $set(std::array::from_fn(|index| self.0[index] & other.0[index]))
+            }
+
             /// The members, in order.
             pub fn iter(self) -> impl Iterator<Item = $item> {
                 self.0.into_iter().zip((0..).step_by(64)).flat_map(|(word, first)| {
@@ -161,13 +166,6 @@ bit_set! {
 bit_set! {
     /// A set of extensions.
     ExtensionSet of Extension, EXTENSION_COUNT
-}
-
-impl CapabilitySet {
-    /// Those in both sets.
-    pub fn intersection(&self, other: &CapabilitySet) -> CapabilitySet {
-        CapabilitySet(std::array::from_fn(|index| self.0[index] & other.0[index]))
-    }
 }
 
 impl ExtensionSet {

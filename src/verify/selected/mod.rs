@@ -27,6 +27,7 @@ pub use self::bodies::{arithmetic, check as bodies, operands};
 use self::layout::Extent;
 use self::parts::Parts;
 use self::signature::Case;
+pub use self::variable_pointers::chooses_between_buffers;
 use super::{Verdict, require};
 use crate::ir::text::type_name;
 use crate::ir::{Body, EntryPoint, Module, Operand, Registry, Type};

@@ -11,17 +11,36 @@ use super::{Validator, Verdict};
 use crate::base::{Const, Func, Inst, Result};
 use crate::ir::{ConstData, Kind, Module, Operand, Space, Type};
 use crate::tables::grammar::Roles;
-use crate::tables::grammar::spv::Capability;
 use crate::tables::op;
 use crate::verify::{at, require};
 
+fn insts(module: &Module) -> impl Iterator<Item = (Func, Inst)> {
+    module.bodies.iter().flat_map(|(func, body)| body.all_insts().map(move |inst| (func, inst)))
+}
+
+fn origins(module: &Module) -> Origins<'_> {
+    let mut origins = Origins { module, known: HashMap::new(), users: HashMap::new(), changed: Vec::new() };
+    insts(module).for_each(|(func, inst)| origins.note(func, inst));
+    origins.spread();
+    origins
+}
+
 pub(super) fn check(validator: &Validator) -> Result<()> {
     let module = validator.module;
-    let insts = || module.bodies.iter().flat_map(|(func, body)| body.all_insts().map(move |inst| (func, inst)));
-    let mut origins = Origins { module, known: HashMap::new(), users: HashMap::new(), changed: Vec::new() };
-    insts().for_each(|(func, inst)| origins.note(func, inst));
-    origins.spread();
-    insts().try_for_each(|(func, inst)| origins.check(validator, func, inst).map_err(at(module.bodies[func][inst].loc)))
+    let origins = origins(module);
+    insts(module)
+        .try_for_each(|(func, inst)| origins.check(validator, func, inst).map_err(at(module.bodies[func][inst].loc)))
+}
+
+/// Whether a select or a phi may give pointers into different storage buffers.
+pub fn chooses_between_buffers(module: &Module) -> bool {
+    let origins = origins(module);
+    insts(module).any(|(func, inst)| {
+        let data = &module.bodies[func][inst];
+        matches!(data.op, op::OpSelect | op::OpPhi)
+            && data.ty.space() == Some(Space::StorageBuffer)
+            && origins.of(Pointer::Value(func, inst.into())).has_many_globals
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -163,13 +182,6 @@ impl Origins<'_> {
             require!(
                 !origin.is_in_matrix && !validator.holds_matrix(pointee),
                 "a variable pointer cannot point to a matrix, into one, or to what holds one"
-            );
-            // A variable pointer into `Workgroup` brings the capability with it.
-            let is_free = ty.space() != Some(Space::StorageBuffer)
-                || self.module.capabilities.contains(&Capability::VariablePointers);
-            require!(
-                is_free || !origin.has_many_globals || !matches!(opcode, op::OpSelect | op::OpPhi),
-                "{opcode} chooses between buffers, for which the module must ask for the capability VariablePointers"
             );
         }
         Ok(())
