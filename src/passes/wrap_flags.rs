@@ -36,6 +36,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
                         body[inst].flags -= Flags::NSW | Flags::NUW;
                         0
                     }
+                    op::OpLoopMerge | op::OpSelectionMerge | op::G_DEBUG_VALUE => 0,
                     opcode if !opcode.has(Traits::Pure) => {
                         stretch += 1;
                         0

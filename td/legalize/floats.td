@@ -103,6 +103,9 @@ def expand_bfloat_rounding_rtn : RoundToBFloat<(G_SELECT (G_ICMP_SLT $word, 0), 
 
 def expand_bfloat_rounding_of_double
   : Expand<(G_FPTRUNC (Is AnyBF16), AnyF64:$x), (G_FPTRUNC (Flags Inherited), RoundedToOdd)>;
+// SPV_KHR_bfloat16 converts by way of a float too, and so rounds twice.
+def lower_bfloat_rounding_of_double
+  : Lower<(G_FPTRUNC (Is AnyBF16), AnyF64:$x), (G_FPTRUNC (Flags Inherited), RoundedToOdd)> { let Priority = 1; }
 
 // The magnitude $a as a float, rounded to odd so that the second rounding does no harm.
 defvar OddFloat = (Let
