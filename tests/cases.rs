@@ -33,8 +33,9 @@ fn routes(case: &Case) -> &'static [Route] {
 fn name_the_cases_left_out() {
     static ONCE: std::sync::Once = std::sync::Once::new();
     ONCE.call_once(|| {
+        let mut stream = std::io::stderr().lock();
         for (name, why) in case::left_to_check() {
-            writeln!(std::io::stderr(), "case {name} ... left to `tests/conformance/check cases`: {why}").unwrap();
+            writeln!(stream, "case {name} ... left to `tests/conformance/check cases`: {why}").unwrap();
         }
     });
 }

@@ -88,7 +88,7 @@ impl Format {
             _ => random.u64(top / 2 - spread..=top / 2 + spread),
         };
         let fraction =
-            (random.u64(..) << random.u32(..=self.mantissa) ^ random.u64(..4) / 3) & ((1 << self.mantissa) - 1);
+            ((random.u64(..) << random.u32(..=self.mantissa)) ^ (random.u64(..4) / 3)) & ((1 << self.mantissa) - 1);
         random.u64(..2) << (self.bits - 1) | field << self.mantissa | fraction
     }
 
