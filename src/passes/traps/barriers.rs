@@ -1,23 +1,24 @@
 //! Keeps an invocation that has trapped in step with the barriers of its work-group.
 //!
 //! All invocations must reach the same barrier, and one that has trapped cannot know which the others will reach. So
-//! the kernel becomes a loop around its only barrier, and a label says where each invocation goes on:
+//! the kernel becomes a loop around one barrier, and a label says where each invocation goes on:
 //!
 //! ```text
 //! a();                      label = 1;
-//! if (bad) trap;            loop {
-//! barrier;            =>      barrier;  if (no invocation has a label) return;
-//! b();                        switch (label) {
-//!                               1: a(); label = bad ? 0 : 2;
+//! if (bad) trap;            do {
+//! barrier;            =>      switch (label) {
+//! b();                          1: a(); label = bad ? 0 : 2;
 //!                               2: b(); label = 0;
-//!                           } }
+//!                             }
+//!                             barrier;
+//!                           } while (some invocation has a label);
 //! ```
 
 use cranelift_entity::EntitySet;
 
 use crate::base::{Block, Error, Func, Inst, Loc, Result};
-use crate::ir::analysis::{Cfg, Node};
-use crate::ir::transform::{Repair, end_of_block, order_blocks};
+use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
+use crate::ir::transform::{Repair, end_of_block, is_reducible, make_reducible, order_blocks};
 use crate::ir::{Body, Cursor, GlobalData, Linkage, Module, Operand, Operands, Registry, Space, Symbol, Type};
 use crate::passes::collectives::is_collective;
 use crate::tables::grammar::spv::{MemorySemantics, Scope};
@@ -126,34 +127,26 @@ fn loop_around_barrier(body: &mut Body, registry: &Registry, mut barriers: Vec<I
     let Some((first_label, _)) = arrivals.pop() else { return };
 
     let mut repair = Repair::new(body);
-    let [header, dispatch, latch, exit] = [(); 4].map(|()| body.create_block());
-    [header, dispatch, latch, exit].into_iter().for_each(|block| body.append_block(block));
+    let [header, latch, exit] = [(); 3].map(|()| body.create_block());
+    [header, latch, exit].into_iter().for_each(|block| body.append_block(block));
     let mut cursor = Cursor::at_end(body, registry, entry, loc);
     let publish = |cursor: &mut Cursor, slot: Operand, round: Operand| {
         let operands = [cursor.gep(rounds, Type::I32, slot), cursor.u32(Scope::Workgroup), cursor.u32(0), round];
         cursor.insert(op::G_ATOMIC_STORE, Type::VOID, &operands);
     };
+    let barrier = [cursor.u32(Scope::Workgroup), scope, semantics];
     let [zero, one, two] = [0, 1, 2].map(|number| cursor.u32(number));
-    // Whatever was left there must not pass for round 1.
+    // Whatever was left there must not pass for a round.
+    publish(&mut cursor, zero, zero);
     publish(&mut cursor, one, zero);
+    cursor.insert(op::G_BARRIER, Type::VOID, &barrier);
     cursor.insert(op::G_BR, Type::VOID, &[header.into()]);
 
     cursor.move_to(header, None);
     let [label, round] = [(); 2].map(|()| cursor.insert(op::G_PHI, Type::I32, &[]));
-    let slot = cursor.op_imm(op::G_AND, round.into(), 1);
-    let is_finished = cursor.op(op::G_ICMP_EQ, &[label.into(), finished]);
-    let own_slot = cursor.build(op::G_SELECT, Type::I32, &[is_finished, two, slot]);
-    publish(&mut cursor, own_slot, round.into());
-    cursor.insert(op::G_BARRIER, Type::VOID, &[cursor.u32(Scope::Workgroup), scope, semantics]);
-    let address = cursor.gep(rounds, Type::I32, slot);
-    let latest = cursor.load(Type::I32, address, 4);
-    let goes_on = cursor.op(op::G_ICMP_EQ, &[latest, round.into()]);
-    cursor.insert(op::G_BRCOND, Type::VOID, &[goes_on, dispatch.into(), exit.into()]);
-
-    cursor.move_to(dispatch, None);
     cases.push([label.into(), latch.into()]);
     cursor.insert(op::G_SWITCH, Type::VOID, &cases.into_iter().rev().flatten().collect::<Operands>());
-    let mut inputs = Operands::from_slice(&[finished, dispatch.into()]);
+    let mut inputs = Operands::from_slice(&[finished, header.into()]);
     for (label, block) in arrivals {
         cursor.move_to(block, None);
         cursor.insert(op::G_BR, Type::VOID, &[latch.into()]);
@@ -162,13 +155,27 @@ fn loop_around_barrier(body: &mut Body, registry: &Registry, mut barriers: Vec<I
 
     cursor.move_to(latch, None);
     let next_label = cursor.insert(op::G_PHI, Type::I32, &inputs).into();
+    let slot = cursor.op_imm(op::G_AND, round.into(), 1);
+    let is_finished = cursor.op(op::G_ICMP_EQ, &[next_label, finished]);
+    let own_slot = cursor.build(op::G_SELECT, Type::I32, &[is_finished, two, slot]);
+    publish(&mut cursor, own_slot, round.into());
+    cursor.insert(op::G_BARRIER, Type::VOID, &barrier);
+    let address = cursor.gep(rounds, Type::I32, slot);
+    let latest = cursor.load(Type::I32, address, 4);
+    let goes_on = cursor.op(op::G_ICMP_EQ, &[latest, round.into()]);
     let next_round = cursor.op_imm(op::G_ADD, round.into(), 1);
-    cursor.insert(op::G_BR, Type::VOID, &[header.into()]);
+    cursor.insert(op::G_BRCOND, Type::VOID, &[goes_on, header.into(), exit.into()]);
     cursor.move_to(exit, None);
     cursor.insert(op::G_RET, Type::VOID, &[]);
     body.set_operands(label, &[first_label, entry.into(), next_label, latch.into()]);
-    body.set_operands(round, &[zero, entry.into(), next_round, latch.into()]);
+    body.set_operands(round, &[one, entry.into(), next_round, latch.into()]);
 
+    // A loop that had a barrier on only some of its paths is now entered in the middle too, which crashes PoCL.
+    let cfg = Cfg::new(body);
+    let dominators = Dominators::new(&cfg);
+    if !is_reducible(&cfg, &dominators) {
+        make_reducible(body, registry, &cfg, &dominators, &Loops::new(&cfg, &dominators), &mut repair);
+    }
     repair.note_dispatch();
     repair.finish(body, registry);
     order_blocks(body);

@@ -6,14 +6,13 @@
 //! join:  …                                then:  G_BR join
 //! ```
 //!
-//! `annotations` takes the hints out of the body, and `irreducible` gives every cycle one header. `placement` nests the
-//! blocks, `layout` routes their edges into a `plan`, `rewire` carries that out, and [`Repair`] restores SSA form.
+//! `annotations` takes the hints out of the body, and [`make_reducible`] gives every cycle one header. `placement` nests
+//! the blocks, `layout` routes their edges into a `plan`, `rewire` carries that out, and [`Repair`] restores SSA form.
 //!
 //! This runs on legal code just before selection, so it makes only what is legal everywhere, and merge instructions.
 //! It may leave a merge block unreachable: no later pass may drop or reorder blocks.
 
 mod annotations;
-mod irreducible;
 mod labels;
 mod layout;
 mod placement;
@@ -26,7 +25,7 @@ use self::placement::FlowGraph;
 use crate::base::limits::CONTROL_FLOW_NESTING;
 use crate::base::{Error, Loc, Result};
 use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
-use crate::ir::transform::{Repair, order_blocks};
+use crate::ir::transform::{Repair, is_reducible, make_reducible, order_blocks};
 use crate::ir::{Body, Context, Module, Settings};
 
 /// Structures every function, and consumes its convergence tokens and its loop and branch hints.
@@ -43,9 +42,9 @@ fn structure(body: &mut Body, Context { registry, device, .. }: Context<'_>) -> 
     let mut repair = Repair::new(body);
     let mut cfg = Cfg::new(body);
     let mut dominators = Dominators::new(&cfg);
-    if !irreducible::is_reducible(&cfg, &dominators) {
+    if !is_reducible(&cfg, &dominators) {
         let loops = checked(Loops::new(&cfg, &dominators), body, &cfg)?;
-        irreducible::make_reducible(body, registry, &cfg, &dominators, &loops, &mut repair);
+        make_reducible(body, registry, &cfg, &dominators, &loops, &mut repair);
         cfg = Cfg::new(body);
         dominators = Dominators::new(&cfg);
     }

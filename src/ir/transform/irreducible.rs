@@ -15,9 +15,9 @@ use hashbrown::HashMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
+use super::repair::Repair;
 use crate::base::{Block, Loc};
 use crate::ir::analysis::{Cfg, Dominators, Graph, Loops, Node};
-use crate::ir::transform::Repair;
 use crate::ir::{Body, Cursor, Operand, Operands, Registry, Type};
 use crate::tables::op;
 
@@ -32,7 +32,7 @@ struct EntryEdge {
 }
 
 /// Whether every cycle has one entry. The graph is numbered in reverse post-order.
-pub(super) fn is_reducible(graph: &Graph, dominators: &Dominators) -> bool {
+pub(crate) fn is_reducible(graph: &Graph, dominators: &Dominators) -> bool {
     graph.edges().all(|(from, to)| to > from || dominators.dominates(to, from))
 }
 
@@ -62,7 +62,7 @@ fn entry_edges(graph: &Graph, dominators: &Dominators, loops: &Loops) -> Vec<Ent
 }
 
 /// Sends each such edge through a block that names its target, and on to the new header.
-pub(super) fn make_reducible(
+pub(crate) fn make_reducible(
     body: &mut Body,
     registry: &Registry,
     cfg: &Cfg,
