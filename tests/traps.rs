@@ -137,8 +137,14 @@ impl Generator {
 
 fn kernel(seed: u64) -> String {
     let random = fastrand::Rng::with_seed(seed);
-    let mut generator =
-        Generator { random, text: HEAD.to_owned(), names: 0, block: String::new(), functions: vec![], has_barrier: false };
+    let mut generator = Generator {
+        random,
+        text: HEAD.to_owned(),
+        names: 0,
+        block: String::new(),
+        functions: vec![],
+        has_barrier: false,
+    };
     (0..3).for_each(|_| generator.function());
     generator.text
         + "define spir_kernel void @k(ptr addrspace(1) %all, i32 %u) convergent {
@@ -190,6 +196,11 @@ fn the_others_finish_and_the_trap_is_reported() {
 #[test]
 #[ignore = "needs spirv-val, an OpenCL driver and a Vulkan driver"]
 fn drivers_agree() {
+    // PoCL 7.1's rematerialization miscompiles some of these, from OpenCL C too. Its cache ignores the setting.
+    for name in ["POCL_PREGION_VALUE_REMAT", "POCL_KERNEL_CACHE"] {
+        // SAFETY: the drivers run in other processes, so only Rust's own functions read this one's environment.
+        unsafe { std::env::set_var(name, "0") };
+    }
     support::check_all(&seeds(12), |&seed| {
         let source = kernel(seed);
         let (expected, _) = interpret(&source, Options::new(), Stage::Read)?;
@@ -202,7 +213,10 @@ fn drivers_agree() {
             let run = if env.is_some() { support::run_vulkan } else { support::run_opencl };
             run(&module, &mut launches).map_err(|why| format!("seed {seed} on {env:?}: {why}"))?;
             if launches[0].args[0].bytes() != expected {
-                return Err(format!("seed {seed} on {env:?} gives {:?}, not {expected:?}", launches[0].args[0].bytes()));
+                return Err(format!(
+                    "seed {seed} on {env:?} gives {:?}, not {expected:?}",
+                    launches[0].args[0].bytes()
+                ));
             }
         }
         Ok(())
