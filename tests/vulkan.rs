@@ -235,23 +235,64 @@ fn a_layout_that_is_not_standard_names_its_feature() {
 
 #[test]
 fn past_a_limit_comes_a_refusal() {
-    let refusal = |globals: &str, body: &str| {
+    let refusal = |locals: &str, body: &str| {
         let source = format!(
-            "target triple = \"spirv64-unknown-unknown\"\n{globals}\n\
-             define spir_kernel void @k(ptr addrspace(1) %out, i1 %c) {{\n{body}\nret void\n}}"
+            "target triple = \"spirv64-unknown-unknown\"\n\
+             define spir_kernel void @k(ptr addrspace(1) %out, i1 %c{locals}) {{\n{body}\nret void\n}}"
         );
         support::compile(source, &["--target-env", VULKAN]).unwrap_err()
     };
-    let globals: String = (0..600).map(|n| format!("@g{n} = addrspace(3) global i32 undef\n")).collect();
+    // Workgroup memory of a length that the host gives cannot share an array.
+    let locals: String = (0..600).map(|n| format!(", ptr addrspace(3) %g{n}")).collect();
     let choice = |n| {
         format!(
-            "%p{n} = select i1 %c, ptr addrspace(3) @g{n}, ptr addrspace(3) %p{}\nstore i32 1, ptr addrspace(3) %p{n}\n",
+            "%p{n} = select i1 %c, ptr addrspace(3) %g{n}, ptr addrspace(3) %p{}\nstore i32 1, ptr addrspace(3) %p{n}\n",
             n - 1
         )
     };
     let body =
-        "%p0 = getelementptr i8, ptr addrspace(3) @g0, i32 0\n".to_owned() + &(1..600).map(choice).collect::<String>();
-    assert!(refusal(&globals, &body).contains("would add over 262144 accesses"));
+        "%p0 = getelementptr i8, ptr addrspace(3) %g0, i32 0\n".to_owned() + &(1..600).map(choice).collect::<String>();
+    assert!(refusal(&locals, &body).contains("would add over 262144 accesses"));
     let body = "%v = load [100000 x i32], ptr addrspace(1) %out\nstore [100000 x i32] %v, ptr addrspace(1) %out";
     assert!(refusal("", body).contains("more than 65536 separate accesses"));
+}
+
+#[test]
+fn the_reflection_says_how_a_buffer_must_be_bound() {
+    let requirements = |triple: &str, body: &str| {
+        let source = format!(
+            "target triple = \"{triple}\"\ndefine spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {{\n{body}\nret void\n}}"
+        );
+        let binding = reflect(&source, VULKAN).entry_points.swap_remove(0).bindings.swap_remove(0);
+        (binding.alignment, binding.max_size)
+    };
+    let through_memory = "%slots = alloca [2 x ptr addrspace(1)]
+        %slot = getelementptr ptr addrspace(1), ptr %slots, i32 %n
+        store ptr addrspace(1) %p, ptr %slot
+        %q = load ptr addrspace(1), ptr %slots
+        store i32 1, ptr addrspace(1) %q";
+    assert_eq!(requirements("spirv64", "store <4 x i32> zeroinitializer, ptr addrspace(1) %p"), (Some(16), None));
+    assert_eq!(requirements("spirv64", "store i8 1, ptr addrspace(1) %p"), (Some(1), Some(1 << 31)));
+    assert_eq!(requirements("spirv64", through_memory), (Some(4), Some(1 << 31)));
+    assert_eq!(requirements("spirv32", through_memory), (Some(4), Some(1920 << 20)));
+}
+
+#[test]
+fn with_device_addresses_a_buffer_is_a_value() {
+    let compiler = Compiler::new(Options::new().target_env("vulkan1.1").device_addresses(true)).unwrap();
+    let mut module = compiler.read("in.ll", KERNELS).unwrap();
+    compiler.run_until(&mut module, Stage::Prepare).unwrap();
+    let stored = module.to_string();
+    let output = compiler.compile(module).unwrap();
+    let reflection = output.reflection();
+    let entry = reflection.entry_point("everything").unwrap();
+    let addresses: Vec<_> = entry.arguments.iter().filter(|argument| argument.address).map(|it| it.passing).collect();
+    assert_eq!(addresses, [0, 16, 48].map(|offset| Passing::PushConstant { offset, size: 8 }));
+    assert_eq!(bindings(entry), [(0, 0, DescriptorKind::SampledImage, false), (1, 0, DescriptorKind::Sampler, false)]);
+    assert!(entry.features.contains(&"bufferDeviceAddress".into()), "{:?}", entry.features);
+    assert!(entry.extensions.contains(&"VK_KHR_buffer_device_address".into()), "{:?}", entry.extensions);
+
+    let plain = Compiler::new(Options::new()).unwrap();
+    let resumed = plain.compile(plain.read("in.mir", stored).unwrap()).unwrap();
+    assert_eq!((resumed.words(), resumed.reflection()), (output.words(), reflection));
 }

@@ -59,6 +59,7 @@ fn new_compiler(settings: &[(&str, &str)]) -> Result<Compiler, Failure> {
             "triple" => options.triple(value),
             "extensions" => options.extensions(value),
             "optimize" => options.optimize(switch()?),
+            "device-addresses" => options.device_addresses(switch()?),
             "auxdata" => options.auxdata(switch()?),
             "debug-info" => options.debug_info(switch()?),
             "report-traps" => options.report_traps(switch()?),

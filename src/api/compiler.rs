@@ -191,7 +191,7 @@ impl Compiler {
 
     fn settings_with(&self, device: Device) -> Settings {
         let Options { optimize, auxdata, debug_info, explain, verify, parallel, .. } = self.options;
-        let Options { report_traps, global_offset, table_limit, .. } = self.options;
+        let Options { device_addresses, report_traps, global_offset, table_limit, .. } = self.options;
         Settings {
             device,
             rules: self.rules.clone(),
@@ -201,6 +201,7 @@ impl Compiler {
             explain,
             verify,
             parallel,
+            device_addresses,
             report_traps,
             global_offset,
             table_limit,

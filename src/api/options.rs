@@ -21,6 +21,7 @@ pub struct Options {
     pub(super) explain: bool,
     pub(super) verify: bool,
     pub(super) parallel: bool,
+    pub(super) device_addresses: bool,
     pub(super) report_traps: bool,
     pub(super) global_offset: bool,
     pub(super) table_limit: Option<u64>,
@@ -45,6 +46,7 @@ impl Options {
             explain: false,
             verify: false,
             parallel: false,
+            device_addresses: false,
             report_traps: false,
             global_offset: false,
             table_limit: None,
@@ -80,6 +82,12 @@ impl Options {
     /// Whether to write `NonSemantic.Shader.DebugInfo.100`. Source locations become `OpLine` either way.
     pub fn debug_info(self, debug_info: bool) -> Options {
         Options { debug_info, ..self }
+    }
+
+    /// Whether on Vulkan a kernel takes its buffers as 64-bit addresses, and may follow any address that the host
+    /// gives it. The device needs `bufferDeviceAddress`. On OpenCL every pointer is an address already.
+    pub fn device_addresses(self, device_addresses: bool) -> Options {
+        Options { device_addresses, ..self }
     }
 
     /// Whether a kernel that can trap takes a buffer in which it says where: see [`Traps`](crate::reflect::Traps). A

@@ -19,6 +19,9 @@ pub struct CompileOptions {
     /// The extensions to allow or forbid: +NAME, -NAME, khr or all, with commas between them
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     spirv_ext: Vec<String>,
+    /// On Vulkan, pass buffers as 64-bit addresses, and follow the addresses that the host writes
+    #[arg(long)]
+    device_addresses: bool,
     /// Carry attributes and metadata in NonSemantic.AuxData
     #[arg(long)]
     spirv_preserve_auxdata: bool,
@@ -56,6 +59,7 @@ impl CompileOptions {
     /// A compiler with these flags on top of `base`. It also sizes the thread pool, so call it once.
     pub fn compiler_from(&self, base: Options) -> Result<Compiler, Failure> {
         let options = (base.optimize(self.level > 0).verify(self.verify).parallel(self.jobs != Some(1)))
+            .device_addresses(self.device_addresses)
             .auxdata(self.spirv_preserve_auxdata)
             .debug_info(self.spv_emit_nonsemantic_debug_info);
         let options = options.report_traps(self.report_traps).global_offset(self.global_offset);

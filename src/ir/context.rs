@@ -22,6 +22,8 @@ pub struct Settings {
     pub verify: bool,
     /// Large modules may use the current thread pool.
     pub parallel: bool,
+    /// On Vulkan a kernel takes its buffers as device addresses.
+    pub device_addresses: bool,
     /// A trap leaves its place in a buffer.
     pub report_traps: bool,
     /// On Vulkan every kernel takes a global offset.

@@ -10,7 +10,7 @@ use super::{Body, Stage};
 use crate::base::{Error, Func, Inst, Loc, Node, Result, Str};
 use crate::ir::{Decoration, Host, Operand, Registry, Symbol, Type, TypeData};
 use crate::tables::Opcode;
-use crate::tables::grammar::spv;
+use crate::tables::grammar::{Capability, spv};
 use crate::target::Env;
 
 #[derive(Clone, Debug)]
@@ -74,6 +74,8 @@ impl EntryPoint {
 pub struct KernelArgument {
     pub name: Option<Str>,
     pub place: ArgumentPlace,
+    /// It is a buffer, and the value that is passed is its device address.
+    pub is_address: bool,
 }
 
 /// How a host passes one argument of a kernel on Vulkan.
@@ -206,6 +208,11 @@ impl Module {
     pub fn take_analysis<T: Analysis>(&mut self) -> Result<Arc<T>> {
         let found = self.analysis.take().and_then(|found| (found as Arc<dyn Any + Send + Sync>).downcast().ok());
         found.ok_or_else(|| Error::internal(Loc::UNKNOWN, "a pass lacks the analysis that it needs"))
+    }
+
+    /// Whether on Vulkan an address from outside is a device address.
+    pub fn has_device_addresses(&self) -> bool {
+        self.capabilities.contains(&Capability::PhysicalStorageBufferAddresses.enumerant().value)
     }
 
     /// Declares a function, with an empty body.

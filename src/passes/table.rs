@@ -68,10 +68,14 @@ static PASSES: &[Pass] = passes! {
         "does reductions, scans and broadcasts over a work-group with barriers";
     "normalize" Prepare Vulkan [ORDERED] -> [] vulkan::convention::normalize::run,
         "makes instructions of constant addresses, and gives each variable one type";
+    "device-addresses" Prepare Vulkan [] -> [] vulkan::convention::addresses::run,
+        "with --device-addresses, makes a value of each buffer argument";
     "inline" Prepare Vulkan [ORDERED] -> [] vulkan::convention::calls::inline,
         "inlines the functions that pass pointers or handles";
     "kernel-arguments" Prepare Vulkan [] -> [] vulkan::convention::kernels::run,
         "makes a resource of each argument of a kernel";
+    "specialize-calls" Prepare Vulkan [] -> [] vulkan::convention::specialize::run,
+        "copies the functions that take pointers, for each entry point and choice of buffers";
     "localize-handles" Prepare Vulkan [] -> [] vulkan::convention::handles::run,
         "makes local variables of the globals that hold handles";
     "promote-variables" Prepare Vulkan [ORDERED] -> [] vulkan::convention::variables::run,
@@ -124,6 +128,8 @@ static PASSES: &[Pass] = passes! {
         "turns each access into access chains on typed variables";
     "narrow-indices" Legalize Vulkan [ORDERED] -> [] vulkan::memory::narrowing::run,
         "computes in 32 bits what is only needed in 32 bits";
+    "split-addresses" Legalize Vulkan [ORDERED] -> [] vulkan::memory::split_addresses::run,
+        "computes addresses in pairs of words, where nothing else needs 64-bit integers";
     "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] legalize::run,
         "legalizes the arithmetic that the access chains brought";
     "dead-code" Legalize Both [] -> [] combine::clean,

@@ -155,6 +155,11 @@ impl Device {
         self.legal_types
     }
 
+    /// The same device, if it lacked these elements.
+    pub fn without(&self, types: TypeSet) -> Device {
+        Device { legal_types: self.legal_types - types, ..self.clone() }
+    }
+
     /// The numbers that memory of this storage class holds.
     pub fn storable_types(&self, storage_class: u32) -> TypeSet {
         DeviceTypes::of(Some(storage_class)).fold(self.legal_types - TypeSet::I1, |types, row| {

@@ -64,12 +64,12 @@ def prefetch : Builtin<"prefetch", (args Pointer:$p, Index:$count), (CL_prefetch
 //===-- Address spaces --===//
 
 class ToSpace<Enumerant space>
-  : KernelBuiltin<"__" # NAME, (args (Is Pointer), GenericPtr:$p), (OpGenericCastToPtrExplicit (Pointing i8, $p), (Lit space))>;
+  : Builtin<"__" # NAME, (args (Is Pointer), GenericPtr:$p), (OpGenericCastToPtrExplicit (Pointing i8, $p), (Lit space))>;
 def to_global : ToSpace<StorageClass_CrossWorkgroup>;
 def to_local : ToSpace<StorageClass_Workgroup>;
 def to_private : ToSpace<StorageClass_Function>;
 
-def get_fence : KernelBuiltin<"get_fence", (args (Is i32), GenericPtr:$p),
+def get_fence : Builtin<"get_fence", (args (Is i32), GenericPtr:$p),
                         (G_AND (G_LSHR (OpGenericPtrMemSemantics (As i32), $p), 8), 3)>;
 
 def printf : Builtin<"printf", (args (Is i32), ConstantPtr:$format, Rest:$values),

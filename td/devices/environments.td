@@ -52,7 +52,7 @@ def : OpenCLEnvironment<2, 2, 12, OpenCL22Capabilities>;
 def : OpenCLEnvironment<3, 0, 16, []>;
 
 class VulkanEnvironment<int minor, int newestVersion, list<Predicate> predicates = []>
-    : Environment<"vulkan", 1, minor, newestVersion, !listconcat([Vulkan, HasMemoryModel], predicates)> {
+    : Environment<"vulkan", 1, minor, newestVersion, !listconcat([Vulkan, HasMemoryModel, SpeculatesUniformLoads], predicates)> {
   let Without = [
     Capability_Kernel, Capability_Addresses, Capability_Linkage, Capability_Groups, Capability_AtomicStorage,
     Capability_SampledRect, Capability_UniformDecoration, Capability_RayQueryProvisionalKHR,

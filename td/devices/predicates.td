@@ -15,6 +15,9 @@ def HasLocalSizeId : Predicate;
 def HasFormatFeatures : Predicate;
 // Atomics and fences take any scope and order, and not only those of OpenCL 1.2.
 def HasMemoryModel : Predicate;
+// A load from a device address that all invocations agree on may be done although none of them reaches it. Mesa's
+// lavapipe does so in a short branch and after a break, and crashes on `if (p) x = *p`.
+def SpeculatesUniformLoads : Predicate;
 
 // A set of extended instructions, by the name to import, and the devices that have it.
 class InstructionSet<string name, list<Predicate> when = []> {

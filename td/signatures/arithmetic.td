@@ -129,7 +129,7 @@ foreach space = [StorageClass_Workgroup, StorageClass_CrossWorkgroup, StorageCla
   def : Signature<[OpGenericCastToPtrExplicit], (outs (Into space), Scalar),
                   (ins (All GenericPtr, SamePointee), (Among space))>;
 
-defvar AsAddress = (OneOf ScalarInt, (All Words, (Since 5)));
+defvar AsAddress = (OneOf ScalarInt, (All Words, (OpenCL (Since 5))));
 def : Signature<[OpBitcast], (outs Numeric), (ins (All Numeric, (BitsOf ResultType)))>;
 def : Signature<[OpBitcast], (outs Addressable), (ins (OneOf Addressable, AsAddress))>;
 def : Signature<[OpBitcast], (outs AsAddress), (ins Addressable)>;

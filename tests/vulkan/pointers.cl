@@ -89,7 +89,7 @@ KERNEL(ping_pong) {
     from = to;
     to = other;
   }
-  from[20] = from == a;
+  from[20] = from + (n & 1) == from;
 }
 
 KERNEL(table_of_pointers) {

@@ -142,7 +142,12 @@ impl Collector<'_> {
             ArgumentPlace::Buffer { binding, offset, size } => Passing::Buffer { set: 0, binding, offset, size },
             ArgumentPlace::Local { spec_id } => Passing::Local { spec_id },
         };
-        Argument { name: argument.name.map(|name| self.registry.str(name).into()), passing, image: None }
+        Argument {
+            name: argument.name.map(|name| self.registry.str(name).into()),
+            passing,
+            image: None,
+            address: argument.is_address,
+        }
     }
 
     /// Only a kernel for OpenCL still has any.
@@ -157,7 +162,12 @@ impl Collector<'_> {
             (_, Some(_)) if !param.ty.is_vector() => Passing::GlobalPointer,
             _ => value(param.ty),
         };
-        Argument { name: param.name.map(|name| self.registry.str(name).into()), passing, image: self.image(param.ty) }
+        Argument {
+            name: param.name.map(|name| self.registry.str(name).into()),
+            passing,
+            image: self.image(param.ty),
+            address: false,
+        }
     }
 
     fn image(&self, ty: Type) -> Option<ImageType> {
@@ -227,6 +237,8 @@ impl Collector<'_> {
             binding: decorated_number(data, Decoration::Binding)?,
             kind,
             count: count.try_into().ok().filter(|&count| count != 0),
+            alignment: data.align.filter(|_| data.space == Space::StorageBuffer),
+            max_size: decorated_number(data, Decoration::MaxByteOffset),
             writable: is_storage && data.symbol.decoration(Decoration::NonWritable).is_none(),
             integer_border: data.integer_border,
             sampler: data.init.and_then(|init| self.sampler(init)),

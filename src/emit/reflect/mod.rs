@@ -128,6 +128,9 @@ pub struct Argument {
     /// For an image on OpenCL, its type. On Vulkan the binding has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image: Option<ImageType>,
+    /// It is a buffer, and the value to pass is its 64-bit device address, or 0 for null.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub address: bool,
 }
 
 /// How a host passes an argument.
@@ -198,6 +201,12 @@ pub struct Binding {
     pub count: Option<u32>,
     /// Whether the entry point may write to it.
     pub writable: bool,
+    /// For a storage buffer, what the offset that it is bound at must be a multiple of.
+    #[serde(default)]
+    pub alignment: Option<u32>,
+    /// For a storage buffer, the most bytes that may be bound, if that is less than Vulkan's own 4 GiB.
+    #[serde(default)]
+    pub max_size: Option<u32>,
     /// For a sampler that the kernel spelled out, the settings to create it with.
     pub sampler: Option<Sampler>,
     /// For a sampler, whether its border colour is `INT_TRANSPARENT_BLACK` and not `FLOAT_TRANSPARENT_BLACK`.

@@ -128,15 +128,16 @@ impl Editor<'_, '_> {
         let ty = self.type_of(value);
         let distance = self.registry.as_bits(distance)?.min(ty.bits().into()) as u32;
         let mut bits = Bits::default();
+        let word = self.types.widest();
         if opcode == op::G_SHL {
-            bits.push(self.int(Type::I64, 0), 64);
-            bits.fields = bits.fields.repeat(distance.div_ceil(64) as usize);
-            bits.skip(distance.next_multiple_of(64) - distance);
+            bits.push(self.int(Type::int(word), 0), word);
+            bits.fields = bits.fields.repeat(distance.div_ceil(word) as usize);
+            bits.skip(distance.next_multiple_of(word) - distance);
         }
         self.append(&mut bits, value, ty.bits());
         if opcode == op::G_ASHR {
-            let sign = self.op_imm(op::G_ASHR, bits.fields.last()?.value, 63);
-            (0..distance.div_ceil(64)).for_each(|_| bits.push(sign, 64));
+            let sign = self.op_imm(op::G_ASHR, bits.fields.last()?.value, (word - 1).into());
+            (0..distance.div_ceil(word)).for_each(|_| bits.push(sign, word));
         }
         if opcode != op::G_SHL {
             bits.skip(distance);

@@ -77,6 +77,10 @@ impl Editor<'_, '_> {
                     false => vec![registry.wide(wide, words(constant).to_vec())],
                 }
             }
+            Action::Narrow(half) if half.bits() < u64::BITS => {
+                let word = words(constant).first().copied().unwrap_or(0);
+                vec![registry.bits(half, word), registry.bits(half, word >> half.bits())]
+            }
             Action::Narrow(half) => {
                 let (low, high) = words(constant).split_at(words(constant).len().min(half.bits() as usize / 64));
                 vec![registry.wide(half, low.to_vec()), registry.wide(half, high.to_vec())]

@@ -27,7 +27,8 @@ loop:
   br i1 %done, label %exit, label %loop
 exit:
   %i = zext i32 %n to i64
-  %to = getelementptr %cell, ptr addrspace(1) %cells, i64 %i, i32 1, i64 %i
+  %inside = and i32 %n, 1
+  %to = getelementptr %cell, ptr addrspace(1) %cells, i64 %i, i32 1, i32 %inside
   store i32 %more, ptr addrspace(1) %to, align 4
   ret void
 }

@@ -1,6 +1,6 @@
-; about: an address that the host wrote into a buffer means nothing on Vulkan
+; about: an address that the host wrote into a buffer needs device addresses
 ; flags: --target-env vulkan1.3
-; error: does not come from a variable
+; error: from the host.*--device-addresses
 target triple = "spirv64-unknown-unknown"
 
 define spir_kernel void @k(ptr addrspace(1) %table) {

@@ -88,6 +88,7 @@ impl<'a> Parser<'a> {
 
     fn kernel_argument(&mut self) -> Result<KernelArgument> {
         let name = (self.tokens.next.kind == Kind::String).then(|| self.str()).transpose()?;
+        let is_address = self.tokens.eat("address")?;
         let keyword = self.tokens.take()?;
         let place = match (keyword.text, &self.list(["(", ")"], |parser| parser.tokens.number())?[..]) {
             ("binding", &[binding]) => ArgumentPlace::Binding(binding),
@@ -100,7 +101,7 @@ impl<'a> Parser<'a> {
                 );
             }
         };
-        Ok(KernelArgument { name, place })
+        Ok(KernelArgument { name, place, is_address })
     }
 
     fn param(&mut self) -> Result<(Token<'a>, Param)> {

@@ -308,6 +308,7 @@ impl<'a> Printer<'a> {
             out.push(' ');
             self.str(out, name);
         }
+        out.push_str(if argument.is_address { " address" } else { "" });
         match argument.place {
             ArgumentPlace::Binding(binding) => put!(out, " binding({binding})"),
             ArgumentPlace::Push { offset, size } => put!(out, " push({offset}, {size})"),

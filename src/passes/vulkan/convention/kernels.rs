@@ -11,7 +11,7 @@ use std::mem::take;
 use super::resources::resource;
 use super::sizes::{FIRST_LOCAL_SPEC_ID, OwnSpecIds};
 use crate::base::{Error, Func, Global, Loc, Result};
-use crate::ir::transform::addresses::References;
+use crate::ir::transform::addresses::{References, TypeSearch};
 use crate::ir::transform::transfer::{Aligned, local_copy};
 use crate::ir::{
     ArgumentPlace, Cursor, Decoration, GlobalData, KernelArgument, Kind, Linkage, Module, Operand, Param, Registry,
@@ -32,10 +32,14 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn is_buffer(param: &Param) -> bool {
+pub(super) fn is_buffer(param: &Param) -> bool {
     let is_global =
         matches!(param.ty.space(), Some(Space::CrossWorkgroup | Space::UniformConstant | Space::StorageBuffer));
     is_global && !param.ty.is_vector() && param.by_value().is_none()
+}
+
+fn is_address(param: &Param) -> bool {
+    param.ty.space() == Some(Space::PhysicalStorageBuffer) && !param.ty.is_vector() && param.by_value().is_none()
 }
 
 fn convert(
@@ -79,7 +83,11 @@ fn convert(
                     Some(GlobalData::new(Symbol::new(name, Linkage::Internal, loc), ty, Space::Workgroup)),
                 )
             } else {
-                let is_plain = param.by_value().is_some() || !references.inside(registry, param.ty);
+                // A pointer inside a struct is only bits, unless it is followed.
+                let is_plain = param.by_value().is_some()
+                    || is_address(param)
+                    || !references.inside(registry, param.ty)
+                    || param.ty.is_aggregate() && !TypeSearch::default().finds(registry, param.ty, &Type::is_handle);
                 let place = push.add(registry, param).filter(|_| is_plain).ok_or_else(|| {
                     let kernel = registry.str(kernel);
                     let name = registry.str(name);
@@ -87,7 +95,10 @@ fn convert(
                 })?;
                 (place, None)
             };
-        arguments.push((KernelArgument { name: param.name, place }, variable.map(|data| registry.globals.push(data))));
+        arguments.push((
+            KernelArgument { name: param.name, place, is_address: is_address(param) },
+            variable.map(|data| registry.globals.push(data)),
+        ));
     }
     let binding = bindings.next().filter(|_| push.end > push_limit);
     let block = push.finish(registry, loc, binding);

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::sources::{argument_of, globals_behind, without_casts};
 use crate::base::Result;
 use crate::ir::{Cursor, Implicit, Module, Operand, Settings, Space, Walk};
-use crate::tables::op::{G_CONSTRUCT, G_ICMP_EQ, G_ICMP_NE, G_INSERT, G_PTRTOINT, G_SELECT, G_STORE};
+use crate::tables::op::{G_CALL, G_CONSTRUCT, G_ICMP_EQ, G_ICMP_NE, G_INSERT, G_PTRTOINT, G_SELECT, G_STORE};
 
 pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     let Module { registry, functions, bodies, host, .. } = module;
@@ -20,13 +20,14 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
         let is_null = |operand| without_casts(body, operand).as_const().is_some_and(|it| registry.is_null(it));
         let mut compared = Vec::new();
         let mut escaping = Vec::new();
-        let shows = |opcode| matches!(opcode, G_ICMP_EQ | G_ICMP_NE | G_STORE | G_PTRTOINT | G_INSERT | G_CONSTRUCT);
+        let shows =
+            |opcode| matches!(opcode, G_ICMP_EQ | G_ICMP_NE | G_STORE | G_PTRTOINT | G_CALL | G_INSERT | G_CONSTRUCT);
         for inst in body.find_where(shows) {
             match (body[inst].op, body.operands(inst)) {
                 (G_ICMP_EQ | G_ICMP_NE, &[a, b]) if is_pointer(&a) && (is_null(a) || is_null(b)) => {
                     compared.extend([a, b])
                 }
-                (G_STORE, [_, values @ ..]) | (G_PTRTOINT | G_INSERT | G_CONSTRUCT, values) => {
+                (G_STORE, [_, values @ ..]) | (G_PTRTOINT | G_CALL | G_INSERT | G_CONSTRUCT, values) => {
                     escaping.extend(values.iter().copied().filter(is_pointer));
                 }
                 _ => {}

@@ -58,11 +58,13 @@ impl<'a> Code<'a> {
         self.registry.undef(ty).into()
     }
 
-    /// Adds, multiplies or divides a 32-bit value by a constant, as cheaply as it can be done.
+    /// Adds, multiplies or divides a 32-bit value by a constant, as cheaply as it can be done. A signed division
+    /// must be exact.
     pub fn word_op(&mut self, op: Opcode, value: Operand, constant: i64) -> Operand {
         let power = (constant as u64).is_power_of_two() && constant < 1 << 32;
         let (op, constant) = match (op, constant) {
-            (op::G_ADD, 0) | (op::G_MUL | op::G_UDIV, 1) => return value,
+            (op::G_ADD, 0) | (op::G_MUL | op::G_UDIV | op::G_SDIV, 1) => return value,
+            (op::G_SDIV, _) if power => (op::G_ASHR, constant.trailing_zeros().into()),
             (op::G_UDIV, _) if power => (op::G_LSHR, constant.trailing_zeros().into()),
             (op::G_UREM, _) if power => (op::G_AND, constant - 1),
             (op::G_UDIV, 0x1_0000_0000..) => return self.word(0),
@@ -84,6 +86,21 @@ impl<'a> Code<'a> {
             true => self.resize(to, value),
             false => self.build(op::G_BITCAST, to, &[value]),
         }
+    }
+
+    /// A 64-bit integer as two words, the low one first.
+    pub fn words(&mut self, value: Operand) -> Operand {
+        let pair = Type::I32.vector(2);
+        if let Some(bits) = self.registry.as_bits(value) {
+            return self.build(op::G_CONSTRUCT, pair, &[bits, bits >> 32].map(|word| self.word(word as i64)));
+        }
+        if let Sink::Body(cursor, _) = &self.sink
+            && let Some(source) = cursor.body.defined_by(value, op::G_BITCAST).map(|cast| cursor.body.operand(cast, 0))
+            && cursor.type_of(source) == pair
+        {
+            return source;
+        }
+        self.build(op::G_BITCAST, pair, &[value])
     }
 
     pub fn extract(&mut self, ty: Type, composite: Operand, index: u32) -> Operand {

@@ -39,6 +39,8 @@ pub struct Layouts {
 /// What all functions do to one variable.
 pub struct Usage {
     pub is_written: bool,
+    /// The greatest alignment that an access claims.
+    pub align: u32,
     /// The types that an image is read or written as.
     pub texels: Vec<Type>,
 }
@@ -58,7 +60,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         let layout = Chooser { registry: &module.registry, shapes, declaration, accesses, budget: &budget }.choose()?;
         let mut seen = HashSet::new();
         let texels = accesses.iter().filter_map(|it| it.handles()?.texel).filter(|&texel| seen.insert(texel)).collect();
-        Ok((*variable, (layout, Usage { is_written: accesses.iter().any(|access| access.writes()), texels })))
+        let is_written = accesses.iter().any(|access| access.writes());
+        let align = accesses.iter().map(|access| access.align).fold(1, u32::max);
+        Ok((*variable, (layout, Usage { is_written, align, texels })))
     };
     let variables = parallel::try_map(module.is_worth_threads(settings), &mut Vec::from_iter(uses), choose)?;
     module.analysis = Some(Arc::new(Layouts { origins, variables: variables.into_iter().collect(), budget }));
@@ -96,6 +100,10 @@ impl Chooser<'_> {
         // An access that does not fit even the last resort is reported when it is rewritten.
         if !layout.shape.is_sound {
             return Err(Error::unsupported(declaration.loc, "Vulkan has no layout for the type of this variable"));
+        }
+        if registry.size_of(declaration.ty) > layout.max_size() {
+            let message = format!("on Vulkan this variable may take {} bytes", layout.max_size());
+            return Err(Error::limit(declaration.loc, message));
         }
         if self.style().is_explicit() {
             let block = |fields| registry.intern_type(TypeData::Struct(StructType { block: true, ..fields }));
@@ -187,7 +195,7 @@ impl Chooser<'_> {
         let value = code.word(0);
         let fits = |access: &&Access| {
             let mut lowering = Lowering::new(&mut code, layout, value, Flags::empty());
-            lowering.perform(access, &[value; 6]);
+            lowering.perform(access, &access.address, &[value; 6]);
             self.budget.charge(&lowering) && tolerated.contains(lowering.fixups)
         };
         layout.shape.is_sound && self.accesses.iter().all(fits)

@@ -13,15 +13,19 @@
 
 mod chains;
 mod code;
+mod derivation;
 mod images;
 pub mod layouts;
 pub mod narrowing;
 mod offset;
 pub mod origins;
+mod points_to;
 pub mod rewrite;
 pub mod size_builtin;
+pub mod split_addresses;
 mod variable;
 
 use self::code::Code;
-use self::offset::{Bounds, Offset, Term, gcd};
+use self::derivation::{Derivation, Displacement};
+use self::offset::{Bounds, Congruence, Offset, Term, gcd};
 use self::variable::{Declaration, Length, Variable};

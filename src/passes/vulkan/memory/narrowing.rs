@@ -11,9 +11,12 @@
 
 use cranelift_entity::SecondaryMap;
 
+use super::Code;
 use crate::base::{Inst, Result};
 use crate::ir::{Body, Cursor, DeadCode, Module, Operand, Operands, Registry, Settings, Type, Walk};
 use crate::tables::op;
+
+const WORDS: Type = Type::I32.vector(2);
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| {
@@ -25,7 +28,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 
 fn narrow(body: &mut Body, registry: &Registry) {
     let mut narrower = Narrower { body, registry, halves: SecondaryMap::new() };
-    if !narrower.body.all_insts().any(|inst| narrower.is_truncation(inst)) {
+    if !narrower.body.all_insts().any(|inst| narrower.is_truncation(inst) || narrower.is_split(inst)) {
         return;
     }
     // Every low half that is cheap to have is made, and those that nobody asks for are dead code.
@@ -39,6 +42,12 @@ fn narrow(body: &mut Body, registry: &Registry) {
             let ty = narrower.body[inst].ty;
             let value = Cursor::before(narrower.body, registry, inst).zext_or_trunc(ty, half);
             narrower.body.replace(inst, value);
+        } else if narrower.is_split(inst)
+            && let whole = narrower.body.operand(inst, 0)
+            && (registry.as_bits(whole).is_some() || narrower.joined(whole).is_some())
+        {
+            let words = Code::before(narrower.body, registry, inst).words(whole);
+            narrower.body.replace(inst, words);
         }
     }
 }
@@ -52,6 +61,19 @@ struct Narrower<'a> {
 impl Narrower<'_> {
     fn is_truncation(&self, inst: Inst) -> bool {
         self.body[inst].op == op::G_TRUNC && self.body.type_of(self.registry, self.body.operand(inst, 0)).bits() == 64
+    }
+
+    /// Whether `inst` takes a 64-bit integer apart into two words, as is done to keep an address in memory.
+    fn is_split(&self, inst: Inst) -> bool {
+        self.body[inst].op == op::G_BITCAST
+            && self.body[inst].ty == WORDS
+            && self.body.type_of(self.registry, self.body.operand(inst, 0)) == Type::I64
+    }
+
+    /// The two words that `value` is made of, if it is.
+    fn joined(&self, value: Operand) -> Option<Operand> {
+        let source = self.body.operand(self.body.defined_by(value, op::G_BITCAST)?, 0);
+        (self.body.type_of(self.registry, source) == WORDS).then_some(source)
     }
 
     /// The low half of `value`, if it can be had without `value`.
@@ -71,6 +93,10 @@ impl Narrower<'_> {
             op::G_SHL if amount(inst)? < 32 => 0..2,
             op::G_EXTRACT | op::G_EXTRACT_DYNAMIC | op::G_FREEZE => 0..1,
             op::G_SELECT => 1..3,
+            op::G_BITCAST => {
+                let words = self.joined(inst.into())?;
+                return Some(Cursor::before(self.body, self.registry, inst).extract(words, 0));
+            }
             // How LLVM extends a value in place: `(x << 32) >> k`.
             op::G_ASHR | op::G_LSHR => {
                 let left = self.body.defined_by(self.body.operand(inst, 0), op::G_SHL)?;

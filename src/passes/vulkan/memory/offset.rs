@@ -33,6 +33,36 @@ impl Bounds {
     }
 }
 
+/// The offsets that lie `excess` past a multiple of `step`. With a step of 0 that is one offset.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Debug)]
+pub struct Congruence {
+    pub step: i64,
+    pub excess: i64,
+}
+
+impl Congruence {
+    pub const ZERO: Congruence = Congruence { step: 0, excess: 0 };
+    pub const ANY: Congruence = Congruence { step: 1, excess: 0 };
+
+    pub fn new(step: i64, excess: i64) -> Congruence {
+        Congruence { step, excess: excess.checked_rem_euclid(step).unwrap_or(excess) }
+    }
+
+    /// Holds the offsets of both.
+    pub fn join(self, other: Congruence) -> Congruence {
+        Congruence::new(gcd(gcd(self.step, other.step), self.excess.wrapping_sub(other.excess)), self.excess)
+    }
+
+    /// Holds each sum of an offset of one and an offset of the other.
+    pub fn plus(self, other: Congruence) -> Congruence {
+        Congruence::new(gcd(self.step, other.step), self.excess.wrapping_add(other.excess))
+    }
+
+    pub fn intersects(self, other: Congruence) -> bool {
+        Congruence::new(gcd(self.step, other.step), self.excess.wrapping_sub(other.excess)).excess == 0
+    }
+}
+
 /// `index * stride` bytes. The stride is positive, and the index has 32 bits and wraps.
 #[derive(Clone, Copy, Debug)]
 pub struct Term {

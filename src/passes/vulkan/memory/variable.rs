@@ -66,6 +66,29 @@ impl Declaration {
         self.space == Space::UniformConstant
     }
 
+    /// Whether it is a kernel's argument, which has no type of its own.
+    pub fn is_untyped_buffer(&self, registry: &Registry) -> bool {
+        let is_bytes =
+            matches!(registry.type_data(self.ty), Some(TypeData::Array { element: Type::I8, length: None, .. }));
+        self.space == Space::StorageBuffer && self.handle.is_none() && is_bytes
+    }
+
+    /// Whether it is a buffer of the host's own, and not one that only holds the module's variables.
+    pub fn is_host_buffer(&self, registry: &Registry) -> bool {
+        let last = registry.struct_type(self.ty).and_then(|fields| fields.members.last()).unwrap_or(&self.ty);
+        let is_open = last.is_aggregate() && registry.size_of(*last) == 0;
+        self.space == Space::StorageBuffer && (is_open || self.handle.is_some())
+    }
+
+    /// Whether a shader shares it with the host or another stage. Each shading language leaves an index undefined that
+    /// leads out of its array in such a variable.
+    pub fn is_shader_interface(&self, registry: &Registry) -> bool {
+        match self.space {
+            Space::StorageBuffer => self.is_host_buffer(registry) && !self.is_untyped_buffer(registry),
+            space => !matches!(space, Space::Function | Space::Private | Space::Workgroup),
+        }
+    }
+
     pub fn is_read_only(&self) -> bool {
         matches!(self.space, Space::Uniform | Space::PushConstant | Space::Input)
     }

@@ -36,6 +36,11 @@ impl Layout {
         self.wrapper.unwrap_or(self.shape.ty)
     }
 
+    /// The size in bytes up to which its 32-bit indices, which are signed, reach all of it.
+    pub fn max_size(&self) -> u64 {
+        if matches!(self.shape.parts, Parts::Elements { stride: 1, .. }) { 1 << 31 } else { u32::MAX.into() }
+    }
+
     /// The indices that lead to the shape.
     pub fn prefix(&self, code: &Code, address: &Address) -> Operands {
         let descriptor = self.declaration.descriptors.map(|_| address.descriptor.unwrap_or_else(|| code.word(0)));
@@ -56,7 +61,7 @@ impl Layout {
 pub fn sharing_scope(space: Space) -> Option<u32> {
     match space {
         Space::Workgroup => Some(Scope::Workgroup),
-        Space::StorageBuffer => Some(Scope::Device),
+        Space::StorageBuffer | Space::PhysicalStorageBuffer => Some(Scope::Device),
         _ => None,
     }
 }

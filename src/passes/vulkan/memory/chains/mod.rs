@@ -17,13 +17,13 @@ pub use self::atomic::Atomic;
 pub use self::descend::Fixups;
 pub use self::lowering::{Budget, Layout, Lowering, sharing_scope};
 pub use self::shape::{Parts, Shape, Shapes, Style, UNBOUNDED};
-use super::origins::{Access, Action};
+use super::origins::{Access, Action, Address};
 use crate::ir::Operand;
 
 impl Lowering<'_, '_, '_> {
-    /// Does `access` on memory. `operands` are its instruction's.
-    pub fn perform(&mut self, access: &Access, operands: &[Operand]) -> Operand {
-        let chain = self.start(&access.address, access.align);
+    /// Does `access` at `address`. `operands` are its instruction's.
+    pub fn perform(&mut self, access: &Access, address: &Address, operands: &[Operand]) -> Operand {
+        let chain = self.start(address, access.align);
         match access.action {
             Action::Load => self.transfer(chain, access.ty, None),
             Action::Store => self.transfer(chain, access.ty, Some(operands[1])),

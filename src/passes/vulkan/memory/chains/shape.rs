@@ -9,6 +9,7 @@ use hashbrown::HashMap;
 
 use crate::ir::{Registry, StructType, Type, TypeData, round_up};
 use crate::passes::vulkan::memory::Length;
+use crate::passes::vulkan::memory::derivation::address_type;
 use crate::target::Device;
 
 /// The size of what ends in a run-time array.
@@ -137,7 +138,11 @@ impl Shapes {
                 return Shape::scalar(if style == Style::Interface { ty } else { Type::I8 });
             }
             Type::BF16 if !self.keeps_bfloats => Type::I16,
-            scalar if !scalar.is_numeric() => registry.size_type(),
+            scalar if !scalar.is_numeric() => {
+                let words = address_type(registry);
+                let shape = self.value(registry, words.with_lanes(words.lanes() * ty.lanes()), style);
+                return Shape { greatest: registry.size_of(words), ..shape };
+            }
             scalar if matches!(scalar.bits(), 8 | 16 | 32 | 64) => scalar,
             _ => {
                 let unit = if registry.store_size_of(ty).is_multiple_of(4) { 4 } else { 1 };

@@ -8,8 +8,9 @@ use super::descend::{Chain, Fixups};
 use super::lowering::{Lowering, sharing_scope};
 use super::shape::{Members, Parts, Shape};
 use crate::base::limits::ACCESS_PIECES;
-use crate::ir::{Flags, Operand, Operands, Type, mask};
+use crate::ir::{Flags, Operand, Operands, Space, Type, mask};
 use crate::passes::vulkan::memory::{Code, Offset};
+use crate::tables::grammar::spv::MemoryAccess;
 use crate::tables::{Opcode, op};
 
 impl<'s> Lowering<'_, '_, 's> {
@@ -40,20 +41,45 @@ impl<'s> Lowering<'_, '_, 's> {
     fn whole(&mut self, chain: &Chain, ty: Type, stored: Option<Operand>) -> Operand {
         let pointer = self.pointer(chain);
         let Some(value) = stored else {
-            let value = self.load(pointer, chain.shape);
+            let value = self.load(pointer, chain);
             return self.code.reinterpret(ty, value);
         };
         let value = self.code.reinterpret(chain.shape.ty, value);
-        self.store(pointer, chain.shape, value)
+        self.store(pointer, chain, value)
     }
 
-    fn load(&mut self, pointer: Operand, shape: &Shape) -> Operand {
-        self.code.build_with(op::G_LOAD, shape.ty, &[pointer, Operand::Lit(shape.least as u32)], self.flags)
+    fn load(&mut self, pointer: Operand, chain: &Chain) -> Operand {
+        match self.memory_access(chain) {
+            Some([mask, align]) => {
+                self.code.build_with(op::OpLoad, chain.shape.ty, &[pointer, mask, align], self.flags)
+            }
+            None => self.code.build_with(
+                op::G_LOAD,
+                chain.shape.ty,
+                &[pointer, Operand::Lit(chain.shape.least as u32)],
+                self.flags,
+            ),
+        }
     }
 
-    fn store(&mut self, pointer: Operand, shape: &Shape, value: Operand) -> Operand {
+    fn store(&mut self, pointer: Operand, chain: &Chain, value: Operand) -> Operand {
         let flags = self.flags - Flags::NONUNIFORM;
-        self.code.build_with(op::G_STORE, Type::VOID, &[pointer, value, Operand::Lit(shape.least as u32)], flags)
+        match self.memory_access(chain) {
+            Some([mask, align]) => self.code.build(op::OpStore, Type::VOID, &[pointer, value, mask, align]),
+            None => self.code.build_with(
+                op::G_STORE,
+                Type::VOID,
+                &[pointer, value, Operand::Lit(chain.shape.least as u32)],
+                flags,
+            ),
+        }
+    }
+
+    /// An access through a device address must state its alignment.
+    fn memory_access(&self, chain: &Chain) -> Option<[Operand; 2]> {
+        let volatile = if self.flags.contains(Flags::VOLATILE) { MemoryAccess::Volatile } else { 0 };
+        let operands = [MemoryAccess::Aligned | volatile, (chain.align as u32).max(chain.shape.least as u32)];
+        (self.layout.declaration.space == Space::PhysicalStorageBuffer).then(|| operands.map(Operand::Lit))
     }
 
     fn by_member(&mut self, chain: &Chain<'s>, ty: Type, stored: Option<Operand>) -> Operand {
@@ -128,14 +154,14 @@ impl<'s> Lowering<'_, '_, 's> {
         let field = Field::new(self.code, chain.shape.ty, &chain.offset, ty);
         let Some(value) = stored else {
             self.fixups |= Fixups::NARROW_LOAD;
-            let word = self.load(pointer, chain.shape);
+            let word = self.load(pointer, chain);
             return field.read(self.code, word);
         };
         self.fixups |= Fixups::NARROW_STORE;
         let Some(scope) = sharing_scope(self.layout.declaration.space) else {
-            let old = self.load(pointer, chain.shape);
+            let old = self.load(pointer, chain);
             let new = field.write(self.code, old, value);
-            return self.store(pointer, chain.shape, new);
+            return self.store(pointer, chain, new);
         };
         if !matches!(chain.shape.ty, Type::I32 | Type::I64) {
             return self.give_up(Fixups::IMPOSSIBLE, ty);

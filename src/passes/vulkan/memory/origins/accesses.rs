@@ -1,11 +1,14 @@
 //! The instructions that use addresses, and what each asks of the variable.
 
+use hashbrown::HashMap;
+
 use super::address::{Address, Origin};
+use super::bits::DeviceAddress;
 use super::handles::HandleUse;
 use super::trace::Addresses;
 use crate::base::{Inst, Result};
 use crate::ir::transform::addresses::is_reference;
-use crate::ir::{Body, Kind, Registry, Type};
+use crate::ir::{Body, Kind, Operand, Registry, Type};
 use crate::passes::vulkan::memory::Declaration;
 use crate::passes::vulkan::memory::images::texel_type;
 use crate::tables::{Opcode, Traits, op};
@@ -30,6 +33,8 @@ pub struct Access {
     pub ty: Type,
     pub align: u32,
     pub address: Address,
+    /// Where it goes if its pointer is in none of the variables.
+    pub device: Option<DeviceAddress>,
 }
 
 impl Access {
@@ -56,10 +61,17 @@ impl Access {
 }
 
 /// The accesses of `body`, in order.
-pub fn collect(body: &Body, registry: &Registry, addresses: &Addresses) -> Result<Vec<Access>> {
+pub fn collect(
+    body: &Body,
+    registry: &Registry,
+    addresses: &Addresses,
+    device: &HashMap<Operand, DeviceAddress>,
+) -> Result<Vec<Access>> {
     let mut accesses = Vec::new();
     let makes_handle = |inst: Inst| body[inst].ty.is_handle() && is_reference(registry, body[inst].ty);
-    for inst in body.all_insts().filter(|&inst| !addresses.derives(inst) && !makes_handle(inst)) {
+    for inst in
+        body.all_insts().filter(|&inst| !(addresses.derives(inst) && body[inst].op.is_generic()) && !makes_handle(inst))
+    {
         let opcode = body[inst].op;
         let result = body[inst].ty;
         let operands = body.operands(inst);
@@ -85,16 +97,22 @@ pub fn collect(body: &Body, registry: &Registry, addresses: &Addresses) -> Resul
                 }
                 _ => (Action::Pointer(slot), result, 1),
             };
-            let mut access = Access { inst, action, ty, align, address: Address::default() };
+            let mut access = Access { inst, action, ty, align, address: Address::default(), device: None };
             if matches!(access.action, Action::Handles(_) | Action::Optional) {
                 accesses.push(access);
                 break;
+            }
+            // What a SPIR-V instruction made is a real pointer already, and another such may take it as it is.
+            let is_real = |made: Inst| !body[made].op.is_generic() && !opcode.is_generic();
+            if body.operand(inst, slot).as_reg().is_some_and(is_real) {
+                continue;
             }
             let Some(mut address) = addresses.address(registry, body.operand(inst, slot)) else { continue };
             if let Origin::Among { .. } = address.origin {
                 address.origin.retain(registry, |global| global.is_none_or(|it| access.can_reach(registry, it)));
             }
             access.address = address;
+            access.device = device.get(&body.operand(inst, slot)).copied();
             accesses.push(access);
         }
     }

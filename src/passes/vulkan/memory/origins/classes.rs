@@ -1,4 +1,4 @@
-//! Groups the pointers that phis, selects and integers join into classes, and finds which variables each class can
+//! Groups the pointers that phis and selects join into classes, and finds which variables each class can
 //! point into and at which offsets. A pointer of a class then needs only a tag for the variable and an index.
 //!
 //! ```text
@@ -12,12 +12,12 @@ use cranelift_entity::SecondaryMap;
 use hashbrown::HashSet;
 use petgraph::unionfind::UnionFind;
 
-use super::derivation::{Derivation, Displacement, merged_values};
 use crate::base::{Func, Inst};
 use crate::ir::transform::addresses::is_reference;
 use crate::ir::{Body, Operand, Registry};
-use crate::passes::vulkan::memory::{Variable, gcd};
-use crate::tables::op;
+use crate::passes::vulkan::memory::derivation::merged_values;
+use crate::passes::vulkan::memory::points_to::{PointsTo, Targets};
+use crate::passes::vulkan::memory::{Congruence, Derivation, Displacement, Variable, gcd};
 
 /// Every pointer of a class is `excess` bytes past a multiple of `step` into one of `variables`.
 #[derive(Clone, Default)]
@@ -37,6 +37,8 @@ enum Base {
     Null,
     Variable(Variable),
     Merge(usize),
+    /// Null, a device address, or one of this set of variables.
+    Decoded(usize),
 }
 
 /// A pointer: `constant` bytes and some multiple of `step` past its base.
@@ -47,9 +49,6 @@ struct Summary {
     step: i64,
 }
 
-/// The merge that stands for all addresses that pass through integers.
-const INTEGERS: usize = 0;
-
 #[derive(Default)]
 pub struct Classes {
     summaries: SecondaryMap<Inst, Summary>,
@@ -58,21 +57,11 @@ pub struct Classes {
 }
 
 impl Classes {
-    pub fn find(body: &Body, registry: &Registry, func: Func, in_initializers: &[Variable]) -> Classes {
+    pub fn find(body: &Body, registry: &Registry, func: Func, facts: &PointsTo) -> Classes {
         let mut classes = Classes::default();
-        let merges =
-            |inst| matches!(Derivation::of(body, registry, inst), Derivation::Merge | Derivation::FromInteger(_));
-        if !body.all_insts().any(|inst| is_reference(registry, body[inst].ty) && merges(inst)) {
-            return classes;
-        }
         let mut inputs = Vec::new();
-        let mut to_integers = Vec::new();
-        let mut merges = 1;
-        let mut from_integers = false;
+        let mut merges = 0;
         for inst in body.all_insts() {
-            if body[inst].op == op::G_PTRTOINT {
-                to_integers.push((INTEGERS, body.operand(inst, 0)));
-            }
             if !is_reference(registry, body[inst].ty) {
                 continue;
             }
@@ -91,24 +80,17 @@ impl Classes {
                     merges += 1;
                     at(Base::Merge(merges - 1))
                 }
-                Derivation::FromInteger(_) => {
-                    from_integers = true;
-                    at(Base::Merge(INTEGERS))
+                Derivation::FromInteger(_)
+                    if let Some(&Targets { set, offsets }) = facts.functions[func].decoded.get(&inst) =>
+                {
+                    let Congruence { step, excess } = decodable(offsets);
+                    Summary { base: Base::Decoded(set), constant: excess, step }
                 }
-                Derivation::Foreign => Summary::default(),
+                Derivation::FromInteger(_) | Derivation::Foreign => at(Base::Null),
             };
         }
-        if from_integers {
-            inputs.append(&mut to_integers);
-        }
-        let mut edges: Vec<_> = inputs.into_iter().map(|(to, value)| (to, classes.summary(registry, value))).collect();
-        if from_integers {
-            let anywhere = |base| (INTEGERS, Summary { base, constant: 0, step: 1 });
-            edges.extend(
-                in_initializers.iter().map(|&variable| Base::Variable(variable)).chain([Base::Null]).map(anywhere),
-            );
-        }
-        classes.classes = solve(merges, &edges, registry);
+        let edges: Vec<_> = inputs.into_iter().map(|(to, value)| (to, classes.summary(registry, value))).collect();
+        classes.classes = solve(merges, &edges, registry, &facts.sets);
         classes
     }
 
@@ -122,10 +104,6 @@ impl Classes {
         Summary { base, constant: 0, step: 0 }
     }
 
-    pub fn of_integers(&self) -> Class {
-        self.classes.get(INTEGERS).cloned().unwrap_or_default()
-    }
-
     /// The class of a phi or a select.
     pub fn of(&self, merge: Inst) -> Class {
         match self.summaries[merge].base {
@@ -135,7 +113,12 @@ impl Classes {
     }
 }
 
-fn solve(merges: usize, edges: &[(usize, Summary)], registry: &Registry) -> Vec<Class> {
+/// `offsets`, or more, so that the low 32 bits of an offset tell which of them it is.
+pub fn decodable(offsets: Congruence) -> Congruence {
+    if offsets.step < 1 << 24 { offsets } else { Congruence::new(gcd(offsets.step, 1 << 12), offsets.excess) }
+}
+
+fn solve(merges: usize, edges: &[(usize, Summary)], registry: &Registry, decoded: &[Arc<[Variable]>]) -> Vec<Class> {
     let mut sets = UnionFind::<usize>::new(merges);
     for &(to, from) in edges {
         if let Base::Merge(from) = from.base {
@@ -152,8 +135,10 @@ fn solve(merges: usize, edges: &[(usize, Summary)], registry: &Registry) -> Vec<
         let class = &mut classes[leader];
         let difference = match from.base {
             Base::Undefined => continue,
+            // These lead to no variable, so any offset will do.
+            Base::Decoded(set) if decoded[set].is_empty() => 0,
             Base::Merge(_) => from.constant,
-            Base::Null | Base::Variable(_) => {
+            Base::Null | Base::Variable(_) | Base::Decoded(_) => {
                 class.excess = *first_offsets[leader].get_or_insert(from.constant);
                 from.constant.wrapping_sub(class.excess)
             }
@@ -162,6 +147,10 @@ fn solve(merges: usize, edges: &[(usize, Summary)], registry: &Registry) -> Vec<
         match from.base {
             Base::Variable(variable) if seen.insert((leader, variable)) => variables[leader].push(variable),
             Base::Null => class.may_be_null = true,
+            Base::Decoded(set) => {
+                class.may_be_null = true;
+                variables[leader].extend(decoded[set].iter().filter(|&&variable| seen.insert((leader, variable))));
+            }
             _ => {}
         }
     }

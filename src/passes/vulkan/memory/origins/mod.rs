@@ -6,38 +6,55 @@
 //! %p = G_SELECT %c, @a, %q           %index = G_SELECT %c, 0, %i
 //! %x = G_LOAD %p, 4                  the load reads @a or @b, by %tag, at 4 * %index
 //! ```
+//!
+//! An origin is a variable, a device address or a plain number. Where a pointer passes through data there are more
+//! steps:
+//!
+//! | Step | Does |
+//! |---|---|
+//! | `points_to` | finds what may come out again, and refuses what has no meaning without device addresses |
+//! | `pools` | moves variables, so that each access has few origins and can name them |
+//! | `address_map` | gives each variable an address |
+//! | `integers` | makes each way into data a `G_PTRTOINT`, and each way out a `G_INTTOPTR` |
+//! | `bits` | replaces the former with arithmetic on those addresses |
 
 mod accesses;
 mod address;
+mod address_map;
+mod bits;
 mod classes;
-mod derivation;
 mod handles;
 mod integers;
+mod pools;
+mod survey;
 mod trace;
 
 use std::sync::Arc;
 
 use cranelift_entity::PrimaryMap;
+use hashbrown::{HashMap, HashSet};
 
 pub use self::accesses::{Access, Action};
 pub use self::address::{Address, Origin};
+pub use self::address_map::AddressMap;
+use self::address_map::SIGNED_OFFSETS;
+pub use self::bits::DeviceAddress;
 pub use self::handles::{HandleUse, Step};
 use self::integers::Integers;
-pub use self::integers::offset_bits;
-pub use self::trace::Addresses;
+use self::survey::{Survey, Surveyor};
+pub use self::trace::{Addresses, Target};
 use super::Variable;
+use super::points_to::{self, PointsTo};
 use crate::base::limits::POINTER_CHOICES;
-use crate::base::{Error, Func, Inst, Result};
-use crate::ir::transform::addresses::AddressExpander;
-use crate::ir::transform::order_blocks;
-use crate::ir::{Analysis, Body, Module, Registry, Settings, Show};
-use crate::tables::op;
+use crate::base::{Error, Func, Inst, Loc, Result};
+use crate::ir::{Analysis, Module, Registry, Settings, Show, Space};
 
 /// What the pass leaves for the next.
 pub struct Origins {
     pub functions: PrimaryMap<Func, FunctionOrigins>,
-    /// The variables whose address is in an initializer, in the order of their tags, which all functions share.
-    pub in_initializers: Vec<Variable>,
+    pub map: AddressMap,
+    /// The variables in which pointers are ordered by their offsets.
+    ordered: HashSet<Variable>,
 }
 
 #[derive(Default)]
@@ -46,34 +63,66 @@ pub struct FunctionOrigins {
     pub accesses: Vec<Access>,
 }
 
+/// From this many on, phis and selects alone may join enough variables to be worth a pool.
+const MANY: usize = 8;
+
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
-    let in_initializers: Vec<_> = module.registry.globals_in_initializers().iter().map(Variable::Global).collect();
-    let functions = module.map_bodies(settings, |scratch: &mut (AddressExpander, Integers), cx, func, body| {
-        order_blocks(body);
-        hoist_variables(body);
-        scratch.0.run(body, cx.registry);
-        scratch.1.run(body, cx.registry);
-        let addresses = trace::trace(body, cx.registry, func, &in_initializers)?;
-        Ok(FunctionOrigins { accesses: accesses::collect(body, cx.registry, &addresses)?, addresses })
+    let surveys = module.map_bodies(settings, |surveyor: &mut Surveyor, cx, func, body| {
+        Ok(surveyor.run(body, cx.registry, cx.functions[func].result))
     })?;
-    let origins = Origins { functions: functions.into(), in_initializers };
+    let surveys = PrimaryMap::<Func, Survey>::from(surveys);
+    let (facts, map) = analyze_data(module, &surveys)?;
+    let functions = module.map_bodies(settings, |integers: &mut Integers, cx, func, body| {
+        let mut device = HashMap::new();
+        if surveys[func].needs_bits || !facts.functions[func].device_pointers.is_empty() {
+            integers.run(body, cx.registry);
+            device = bits::run(body, cx.registry, func, &map, &facts.functions[func])?;
+        }
+        let addresses = trace::trace(body, cx.registry, func, &facts, &map, surveys[func].merged > 0)?;
+        device.values_mut().for_each(|address| address.bits = body.resolve(address.bits));
+        Ok(FunctionOrigins { accesses: accesses::collect(body, cx.registry, &addresses, &device)?, addresses })
+    })?;
+    let mut integers = Integers::default();
+    for (_, function) in module.functions.iter_mut().filter(|&(func, _)| surveys[func].needs_bits) {
+        integers.signature(function, &module.registry);
+    }
+    let origins = Origins { functions: functions.into(), map, ordered: facts.ordered };
     origins.check_growth(module)?;
     module.analysis = Some(Arc::new(origins));
     Ok(())
 }
 
-/// An access may name any variable that its pointer can be in, even one that is made further on.
-fn hoist_variables(body: &mut Body) {
-    let Some(entry) = body.entry() else { return };
-    let first = body.insts(entry).find(|&inst| body[inst].op != op::G_ALLOCA);
-    let late = body.all_insts().skip_while(|&inst| Some(inst) != first).filter(|&inst| body[inst].op == op::G_ALLOCA);
-    for variable in late.collect::<Vec<_>>() {
-        body.remove(variable);
-        body.insert(variable, entry, first);
+/// Does the steps that need the whole module, if any function needs them.
+fn analyze_data(module: &mut Module, surveys: &PrimaryMap<Func, Survey>) -> Result<(PointsTo, AddressMap)> {
+    let registry = &module.registry;
+    let has_addresses_in_initializers = !registry.globals_in_initializers().is_empty();
+    let globals =
+        registry.live_globals().filter(|(_, it)| matches!(it.space, Space::Private | Space::Workgroup)).count();
+    let is_involved = |survey: &Survey| {
+        survey.needs_bits || has_addresses_in_initializers || survey.merged.min(survey.variables + globals) >= MANY
+    };
+    if !surveys.values().any(is_involved) {
+        return Ok(Default::default());
     }
+    let has_device_addresses =
+        surveys.values().any(|survey| survey.has_device_addresses) || module.has_device_addresses();
+    if has_device_addresses && registry.pointer_bits() != 64 {
+        return Err(Error::unsupported(Loc::UNKNOWN, "device addresses need a module with 64-bit pointers"));
+    }
+    let involved = surveys.iter().map(|(func, survey)| (func, is_involved(survey))).collect();
+    let mut facts = points_to::analyze(module, involved, has_device_addresses)?;
+    let homes = pools::move_variables(module, &mut facts);
+    let map = AddressMap::new(module, &facts.exposed, homes, has_device_addresses)?;
+    Ok((facts, map))
 }
 
 impl Origins {
+    /// The size in bytes past which the pointers into `variable` would go wrong, if that is less than 4 GiB.
+    pub fn max_size(&self, variable: Variable) -> Option<u64> {
+        let as_data = self.map.number(variable).map(|_| self.map.max_size());
+        as_data.or(self.ordered.contains(&variable).then_some(SIGNED_OFFSETS))
+    }
+
     pub fn accesses(&self) -> impl Iterator<Item = (Func, &Access)> {
         self.functions.iter().flat_map(|(func, found)| found.accesses.iter().map(move |access| (func, access)))
     }

@@ -1,19 +1,28 @@
 //! Follows every pointer and handle of a function back to a variable and an offset.
 //!
-//! Phis, selects, comparisons and conversions of pointers become the same on integers here.
+//! Phis, selects and comparisons of pointers become the same on integers here.
 
 use cranelift_entity::SecondaryMap;
 use hashbrown::HashMap;
 
 use super::address::{Address, Origin};
-use super::classes::{Class, Classes};
-use super::derivation::{Derivation, Displacement};
-use super::integers::offset_bits;
-use crate::base::{Error, Func, Inst, Loc, Result};
+use super::address_map::AddressMap;
+use super::bits::{DeviceAddress, as_size, untraceable};
+use super::classes::{Class, Classes, decodable};
+use crate::base::{Func, Inst, Result};
 use crate::ir::transform::addresses::{end_of_block, is_reference};
-use crate::ir::{Body, ConstData, Flags, Kind, Operand, Operands, Registry, Type, Walk};
-use crate::passes::vulkan::memory::{Bounds, Code, Offset, Term, Variable};
+use crate::ir::{Body, ConstData, Cursor, Flags, Kind, Operand, Operands, Registry, Space, Type, Walk};
+use crate::passes::vulkan::memory::derivation::{memory_semantics, signed_comparison};
+use crate::passes::vulkan::memory::points_to::PointsTo;
+use crate::passes::vulkan::memory::{Bounds, Code, Congruence, Derivation, Displacement, Offset, Term, Variable};
 use crate::tables::{Opcode, op};
+
+/// What an access reaches at one time.
+#[derive(Clone, Copy)]
+pub enum Target {
+    Variable(Variable),
+    Device(DeviceAddress),
+}
 
 /// The addresses of one function.
 #[derive(Default)]
@@ -21,7 +30,7 @@ pub struct Addresses {
     addresses: Vec<Address>,
     /// One more than the index in `addresses`.
     numbers: SecondaryMap<Inst, u32>,
-    /// Numbered from 1, since 0 is null's.
+    /// Null's is 0.
     tags: HashMap<Variable, u32>,
     /// The instructions that only compute addresses, and go once all accesses are rewritten.
     pub derivations: Vec<Inst>,
@@ -44,34 +53,41 @@ impl Addresses {
         self.numbers[inst] != 0
     }
 
-    /// [`Code::switch`] on which variable `origin` is.
+    /// [`Code::switch`] on which variable `origin` is. With none of their tags it is `device`, if there is that.
     pub fn switch<'a>(
         &self,
         code: &mut Code<'a>,
         origin: &Origin,
+        device: Option<DeviceAddress>,
         ty: Type,
-        mut arm: impl FnMut(&mut Code<'a>, Variable) -> Operand,
+        mut arm: impl FnMut(&mut Code<'a>, Target) -> Operand,
     ) -> Operand {
         match origin {
-            Origin::Nowhere => code.undef(ty),
-            &Origin::Variable(variable) => arm(code, variable),
+            Origin::Nowhere => match device {
+                Some(address) => arm(code, Target::Device(address)),
+                None => code.undef(ty),
+            },
+            &Origin::Variable(variable) => arm(code, Target::Variable(variable)),
             Origin::Among { variables, tag } => {
-                let tags: Vec<u32> =
-                    variables.iter().map(|variable| self.tags.get(variable).copied().unwrap_or(0)).collect();
-                code.switch(*tag, &tags, ty, |code, number| arm(code, variables[number]))
+                let case =
+                    |&variable: &Variable| (self.tags.get(&variable).copied().unwrap_or(0), Target::Variable(variable));
+                let cases = variables.iter().map(case).chain(device.map(|address| (0, Target::Device(address))));
+                let (tags, targets): (Vec<u32>, Vec<Target>) = cases.unzip();
+                code.switch(*tag, &tags, ty, |code, number| arm(code, targets[number]))
             }
         }
     }
 
-    fn give_tag(&mut self, variable: Variable) -> u32 {
-        let next = self.tags.len() as u32 + 1;
-        *self.tags.entry(variable).or_insert(next)
+    /// A variable that has an address keeps its tag in all functions.
+    fn give_tag(&mut self, map: &AddressMap, variable: Variable) -> u32 {
+        let next = map.count() + self.tags.len() as u32 + 1;
+        *self.tags.entry(variable).or_insert_with(|| map.tag(map.number(variable).unwrap_or(next)))
     }
 
-    fn tag_of(&mut self, code: &Code, address: &Address) -> Operand {
+    fn tag_of(&mut self, map: &AddressMap, code: &Code, address: &Address) -> Operand {
         match address.origin {
             Origin::Nowhere => code.word(0),
-            Origin::Variable(variable) => code.word(self.give_tag(variable).into()),
+            Origin::Variable(variable) => code.word(self.give_tag(map, variable).into()),
             Origin::Among { tag, .. } => tag,
         }
     }
@@ -84,25 +100,31 @@ struct Tracer<'a> {
     body: &'a mut Body,
     registry: &'a Registry,
     func: Func,
+    facts: &'a PointsTo,
+    map: &'a AddressMap,
     classes: Classes,
     trace: Addresses,
     phis: Vec<(Inst, Carried)>,
 }
 
-/// Blocks must follow their dominators. `in_initializers` get the first tags.
-pub fn trace(body: &mut Body, registry: &Registry, func: Func, in_initializers: &[Variable]) -> Result<Addresses> {
-    let classes = Classes::find(body, registry, func, in_initializers);
-    let mut trace = Addresses::default();
-    for &variable in in_initializers.iter().chain(classes.of_integers().variables.iter()) {
-        trace.give_tag(variable);
-    }
-    let mut tracer = Tracer { body, registry, func, classes, trace, phis: Vec::new() };
+/// Blocks must follow their dominators.
+pub fn trace(
+    body: &mut Body,
+    registry: &Registry,
+    func: Func,
+    facts: &PointsTo,
+    map: &AddressMap,
+    has_merges: bool,
+) -> Result<Addresses> {
+    let classes = if has_merges { Classes::find(body, registry, func, facts) } else { Classes::default() };
+    let mut tracer =
+        Tracer { body, registry, func, facts, map, classes, trace: Addresses::default(), phis: Vec::new() };
     let mut walk = Walk::new(tracer.body);
     while let Some(inst) = walk.next(tracer.body) {
         tracer.visit(inst).map_err(|error| error.or_at(tracer.body[inst].loc))?;
     }
     for (phi, carried) in std::mem::take(&mut tracer.phis) {
-        tracer.fill_phis(phi, carried)?;
+        tracer.fill_phis(phi, carried).map_err(|error| error.or_at(tracer.body[phi].loc))?;
     }
     Ok(tracer.trace)
 }
@@ -115,10 +137,10 @@ impl Tracer<'_> {
             if let Some(address) = self.derive(inst)? {
                 self.trace.addresses.push(address);
                 self.trace.numbers[inst] = self.trace.addresses.len() as u32;
-                self.trace.derivations.extend((opcode != op::G_ALLOCA).then_some(inst));
+                self.trace.derivations.extend((opcode != op::G_ALLOCA && opcode.is_generic()).then_some(inst));
             }
-        } else if opcode == op::G_PTRTOINT {
-            let value = self.address_as_integer(inst)?;
+        } else if opcode == op::OpGenericPtrMemSemantics {
+            let value = self.space_of(inst)?;
             self.body.replace(inst, value);
         } else if ty == Type::BOOL
             && let Some(signed) = signed_comparison(opcode)
@@ -130,23 +152,33 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    fn required(&self, value: Operand, user: Inst) -> Result<Address> {
-        self.trace.address(self.registry, self.body.resolve(value)).ok_or_else(|| untraceable(self.body[user].loc))
+    fn required(&self, value: Operand) -> Result<Address> {
+        self.trace.address(self.registry, self.body.resolve(value)).ok_or_else(untraceable)
     }
 
     fn derive(&mut self, inst: Inst) -> Result<Option<Address>> {
         Ok(match Derivation::of(self.body, self.registry, inst) {
             Derivation::Variable => Some(Address::of(Variable::Local(self.func, inst))),
             Derivation::Same(pointer) => self.trace.address(self.registry, pointer),
-            Derivation::Moved(pointer) => Some(self.moved(inst, self.required(pointer, inst)?)),
+            Derivation::Moved(pointer) => Some(self.moved(inst, self.required(pointer)?)),
             Derivation::Merge => Some(self.merge(inst)?),
-            Derivation::FromInteger(value) => Some(self.integer_as_address(inst, value)?),
-            Derivation::Foreign => None,
+            Derivation::FromInteger(value) => Some(self.decoded(inst, value)),
+            Derivation::Foreign => {
+                (self.body[inst].ty.space() == Some(Space::PhysicalStorageBuffer)).then(Address::default)
+            }
         })
     }
 
     fn moved(&mut self, inst: Inst, mut address: Address) -> Address {
-        let displacement = Displacement::of(self.body, self.registry, inst);
+        let registry = self.registry;
+        let is_interface =
+            |variable: &Variable| variable.global(registry).is_some_and(|it| it.is_shader_interface(registry));
+        let is_confined = address.origin.variables().iter().all(is_interface);
+        let displacement = Displacement::within(self.body, registry, inst, is_confined);
+        if is_confined && displacement.is_arithmetic {
+            // An index may be one past its array, if a step back follows.
+            address.offset.terms.iter_mut().for_each(|term| term.bounds.max = term.bounds.max.saturating_add(1));
+        }
         let data = self.body[inst];
         let element = self.body.operands(inst)[1].as_type();
         let mut code = Code::before(self.body, self.registry, inst);
@@ -176,14 +208,14 @@ impl Tracer<'_> {
     }
 
     /// The three integers of `value` as a member of `class`, computed before `next`.
-    fn carry(&mut self, class: &Class, value: Operand, user: Inst, next: Inst) -> Result<[Operand; 3]> {
-        let address = self.required(value, user)?;
+    fn carry(&mut self, class: &Class, value: Operand, next: Inst) -> Result<[Operand; 3]> {
+        let address = self.required(value)?;
         let mut code = Code::before(self.body, self.registry, next);
         let mut offset = address.total(&mut code);
         offset.shift(class.excess.wrapping_neg());
         let is_member = class.step != 0 && offset.step() % class.step == 0;
         let index = if is_member { offset.in_units(&mut code, class.step) } else { code.word(0) };
-        Ok([self.trace.tag_of(&code, &address), index, address.descriptor.unwrap_or_else(|| code.word(0))])
+        Ok([self.trace.tag_of(self.map, &code, &address), index, address.descriptor.unwrap_or_else(|| code.word(0))])
     }
 
     fn merge(&mut self, inst: Inst) -> Result<Address> {
@@ -197,8 +229,8 @@ impl Tracer<'_> {
             phis
         } else {
             let [condition, if_true, if_false] = [0, 1, 2].map(|slot| self.body.operand(inst, slot));
-            let a = self.carry(&class, if_true, inst, inst)?;
-            let b = self.carry(&class, if_false, inst, inst)?;
+            let a = self.carry(&class, if_true, inst)?;
+            let b = self.carry(&class, if_false, inst)?;
             let mut code = Code::before(self.body, self.registry, inst);
             let mut choose = |a, b| if a == b { a } else { code.build(op::G_SELECT, Type::I32, &[condition, a, b]) };
             [0, 1, 2].map(|number| needs[number].then(|| choose(a[number], b[number])))
@@ -211,7 +243,7 @@ impl Tracer<'_> {
         let mut operands: [Operands; 3] = Default::default();
         for (value, from) in self.body.incoming(phi).collect::<Vec<_>>() {
             let Some(end) = end_of_block(self.body, from) else { continue };
-            for (operands, value) in operands.iter_mut().zip(self.carry(&class, value, phi, end)?) {
+            for (operands, value) in operands.iter_mut().zip(self.carry(&class, value, end)?) {
                 operands.extend([value, from.into()]);
             }
         }
@@ -223,75 +255,60 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    fn address_as_integer(&mut self, inst: Inst) -> Result<Operand> {
-        let value = self.body.operand(inst, 0);
-        let ty = self.body[inst].ty;
-        let address = self.required(value, inst)?;
-        let is_handle = self.body.type_of(self.registry, value).is_handle();
-        if !is_handle && address.descriptor.is_some() {
-            let message = "a pointer into an array of descriptors cannot be kept in memory or in an integer";
-            return Err(Error::unsupported(self.body[inst].loc, message));
-        }
-        let mut code = Code::before(self.body, self.registry, inst);
-        let low = match is_handle {
-            true => address.descriptor.unwrap_or_else(|| code.word(0)),
-            false => address.total(&mut code).in_units(&mut code, 1),
-        };
-        let bits = offset_bits(self.registry);
-        if ty.bits() <= bits {
-            return Ok(code.resize(ty, low));
-        }
-        let size = self.registry.size_type();
-        let tag = self.trace.tag_of(&code, &address);
-        let tag = code.resize(size, tag);
-        let low = code.build(op::G_SEXT, size, &[low]);
-        let high = code.build(op::G_SHL, size, &[tag, code.int(size, bits.into())]);
-        let sum = code.build(op::G_ADD, size, &[high, low]);
-        Ok(code.resize(ty, sum))
-    }
-
-    fn integer_as_address(&mut self, inst: Inst, value: Operand) -> Result<Address> {
-        let class = self.classes.of_integers();
+    /// The address of `inst`, whose bits `value` gives.
+    fn decoded(&mut self, inst: Inst, value: Operand) -> Address {
         let is_handle = self.body[inst].ty.is_handle();
-        let size = self.registry.size_type();
-        let bits = offset_bits(self.registry);
-        if class.variables.is_empty() {
-            return Err(untraceable(self.body[inst].loc));
-        }
-        if class.variables.len() as u64 >> (size.bits() - bits) != 0 {
-            let message =
-                "with 32-bit pointers, at most 15 variables can have their address in memory or in an integer";
-            return Err(Error::limit(self.body[inst].loc, message));
-        }
         if is_handle {
             // No instruction makes a handle of an integer; this one only names it until its uses are rewritten.
             self.body.mutate(inst, op::G_FREEZE, &[self.registry.undef(self.body[inst].ty).into()]);
         }
-        let mut code = Code::before(self.body, self.registry, inst);
-        let value = match code.type_of(value) {
-            ty if ty.is_int() && !ty.is_vector() => code.resize(size, value),
-            _ => code.reinterpret(size, value),
+        let Some(targets) = self.facts.functions[self.func].decoded.get(&inst) else { return Address::default() };
+        let variables = self.facts.sets[targets.set].clone();
+        let only = match variables[..] {
+            [] => return Address::default(),
+            [only] => Some(only),
+            _ => None,
         };
-        // An offset may be negative, so round to the nearest tag.
-        let rounded = code.build(op::G_ADD, size, &[value, code.int(size, 1 << (bits - 1))]);
-        let tag = code.build(op::G_LSHR, size, &[rounded, code.int(size, bits.into())]);
-        let tag = code.resize(Type::I32, tag);
-        let mut low = code.resize(Type::I32, value);
-        if bits < 32 {
-            let base = code.word_op(op::G_SHL, tag, bits.into());
-            low = code.build(op::G_SUB, Type::I32, &[low, base]);
+        variables.iter().for_each(|&variable| _ = self.trace.give_tag(self.map, variable));
+        let bits = as_size(&mut Cursor::before(self.body, self.registry, inst), value);
+        let code = &mut Code::before(self.body, self.registry, inst);
+        let (tag, low) = self.map.decode(code, bits, only);
+        let Congruence { step, excess } = decodable(targets.offsets);
+        let index = (step != 0 && !is_handle).then(|| {
+            let bytes = code.word_op(op::G_ADD, low, -excess);
+            code.word_op(op::G_SDIV, bytes, step)
+        });
+        let class = Class { variables, step, excess, ..Class::default() };
+        member_of(&class, [Some(tag), index, is_handle.then_some(low)])
+    }
+
+    /// What is in no variable is a device address.
+    fn space_of(&mut self, inst: Inst) -> Result<Operand> {
+        let address = self.required(self.body.operand(inst, 0))?;
+        let mut code = Code::before(self.body, self.registry, inst);
+        let tag = self.trace.tag_of(self.map, &code, &address);
+        let global = memory_semantics(Space::CrossWorkgroup);
+        let mut result = code.word(global.into());
+        for &variable in address.origin.variables() {
+            let semantics = match variable {
+                // A table of the whole program has become a private variable.
+                Variable::Global(table) if self.registry.globals[table].constant => global,
+                _ => memory_semantics(variable.global(self.registry).map_or(Space::Function, |it| it.space)),
+            };
+            let own = code.word(self.trace.give_tag(self.map, variable).into());
+            let is_there = code.build(op::G_ICMP_EQ, Type::BOOL, &[tag, own]);
+            result = code.build(op::G_SELECT, Type::I32, &[is_there, code.word(semantics.into()), result]);
         }
-        Ok(member_of(&class, [Some(tag), (!is_handle).then_some(low), is_handle.then_some(low)]))
+        Ok(result)
     }
 
     /// Orders by tag and then by offset.
     fn compare(&mut self, inst: Inst, opcode: Opcode) -> Result<Operand> {
-        let sides =
-            [self.required(self.body.operand(inst, 0), inst)?, self.required(self.body.operand(inst, 1), inst)?];
+        let sides = [self.required(self.body.operand(inst, 0))?, self.required(self.body.operand(inst, 1))?];
         let mut code = Code::before(self.body, self.registry, inst);
         let offsets = sides.each_ref().map(|side| side.total(&mut code).in_units(&mut code, 1));
         let descriptors = sides.each_ref().map(|side| side.descriptor.unwrap_or_else(|| code.word(0)));
-        let tags = sides.each_ref().map(|side| self.trace.tag_of(&code, side));
+        let tags = sides.each_ref().map(|side| self.trace.tag_of(self.map, &code, side));
         let mut result = code.build(opcode, Type::BOOL, &offsets);
         for keys in [descriptors, tags].iter().filter(|[a, b]| a != b) {
             let same = code.build(op::G_ICMP_EQ, Type::BOOL, keys);
@@ -300,10 +317,6 @@ impl Tracer<'_> {
         }
         Ok(result)
     }
-}
-
-fn untraceable(loc: Loc) -> Error {
-    Error::unsupported(loc, "this address does not come from a variable or a resource, and Vulkan has no other")
 }
 
 fn member_of(class: &Class, [tag, index, descriptor]: Carried) -> Address {
@@ -315,16 +328,4 @@ fn member_of(class: &Class, [tag, index, descriptor]: Carried) -> Address {
     let mut offset = Offset::fixed(class.excess);
     offset.terms.extend(index.map(|index| Term { index, stride: class.step.max(1), bounds: Bounds::ANY }));
     Address { origin, descriptor, is_nonuniform: descriptor.is_some(), offset, ..Address::default() }
-}
-
-/// Offsets compare as signed, since a loop may step to just before an array.
-fn signed_comparison(opcode: Opcode) -> Option<Opcode> {
-    Some(match opcode {
-        op::G_ICMP_EQ | op::G_ICMP_NE => opcode,
-        op::G_ICMP_ULT | op::G_ICMP_SLT => op::G_ICMP_SLT,
-        op::G_ICMP_ULE | op::G_ICMP_SLE => op::G_ICMP_SLE,
-        op::G_ICMP_UGT | op::G_ICMP_SGT => op::G_ICMP_SGT,
-        op::G_ICMP_UGE | op::G_ICMP_SGE => op::G_ICMP_SGE,
-        _ => return None,
-    })
 }

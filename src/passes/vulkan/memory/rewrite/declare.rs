@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::initializers::Initializers;
 use super::texels::Declared;
 use crate::base::{Global, Result};
-use crate::ir::{ConstData, Decoration, Module, Operand, Registry, Space, Type};
+use crate::ir::{ConstData, Decoration, GlobalData, Module, Operand, Registry, Space, Type};
 use crate::passes::vulkan::memory::Variable;
 use crate::passes::vulkan::memory::chains::Layout;
 use crate::passes::vulkan::memory::images::{for_vulkan, has_access, is_untyped_image};
@@ -17,9 +17,7 @@ use crate::tables::{Traits, op};
 /// all at one binding.
 pub type Declarations<'a> = HashMap<(Variable, Option<Type>), Declared<'a>>;
 
-pub fn declare<'a>(module: &mut Module, layouts: &'a Layouts) -> Result<Declarations<'a>> {
-    let synchronizes = synchronizes(module);
-    let tags = layouts.origins.in_initializers.iter().copied().zip(1..).collect();
+pub fn declare<'a>(module: &mut Module, layouts: &'a Layouts, synchronizes: bool) -> Result<Declarations<'a>> {
     let registry = &mut module.registry;
     let mut declared = Declarations::new();
     for (&variable, (layout, usage)) in &layouts.variables {
@@ -43,7 +41,10 @@ pub fn declare<'a>(module: &mut Module, layouts: &'a Layouts) -> Result<Declarat
             }
             Variable::Global(global) => {
                 decorate(registry, global, layout, usage, synchronizes);
-                let read = |init| Initializers::new(registry, &tags).read(init, 0, &layout.shape);
+                if layout.declaration.space == Space::StorageBuffer {
+                    note_requirements(&mut registry.globals[global], layout, usage, layouts.origins.max_size(variable));
+                }
+                let read = |init| Initializers::new(registry, &layouts.origins.map).read(init, 0, &layout.shape);
                 let init = registry.globals[global].init.map(read).transpose();
                 registry.globals[global].init = init.map_err(|error| error.or_at(layout.declaration.loc))?;
                 retype(registry, global, layout, layout.ty())
@@ -59,7 +60,7 @@ pub fn declare<'a>(module: &mut Module, layouts: &'a Layouts) -> Result<Declarat
 }
 
 /// Whether the module orders memory, so that invocations may exchange data through buffers and images.
-fn synchronizes(module: &Module) -> bool {
+pub fn synchronizes(module: &Module) -> bool {
     module.bodies.values().any(|body| {
         body.all_insts().any(|inst| match body[inst].op {
             op::G_BARRIER | op::G_FENCE | op::OpControlBarrier | op::OpMemoryBarrier => true,
@@ -87,6 +88,16 @@ fn decorate(registry: &mut Registry, global: Global, layout: &Layout, usage: &Us
             symbol.decorations.push(Decoration::new(kind, &[]));
         }
     }
+}
+
+/// Leaves for the reflection what the host must see to when it binds a buffer. Vulkan prints neither.
+fn note_requirements(data: &mut GlobalData, layout: &Layout, usage: &Usage, max_size: Option<u64>) {
+    data.align = Some(usage.align.max(layout.shape.least as u32).next_power_of_two());
+    data.symbol.decorations.retain(|decoration| decoration.kind != spv::Decoration::MaxByteOffset);
+    let limit = |bytes: u64| Decoration::new(spv::Decoration::MaxByteOffset, &[Operand::Lit(bytes as u32)]);
+    data.symbol
+        .decorations
+        .extend(max_size.or(Some(layout.max_size())).filter(|&bytes| bytes < u32::MAX.into()).map(limit));
 }
 
 /// Makes `global` hold a `ty`, or one for each descriptor.

@@ -4,7 +4,7 @@
 use super::Rewriter;
 use crate::ir::{Flags, InstData, Operand, Operands, Type};
 use crate::passes::vulkan::memory::Code;
-use crate::passes::vulkan::memory::origins::{HandleUse, Step};
+use crate::passes::vulkan::memory::origins::{HandleUse, Step, Target};
 use crate::tables::op;
 
 impl Rewriter<'_> {
@@ -13,11 +13,14 @@ impl Rewriter<'_> {
         let go_on = |code: &mut Code, value| self.with_handles(code, usage, &[values, &[value]].concat(), result);
         match usage.steps.get(values.len()) {
             None => values.last().copied().unwrap_or_else(|| code.undef(result)),
-            Some((_, Step::Load(address))) => self.addresses.switch(code, &address.origin, result, |code, variable| {
-                let for_texel = self.declared.get(&(variable, usage.texel));
-                let handle = for_texel.unwrap_or(&self.declared[&(variable, None)]).load(code, address);
-                go_on(code, handle)
-            }),
+            Some((_, Step::Load(address))) => {
+                self.addresses.switch(code, &address.origin, None, result, |code, target| {
+                    let Target::Variable(variable) = target else { return code.undef(result) };
+                    let for_texel = self.declared.get(&(variable, usage.texel));
+                    let handle = for_texel.unwrap_or(&self.declared[&(variable, None)]).load(code, address);
+                    go_on(code, handle)
+                })
+            }
             Some((_, Step::Repeat(data, operands))) => {
                 let value = repeat(code, &usage.steps[..values.len()], values, data, operands);
                 go_on(code, value)

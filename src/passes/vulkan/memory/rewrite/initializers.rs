@@ -7,21 +7,21 @@ use crate::base::{Const, Error, Loc, Result};
 use crate::ir::transform::addresses::fixed_offset;
 use crate::ir::{ConstData, Operand, Registry, mask};
 use crate::passes::vulkan::memory::chains::{Parts, Shape};
-use crate::passes::vulkan::memory::origins::offset_bits;
+use crate::passes::vulkan::memory::origins::AddressMap;
 use crate::passes::vulkan::memory::{Length, Variable};
 use crate::tables::{Opcode, op};
 
 pub struct Initializers<'a> {
     registry: &'a Registry,
-    tags: &'a HashMap<Variable, u64>,
+    map: &'a AddressMap,
     /// Constants may share their parts, so each aggregate is read once at each offset and each expression computed once.
     aggregates: HashMap<(Const, u64, *const Shape), Const>,
     expressions: HashMap<Const, u64>,
 }
 
 impl<'a> Initializers<'a> {
-    pub fn new(registry: &'a Registry, tags: &'a HashMap<Variable, u64>) -> Self {
-        Initializers { registry, tags, aggregates: HashMap::new(), expressions: HashMap::new() }
+    pub fn new(registry: &'a Registry, map: &'a AddressMap) -> Self {
+        Initializers { registry, map, aggregates: HashMap::new(), expressions: HashMap::new() }
     }
 
     /// The value of `shape` that starts `offset` bytes into `whole`.
@@ -102,7 +102,7 @@ impl<'a> Initializers<'a> {
         let bits = match registry.const_data(constant) {
             &ConstData::Bits(bits) => bits,
             ConstData::Null | ConstData::Undef => 0,
-            &ConstData::Global(global) => self.tags.get(&Variable::Global(global))? << offset_bits(registry),
+            &ConstData::Global(global) => self.map.start(Variable::Global(global)),
             ConstData::Op { .. } if let Some(&known) = self.expressions.get(&constant) => known,
             ConstData::Op { op, operands } => {
                 let bits = self.compute(*op, operands)?;

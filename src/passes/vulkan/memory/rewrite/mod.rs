@@ -8,6 +8,7 @@
 //! ```
 
 mod declare;
+mod device;
 mod handles;
 mod initializers;
 mod texels;
@@ -15,31 +16,44 @@ mod texels;
 use std::sync::Arc;
 
 use self::declare::Declarations;
+use self::device::{DeviceMemory, nonuniform_zero};
 use self::texels::Declared;
-use super::chains::{Budget, Lowering, Parts, Shape};
+use super::chains::{Budget, Lowering, Parts, Shape, Shapes};
 use super::layouts::Layouts;
-use super::origins::{Access, Action, Addresses, Origin};
+use super::origins::{Access, Action, Addresses, FunctionOrigins, Origin, Target};
 use super::{Code, Length};
 use crate::base::{Error, Loc, Result};
-use crate::ir::{Body, DeadCode, Flags, Module, Operand, Registry, Settings, Type};
-use crate::tables::op;
+use crate::ir::{Body, DeadCode, Flags, Function, Module, Operand, Registry, Settings, Type};
+use crate::tables::grammar::spv::ExecutionModel;
+use crate::tables::{Predicates, op};
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let layouts: Arc<Layouts> = module.take_analysis()?;
-    let declared = &declare::declare(module, &layouts)?;
-    module.for_each_body(settings, |dead_code: &mut DeadCode, cx, func, body| {
-        let found = &layouts.origins.functions[func];
-        let rewriter =
-            Rewriter { registry: cx.registry, declared, addresses: &found.addresses, budget: &layouts.budget };
+    let is_coherent = declare::synchronizes(module);
+    let declared = &declare::declare(module, &layouts, is_coherent)?;
+    let is_compute =
+        |function: &Function| function.entry.as_ref().is_none_or(|it| it.model == ExecutionModel::GLCompute);
+    let guards_loads =
+        settings.device.satisfies(Predicates::SpeculatesUniformLoads) && module.functions.values().all(is_compute);
+    module.for_each_body(settings, |(dead_code, shapes): &mut (DeadCode, Option<Shapes>), cx, func, body| {
+        let FunctionOrigins { addresses, accesses } = &layouts.origins.functions[func];
+        let rewriter = Rewriter { registry: cx.registry, declared, addresses, budget: &layouts.budget };
+        let shapes = shapes.get_or_insert_with(|| Shapes::new(cx.device));
+        let device = &mut DeviceMemory { shapes, budget: &layouts.budget, is_coherent, zero: None };
+        let needs_zero = guards_loads && accesses.iter().any(|access| access.device.is_some());
+        let zero = needs_zero.then(|| nonuniform_zero(body, cx.registry)).flatten();
+        let always_runs = body.entry().filter(|_| cx.functions[func].entry.is_some());
         // Backwards, since splitting a block costs the length of its tail.
-        for access in found.accesses.iter().rev() {
+        for access in accesses.iter().rev() {
             let since = body.inst_count();
-            rewriter.access(body, access).map_err(|error| error.or_at(body[access.inst].loc))?;
+            let branches = !access.address.origin.variables().is_empty();
+            device.zero = zero.filter(|_| branches || body.block_of(access.inst) != always_runs);
+            rewriter.access(body, access, device).map_err(|error| error.or_at(body[access.inst].loc))?;
             body.record_pass(access.inst, since, "logical addressing");
         }
-        found.addresses.derivations.iter().for_each(|&inst| body.remove(inst));
+        addresses.derivations.iter().for_each(|&inst| body.remove(inst));
         // What made one handle from another has been repeated at each use.
-        if found.accesses.iter().any(|access| access.handles().is_some()) {
+        if accesses.iter().any(|access| access.handles().is_some()) {
             dead_code.remove(body);
         }
         Ok(())
@@ -54,7 +68,7 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    fn access(&self, body: &mut Body, access: &Access) -> Result<()> {
+    fn access(&self, body: &mut Body, access: &Access, device: &mut DeviceMemory) -> Result<()> {
         let inst = access.inst;
         let result = body[inst].ty;
         let value = match access.action {
@@ -65,15 +79,17 @@ impl Rewriter<'_> {
             Action::Handles(ref usage) => {
                 self.with_handles(&mut Code::before(body, self.registry, inst), usage, &[], result)
             }
-            Action::Pointer(slot) if matches!(access.address.origin, Origin::Variable(_)) => {
-                body.operands_mut(inst)[slot] = self.on_each_variable(body, access)?;
+            Action::Pointer(slot)
+                if access.address.origin.variables().len() + usize::from(access.device.is_some()) == 1 =>
+            {
+                body.operands_mut(inst)[slot] = self.on_each_origin(body, access, device)?;
                 return Ok(());
             }
             Action::Pointer(_) => {
                 let message = format!("on Vulkan, {} needs a pointer into one known variable", body[inst].op);
                 return Err(Error::unsupported(Loc::UNKNOWN, message));
             }
-            _ => self.on_each_variable(body, access)?,
+            _ => self.on_each_origin(body, access, device)?,
         };
         match result {
             Type::VOID => body.remove(inst),
@@ -96,32 +112,43 @@ impl Rewriter<'_> {
         }
     }
 
-    fn on_each_variable(&self, body: &mut Body, access: &Access) -> Result<Operand> {
+    fn on_each_origin(&self, body: &mut Body, access: &Access, device: &mut DeviceMemory) -> Result<Operand> {
         let operands = body.resolved_operands(access.inst);
         let data = body[access.inst];
         let code = &mut Code::before(body, self.registry, access.inst);
         let mut outcome = Ok(());
-        let value = self.addresses.switch(code, &access.address.origin, data.ty, |code, variable| {
-            let declared = &self.declared[&(variable, None)];
-            let nonuniform = declared.layout.declaration.descriptors.map_or(Flags::empty(), |_| access.address.flags());
-            let flags = data.flags & (Flags::VOLATILE | Flags::NONTEMPORAL) | nonuniform;
-            let lowering = &mut Lowering::new(code, declared.layout, declared.variable, flags);
-            let value = self.lower(lowering, declared, access, &operands);
+        let value = self.addresses.switch(code, &access.address.origin, access.device, data.ty, |code, target| {
+            let value = match target {
+                Target::Device(address) => device.access(code, access, address, &operands, data.flags),
+                Target::Variable(variable) => {
+                    self.on_variable(code, &self.declared[&(variable, None)], access, &operands, data.flags)
+                }
+            };
             value.map_err(|error| outcome = Err(error)).unwrap_or_else(|()| code.undef(data.ty))
         });
         outcome.map(|()| value)
     }
 
-    fn lower(&self, lowering: &mut Lowering, to: &Declared, access: &Access, operands: &[Operand]) -> Result<Operand> {
+    fn on_variable(
+        &self,
+        code: &mut Code,
+        to: &Declared,
+        access: &Access,
+        operands: &[Operand],
+        flags: Flags,
+    ) -> Result<Operand> {
         let declaration = to.layout.declaration;
         if declaration.is_read_only() && access.writes() && !matches!(access.action, Action::Pointer(_)) {
             let message = format!("a {:?} variable cannot be written", declaration.space);
             return Err(Error::unsupported(Loc::UNKNOWN, message));
         }
+        let nonuniform = declaration.descriptors.map_or(Flags::empty(), |_| access.address.flags());
+        let flags = flags & (Flags::VOLATILE | Flags::NONTEMPORAL) | nonuniform;
+        let lowering = &mut Lowering::new(code, to.layout, to.variable, flags);
         let value = match access.action {
             _ if declaration.is_opaque() => to.access_texel(lowering, access, operands),
             Action::Length => self.length(lowering, access)?,
-            _ => lowering.perform(access, operands),
+            _ => lowering.perform(access, &access.address, operands),
         };
         lowering.check(self.budget).map(|()| value)
     }

@@ -2,12 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::images::texel_type;
+use super::{Bounds, Congruence, Term};
 use crate::base::Inst;
 use crate::ir::transform::addresses::{Step, gep_steps};
 use crate::ir::{Body, Flags, Kind, Operand, Registry, Space, Type, mask};
-use crate::passes::vulkan::memory::images::texel_type;
-use crate::passes::vulkan::memory::{Bounds, Term};
-use crate::tables::op;
+use crate::tables::grammar::spv::MemorySemantics;
+use crate::tables::{Opcode, Traits, op};
 
 pub enum Derivation {
     Variable,
@@ -38,6 +39,59 @@ impl Derivation {
     }
 }
 
+/// Whether the result of `inst`, a pointer or a handle, comes out of data, so that only its bits tell its origin.
+pub fn is_decoded(body: &Body, registry: &Registry, inst: Inst) -> bool {
+    match body[inst].op {
+        op::G_LOAD => !loads_descriptor(body, registry, inst),
+        op::G_BITCAST => !body.type_of(registry, body.operand(inst, 0)).is_pointer(),
+        op::G_INTTOPTR | op::G_EXTRACT | op::G_PARAM | op::G_CALL => true,
+        opcode => opcode.has(Traits::IsAtomic),
+    }
+}
+
+/// What `OpGenericPtrMemSemantics` gives for a pointer into `space`.
+pub fn memory_semantics(space: Space) -> u32 {
+    match space {
+        Space::Function | Space::Private => 0,
+        Space::Workgroup => MemorySemantics::WorkgroupMemory,
+        _ => MemorySemantics::CrossWorkgroupMemory,
+    }
+}
+
+/// The type that a pointer or a handle has as data.
+pub fn address_type(registry: &Registry) -> Type {
+    Type::I32.with_lanes(registry.pointer_bits() / 32)
+}
+
+/// The operands that `inst` turns into data, if they are pointers or handles. They are its last ones.
+pub fn encoded_operands(body: &Body, inst: Inst) -> &[Operand] {
+    let operands = body.operands(inst);
+    match body[inst].op {
+        op::G_PTRTOINT | op::G_CALL | op::G_RET | op::G_INSERT | op::G_CONSTRUCT | op::G_EXTRACT => operands,
+        op::G_BITCAST if !body[inst].ty.is_pointer() => operands,
+        op::G_PHI | op::G_SELECT | op::G_COPY | op::G_FREEZE if body[inst].ty.is_aggregate() => operands,
+        opcode if opcode == op::G_STORE || opcode.has(Traits::IsAtomic) => &operands[1..],
+        _ => &[],
+    }
+}
+
+/// Whether `opcode` compares integers or pointers.
+pub fn is_comparison(opcode: Opcode) -> bool {
+    signed_comparison(opcode).is_some()
+}
+
+/// Offsets compare as signed, since a loop may step to just before an array.
+pub fn signed_comparison(opcode: Opcode) -> Option<Opcode> {
+    Some(match opcode {
+        op::G_ICMP_EQ | op::G_ICMP_NE => opcode,
+        op::G_ICMP_ULT | op::G_ICMP_SLT => op::G_ICMP_SLT,
+        op::G_ICMP_ULE | op::G_ICMP_SLE => op::G_ICMP_SLE,
+        op::G_ICMP_UGT | op::G_ICMP_SGT => op::G_ICMP_SGT,
+        op::G_ICMP_UGE | op::G_ICMP_SGE => op::G_ICMP_SGE,
+        _ => return None,
+    })
+}
+
 /// Whether `load` gets a handle from its descriptor, and not from a variable that the program put it in.
 pub fn loads_descriptor(body: &Body, registry: &Registry, load: Inst) -> bool {
     let space = body.type_of(registry, body.operand(load, 0)).space();
@@ -57,11 +111,19 @@ pub struct Displacement {
     pub terms: SmallVec<[Term; 4]>,
     /// Which of an array of descriptors.
     pub descriptor: Option<Operand>,
+    /// It steps from one element to another, as only a language with pointer arithmetic can.
+    pub is_arithmetic: bool,
+    is_confined: bool,
 }
 
 impl Displacement {
     pub fn of(body: &Body, registry: &Registry, inst: Inst) -> Displacement {
-        let mut displacement = Displacement::default();
+        Displacement::within(body, registry, inst, false)
+    }
+
+    /// With `is_confined`, an index into an array or a vector is known to stay in it.
+    pub fn within(body: &Body, registry: &Registry, inst: Inst, is_confined: bool) -> Displacement {
+        let mut displacement = Displacement { is_confined, ..Displacement::default() };
         let mut operands = body.resolved_operands(inst);
         let (element, first) = match operands[..] {
             [base, Operand::Type(element), ..] => {
@@ -90,18 +152,25 @@ impl Displacement {
         displacement.with_steps(body, registry, element.unwrap_or(Type::I8), &operands[first..])
     }
 
+    pub fn offsets(&self) -> Congruence {
+        let step = |offsets: Congruence, term: &Term| offsets.plus(Congruence::new(term.stride, 0));
+        self.terms.iter().fold(Congruence::new(0, self.constant), step)
+    }
+
     fn with_steps(mut self, body: &Body, registry: &Registry, element: Type, indices: &[Operand]) -> Displacement {
+        self.is_arithmetic = indices.first().is_some_and(|&first| registry.as_signed(first).is_none_or(|it| it < 0));
         for step in gep_steps(registry, element, indices) {
             match step {
                 Step::Fixed(bytes) => self.constant = self.constant.wrapping_add(bytes),
                 Step::Indexed { stride: 0, .. } => {}
                 Step::Indexed { index, stride, within, .. } => {
                     // An array of one is how C spells a member of any length.
-                    let bounds = match within.map(|ty| (ty.kind(), registry.member_count(ty))) {
-                        Some((Kind::Array, 0 | 1)) => Bounds::up_to(u64::MAX),
-                        Some((_, count)) => Bounds::up_to(count.saturating_sub(1)),
-                        None => Bounds::ANY,
-                    };
+                    let bounds =
+                        match within.filter(|_| self.is_confined).map(|ty| (ty.kind(), registry.member_count(ty))) {
+                            Some((Kind::Array, 0 | 1)) => Bounds::up_to(u64::MAX),
+                            Some((_, count)) => Bounds::up_to(count.saturating_sub(1)),
+                            None => Bounds::ANY,
+                        };
                     let term = Term { index, stride: stride.min(1 << 60) as i64, bounds };
                     self.terms.push(unscale(body, registry, term));
                 }
