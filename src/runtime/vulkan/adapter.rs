@@ -107,6 +107,7 @@ pub(super) struct Adapter {
     pub subgroups: Subgroups,
     pub extensions: BTreeSet<String>,
     features: BTreeSet<String>,
+    properties: BTreeSet<String>,
 }
 
 impl Adapter {
@@ -143,6 +144,7 @@ impl Adapter {
             timestamp_bits: queues.timestamp_valid_bits,
             limits,
             subgroups: properties.subgroups(features.contains(SIZE_CONTROL)),
+            properties: properties.names(),
             max_allocation: properties.allocations.max_memory_allocation_size,
             extensions,
             features,
@@ -152,7 +154,9 @@ impl Adapter {
     /// What must be enabled for a module, if the device has all that it needs.
     pub fn needs_of(&self, reflection: &Reflection) -> Result<Enabled> {
         let mut needs = Enabled::default();
+        let mut properties = BTreeSet::new();
         for entry in &reflection.entry_points {
+            properties.extend(entry.properties.iter().cloned());
             needs.features.extend(entry.features.iter().cloned());
             needs.extensions.extend(entry.extensions.iter().cloned());
         }
@@ -162,16 +166,16 @@ impl Adapter {
         if self.subgroups.can_be_required && reflection.entry_points.iter().any(|entry| entry.subgroup_size.is_some()) {
             needs.features.insert(SIZE_CONTROL.to_owned());
         }
-        self.check_offers(&needs).map(|()| needs)
+        self.check_offers(&needs, &properties).map(|()| needs)
     }
 
-    pub fn check_offers(&self, wanted: &Enabled) -> Result<()> {
+    pub fn check_offers(&self, wanted: &Enabled, properties: &BTreeSet<String>) -> Result<()> {
         let features = wanted.features.difference(&self.features);
         if let Some(name) = features.clone().find(|&name| Features::default().flags().all(|flag| flag.name() != *name))
         {
             return Err(Error::unsupported(Loc::UNKNOWN, format!("the runtime cannot enable {name}")));
         }
-        let others = wanted.extensions.difference(&self.extensions);
+        let others = wanted.extensions.difference(&self.extensions).chain(properties.difference(&self.properties));
         let missing: Vec<_> = features.chain(others).map(String::as_str).collect();
         if missing.is_empty() { Ok(()) } else { Err(lacks(missing.join(", "))) }
     }

@@ -151,7 +151,7 @@ impl Driver for Vulkan {
     fn buffer_address(&mut self, buffer: usize) -> Result<u64> {
         if !self.enabled.features.contains(ADDRESSES) {
             let addresses = Enabled { features: [ADDRESSES.to_owned()].into(), ..Enabled::default() };
-            self.adapter.check_offers(&addresses)?;
+            self.adapter.check_offers(&addresses, &BTreeSet::new())?;
             self.enable(addresses)?;
         }
         Ok(self.buffers[buffer].address)

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use ash::vk;
 
+use super::features::camel_case;
+
 /// The sizes that the sub-groups of a compute shader can have.
 pub(super) struct Subgroups {
     pub sizes: RangeInclusive<u32>,
@@ -48,5 +50,34 @@ impl Properties {
                 && self.sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE),
             most: self.sizes.max_compute_workgroup_subgroups,
         }
+    }
+
+    /// Those that hold, as a reflection names them.
+    pub fn names(&self) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        macro_rules! operations {
+            ($($bit:ident)+) => {$(
+                if self.subgroup.supported_operations.contains(vk::SubgroupFeatureFlags::$bit) {
+                    names.insert(format!("VK_SUBGROUP_FEATURE_{}_BIT", stringify!($bit)));
+                }
+            )+};
+        }
+        operations!(BASIC VOTE ARITHMETIC BALLOT SHUFFLE SHUFFLE_RELATIVE CLUSTERED QUAD);
+        macro_rules! controls {
+            ($($field:ident)+) => {$(
+                if self.floats.$field == vk::TRUE {
+                    names.insert(camel_case(stringify!($field)).replace("Rte", "RTE").replace("Rtz", "RTZ"));
+                }
+            )+};
+        }
+        controls! {
+            shader_signed_zero_inf_nan_preserve_float16 shader_signed_zero_inf_nan_preserve_float32
+            shader_signed_zero_inf_nan_preserve_float64
+            shader_denorm_preserve_float16 shader_denorm_preserve_float32 shader_denorm_preserve_float64
+            shader_denorm_flush_to_zero_float16 shader_denorm_flush_to_zero_float32 shader_denorm_flush_to_zero_float64
+            shader_rounding_mode_rte_float16 shader_rounding_mode_rte_float32 shader_rounding_mode_rte_float64
+            shader_rounding_mode_rtz_float16 shader_rounding_mode_rtz_float32 shader_rounding_mode_rtz_float64
+        }
+        names
     }
 }
