@@ -165,6 +165,11 @@ impl Compiler {
         Compiler { env: self.env.or(begun).or(Some(env)), options, push_constants, ..self.clone() }
     }
 
+    #[cfg(feature = "runtime")]
+    pub(crate) fn with_addresses(self) -> Compiler {
+        Compiler { options: self.options.device_addresses(true), ..self }
+    }
+
     pub(super) fn driver(&self, module: &Module) -> Result<Driver<'_>> {
         module.failure.clone().map_or(Ok(()), Err)?;
         let device = self.device(&module.mir).map_err(|error| module.locate(error))?;

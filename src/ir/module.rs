@@ -76,6 +76,8 @@ pub struct KernelArgument {
     pub place: ArgumentPlace,
     /// It is a buffer, and the value that is passed is its device address.
     pub is_address: bool,
+    /// Its type, if it is a number or a vector of them.
+    pub number: Option<Type>,
 }
 
 /// How a host passes one argument of a kernel on Vulkan.

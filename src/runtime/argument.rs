@@ -1,11 +1,13 @@
 //! What a launch passes, and whether an entry point takes it.
 
+use std::any::TypeId;
+
 use bytemuck::Pod;
 
 use super::device::Handle;
 use super::{AddressMode, Buffer, Device, Extent, Format, Image, Sampler, Texels};
 use crate::base::{Error, Loc, Result};
-use crate::emit::reflect::{Binding, DescriptorKind, EntryPoint, ImageType, Passing};
+use crate::emit::reflect::{self, Binding, DescriptorKind, EntryPoint, ImageType, Number, Passing};
 
 /// What a kernel can be given: a [`Buffer`], an [`Image`], a [`Sampler`], [`Local`] memory, [`Null`], or by value any
 /// number, array or struct that is [`Pod`].
@@ -31,13 +33,34 @@ pub struct Passed<'a>(pub(super) Arg<'a>);
 
 #[derive(Clone, Copy)]
 pub(super) enum Arg<'a> {
-    Value(&'a [u8]),
+    /// With its type, if that is one of Rust's numbers.
+    Value(&'a [u8], Option<Scalar>),
     Buffer(&'a Handle),
     Null,
     Local(usize),
     Image(&'a Handle, Extent, Format),
     Texels(Texels<'a>),
     Sampler(Sampler),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scalar {
+    Integer,
+    Float,
+}
+
+impl Scalar {
+    /// Those of 32 and 64 bits, which a literal can be by mistake. A `u16` may stand for a half.
+    fn of<T: 'static>() -> Option<Scalar> {
+        let integers = [TypeId::of::<i32>(), TypeId::of::<u32>(), TypeId::of::<i64>(), TypeId::of::<u64>()];
+        let is_integer = integers.contains(&TypeId::of::<T>()) || TypeId::of::<T>() == TypeId::of::<usize>();
+        let is_float = [TypeId::of::<f32>(), TypeId::of::<f64>()].contains(&TypeId::of::<T>());
+        is_float.then_some(Scalar::Float).or(is_integer.then_some(Scalar::Integer))
+    }
+
+    fn describe(self, bytes: usize) -> String {
+        format!("{} of {bytes} bytes", if self == Scalar::Float { "a float" } else { "an integer" })
+    }
 }
 
 macro_rules! arguments {
@@ -52,12 +75,12 @@ macro_rules! arguments {
 }
 
 arguments! {
-    for<T> (T): |value| Arg::Value(bytemuck::bytes_of(value));
+    for<T> (T): |value| Arg::Value(bytemuck::bytes_of(value), Scalar::of::<T>());
     for<T> (Buffer<T>): |buffer| Arg::Buffer(&buffer.handle);
     for<T> (Image<T>): |image| Arg::Image(&image.handle, image.extent(), image.format());
     for<T> (&Buffer<T>): |buffer| Buffer::passed(*buffer).0;
     for<T> (&Image<T>): |image| Image::passed(*image).0;
-    (Value): |Value(bytes)| Arg::Value(bytes);
+    (Value): |Value(bytes)| Arg::Value(bytes, None);
     (Null): |_| Arg::Null;
     (Local): |&Local(size)| Arg::Local(size);
     (Texels<'_>): |&texels| Arg::Texels(texels);
@@ -67,7 +90,8 @@ arguments! {
 impl Arg<'_> {
     fn describe(self) -> String {
         match self {
-            Arg::Value(bytes) => format!("a value of {} bytes", bytes.len()),
+            Arg::Value(bytes, Some(scalar)) => scalar.describe(bytes.len()),
+            Arg::Value(bytes, None) => format!("a value of {} bytes", bytes.len()),
             Arg::Buffer(_) => "a buffer".to_owned(),
             Arg::Null => "null".to_owned(),
             Arg::Local(size) => format!("{size} bytes of local memory"),
@@ -94,7 +118,7 @@ fn describe_image(dim: &str, is_array: bool) -> String {
 /// What an entry point takes in one place.
 #[derive(Clone, Copy)]
 enum Wanted<'a> {
-    Value(u32),
+    Value(u32, Option<Number>),
     Buffer,
     Local,
     Image(&'a ImageType),
@@ -106,14 +130,15 @@ enum Wanted<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    fn at(entry: &'a EntryPoint, passing: Passing, image: Option<&'a ImageType>) -> Wanted<'a> {
+    fn at(entry: &'a EntryPoint, passing: Passing, declared: Option<&'a reflect::Argument>) -> Wanted<'a> {
         match passing {
+            _ if declared.is_some_and(|it| it.address) => Wanted::Buffer,
             Passing::PushConstant { size, .. } | Passing::Buffer { size, .. } | Passing::Value { size } => {
-                Wanted::Value(size)
+                Wanted::Value(size, declared.and_then(|it| it.number))
             }
             Passing::GlobalPointer => Wanted::Buffer,
             Passing::Local { .. } | Passing::LocalPointer => Wanted::Local,
-            Passing::Image => image.map_or(Wanted::Unsupported, Wanted::Image),
+            Passing::Image => declared.and_then(|it| it.image.as_ref()).map_or(Wanted::Unsupported, Wanted::Image),
             Passing::Sampler => Wanted::Sampler,
             Passing::Descriptor { set, binding } => entry.binding(set, binding).map_or(Wanted::AnyResource, Wanted::of),
             Passing::Handle => Wanted::Unsupported,
@@ -134,7 +159,16 @@ impl<'a> Wanted<'a> {
 
     fn takes(self, arg: Arg) -> bool {
         match (self, arg) {
-            (Wanted::Value(size), Arg::Value(bytes)) => bytes.len() == size as usize,
+            (Wanted::Value(_, Some(number)), Arg::Value(_, Some(given)))
+                if scalar(number).is_some_and(|it| it != given) =>
+            {
+                false
+            }
+            (Wanted::Value(size, number), Arg::Value(bytes, _)) => {
+                // A vector of three may come without its padding.
+                let packed = number.filter(|it| it.lanes == 3).map(|it| 3 * it.bits as usize / 8);
+                bytes.len() == size as usize || Some(bytes.len()) == packed
+            }
             (Wanted::Local, Arg::Local(size)) => size > 0,
             (Wanted::Image(ty), Arg::Image(_, extent, _)) => {
                 ty.dim == ["1D", "2D", "3D"][extent.dimensions - 1]
@@ -143,14 +177,15 @@ impl<'a> Wanted<'a> {
             }
             (Wanted::Image(ty), Arg::Texels(texels)) => ty.dim == "Buffer" && texels.count > 0,
             (Wanted::Buffer, Arg::Buffer(_) | Arg::Null) | (Wanted::Sampler, Arg::Sampler(_)) => true,
-            (Wanted::AnyResource, _) => !matches!(arg, Arg::Value(_) | Arg::Local(_)),
+            (Wanted::AnyResource, _) => !matches!(arg, Arg::Value(..) | Arg::Local(_)),
             _ => false,
         }
     }
 
     fn describe(self) -> Option<String> {
         Some(match self {
-            Wanted::Value(size) => format!("a value of {size} bytes"),
+            Wanted::Value(size, Some(number)) if let Some(scalar) = scalar(number) => scalar.describe(size as usize),
+            Wanted::Value(size, _) => format!("a value of {size} bytes"),
             Wanted::Buffer => "a buffer".to_owned(),
             Wanted::Local => "some local memory".to_owned(),
             Wanted::Image(ty) if ty.dim == "Buffer" => "the texels of a buffer that has some".to_owned(),
@@ -161,6 +196,10 @@ impl<'a> Wanted<'a> {
             Wanted::Unsupported => return None,
         })
     }
+}
+
+fn scalar(number: Number) -> Option<Scalar> {
+    (number.lanes == 1).then_some(if number.float { Scalar::Float } else { Scalar::Integer })
 }
 
 /// Pairs each argument with its place, if it is what the entry point takes there.
@@ -182,7 +221,7 @@ pub(super) fn place<'a>(
     };
     for (index, &(passing, arg)) in placed.iter().enumerate() {
         let declared = entry.arguments.get(index);
-        let wanted = Wanted::at(entry, passing, declared.and_then(|argument| argument.image.as_ref()));
+        let wanted = Wanted::at(entry, passing, declared);
         let subject = || match declared.and_then(|argument| argument.name.as_ref()) {
             Some(name) => format!("argument {index} of `{}`, `{name}`,", entry.name),
             None => format!("argument {index} of `{}`", entry.name),
@@ -207,12 +246,22 @@ pub(super) fn place<'a>(
 fn place_for_shader<'a>(entry: &EntryPoint, given: impl Iterator<Item = Arg<'a>>) -> Result<Vec<(Passing, Arg<'a>)>> {
     let mut placed = Vec::new();
     let mut bindings = 0;
+    let mut spec_id = 3;
     let mut end = 0usize;
     for arg in given {
-        if let Arg::Value(bytes) = arg {
+        if let Arg::Value(bytes, _) = arg {
             let offset = end.next_multiple_of(bytes.len().next_power_of_two());
             end = offset + bytes.len();
             placed.push((Passing::PushConstant { offset: offset as u32, size: bytes.len() as u32 }, arg));
+        } else if let Arg::Local(_) = arg {
+            if !entry.spec_constants.iter().any(|constant| (constant.id, constant.size) == (spec_id, 4)) {
+                return Err(Error::usage(format!(
+                    "`{}` has no 32-bit constant {spec_id} for a local size",
+                    entry.name
+                )));
+            }
+            placed.push((Passing::Local { spec_id }, arg));
+            spec_id += 1;
         } else {
             placed.push((Passing::Descriptor { set: 0, binding: bindings }, arg));
             bindings += 1;

@@ -30,7 +30,8 @@ impl fmt::Debug for Program {
 }
 
 impl Device {
-    /// Compiles `module` for this device, and loads it.
+    /// Compiles `module` for this device, and loads it. On Vulkan it takes
+    /// [device addresses](Options::device_addresses) if it cannot do without them.
     ///
     /// # Errors
     /// As [`Compiler::compile`], and if the module needs what the device lacks.
@@ -44,7 +45,14 @@ impl Device {
     /// # Errors
     /// As [`Device::compile`].
     pub fn compile_with(&self, compiler: &Compiler, module: Module) -> Result<Program> {
-        let output = compiler.for_runtime(&module, self.info().env, self.push_constants()).compile(module)?;
+        let compiler = compiler.for_runtime(&module, self.info().env, self.push_constants());
+        // Addresses ask more of the device, so only a module that is refused without them gets them.
+        let output = match compiler.compile(module.clone()) {
+            Err(error) if error.message().contains("--device-addresses") => {
+                compiler.with_addresses().compile(module)?
+            }
+            outcome => outcome?,
+        };
         // SAFETY: a compiler gives only valid modules.
         unsafe { self.load(output.words(), output.reflection()) }
     }

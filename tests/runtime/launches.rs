@@ -63,10 +63,8 @@ fn values_and_local_memory_arrive() {
         let out = device.zeros::<i64>(8).unwrap();
         for (width, expected) in [(2, [1, 0, 3, 2, 11, 10, 13, 12]), (4, [3, 2, 1, 0, 13, 12, 11, 10])] {
             let grid = Grid::new([4, 2]).local([width]);
-            unsafe {
-                program.launch("", grid, &[&out, &-100i8, &Local(4 * width), &[5, 60], &[0.0f32, 0.0, 40.0, 0.0]])
-            }
-            .unwrap();
+            unsafe { program.launch("", grid, &[&out, &-100i8, &Local(4 * width), &[5, 60], &[0.0f32, 0.0, 40.0]]) }
+                .unwrap();
             assert_eq!(out.read().unwrap(), expected);
         }
     });

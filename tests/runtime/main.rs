@@ -3,6 +3,7 @@
 //! Each test runs itself again in a process for each driver, and fails on any message of the layer. The layer and
 //! SwiftShader are those that `tests/conformance/setup` installs.
 
+mod addresses;
 mod command;
 mod images;
 mod kernels;

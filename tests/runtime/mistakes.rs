@@ -37,9 +37,11 @@ fn arguments_must_fit_the_kernel() {
         refused(unsafe { program.launch("other", 1, &right) }, Usage, "`other` takes 0 arguments, not 5");
         refused(unsafe { program.launch("j", 1, &right) }, Usage, "there is no entry point `j`; the module has");
         refused(unsafe { program.launch("", 1, &right) }, Usage, "name one of the entry points");
-        refused(with(0, &0u64), Usage, "argument 0 of `k`, `out`, should be a buffer, not a value of 8 bytes");
+        refused(with(0, &0u64), Usage, "argument 0 of `k`, `out`, should be a buffer, not an integer of 8 bytes");
         refused(with(0, &image), Usage, "should be a buffer, not a 2D image");
-        refused(with(1, &0u64), Usage, "should be a value of 4 bytes, not a value of 8 bytes");
+        refused(with(1, &0u64), Usage, "should be an integer of 4 bytes, not an integer of 8 bytes");
+        refused(with(1, &0.0f32), Usage, "should be an integer of 4 bytes, not a float of 4 bytes");
+        refused(with(1, &[0u8; 3]), Usage, "should be an integer of 4 bytes, not a value of 3 bytes");
         refused(with(2, &out), Usage, "should be some local memory, not a buffer");
         refused(with(2, &Local(0)), Usage, "should be some local memory");
         refused(with(2, &Local(1 << 40)), Limit, "the size of local memory is 1099511627776, past the device's limit");

@@ -77,7 +77,7 @@ fn files() -> Vec<(PathBuf, String, String)> {
 /// Why only `tests/conformance/check` runs this case, if that is so.
 fn why_left(name: &str, source: &str) -> Option<&'static str> {
     let needs_a_host = |(key, text): (&str, &str)| match key {
-        "null" | "reached" | "launcher" => true,
+        "null" | "reached" => true,
         "in" | "inout" | "value" => text.contains('&'),
         _ => false,
     };
@@ -166,6 +166,7 @@ impl Case {
                 "spirv-ext" => options.extensions(words.next().unwrap()),
                 "spirv-preserve-auxdata" => options.auxdata(true),
                 "spv-emit-nonsemantic-debug-info" => options.debug_info(true),
+                "device-addresses" => options.device_addresses(true),
                 "O0" => options.optimize(false),
                 _ => panic!("{}: `{flag}` has no option", self.name),
             };

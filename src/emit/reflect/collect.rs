@@ -5,8 +5,8 @@ use hashbrown::HashSet;
 use super::features::Needs;
 use super::layout::extent;
 use super::{
-    AddressMode, Argument, Binding, DescriptorKind, EntryPoint, ImageType, Passing, Reflection, Sampler, SpecConstant,
-    StageVariable, host,
+    AddressMode, Argument, Binding, DescriptorKind, EntryPoint, ImageType, Number, Passing, Reflection, Sampler,
+    SpecConstant, StageVariable, host,
 };
 use crate::base::{Const, Func, Global};
 use crate::emit::Binary;
@@ -56,6 +56,10 @@ fn size_operands(entry: &ir::EntryPoint, mode: u32) -> Option<[Operand; 3]> {
 
 fn all_three(operands: [Operand; 3], number: impl Fn(Operand) -> Option<u32>) -> Option<[u32; 3]> {
     Some([number(operands[0])?, number(operands[1])?, number(operands[2])?])
+}
+
+fn number(ty: Type) -> Option<Number> {
+    ty.is_numeric().then(|| Number { float: ty.is_float(), bits: ty.bits(), lanes: ty.lanes() })
 }
 
 fn decorated_number(data: &GlobalData, kind: u32) -> Option<u32> {
@@ -146,6 +150,7 @@ impl Collector<'_> {
             name: argument.name.map(|name| self.registry.str(name).into()),
             passing,
             image: None,
+            number: argument.number.and_then(number),
             address: argument.is_address,
         }
     }
@@ -166,6 +171,7 @@ impl Collector<'_> {
             name: param.name.map(|name| self.registry.str(name).into()),
             passing,
             image: self.image(param.ty),
+            number: number(param.ty),
             address: false,
         }
     }

@@ -125,12 +125,27 @@ pub struct Argument {
     /// How to pass it.
     #[serde(flatten)]
     pub passing: Passing,
+    /// For a value that is a number or a vector, its type.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<Number>,
     /// For an image on OpenCL, its type. On Vulkan the binding has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image: Option<ImageType>,
     /// It is a buffer, and the value to pass is its 64-bit device address, or 0 for null.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub address: bool,
+}
+
+/// The type of a number or of a vector. An integer has no sign.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Number {
+    /// Whether a lane is a float, and not an integer.
+    pub float: bool,
+    /// The width of a lane.
+    pub bits: u32,
+    /// 1 for a scalar.
+    pub lanes: u32,
 }
 
 /// How a host passes an argument.

@@ -12,7 +12,7 @@ use opencl3::memory::{self as cl, ClMem};
 use super::memory::{Buffer, Image};
 use super::{OpenCl, refused};
 use crate::base::Result;
-use crate::emit::reflect::Reflection;
+use crate::emit::reflect::{Passing, Reflection};
 use crate::runtime::argument::Arg;
 use crate::runtime::driver::{Dispatch, failure, lacks};
 use crate::runtime::grid::RangeLimits;
@@ -107,7 +107,7 @@ impl OpenCl {
         }
 
         let mut views = Vec::new();
-        for (index, &(_, arg)) in (0..).zip(dispatch.arguments) {
+        for (index, &(passing, arg)) in (0..).zip(dispatch.arguments) {
             let object: *mut c_void = match arg {
                 Arg::Buffer(buffer) => self.buffers[buffer.number].object.get(),
                 Arg::Image(image, ..) => self.images[image.number].object.get(),
@@ -117,11 +117,16 @@ impl OpenCl {
                         Image::of_texels(&self.context, self.device, &self.buffers[texels.buffer.number], texels)?;
                     views.push_mut(view).object.get()
                 }
-                Arg::Null | Arg::Value(_) | Arg::Local(_) => ptr::null_mut(),
+                Arg::Null | Arg::Value(..) | Arg::Local(_) => ptr::null_mut(),
             };
-            let (size, value) = match arg {
-                Arg::Value(bytes) => (bytes.len(), bytes.as_ptr().cast()),
-                Arg::Local(size) => (size, ptr::null()),
+            let mut padded = Vec::new();
+            let (size, value) = match (passing, arg) {
+                (Passing::Value { size }, Arg::Value(bytes, _)) => {
+                    padded.extend(bytes);
+                    padded.resize(size as usize, 0u8);
+                    (padded.len(), padded.as_ptr().cast())
+                }
+                (_, Arg::Local(size)) => (size, ptr::null()),
                 _ => (size_of_val(&object), (&raw const object).cast()),
             };
             // SAFETY: `value` has `size` bytes, which the driver copies, and is of the kind that the kernel takes.

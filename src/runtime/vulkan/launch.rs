@@ -48,10 +48,10 @@ impl<'a> Launch<'a> {
         let mut values_at = None;
         for &(passing, arg) in self.dispatch.arguments {
             match (passing, arg) {
-                (Passing::PushConstant { offset, .. }, Arg::Value(bytes)) => put(&mut values, offset, bytes),
-                (Passing::Buffer { set, binding, offset, .. }, Arg::Value(bytes)) => {
+                (Passing::PushConstant { offset, size }, _) => self.put(&mut values, offset, size, arg),
+                (Passing::Buffer { set, binding, offset, size }, _) => {
                     values_at = entry.binding(set, binding);
-                    put(&mut values, offset, bytes);
+                    self.put(&mut values, offset, size, arg);
                 }
                 (Passing::Descriptor { set, binding }, _) if let Some(binding) = entry.binding(set, binding) => {
                     descriptors.push((binding, self.descriptor(binding, arg)?));
@@ -126,6 +126,17 @@ impl<'a> Launch<'a> {
         Ok((local.map(|size| size as u32), count.map(|count| count as u32)))
     }
 
+    /// A buffer among the values is its address, and null is zeros.
+    fn put(&self, values: &mut Vec<u8>, offset: u32, size: u32, arg: Arg) {
+        values.resize(values.len().max(offset as usize + size as usize), 0);
+        let bytes: &[u8] = match arg {
+            Arg::Value(bytes, _) => bytes,
+            Arg::Buffer(buffer) => &self.buffers[buffer.number].address.to_le_bytes(),
+            _ => &[],
+        };
+        values[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+    }
+
     fn argument(&self, index: u32) -> Arg<'a> {
         self.dispatch.arguments.get(index as usize).map_or(Arg::Null, |&(_, arg)| arg)
     }
@@ -179,7 +190,9 @@ impl<'a> Launch<'a> {
             DescriptorKind::UniformBuffer => limits.max_uniform_buffer_range,
             _ => limits.max_storage_buffer_range,
         };
-        within(format_args!("the size of the buffer for `{}`", binding.name), buffer.size as u64, limit)?;
+        let limit = binding.max_size.map_or(limit, |most| most.min(limit));
+        let what = format_args!("without device addresses, the size of the buffer for `{}`", binding.name);
+        within(what, buffer.size as u64, limit)?;
         Ok(Descriptor::Buffer([vk::DescriptorBufferInfo::default().buffer(buffer.object.handle).range(vk::WHOLE_SIZE)]))
     }
 
@@ -201,7 +214,7 @@ impl<'a> Launch<'a> {
                 }
                 Ok(Descriptor::Image([slot.image_view(image.view.handle).image_layout(vk::ImageLayout::GENERAL)]))
             }
-            Arg::Null | Arg::Value(_) | Arg::Local(_) => self.whole(binding, &self.queue.null),
+            Arg::Null | Arg::Value(..) | Arg::Local(_) => self.whole(binding, &self.queue.null),
         }
     }
 
@@ -221,12 +234,6 @@ impl<'a> Launch<'a> {
         // SAFETY: no submission is pending, and each argument has been checked to be of its binding's kind.
         unsafe { self.queue.device.update_descriptor_sets(&writes, &[]) }
     }
-}
-
-fn put(values: &mut Vec<u8>, offset: u32, bytes: &[u8]) {
-    let end = offset as usize + bytes.len();
-    values.resize(values.len().max(end), 0);
-    values[offset as usize..end].copy_from_slice(bytes);
 }
 
 /// The largest divisors of `global` that make a usual work-group, about as wide as it is high.

@@ -1,6 +1,6 @@
 ; about: helpers on generic pointers get the named pointer back with to_global, to_local and to_private
-; pending: vulkan
 ; portable: yes
+; driver: yes
 ; run: k global=3 local=3
 ; in: i32 7 8 9
 ; out: i32 327 338 349

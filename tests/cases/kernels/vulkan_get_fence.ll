@@ -1,6 +1,6 @@
 ; about: get_fence of a pointer into a buffer includes CLK_GLOBAL_MEM_FENCE, on Vulkan too
-; pending: vulkan
 ; portable: yes
+; driver: yes
 ; run: k global=1
 ; out: i32 2
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G1"

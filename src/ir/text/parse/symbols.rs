@@ -101,7 +101,8 @@ impl<'a> Parser<'a> {
                 );
             }
         };
-        Ok(KernelArgument { name, place, is_address })
+        let number = self.tokens.eat(":")?.then(|| self.ty()).transpose()?;
+        Ok(KernelArgument { name, place, is_address, number })
     }
 
     fn param(&mut self) -> Result<(Token<'a>, Param)> {

@@ -302,7 +302,7 @@ impl<'a> Printer<'a> {
         self.symbol(out, SymbolKey::Function(func), &function.symbol);
     }
 
-    fn kernel_argument(&self, out: &mut String, argument: &KernelArgument) {
+    fn kernel_argument(&mut self, out: &mut String, argument: &KernelArgument) {
         out.push_str("\n    argument");
         if let Some(name) = argument.name {
             out.push(' ');
@@ -314,6 +314,10 @@ impl<'a> Printer<'a> {
             ArgumentPlace::Push { offset, size } => put!(out, " push({offset}, {size})"),
             ArgumentPlace::Buffer { binding, offset, size } => put!(out, " buffer({binding}, {offset}, {size})"),
             ArgumentPlace::Local { spec_id } => put!(out, " local({spec_id})"),
+        }
+        if let Some(ty) = argument.number {
+            out.push_str(": ");
+            self.ty(out, ty);
         }
     }
 

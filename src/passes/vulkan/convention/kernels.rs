@@ -96,7 +96,12 @@ fn convert(
                 (place, None)
             };
         arguments.push((
-            KernelArgument { name: param.name, place, is_address: is_address(param) },
+            KernelArgument {
+                name: param.name,
+                place,
+                is_address: is_address(param),
+                number: Some(param.ty).filter(|ty| ty.is_numeric()),
+            },
             variable.map(|data| registry.globals.push(data)),
         ));
     }
