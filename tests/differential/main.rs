@@ -4,6 +4,7 @@
 mod memory;
 mod numbers;
 mod outside;
+mod pointers;
 mod program;
 mod shrink;
 mod structural;
@@ -40,6 +41,13 @@ impl Setup {
         Setup { flags: flags.to_owned(), compiler, options }
     }
 
+    /// Without device addresses, Vulkan cannot tell an address that it reads from a buffer from one of the host's.
+    fn may_refuse(&self, source: &str) -> bool {
+        self.flags.contains("vulkan")
+            && !self.flags.contains("--device-addresses")
+            && source.contains(pointers::IN_BUFFER)
+    }
+
     fn opencl() -> Vec<Setup> {
         vec![
             Setup::new("", Options::new()),
@@ -56,6 +64,8 @@ impl Setup {
             Setup::new("--target-env=vulkan1.3", on("vulkan1.3")),
             Setup::new("--target-env=vulkan1.1", on("vulkan1.1")),
             Setup::new("--target-env=vulkan1.2 -O0", on("vulkan1.2").optimize(false)),
+            Setup::new("--target-env=vulkan1.3 --device-addresses", on("vulkan1.3").device_addresses(true)),
+            Setup::new("--target-env=vulkan1.2 --device-addresses", on("vulkan1.2").device_addresses(true)),
         ]
     }
 }
@@ -91,7 +101,11 @@ fn check_stages(setup: &Setup, source: &str, input: &[u8], size: usize) -> Resul
         let mut module = compiler.read("fuzz.ll", source).map_err(|error| format!("read: {error}"))?;
         let expected = interpret(compiler, &module, input, size).map_err(|why| format!("read: {why}"))?;
         for &stage in &Stage::ALL[1..] {
-            (compiler.run_until(&mut module, stage).map_err(|error| error.to_string()))
+            let outcome = compiler.run_until(&mut module, stage).map_err(|error| error.to_string());
+            if setup.may_refuse(source) && outcome.as_ref().is_err_and(|why| why.contains("--device-addresses")) {
+                return Ok(());
+            }
+            outcome
                 .and_then(|()| compare(&interpret(compiler, &module, input, size)?, &expected))
                 .map_err(|why| format!("{stage}: {why}"))?;
         }

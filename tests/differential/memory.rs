@@ -10,7 +10,7 @@ use crate::writer::{Val, Writer, splat};
 pub const REGION: u32 = 64;
 /// The input has this many bytes of integers, then as many each of halves, floats and doubles.
 const SECTION: u32 = 512;
-const GLOBAL: &str = "ptr addrspace(1)";
+pub const GLOBAL: &str = "ptr addrspace(1)";
 const LOCAL: &str = "ptr addrspace(3)";
 
 /// A number that a float of `bits` bits holds exactly, and that is not subnormal.
@@ -38,10 +38,10 @@ pub fn input(seed: u64) -> Vec<u8> {
 }
 
 #[derive(Clone)]
-struct Pointer {
-    ty: &'static str,
-    name: String,
-    align: u32,
+pub struct Pointer {
+    pub ty: &'static str,
+    pub name: String,
+    pub align: u32,
 }
 
 impl std::fmt::Display for Pointer {
@@ -50,12 +50,12 @@ impl std::fmt::Display for Pointer {
     }
 }
 
-fn buffer(name: &str) -> Pointer {
+pub fn buffer(name: &str) -> Pointer {
     Pointer { ty: GLOBAL, name: name.to_owned(), align: 16 }
 }
 
 impl Writer<'_> {
-    fn offset(&mut self, base: &Pointer, bytes: u32) -> Pointer {
+    pub fn offset(&mut self, base: &Pointer, bytes: u32) -> Pointer {
         let name = self.named(format_args!("getelementptr i8, {base}, i32 {bytes}"));
         Pointer { ty: base.ty, name, align: 1 << (base.align | bytes).trailing_zeros() }
     }
@@ -99,7 +99,7 @@ impl Writer<'_> {
         self.output_size += value.ty.bytes().next_multiple_of(16);
     }
 
-    fn copy(&mut self, name: &str, to: &Pointer, from: &Pointer, size: &Val) -> String {
+    pub fn copy(&mut self, name: &str, to: &Pointer, from: &Pointer, size: &Val) -> String {
         let space = |pointer: &Pointer| pointer.ty.chars().find(char::is_ascii_digit).unwrap_or('0');
         let name = format!("@llvm.{name}.p{}.p{}.{}", space(to), space(from), size.ty);
         self.declarations.insert(format!("declare void {name}({}, {}, {}, i1)\n", to.ty, from.ty, size.ty));
@@ -108,7 +108,7 @@ impl Writer<'_> {
     }
 
     /// One of the regions, made on its first use. Only the first three can be written.
-    fn region(&mut self, which: u32) -> Pointer {
+    pub fn region(&mut self, which: u32) -> Pointer {
         let layouts = ["[16 x i32]", "[64 x i8]", "[4 x <4 x i32>]", "{ i64, [3 x i16], [12 x i32] }", "[8 x i64]"];
         let (layout, kernel) = (layouts[self.program.seed as usize % layouts.len()], &self.program.name);
         let (ty, name) = match which {
@@ -139,6 +139,16 @@ impl Writer<'_> {
 
     /// A place in a region with room for `size` bytes, aligned to at least `align`.
     fn address(&mut self, which: u32, size: u32, align: u32) -> Pointer {
+        let pointer = self.direct_address(which, size, align);
+        if !(self.features.pointers && self.one_in(2)) {
+            return pointer;
+        }
+        // The two buffers are in one address space.
+        let other = self.region(if which == 0 || which == 3 { 3 - which } else { which });
+        self.round_trip(&pointer, &other)
+    }
+
+    fn direct_address(&mut self, which: u32, size: u32, align: u32) -> Pointer {
         let (base, step) = (self.region(which), self.pick(&[1, 2, 4, 4, 8, 16]).max(align));
         let places = (REGION - size) / step + 1;
         match self.rng.u32(..8) {
@@ -238,6 +248,10 @@ impl Writer<'_> {
                 format!("call void {name}({} align {} {}, {byte}, {size}, i1 false)", to.ty, to.align, to.name)
             };
             self.line(line);
+        }
+        if self.features.pointers && self.one_in(3) {
+            let [a, b] = [(); 2].map(|()| self.address(which, 1, 1));
+            self.compare_pointers(&a, &b);
         }
         if which != 0 {
             let pointer = self.address(which, 16, 4);

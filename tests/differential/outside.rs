@@ -25,7 +25,7 @@ fn check_answer(source: &str, launch: &Launch) -> Result<(), String> {
     compare(output, &interpret(&compiler, &module, launch.args[0].bytes(), output.len())?)
 }
 
-fn sample(flags: &str, wanted: fn(&Program) -> bool, run: Run) {
+fn sample(flags: &str, wanted: impl Fn(&Program) -> bool, run: Run) {
     let count = setting("FUZZ_SAMPLES", 20) as usize;
     let programs: Vec<Program> = seeds().map(Program::new).filter(wanted).take(count).collect();
     let shown = std::sync::atomic::AtomicUsize::new(0);
@@ -62,12 +62,17 @@ fn compile(setup: &Setup, source: &str) -> Result<support::Compiled, String> {
     support::validate(&module, env).map(|()| module)
 }
 
+fn is_taken(setup: &Setup, program: &Program) -> bool {
+    !setup.may_refuse(&program.listing().kernel)
+}
+
 #[test]
 #[ignore = "needs spirv-val"]
 fn every_setup_gives_valid_modules() {
     let programs: Vec<Program> = seeds().take(setting("FUZZ_SAMPLES", 20) as usize).map(Program::new).collect();
     let setups: Vec<_> = Setup::opencl().into_iter().chain(Setup::vulkan()).collect();
     support::check_all(&setups, |setup| {
+        let programs: Vec<_> = programs.iter().filter(|program| is_taken(setup, program)).cloned().collect();
         programs.chunks(BATCH).try_for_each(|batch| {
             let listings: Vec<_> = batch.iter().map(Program::listing).collect();
             compile(setup, &program::module(&listings)).map(drop).map_err(|together| {
@@ -95,9 +100,11 @@ fn opencl_driver_agrees() {
 #[test]
 #[ignore = "needs spirv-val and a Vulkan driver"]
 fn vulkan_driver_agrees() {
-    let setup = &Setup::vulkan()[0];
-    let run = |source: &str, launches: &mut [Launch]| support::run_vulkan(&compile(setup, source)?, launches).map(drop);
-    sample(&setup.flags, |program| !program.features.inexact, &run);
+    for setup in Setup::vulkan().iter().filter(|setup| setup.flags.contains("vulkan1.3")) {
+        let run =
+            |source: &str, launches: &mut [Launch]| support::run_vulkan(&compile(setup, source)?, launches).map(drop);
+        sample(&setup.flags, |program| !program.features.inexact && is_taken(setup, program), &run);
+    }
 }
 
 /// A `main` that runs each launch and writes its output.

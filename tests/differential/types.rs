@@ -122,6 +122,8 @@ pub struct Features {
     pub vectors: bool,
     pub aggregates: bool,
     pub memory: bool,
+    /// Pointers pass through memory, integers and calls.
+    pub pointers: bool,
     /// Operations that Vulkan need not round correctly, and subnormal numbers, which it may flush.
     pub inexact: bool,
 }
@@ -138,6 +140,7 @@ impl Features {
             aggregates: one_in(3),
             memory: one_in(2),
             inexact: floats && one_in(2),
+            pointers: one_in(2),
         }
     }
 
