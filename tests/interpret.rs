@@ -69,6 +69,48 @@ fn shaders_give_their_answers_after_every_stage() {
     });
 }
 
+#[test]
+fn portable_cases_give_their_answers_with_device_addresses() {
+    let is_taken = |case: &Case| case.is_portable() && !case.source.contains("spirv32");
+    support::check_all(&cases(is_taken), |case| {
+        let options = case.options().target_env("vulkan1.3").device_addresses(true);
+        check_stages(case, case.source.as_bytes(), options, Stage::Select)
+    });
+}
+
+#[test]
+fn a_list_that_the_host_has_linked_is_followed_after_every_stage() {
+    let source = "define spir_kernel void @sum(ptr addrspace(1) %head, ptr addrspace(1) %more, ptr addrspace(1) %out) {
+        entry:
+          br label %loop
+        loop:
+          %node = phi ptr addrspace(1) [ %head, %entry ], [ %next, %loop ]
+          %sum = phi i64 [ 0, %entry ], [ %total, %loop ]
+          %value = load i64, ptr addrspace(1) %node
+          %total = add i64 %sum, %value
+          %link = getelementptr i8, ptr addrspace(1) %node, i64 8
+          %next = load ptr addrspace(1), ptr addrspace(1) %link
+          %is_last = icmp eq ptr addrspace(1) %next, null
+          br i1 %is_last, label %done, label %loop
+        done:
+          store i64 %total, ptr addrspace(1) %out
+          ret void
+        }";
+    let buffer = |words: &[u64]| Argument::Buffer(words.iter().flat_map(|word| word.to_le_bytes()).collect());
+    let [head, more] = [0, 1].map(Launch::address_of);
+    let arguments = vec![buffer(&[1, more + 16, 300, 0]), buffer(&[0, 0, 20, head + 16]), buffer(&[0])];
+    for options in [Options::new(), Options::new().target_env("vulkan1.3").device_addresses(true)] {
+        let compiler = Compiler::new(options.verify(true)).unwrap();
+        let mut module = compiler.read("sum.ll", source).unwrap();
+        for &stage in Stage::ALL {
+            compiler.run_until(&mut module, stage).unwrap();
+            let mut launch = Launch::new("sum", arguments.clone());
+            assert_eq!(launch.run(&compiler, &module).unwrap(), []);
+            assert_eq!(launch.arguments[2], buffer(&[321]), "after {stage}");
+        }
+    }
+}
+
 fn kernel(body: &str) -> String {
     format!(
         "target triple = \"spirv64\"\ndefine spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {{\n{body}\nret void\n}}\n\

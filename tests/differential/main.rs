@@ -41,11 +41,11 @@ impl Setup {
         Setup { flags: flags.to_owned(), compiler, options }
     }
 
-    /// Without device addresses, Vulkan cannot tell an address that it reads from a buffer from one of the host's.
+    /// Without device addresses, Vulkan cannot keep an address in a buffer, nor tell whether two buffers overlap.
     fn may_refuse(&self, source: &str) -> bool {
         self.flags.contains("vulkan")
             && !self.flags.contains("--device-addresses")
-            && source.contains(pointers::IN_BUFFER)
+            && source.contains(pointers::NEEDS_ADDRESSES)
     }
 
     fn opencl() -> Vec<Setup> {

@@ -235,6 +235,9 @@ impl Writer<'_> {
             let source = self.rng.u32(..7);
             let line = if source < 5 {
                 let from = self.address(source, most, 1);
+                if which == 0 && (source == 3 || source == 0 && self.features.pointers) {
+                    self.line(crate::pointers::NEEDS_ADDRESSES);
+                }
                 self.copy(
                     if source == which || (source, which) == (3, 0) { "memmove" } else { "memcpy" },
                     &to,

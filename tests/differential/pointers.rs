@@ -4,8 +4,8 @@ use crate::memory::{GLOBAL, Pointer, buffer};
 use crate::types::{BOOL, I32, Ty};
 use crate::writer::{Writer, splat};
 
-/// The comment that marks a program which keeps an address in a buffer.
-pub const IN_BUFFER: &str = "; an address in a buffer";
+/// The comment that marks a program which keeps an address in a buffer, or orders pointers that may be into two.
+pub const NEEDS_ADDRESSES: &str = "; needs device addresses";
 
 const I64: Ty = Ty::Int(64);
 
@@ -44,6 +44,9 @@ impl Writer<'_> {
 
     /// Outputs how two pointers into one region lie to each other.
     pub fn compare_pointers(&mut self, a: &Pointer, b: &Pointer) {
+        if a.ty == GLOBAL {
+            self.line(NEEDS_ADDRESSES);
+        }
         let predicate = self.pick(&["eq", "ne", "ult", "uge"]);
         let order = self.emit(&BOOL, format_args!("icmp {predicate} {a}, {}", b.name));
         let [a, b] = [a, b].map(|pointer| self.emit(&I32, format_args!("ptrtoint {pointer} to i32")));
@@ -99,7 +102,7 @@ impl Writer<'_> {
     fn through_buffer(&mut self, pointer: &Pointer) -> String {
         let slot = self.offset(&buffer("%out"), self.output_size);
         self.output_size += 16;
-        self.line(format_args!("store {pointer}, {slot} {IN_BUFFER}"));
+        self.line(format_args!("store {pointer}, {slot} {NEEDS_ADDRESSES}"));
         let name = self.named(format_args!("load volatile {GLOBAL}, {slot}"));
         self.line(format_args!("store i64 0, {slot}"));
         name

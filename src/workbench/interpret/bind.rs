@@ -1,8 +1,8 @@
 //! Binds a launch's arguments to an entry point.
 
-use super::Argument;
 use super::machine::{Interpreter, Value};
-use super::memory::{Owner, Variable};
+use super::memory::{Owner, State, Variable};
+use super::{Argument, Launch};
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::{Implicit, KernelArgument, Param, Space};
 use crate::tables::grammar::spv::FunctionParameterAttribute;
@@ -12,6 +12,19 @@ impl<'a> Interpreter<'a> {
     /// Where the arguments went, if the entry point is a kernel that has become a shader.
     pub fn places(&self) -> &'a [KernelArgument] {
         self.module.functions[self.entry].entry.as_ref().map_or(&[], |entry| &entry.arguments)
+    }
+
+    /// Puts each buffer where [`Launch::address_of`] says, since another may hold its address.
+    pub fn place_buffers(&mut self) -> Result<()> {
+        for (index, argument) in self.launch.arguments.iter().enumerate() {
+            if let (Argument::Buffer(bytes), 64) = (argument, self.registry.pointer_bits()) {
+                let address = Launch::address_of(index);
+                self.memory.allocate_at(address, Owner::Argument(index), bytes.len() as u64)?;
+                self.memory.write(address, bytes, State::Defined, Loc::UNKNOWN)?;
+                self.shared.insert(Variable::Argument(index), address);
+            }
+        }
+        Ok(())
     }
 
     /// The size of what `param` points to, if the callee gets a copy.
@@ -70,12 +83,18 @@ impl<'a> Interpreter<'a> {
         buffers().nth(binding as usize).map(|(index, _)| index)
     }
 
-    /// The values, each aligned to its size rounded up to a power of two.
+    /// The values and the device addresses, each aligned to its size rounded up to a power of two.
     pub fn push_constants(&mut self) -> Result<u64> {
         let mut block = Vec::new();
-        for argument in self.launch.arguments.iter().filter(|argument| matches!(argument, Argument::Value(_))) {
-            block.resize(block.len().next_multiple_of(argument.bytes().len().next_power_of_two()), 0);
-            block.extend(argument.bytes());
+        for (index, argument) in self.launch.arguments.iter().enumerate() {
+            let address = Launch::address_of(index).to_le_bytes();
+            let bytes = match argument {
+                Argument::Value(bytes) => &bytes[..],
+                Argument::Buffer(_) if self.places().get(index).is_some_and(|place| place.is_address) => &address,
+                _ => continue,
+            };
+            block.resize(block.len().next_multiple_of(bytes.len().next_power_of_two()), 0);
+            block.extend(bytes);
         }
         block.resize(block.len().next_multiple_of(4), 0);
         self.memory.holding(Owner::Global("push constants"), &block)

@@ -108,6 +108,7 @@ impl<'a> Interpreter<'a> {
 
     /// Gives each buffer with its index among the arguments, and the first trap.
     pub fn run(mut self) -> Result<(Vec<(usize, Buffer)>, Option<Error>)> {
+        self.place_buffers()?;
         for group_id in positions(self.grid.groups) {
             self.group_id = group_id;
             self.run_group().map_err(|error| error.or_at(self.loc))?;

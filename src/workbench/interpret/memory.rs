@@ -81,7 +81,11 @@ impl<'a> Memory<'a> {
     pub fn allocate(&mut self, owner: Owner<'a>, size: u64) -> Result<u64> {
         let gap: u64 = if self.pointer_bits == 64 { 1 << 40 } else { 1 << 14 };
         let end = self.objects.last_key_value().map_or(0, |(address, last)| address + last.bytes.len() as u64);
-        let address = end.next_multiple_of(gap) + gap;
+        self.allocate_at(end.next_multiple_of(gap) + gap, owner, size)
+    }
+
+    /// The same at an `address` far above all objects so far.
+    pub fn allocate_at(&mut self, address: u64, owner: Owner<'a>, size: u64) -> Result<u64> {
         self.used = self.used.saturating_add(size);
         if self.used > MAX_BYTES || (address + size) >> (self.pointer_bits - 1) != 0 {
             return Err(Error::limit(Loc::UNKNOWN, format!("the interpreter has only {MAX_BYTES} bytes of memory")));

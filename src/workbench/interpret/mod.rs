@@ -39,7 +39,8 @@ use crate::tables::op;
 
 /// One argument of a kernel.
 ///
-/// On Vulkan the n-th buffer is binding n of set 0, and the values are the push constants.
+/// On Vulkan the n-th buffer is binding n of set 0, and the values are the push constants. With device addresses
+/// a buffer is one more value.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Argument {
@@ -96,6 +97,12 @@ impl Launch {
     /// A launch of one work-group.
     pub fn new(entry: &str, arguments: Vec<Argument>) -> Launch {
         Launch { entry: entry.to_owned(), arguments, global: Vec::new(), local: Vec::new(), step_limit: 1_000_000_000 }
+    }
+
+    /// Where the buffer with this index among the arguments lies, in a module with 64-bit pointers. Write that into
+    /// a buffer or a value to hand the kernel a pointer, as a host does with a device address.
+    pub fn address_of(argument: usize) -> u64 {
+        (argument as u64).wrapping_add(1) << 41
     }
 
     pub(crate) fn interpret(&mut self, driver: &Driver, module: &Module) -> Result<Vec<Poison>> {

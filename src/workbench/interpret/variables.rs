@@ -150,7 +150,8 @@ impl Interpreter<'_> {
             BuiltIn::NumWorkgroups => self.grid.groups,
             BuiltIn::WorkgroupSize | BuiltIn::EnqueuedWorkgroupSize => self.grid.local,
             BuiltIn::GlobalSize => self.grid.global(),
-            BuiltIn::GlobalOffset => [0; 3],
+            // Each invocation is a sub-group of its own.
+            BuiltIn::GlobalOffset | BuiltIn::SubgroupLocalInvocationId => [0; 3],
             BuiltIn::WorkDim => [self.grid.dimensions as u64; 3],
             BuiltIn::LocalInvocationIndex => linear(self.current.local_id, self.grid.local),
             BuiltIn::GlobalLinearId => linear(self.global_id(), self.grid.global()),
