@@ -4,7 +4,7 @@ use crate::memory::{GLOBAL, Pointer, buffer};
 use crate::types::{BOOL, I32, Ty};
 use crate::writer::{Writer, splat};
 
-/// The comment that marks a program which keeps an address in a buffer, or orders pointers that may be into two.
+/// The comment that marks a program which keeps the address of a buffer in one, hides it, or orders pointers into two.
 pub const NEEDS_ADDRESSES: &str = "; needs device addresses";
 
 const I64: Ty = Ty::Int(64);
@@ -26,6 +26,9 @@ impl Writer<'_> {
                 let bits = self.emit(&I64, format_args!("ptrtoint {pointer} to i64"));
                 let key = self.operand(&I64);
                 let [there, back] = self.pick(&[["add", "sub"], ["xor", "xor"]]);
+                if there == "xor" && ty == GLOBAL {
+                    self.line(NEEDS_ADDRESSES);
+                }
                 let hidden = self.binary(there, &bits, &key);
                 let bits = self.binary(back, &hidden, &key);
                 self.named(format_args!("inttoptr {bits} to {ty}"))

@@ -140,7 +140,7 @@ impl Features {
             aggregates: one_in(3),
             memory: one_in(2),
             inexact: floats && one_in(2),
-            pointers: one_in(2),
+            pointers: Rng::with_seed(!rng.get_seed()).bool(),
         }
     }
 
