@@ -2,7 +2,8 @@
 include "select/classes.td"
 
 def : Rename<G_PHI, OpPhi>;
-def : Select<(G_PHI (Is SampledImage), Rest), (Refuse "SPIR-V cannot choose among sampled images")>;
+def : Select<(G_PHI (Is Either<[Image, Sampler, SampledImage]>), Rest),
+             (Refuse "SPIR-V cannot choose among sampled images, images or samplers")>;
 def : Rename<G_BR, OpBranch>;
 def : Rename<G_BRCOND, OpBranchConditional>;
 // SPIR-V 1.6 wants two different targets.

@@ -47,12 +47,15 @@ fn may_be_sequential(registry: &Registry, semantics: Operand) -> bool {
 
 fn read_and_write(cursor: &mut Cursor, inst: Inst) {
     let mut operands = cursor.body.resolved_operands(inst);
-    let ty = cursor.body[inst].ty;
+    let ty =
+        if cursor.body[inst].op == op::G_ATOMIC_STORE { cursor.type_of(operands[3]) } else { cursor.body[inst].ty };
     let flags = cursor.body[inst].flags;
-    let integer = Type::int(cursor.registry.scalar_bits(ty));
+    let integer = Type::int(cursor.registry.scalar_bits(ty) * ty.lanes());
+    let to_integer = if ty.is_pointer() { op::G_PTRTOINT } else { op::G_BITCAST };
     let result = match cursor.body[inst].op {
         op::G_ATOMIC_STORE => {
-            cursor.build_with(op::G_ATOMIC_XCHG, cursor.type_of(operands[3]), &operands, flags);
+            operands[3] = cursor.build(to_integer, integer, &[operands[3]]);
+            cursor.build_with(op::G_ATOMIC_XCHG, integer, &operands, flags);
             return cursor.body.remove(inst);
         }
         op::G_ATOMIC_LOAD => {
@@ -61,7 +64,7 @@ fn read_and_write(cursor: &mut Cursor, inst: Inst) {
         }
         _ => {
             for value in &mut operands[4..] {
-                *value = cursor.build(if ty.is_pointer() { op::G_PTRTOINT } else { op::G_BITCAST }, integer, &[*value]);
+                *value = cursor.build(to_integer, integer, &[*value]);
             }
             operands.insert(0, cursor.registry.intern_str("always_exchange").into());
             cursor.build(op::G_ROUTINE, integer, &operands)
