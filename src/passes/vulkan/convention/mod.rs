@@ -43,6 +43,7 @@ pub mod sizes;
 mod sources;
 pub mod spaces;
 pub mod specialize;
+mod used_handles;
 pub mod variables;
 pub mod work_items;
 

@@ -6,17 +6,16 @@
 //!                                     %x = G_LOAD (G_RESOURCE_POINTER %h, %i)
 //! ```
 
-use cranelift_entity::EntitySet;
 use hashbrown::{HashMap, HashSet};
 
+use super::used_handles::{drop_unused, is_request, used_handles};
 use crate::base::{Error, Global, Inst, Loc, Result, Str};
-use crate::ir::transform::simplify_branches;
 use crate::ir::{
-    Body, Cursor, DeadCode, Decoration, Flags, GlobalData, InstData, Linkage, Module, Operand, Registry, Settings,
-    Space, Symbol, Type, TypeData, Walk, fold,
+    Body, Cursor, Decoration, Flags, GlobalData, InstData, Linkage, Module, Operand, Registry, Settings, Space, Symbol,
+    Type, TypeData,
 };
 use crate::tables::grammar::spv::{self, Scope};
-use crate::tables::{Opcode, op};
+use crate::tables::op;
 
 /// The buffers that are no arguments take the first free set from this one on.
 const FIRST_HOST_SET: u32 = 2;
@@ -83,64 +82,16 @@ pub fn host_buffer(module: &mut Module, name: &str, binding: u32, ty: Type, loc:
     registry.address_of(global).into()
 }
 
-fn is_request(opcode: Opcode) -> bool {
-    matches!(opcode, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE | op::G_COUNTER | op::G_IMPLICIT_COUNTER)
-}
-
 fn number(body: &Body, registry: &Registry, inst: Inst, slot: usize) -> Option<u32> {
     registry.as_bits(body.operand(inst, slot)).map(|bits| bits as u32)
-}
-
-fn drop_unused(body: &mut Body, registry: &Registry) {
-    let mut walk = Walk::new(body);
-    while let Some(inst) = walk.next(body) {
-        body.refresh(inst);
-        let InstData { op, ty, flags, .. } = body[inst];
-        fold(registry, body, op, ty, body.operands(inst), flags)
-            .into_iter()
-            .for_each(|value| body.replace(inst, value));
-    }
-    body.commit();
-    simplify_branches(body, registry);
-    DeadCode::default().remove(body);
-}
-
-/// The handles that reach an access. Asking for a buffer's counter does not use the buffer, and a handle that is put
-/// in memory is used only if one of its type is that comes out.
-fn used_handles(body: &Body) -> EntitySet<Inst> {
-    let handles = |inst| {
-        body.operands(inst).iter().filter_map(|operand| operand.as_reg()).filter(|&reg| body[reg].ty.is_handle())
-    };
-    let mut pending = Vec::new();
-    let mut stored = HashMap::<Type, Vec<Inst>>::new();
-    for inst in body.all_insts().filter(|&inst| !body[inst].ty.is_handle()) {
-        match body[inst].op {
-            op::G_DEBUG_VALUE => {}
-            op::G_STORE | op::G_INSERT | op::G_CONSTRUCT => {
-                handles(inst).for_each(|it| stored.entry(body[it].ty).or_default().push(it))
-            }
-            _ => pending.extend(handles(inst)),
-        }
-    }
-    let mut used = EntitySet::new();
-    while let Some(handle) = pending.pop() {
-        if used.insert(handle) && !is_request(body[handle].op) {
-            pending.extend(handles(handle));
-            if matches!(body[handle].op, op::G_LOAD | op::G_EXTRACT) {
-                pending.extend(stored.remove(&body[handle].ty).into_iter().flatten());
-            }
-        }
-    }
-    used
 }
 
 impl Binder {
     fn function(&mut self, body: &mut Body, registry: &mut Registry) -> Result<()> {
         if body.find_where(is_request).next().is_some() {
-            // An optimizing front end has dropped what is not used, and the bindings must not depend on that.
             drop_unused(body, registry);
             let requests: Vec<Inst> = body.all_insts().filter(|&inst| is_request(body[inst].op)).collect();
-            let used = used_handles(body);
+            let used = used_handles(body, registry);
             // An index may be computed from the one that is marked, so one mark counts for all.
             let marked = body.all_insts().any(|inst| body[inst].op == op::G_NONUNIFORM);
             // Backwards, since a counter looks at the request for its buffer.
