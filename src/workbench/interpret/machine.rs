@@ -18,6 +18,9 @@ use crate::workbench::semantics::{self, Bits, Number, Operation};
 pub type Value = semantics::Value<Number>;
 type Values = SmallVec<[Value; 4]>;
 
+/// Each with its index among the arguments.
+type Buffers = Vec<(usize, Buffer)>;
+
 const MAX_CALL_DEPTH: usize = 10_000;
 
 pub struct Frame<'a> {
@@ -106,8 +109,8 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    /// Gives each buffer with its index among the arguments, and the first trap.
-    pub fn run(mut self) -> Result<(Vec<(usize, Buffer)>, Option<Error>)> {
+    /// Gives the buffers and the first trap.
+    pub fn run(mut self) -> Result<(Buffers, Option<Error>)> {
         self.place_buffers()?;
         for group_id in positions(self.grid.groups) {
             self.group_id = group_id;
