@@ -231,6 +231,10 @@ pub(super) fn place<'a>(
                 Some(wanted) => Error::usage(format!("{} should be {wanted}, not {}", subject(), arg.describe())),
                 None => Error::unsupported(Loc::UNKNOWN, format!("{} is of a kind that the runtime lacks", subject())),
             });
+        } else if let (Wanted::Image(ty), Arg::Image(.., format) | Arg::Texels(Texels { format, .. })) = (wanted, arg)
+            && !format.fits(&ty.format)
+        {
+            return Err(Error::usage(format!("{} should have the format {}, not {format}", subject(), ty.format)));
         } else if !arg.is_of(device) {
             return Err(Error::usage(format!("{} belongs to another device", subject())));
         } else if let Arg::Sampler(Sampler { address_mode, normalized_coordinates: false, .. }) = arg

@@ -70,6 +70,23 @@ impl Format {
             I32 | U32 | F32 => channels * 4,
         }
     }
+
+    /// Whether an image whose type has this SPIR-V format may be stored so. Front ends disagree on an integer's sign.
+    pub(super) fn fits(self, stated: &str) -> bool {
+        use ChannelType::{F16, F32, I8, I16, I32, Snorm8, Snorm16, U8, U16, U32, Unorm8, Unorm16};
+        let channel = match self.1 {
+            Snorm8 => "8Snorm",
+            Snorm16 => "16Snorm",
+            Unorm8 => "8",
+            Unorm16 => "16",
+            I8 | U8 => "8i",
+            I16 | U16 => "16i",
+            I32 | U32 => "32i",
+            F16 => "16f",
+            F32 => "32f",
+        };
+        stated == "Unknown" || stated.replace("ui", "i") == format!("{:?}{channel}", self.0)
+    }
 }
 
 impl fmt::Display for Format {

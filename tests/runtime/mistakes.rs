@@ -136,7 +136,7 @@ fn a_feature_that_the_device_lacks_is_named() {
 #[test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs clang-22 and a Vulkan driver"]
-fn a_lost_device_fails_every_call_and_can_be_opened_again() {
+fn a_lost_device_stays_lost_and_can_be_opened_again() {
     on(&[Driver::Losing], |device| {
         let double = |device: &Device, times| {
             let program = device.compile(read(SAXPY))?;
@@ -147,5 +147,25 @@ fn a_lost_device_fails_every_call_and_can_be_opened_again() {
         refused(double(device, 2), ErrorKind::Driver, "the device is lost");
         refused(device.zeros::<u8>(1), ErrorKind::Driver, "the device is lost");
         assert_eq!(double(&Device::open("vulkan").unwrap(), 2).unwrap(), [4.0]);
+    });
+}
+
+#[test]
+#[ignore = "needs clang-22, a Vulkan driver and the validation layer"]
+fn a_shader_takes_what_its_resources_are() {
+    let source = "[[vk::binding(0)]] RWBuffer<float4> texels; [[vk::binding(1)]] RWStructuredBuffer<float> numbers;
+                  [numthreads(1, 1, 1)] void main() { texels[0] = numbers[0]; }";
+    on(&[Driver::Lavapipe], |device| {
+        let program = device.compile(read(super::support::hlsl_to_ir(source, "cs_6_5", "-O3").unwrap())).unwrap();
+        let launch = |arguments: &[&dyn Argument]| unsafe { program.launch("main", 1, arguments) };
+        let out = device.zeros::<f32>(4).unwrap();
+        let numbers = device.buffer(&[5.0f32]).unwrap();
+        let texels = out.texels(Format::RGBA_F32);
+        refused(launch(&[&out, &numbers]), Usage, "should be the texels of a buffer");
+        refused(launch(&[&out.texels(Format::RGBA_UNORM8), &numbers]), Usage, "format Rgba32f, not Rgba Unorm8");
+        refused(launch(&[&texels]), Usage, "no argument is for `numbers`, at binding 1 of set 0");
+        refused(launch(&[&texels, &numbers, &Local(4)]), Usage, "has no 32-bit constant 3");
+        launch(&[&texels, &numbers]).unwrap();
+        assert_eq!(out.read().unwrap(), [5.0; 4]);
     });
 }

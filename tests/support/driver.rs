@@ -1,7 +1,7 @@
 //! Runs modules on real drivers, in worker processes.
 //!
-//! Drivers crash on bad modules, and PoCL and lavapipe cannot share a process, since each brings its own LLVM. A worker
-//! is the test program itself, started with [`WORKER`] set, and talks over a socket on its standard input.
+//! Drivers crash or hang on bad modules, and that must fail one test only. A worker is the test program itself, started
+//! with [`WORKER`] set, and talks over a socket on its standard input.
 
 use std::error::Error;
 use std::fs::File;
