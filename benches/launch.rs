@@ -11,8 +11,8 @@ use spvisel::runtime::{Device, Grid};
 use spvisel::{Compiler, Options};
 
 const COUNT: usize = 64;
-const BATCH: u32 = 200;
-const ROUNDS: u32 = 50;
+const BATCH: u32 = 10;
+const ROUNDS: u32 = 1000;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
