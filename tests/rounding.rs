@@ -125,6 +125,20 @@ fn fma_rounds_once() {
     }
 }
 
+/// A double has over twice the digits of the narrower formats, so its quotient or root can be rounded again.
+#[test]
+fn quotients_and_roots_are_correctly_rounded() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for format in [HALF, BFLOAT, SINGLE, DOUBLE] {
+        let nearest = |value: f64| if format.bits == 64 { value.to_bits() } else { format.nearest(value, 0.0) };
+        let mut samples = |arity| -> Vec<Vec<_>> {
+            (0..SAMPLES / 4).map(|_| (0..arity).map(|_| format.sample(&mut random, 600)).collect()).collect()
+        };
+        format.check("G_FDIV", format.name, &samples(2), |x| nearest((format.value)(x[0]) / (format.value)(x[1])));
+        format.check("G_FSQRT", format.name, &samples(1), |x| nearest((format.value)(x[0]).sqrt()));
+    }
+}
+
 #[test]
 fn floats_are_narrowed_to_nearest() {
     let mut random = fastrand::Rng::with_seed(2);

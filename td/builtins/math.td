@@ -19,6 +19,8 @@ def builtin_trunc : OfOne<"trunc", (G_INTRINSIC_TRUNC)>;
 def builtin_round : OfOne<"round", (G_INTRINSIC_ROUND)>;
 def builtin_rint : OfOne<"rint", (G_INTRINSIC_ROUNDEVEN)>;
 def builtin_sqrt : OfOne<"sqrt", (G_FSQRT)>;
+// Clang says with !fpmath how precise the root of a float must be. That of a half may always be 1.5 ulp off.
+def builtin_sqrt_f16 : Builtin<"sqrt", (args AnyF16:$x), (G_FSQRT (Flags fpmath), (Fit $x))>;
 def builtin_copysign : OfTwo<"copysign", (G_FCOPYSIGN)>;
 def builtin_fmin : OfTwo<"fmin", (G_FMINNUM)>;
 def builtin_fmax : OfTwo<"fmax", (G_FMAXNUM)>;

@@ -22,7 +22,8 @@ class Holds<dag test> : Condition { dag Test = test; }  // folds to true
 // As a condition, a flag must be on every instruction of the pattern but G_CONSTRUCT. Negated, it must not be on the root.
 class Flag : Condition;
 foreach name = ["nsw", "nuw", "exact", "disjoint", "nneg", "inbounds", "nnan", "ninf", "nsz", "arcp", "contract",
-                "afn", "reassoc", "volatile", "nontemporal", "rte", "rtz", "rtp", "rtn", "saturate", "nonuniform"] in
+                "afn", "reassoc", "volatile", "nontemporal", "rte", "rtz", "rtp", "rtn", "saturate", "nonuniform",
+                "fpmath"] in
   def name : Flag;
 
 #endif

@@ -27,6 +27,7 @@ defvar Log2E = (Real "1.4426950408889634");
 
 // For (G_FDIV Rough, a, b): the device's own division, within 2.5 ulp if the divisor has a normal reciprocal.
 defvar Rough = (Flags arcp);
+// With (Flags fpmath) it takes any divisor. With no flag it is correctly rounded, which is slow.
 // Within little more than half an ulp, whatever the device's are. routines/arithmetic.td has them.
 class Quotient<dag a, dag b> : Expression<(G_ROUTINE (As $x), "quotient", (Typed $x, a), (Typed $x, b))>;
 class SquareRoot<dag value> : Expression<(G_ROUTINE (As (ElementOf $x)), "root", value)>;

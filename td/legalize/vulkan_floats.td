@@ -3,8 +3,34 @@ include "classes/formulas.td"
 
 //===-- Division and square root --===//
 
-// Beyond the largest divisor a device may give 0. `arcp` and `afn` allow that.
 defvar Strict = [Not<arcp>, Not<afn>];
+defvar RoundedQuotient = [Not<arcp>, Not<afn>, Not<fpmath>];
+defvar RoundedRoot = [Not<afn>, Not<fpmath>];
+
+// A power of two and its reciprocal, if both are normal, have bits that add up to those of 1 twice.
+class DivideByPowerOfTwo<TypeConstraint types, int mantissa, int bias> : OnVulkan<(G_FDIV types:$x, Constant:$y),
+  (G_FMUL (Flags Inherited), $x, FromBits<(G_SUB !shl(!mul(2, bias), mantissa), BitsOf<(Let $y)>.Value)>.Value),
+  !listconcat(RoundedQuotient, [
+    Holds<(G_ICMP_EQ (G_AND BitsOf<(Let $y)>.Value, !sub(!shl(1, mantissa), 1)), 0)>,
+    Holds<(G_ICMP_ULT (G_SUB (G_LSHR (G_AND BitsOf<(Let $y)>.Value, SignedMax), mantissa), 1), !sub(!mul(2, bias), 1))>])> {
+  let Priority = 3;
+}
+def vulkan_fdiv_by_power_f16 : DivideByPowerOfTwo<AnyF16, 10, 15>;
+foreach f = Formats in
+  def vulkan_fdiv_by_power_ # f.Scalar : DivideByPowerOfTwo<f.Lanes, f.Mantissa, f.Bias>;
+
+let Priority = 2 in {
+  def vulkan_rounded_fdiv : OnVulkan<(G_FDIV SingleOrDouble:$x, $y), (G_ROUTINE "rounded_fdiv", $x, $y), RoundedQuotient>;
+  def vulkan_rounded_sqrt : OnVulkan<(G_FSQRT SingleOrDouble:$x), (G_ROUTINE "rounded_sqrt", $x), RoundedRoot>;
+
+  // A float has two digits more than twice a half's, so rounding twice does no harm.
+  def vulkan_rounded_fdiv_f16 : OnVulkan<(G_FDIV AnyF16:$x, $y),
+    (G_FPTRUNC (Flags rte), (G_FDIV InSingle<(Let $x)>.Value, InSingle<(Let $y)>.Value)), RoundedQuotient>;
+  def vulkan_rounded_sqrt_f16
+    : OnVulkan<(G_FSQRT AnyF16:$x), (G_FPTRUNC (Flags rte), (G_FSQRT InSingle<(Let $x)>.Value)), RoundedRoot>;
+}
+
+// Beyond the largest divisor a device may give 0. `arcp` and `afn` allow that, and `fpmath` does not.
 foreach f = Formats in {
   defvar T = f.Lanes;
   defvar is_small = Holds<(G_ICMP_ULE BitsOf<(G_FABS $y)>.Value, BitsOf<(Typed $x, (Real f.LargestDivisor))>.Value)>;

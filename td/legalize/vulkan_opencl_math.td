@@ -130,7 +130,7 @@ def vulkan_CL_radians : OnVulkan<(CL_radians $x), (G_FMUL $x, (Real "0.017453292
 def vulkan_CL_mix : OnVulkan<(CL_mix $x, $y, $share), (G_FMULADD (G_FSUB $y, $x), $share, $x)>;
 def vulkan_CL_step : OnVulkan<(CL_step $edge, $x), (G_SELECT (G_FCMP_OLT $x, $edge), 0, 1)>;
 def vulkan_CL_smoothstep : OnVulkan<(CL_smoothstep $low, $high, $x),
-  (Let (Let:$t Clamped<(G_FDIV (G_FSUB $x, $low), (G_FSUB $high, $low)), 0, 1>.Value),
+  (Let (Let:$t Clamped<(G_FDIV (Flags fpmath), (G_FSUB $x, $low), (G_FSUB $high, $low)), 0, 1>.Value),
        (G_FMUL (G_FMUL $t, $t), (G_FMULADD $t, -2, 3)))>;
 // On the bits, since a subnormal number may compare equal to zero.
 def vulkan_CL_sign : OnVulkan<(CL_sign $x),

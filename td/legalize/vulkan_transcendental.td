@@ -52,8 +52,8 @@ let Priority = 2 in
 foreach op = [CL_pow, CL_powr] in
   def vulkan_approximate_ # op.Symbol : OnVulkan<(op AnyF32:$x, $y), (G_FPOW (Flags Inherited), $x, $y), [afn]>;
 def vulkan_half_powr : OnVulkan<(CL_half_powr $x, $y), (CL_powr (Flags Inherited), $x, $y)>;
-def vulkan_half_sqrt : OnVulkan<(CL_half_sqrt $x), (G_FSQRT (Flags Inherited), $x)>;
-def vulkan_half_divide : OnVulkan<(CL_half_divide $x, $y), (G_FDIV (Flags Inherited), $x, $y)>;
+def vulkan_half_sqrt : OnVulkan<(CL_half_sqrt $x), (G_FSQRT (Flags fpmath, Inherited), $x)>;
+def vulkan_half_divide : OnVulkan<(CL_half_divide $x, $y), (G_FDIV (Flags fpmath, Inherited), $x, $y)>;
 
 // The device decides both the range and the error of these.
 foreach name = ["Sin", "Cos", "Tan", "Exp", "Exp2", "Log", "Log2", "Sqrt"] in

@@ -42,7 +42,7 @@ foreach f = Formats in {
 
   // Likewise.
   def routine_root_ # T : Routine<"root", (args T:$x),
-    (Let (G_FSQRT:$s $x), (Let:$head Head<f, (Let $s)>.Value),
+    (Let (G_FSQRT:$s (Flags fpmath), $x), (Let:$head Head<f, (Let $s)>.Value),
          (G_SELECT (G_AND (G_FCMP_OGT $x, Sizeable), (G_FCMP_OLT $x, Infinity)),
                    (G_FADD $head, (G_FDIV Rough, (G_FSUB $x, (G_FMUL $head, $head)), (G_FADD $s, $head))), $s))>;
 
@@ -72,7 +72,7 @@ foreach f = Formats in {
   def routine_remquo_ # T : Routine<"remquo", (args Lanes:$x, $y),
     (Let (G_FABS:$divisor $y), (G_FREM:$reduced (G_FABS $x), (G_FMUL $divisor, 128)), (G_FREM:$rest $reduced, $divisor),
          (G_FPTOSI:$whole (As (Like i32, $x)),
-                          Clamped<Nearby<(G_FDIV (G_FSUB $reduced, $rest), $divisor)>.Value, 0, 128>.Value),
+                          Clamped<Nearby<(G_FDIV (Flags fpmath), (G_FSUB $reduced, $rest), $divisor)>.Value, 0, 128>.Value),
          (G_FSUB:$missing $divisor, $rest),
          (G_OR:$rounds_up (G_FCMP_OGT $rest, $missing), (G_AND (G_FCMP_OEQ $rest, $missing), IsOdd<(Let $whole)>.Value)),
          (G_CONSTRUCT (As (Pair $x, $whole)), TimesSignOfX<(G_SELECT $rounds_up, (G_FNEG $missing), $rest)>.Value,

@@ -232,6 +232,8 @@ flags! {
     RoundDown RTN,
     /// The descriptor that it reaches may differ between invocations.
     NonUniform NONUNIFORM,
+    /// The division may be 2.5 ulp off, or the square root 3, as in OpenCL C. This is LLVM's `!fpmath`.
+    FpMath FPMATH,
 }
 
 impl Builder {

@@ -47,6 +47,7 @@ pub(crate) fn reflect(source: &front::Module, device: &Device, binary: &Binary) 
         capabilities: binary.capabilities.iter().map(|capability| capability.name().into()).collect(),
         target_env: device.env().name().into(),
         pointer_bits: module.registry.pointer_bits(),
+        build_options: needs.build_options,
     }
 }
 

@@ -9,7 +9,7 @@ use hashbrown::HashSet;
 use super::layout::{Layouts, Rules};
 use crate::base::Inst;
 use crate::emit::Binary;
-use crate::ir::{Body, Module, Operand, Registry, Space};
+use crate::ir::{Body, Flags, Module, Operand, Registry, Space, Type};
 use crate::tables::grammar::spv::ExecutionMode;
 use crate::tables::grammar::{self, OperandKind, Roles};
 use crate::tables::{Predicates, op};
@@ -26,11 +26,15 @@ struct DeviceNeed {
 
 const TABLE: &[DeviceNeed] = include!(concat!(env!("OUT_DIR"), "/device_needs.rs"));
 
+const CORRECTLY_ROUNDED: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
+
 pub(super) struct Needs {
     /// The rows that apply to the whole module.
     common: Vec<&'static DeviceNeed>,
     /// The minor version of Vulkan; none for OpenCL.
     version: Option<u8>,
+    /// What an OpenCL host passes to `clBuildProgram`.
+    pub build_options: Vec<String>,
 }
 
 impl Needs {
@@ -45,7 +49,12 @@ impl Needs {
         causes.extend(binary.float_modes.iter().map(|&(mode, width)| format!("{} {width}", mode_name(mode))));
         in_interfaces(module, device, binary, &mut causes);
         in_instructions(module, &mut causes);
-        Needs { common: TABLE.iter().filter(|need| causes.contains(need.cause)).collect(), version }
+        let rounds = version.is_none() && module.bodies.values().any(needs_correct_rounding);
+        Needs {
+            common: TABLE.iter().filter(|need| causes.contains(need.cause)).collect(),
+            version,
+            build_options: rounds.then(|| CORRECTLY_ROUNDED.into()).into_iter().collect(),
+        }
     }
 
     /// The features, the extensions and the properties, sorted, for an entry point that has one more cause.
@@ -67,6 +76,15 @@ impl Needs {
 
 fn sorted(names: impl Iterator<Item = &'static str>) -> Vec<String> {
     names.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>().into_iter().map(String::from).collect()
+}
+
+/// Whether `body` has a division or a square root of floats that no flag lets be less than correctly rounded.
+fn needs_correct_rounding(body: &Body) -> bool {
+    body.find_where(|opcode| matches!(opcode, op::OpFDiv | op::CL_sqrt)).any(|inst| {
+        let data = &body[inst];
+        let reciprocal = if data.op == op::OpFDiv { Flags::ARCP } else { Flags::empty() };
+        data.ty.scalar() == Type::F32 && !data.flags.intersects(Flags::AFN | Flags::FPMATH | reciprocal)
+    })
 }
 
 fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut HashSet<String>) {

@@ -28,6 +28,9 @@ pub struct Reflection {
     /// The width of its pointers and of `size_t`.
     #[serde(default)]
     pub pointer_bits: u32,
+    /// On OpenCL, the options that the host must pass to `clBuildProgram`.
+    #[serde(default)]
+    pub build_options: Vec<String>,
     /// On Vulkan, whether its kernels add [`Implicit::GlobalOffset`] to their global ids.
     #[serde(default)]
     pub global_offset: bool,

@@ -5,7 +5,7 @@ use std::ptr;
 use std::time::Duration;
 
 use opencl3::context::Context;
-use opencl3::device::Device;
+use opencl3::device::{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, Device};
 use opencl3::kernel::{CL_KERNEL_EXEC_INFO_SVM_PTRS, Kernel, set_kernel_arg, set_kernel_exec_info};
 use opencl3::memory::{self as cl, ClMem};
 
@@ -39,7 +39,7 @@ impl Program {
         check_needs(device, words, reflection)?;
         let mut object =
             opencl3::program::Program::create_from_il(context, bytemuck::cast_slice(words)).map_err(refused)?;
-        object.build(context.devices(), "").map_err(|error| {
+        object.build(context.devices(), &reflection.build_options.join(" ")).map_err(|error| {
             failure(format!("{}\n{}", refused(error), object.get_build_log(device.id()).unwrap_or_default()).trim_end())
         })?;
         Ok(Program { kernels: reflection.entry_points.iter().map(|_| None).collect(), object })
@@ -53,6 +53,11 @@ fn check_needs(device: Device, words: &[u32], reflection: &Reflection) -> Result
         return Err(lacks(format_args!("SPIR-V {major}.{minor}")));
     } else if device.address_bits().map_err(refused)? != reflection.pointer_bits {
         return Err(lacks(format_args!("{}-bit pointers", reflection.pointer_bits)));
+    }
+    if reflection.build_options.iter().any(|option| option == "-cl-fp32-correctly-rounded-divide-sqrt")
+        && device.single_fp_config().map_err(refused)? & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT == 0
+    {
+        return Err(lacks("correct rounding, for a division or a square root that has neither `fpmath` nor `afn`"));
     }
     let extensions = device.extensions().map_err(refused)?;
     let has = |extension: &str| extensions.split(' ').any(|known| known == extension);

@@ -27,6 +27,8 @@ bitflags::bitflags! {
         /// `SaturatedConversion`.
         const SATURATE = 1 << 19;
         const NONUNIFORM = 1 << 20;
+        /// From LLVM's `!fpmath`: a division or a square root may be as far off as OpenCL C allows.
+        const FPMATH = 1 << 21;
     }
 }
 

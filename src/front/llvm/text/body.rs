@@ -166,7 +166,7 @@ impl<'a> BodyParser<'a, '_> {
         self.parser.scanner.skip_token()
     }
 
-    /// Says whether any of them meant something.
+    /// Says whether any of them meant something that a repeat of the line would lose. It keeps the flag of `!fpmath`.
     fn attachments(&mut self) -> Result<bool> {
         let inst = self.builder.current();
         let mut has_hints = false;
@@ -175,7 +175,7 @@ impl<'a> BodyParser<'a, '_> {
                 return Err(self.parser.scanner.expected("metadata, such as `!dbg !7`"));
             }
             let hint = Hint::named(&self.parser.scanner.metadata_name(), self.builder.around.settings);
-            has_hints |= hint.is_some();
+            has_hints |= hint.is_some_and(|hint| hint != Hint::MaxError);
             match hint.zip(inst) {
                 Some((hint, inst)) => self.builder.attach(inst, hint, self.parser.node_reference()?)?,
                 None => self.parser.skip_node_reference()?,

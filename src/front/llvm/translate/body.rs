@@ -1,5 +1,6 @@
 //! Builds one function's body, in the order in which LLVM lists its instructions.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
@@ -26,6 +27,8 @@ pub struct Surroundings<'m> {
     pub functions: &'m PrimaryMap<Func, Function>,
     pub metadata: &'m dyn MetadataSource,
     pub(super) nodes: &'m Mutex<Nodes>,
+    /// Whether any instruction has got the flag `fpmath`.
+    pub(super) has_fpmath: &'m AtomicBool,
 }
 
 impl<'m> Surroundings<'m> {

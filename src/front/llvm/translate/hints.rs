@@ -35,7 +35,7 @@ impl Hint {
             b"hlsl.controlflow.hint" => Some(Hint::Branch),
             b"nontemporal" => Some(Hint::NonTemporal),
             b"spirv.Decorations" => Some(Hint::Decorations),
-            b"fpmath" => with(Extension::SPV_INTEL_fp_max_error, Hint::MaxError),
+            b"fpmath" => Some(Hint::MaxError),
             b"alias.scope" => with(Extension::SPV_INTEL_memory_access_aliasing, Hint::AliasScope),
             b"noalias" => with(Extension::SPV_INTEL_memory_access_aliasing, Hint::NoAlias),
             b"spirv.DecorationCacheControlINTEL" => with(Extension::SPV_INTEL_cache_controls, Hint::CacheControls),
@@ -65,12 +65,7 @@ impl BodyBuilder<'_> {
                 self.hint_before(inst, op::G_BRANCH_HINT, &[control]);
             }
             Hint::NonTemporal if is_access => self.body[inst].flags |= Flags::NONTEMPORAL,
-            Hint::MaxError if self.body[inst].ty.is_float() => {
-                if let Some(ulps) = around.node(id)?.operand(0).number(around.registry) {
-                    self.body
-                        .decorate(inst, Decoration::new(Kind::FPMaxErrorDecorationINTEL, &[Operand::Lit(ulps as u32)]));
-                }
-            }
+            Hint::MaxError if self.body[inst].ty.is_float() => self.max_error(inst, id)?,
             Hint::AliasScope | Hint::NoAlias if is_access => {
                 let kind = if hint == Hint::NoAlias { Kind::NoAliasINTEL } else { Kind::AliasScopeINTEL };
                 if let Some(list) = alias_scope_list(around, id)? {

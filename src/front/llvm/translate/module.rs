@@ -1,5 +1,6 @@
 //! Builds a module, and reads the metadata of its functions, its variables and itself.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
 use cranelift_entity::PrimaryMap;
@@ -9,7 +10,7 @@ use super::body::Surroundings;
 use super::data_layout::DataLayout;
 use super::image_access::{self, StatedAccess};
 use super::metadata::{Attachment, Metadata, MetadataSource, NodeId};
-use super::{Site, debug, decorations, entry_points, intern};
+use super::{Site, debug, decorations, entry_points, intern, max_error};
 use crate::base::{Func, Global, Node, Result, Str};
 use crate::front::llvm::{Settings, malformed, shown};
 use crate::ir::{Module, NodeData, Operand, Registry, Type};
@@ -52,6 +53,7 @@ pub struct ModuleBuilder<'r> {
     pub settings: &'r Settings<'r>,
     pub module: Module,
     nodes: Mutex<Nodes>,
+    has_fpmath: AtomicBool,
     stated_access: Vec<StatedAccess>,
     foreign_layout: Option<DataLayout>,
 }
@@ -63,6 +65,7 @@ impl<'r> ModuleBuilder<'r> {
             settings,
             module: Module::new(triple.to_owned(), pointer_bits(triple)?),
             nodes: Mutex::default(),
+            has_fpmath: AtomicBool::new(false),
             stated_access: Vec::new(),
             foreign_layout: None,
         })
@@ -79,7 +82,8 @@ impl<'r> ModuleBuilder<'r> {
 
     pub fn surroundings<'m>(&'m self, metadata: &'m dyn MetadataSource) -> Surroundings<'m> {
         let Module { registry, functions, triple, .. } = &self.module;
-        Surroundings { settings: self.settings, triple, registry, functions, metadata, nodes: &self.nodes }
+        let ModuleBuilder { settings, nodes, has_fpmath, .. } = self;
+        Surroundings { settings, triple, registry, functions, metadata, nodes, has_fpmath }
     }
 
     /// Takes the module's `target datalayout`, which is empty if it has none.
@@ -198,6 +202,9 @@ impl<'r> ModuleBuilder<'r> {
         }
         if !may_contract {
             self.forbid_contraction();
+        }
+        if *self.has_fpmath.get_mut() {
+            max_error::restore(&mut self.module, named, metadata)?;
         }
         let Module { functions, bodies, registry, .. } = &mut self.module;
         // AuxData is about definitions only.

@@ -1,7 +1,7 @@
 //! One read of an image through a sampler, and the code that makes up for what Vulkan's samplers lack.
 
 use crate::base::Inst;
-use crate::ir::{Body, Cursor, InstData, Operand, Operands, Registry, Type, image};
+use crate::ir::{Body, Cursor, Flags, InstData, Operand, Operands, Registry, Type, image};
 use crate::tables::grammar::spv::Dim;
 use crate::tables::op;
 
@@ -78,7 +78,7 @@ impl Reading {
             let texels = cursor.build(op::G_SELECT, ty.scalar(), &[is_linear, *given, middle]);
             let extent = lane(cursor, size, axis);
             let extent = cursor.build(op::G_UITOFP, ty.scalar(), &[extent]);
-            let scaled = cursor.op(op::G_FDIV, &[texels, extent]);
+            let scaled = cursor.build_with(op::G_FDIV, ty.scalar(), &[texels, extent], Flags::FPMATH);
             *given = cursor.build(op::G_SELECT, ty.scalar(), &[is_normalized, *given, scaled]);
         }
         if ty.is_vector() { cursor.build(op::G_CONSTRUCT, ty, &lanes) } else { lanes[0] }
