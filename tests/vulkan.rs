@@ -5,6 +5,7 @@ mod support;
 use std::process::Command;
 
 use regex::Regex;
+use spvisel::builder::{Builder, ShaderStage, Space, Type};
 use spvisel::reflect::{AddressMode, DescriptorKind, EntryPoint, Passing, Reflection};
 use spvisel::{Compiler, Options, Stage};
 use support::{Arg, Format, Image, Launch, Sampler};
@@ -295,4 +296,45 @@ fn with_device_addresses_a_buffer_is_a_value() {
     let plain = Compiler::new(Options::new()).unwrap();
     let resumed = plain.compile(plain.read("in.mir", stored).unwrap()).unwrap();
     assert_eq!((resumed.words(), resumed.reflection()), (output.words(), reflection));
+}
+
+#[test]
+#[ignore = "needs spirv-val"]
+fn a_shader_from_the_builder_follows_device_addresses() {
+    let address = Type::pointer(Space::PhysicalStorageBuffer);
+    let vec4 = Type::F32.vector(4);
+    let mut b = Builder::new();
+    let contents = b.struct_type("Constants", &[address]);
+    let constants = b.push_constants("constants", contents);
+    let colour = b.stage_output("colour", 0, vec4);
+    let main = b.declare_shader("main", ShaderStage::Fragment);
+    b.begin_function(main);
+    let table = b.load(address, constants);
+    let material = b.load(address, table);
+    let value = b.load(vec4, material);
+    b.store(colour, value);
+    b.ret_void();
+    b.end_function();
+    let compiler = Compiler::new(Options::new().target_env("vulkan1.2").verify(true)).unwrap();
+    let output = compiler.compile(b.finish().unwrap()).unwrap();
+    support::validate(output.words(), Some("vulkan1.2")).unwrap();
+    assert_eq!(output.to_text().matches("Aligned").count(), 2, "{}", output.to_text());
+    assert_eq!(output.reflection().entry_points[0].features, ["bufferDeviceAddress"]);
+}
+
+#[test]
+fn a_long_list_of_variables_becomes_one_array() {
+    let link = |n: u32| format!("%a{n} = alloca ptr\nstore volatile ptr %a{}, ptr %a{n}\n", n - 1);
+    let source = format!(
+        "target triple = \"spirv64\"\ndefine spir_kernel void @k() {{\nentry: %a0 = alloca ptr\nstore volatile ptr null, ptr %a0\n{}br label %walk
+        walk: %node = phi ptr [%a500, %entry], [%next, %walk]
+          %next = load ptr, ptr %node
+          %is_last = icmp eq ptr %next, %a0
+          br i1 %is_last, label %done, label %walk
+        done: ret void\n}}",
+        (1..=500).map(link).collect::<String>()
+    );
+    let compiler = Compiler::new(Options::new().target_env(VULKAN).verify(true)).unwrap();
+    let text = compiler.compile(compiler.read("in.ll", source).unwrap()).unwrap().to_text();
+    assert_eq!((text.matches("OpVariable").count(), text.matches("OpLoad").count()), (1, 1));
 }

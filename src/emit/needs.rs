@@ -267,6 +267,10 @@ impl Printer<'_> {
             let copied = self.registry.pointee(body.type_of(self.registry, to));
             self.compute_with(self.contents(copied), instruction.name());
         }
+        // The validator counts making a device address of narrow numbers as computing with them.
+        if self.is_vulkan && body[inst].op == op::OpBitcast && body[inst].ty.is_pointer() {
+            self.compute_with(self.contents(self.registry.pointee(body[inst].ty)), instruction.name());
+        }
         let types =
             body.operands(inst).iter().map(|&operand| body.type_of(self.registry, operand)).chain([body[inst].ty]);
         let only_moves =

@@ -9,14 +9,14 @@ use hashbrown::{HashMap, HashSet};
 
 use super::solver::{Edge, Node, ObjectKind, Provenance, Solver, Transfer};
 use crate::base::{Const, Func, Global, Inst};
-use crate::ir::transform::addresses::{Step, fixed_offset, gep_steps, is_reference};
+use crate::ir::transform::addresses::{Step, gep_steps, is_reference};
 use crate::ir::{Body, ConstData, Flags, Module, Operand, Registry, Space, Type, sign_extend};
-use crate::passes::vulkan::memory::derivation::{is_comparison, is_decoded, loads_descriptor};
+use crate::passes::vulkan::memory::derivation::{is_decoded, loads_descriptor};
 use crate::passes::vulkan::memory::{Congruence, Declaration, Displacement, Variable};
-use crate::tables::{Opcode, Traits, op};
+use crate::tables::{Traits, op};
 
 /// No memory lies this close to null, and front ends use such numbers as marks.
-const SMALL: u64 = 1 << 16;
+pub const SMALL: u64 = 1 << 16;
 
 /// An aggregate with more leaves than this is taken to hold each type anywhere.
 const MAX_LEAVES: usize = 64;
@@ -26,10 +26,12 @@ type Leaf = (Type, Congruence);
 
 pub struct Constraints<'a> {
     pub module: &'a Module,
-    registry: &'a Registry,
+    pub registry: &'a Registry,
     pub solver: Solver,
     /// By function, value and type of leaf. Constants have no function, and a function stands for its result.
     nodes: HashMap<(Option<Func>, Operand, Type), Node>,
+    /// Of wide values, by function, instruction and number.
+    pub pieces: HashMap<(Func, Inst, u64), Node>,
     leaves: HashMap<Type, Rc<[Leaf]>>,
     /// Globals whose initializer is still to be read.
     uninitialized: Vec<(Global, Node)>,
@@ -61,6 +63,7 @@ impl<'a> Constraints<'a> {
             registry,
             solver: Solver::new(),
             nodes: HashMap::new(),
+            pieces: HashMap::new(),
             leaves: HashMap::new(),
             uninitialized: Vec::new(),
             initializers: Vec::new(),
@@ -99,7 +102,7 @@ impl<'a> Constraints<'a> {
         types.filter_map(move |ty| self.nodes.get(&(value.as_reg().map(|_| func), value, ty)).copied())
     }
 
-    fn node(&mut self, func: Option<Func>, value: Operand, leaf: Type) -> Node {
+    pub fn node(&mut self, func: Option<Func>, value: Operand, leaf: Type) -> Node {
         let key = (func.filter(|_| value.as_reg().is_some()), value, leaf);
         if let Some(&node) = self.nodes.get(&key) {
             return node;
@@ -112,18 +115,18 @@ impl<'a> Constraints<'a> {
         node
     }
 
-    fn type_of(&self, func: Option<Func>, value: Operand) -> Type {
+    pub fn type_of(&self, func: Option<Func>, value: Operand) -> Type {
         match func {
             Some(func) => self.module.bodies[func].type_of(self.registry, value),
             None => value.as_const().map_or(Type::VOID, |constant| self.registry.const_type(constant)),
         }
     }
 
-    fn scalar(&mut self, func: Option<Func>, value: Operand) -> Node {
+    pub fn scalar(&mut self, func: Option<Func>, value: Operand) -> Node {
         self.node(func, value, self.type_of(func, value))
     }
 
-    fn leaves(&mut self, ty: Type) -> Rc<[Leaf]> {
+    pub fn leaves(&mut self, ty: Type) -> Rc<[Leaf]> {
         if let Some(leaves) = self.leaves.get(&ty) {
             return leaves.clone();
         }
@@ -200,7 +203,7 @@ impl<'a> Constraints<'a> {
         }
     }
 
-    fn flow(&mut self, from: Node, to: Node, by: Congruence) {
+    pub fn flow(&mut self, from: Node, to: Node, by: Congruence) {
         self.solver.add_edge(from, Edge::Move { to, by });
     }
 
@@ -222,6 +225,9 @@ impl<'a> Constraints<'a> {
     ) {
         for &(leaf, at) in self.leaves(self.type_of(func, value)).iter() {
             let value = self.node(func, value, leaf);
+            if self.registry.scalar_bits(leaf) < self.registry.pointer_bits() {
+                self.solver.mark(value, Provenance::PIECE);
+            }
             self.solver
                 .add_edge(pointer, edge(Transfer { value, at, bytes: self.registry.store_size_of(leaf), may_leave }));
         }
@@ -244,7 +250,13 @@ impl<'a> Constraints<'a> {
         if ty.space() == Some(Space::PhysicalStorageBuffer) {
             self.solver.mark(node, Provenance::OUTSIDE);
         }
+        if !opcode.is_generic() && opcode != op::OpGenericPtrMemSemantics {
+            values()
+                .filter(|&value| type_of(value).is_pointer())
+                .for_each(|pointer| self.unknown_access(func, inst, pointer));
+        }
         match opcode {
+            _ if self.by_piece(func, inst) => {}
             op::G_PARAM => {}
             op::G_ALLOCA => self.add_variable(node, Variable::Local(func, inst)),
             op::G_LOAD if loads_descriptor(body, registry, inst) => {
@@ -309,6 +321,20 @@ impl<'a> Constraints<'a> {
         }
     }
 
+    /// A SPIR-V instruction may read or write anything through a pointer that it takes.
+    fn unknown_access(&mut self, func: Func, inst: Inst, pointer: Operand) {
+        let may_leave = self.may_leave(self.type_of(Some(func), pointer));
+        let pointer = self.scalar(Some(func), pointer);
+        let written = self.solver.node();
+        self.solver.mark(written, Provenance::OUTSIDE);
+        let store = Transfer { value: written, at: Congruence::ANY, bytes: 1, may_leave };
+        self.solver.add_edge(pointer, Edge::Store(store));
+        if !self.module.bodies[func][inst].ty.is_pointer() {
+            let value = self.scalar(Some(func), inst.into());
+            self.solver.add_edge(pointer, Edge::Load(Transfer { value, ..store }));
+        }
+    }
+
     fn access(&mut self, func: Func, inst: Inst) {
         let body = &self.module.bodies[func];
         let opcode = body[inst].op;
@@ -333,73 +359,5 @@ impl<'a> Constraints<'a> {
             }
         };
         self.transfer(Some(func), pointer, may_leave, stored, Edge::Store);
-    }
-
-    /// An instruction or a constant expression that touches no memory, and gives the scalar or the vector `to`.
-    fn operation(&mut self, func: Option<Func>, opcode: Opcode, operands: &[Operand], to: Node) {
-        let registry = self.registry;
-        let values: Vec<Operand> = operands.iter().copied().filter(|operand| operand.is_value()).collect();
-        let mask = values.get(1).and_then(|&value| registry.as_bits(value));
-        let is_null = |value: Operand| value.as_const().is_some_and(|constant| registry.is_null(constant));
-        let (sources, by) = match opcode {
-            _ if is_comparison(opcode) || opcode == op::OpGenericPtrMemSemantics => {
-                return self.solver.mark(to, Provenance::SMALL);
-            }
-            op::G_AND | op::G_UREM if mask.is_some_and(|mask| mask < SMALL) => {
-                return self.solver.mark(to, Provenance::SMALL);
-            }
-            // A buffer that the host may leave null. No number added to that null is the address of anything else.
-            op::G_SELECT if is_null(values[1]) && registry.as_global(values[2]).is_some() => {
-                (&values[2..], Congruence::ZERO)
-            }
-            op::G_SELECT => (&values[1..], Congruence::ZERO),
-            op::G_EXTRACT_DYNAMIC => (&values[..1], Congruence::ZERO),
-            op::G_INSERT_DYNAMIC => (&values[..2], Congruence::ZERO),
-            op::G_PHI | op::G_COPY | op::G_FREEZE | op::G_BITCAST | op::G_ADDRSPACE_CAST | op::G_PTRTOINT => {
-                (&values[..], Congruence::ZERO)
-            }
-            op::G_INTTOPTR | op::G_TRUNC | op::G_ZEXT | op::G_SEXT | op::G_EXTRACT | op::G_INSERT | op::G_CONSTRUCT => {
-                (&values[..], Congruence::ZERO)
-            }
-            op::G_SHUFFLE | op::G_UMIN | op::G_UMAX | op::G_SMIN | op::G_SMAX => (&values[..], Congruence::ZERO),
-            op::G_GEP => (
-                &values[..1],
-                fixed_offset(registry, operands).map_or(Congruence::ANY, |bytes| Congruence::new(0, bytes)),
-            ),
-            op::G_SHL | op::G_LSHR | op::G_ASHR => (&values[..1], Congruence::ANY),
-            op::G_AND if mask.is_some() => (&values[..1], Congruence::ANY),
-            op::G_OR => (&values[..], Congruence::ANY),
-            _ => return self.arithmetic(func, opcode, &values, to),
-        };
-        for &value in sources {
-            let from = self.scalar(func, value);
-            self.flow(from, to, by);
-        }
-    }
-
-    fn arithmetic(&mut self, func: Option<Func>, opcode: Opcode, values: &[Operand], to: Node) {
-        let compute = |this: &mut Self, left, right, to, is_difference| {
-            let edge = Edge::Arithmetic { left, right, to, is_difference };
-            [left, right].into_iter().for_each(|from| this.solver.add_edge(from, edge));
-        };
-        if let (op::G_ADD | op::G_SUB | op::G_XOR, &[a, b]) = (opcode, values) {
-            let [a, b] = [a, b].map(|value| self.scalar(func, value));
-            compute(self, a, b, to, opcode != op::G_ADD);
-            if opcode == op::G_XOR {
-                compute(self, b, a, to, true);
-            }
-            return;
-        }
-        // Any other operation may make any number, and may pass on an address that it is given.
-        let mut sum = self.solver.node();
-        self.solver.mark(sum, Provenance::OUTSIDE);
-        for &value in values {
-            for &(leaf, _) in self.leaves(self.type_of(func, value)).iter() {
-                let operand = self.node(func, value, leaf);
-                let next = self.solver.node();
-                compute(self, std::mem::replace(&mut sum, next), operand, next, false);
-            }
-        }
-        self.flow(sum, to, Congruence::ZERO);
     }
 }

@@ -11,7 +11,9 @@
 
 mod checks;
 mod constraints;
+mod operations;
 mod solver;
+mod wide;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -46,7 +46,11 @@ bitflags::bitflags! {
         const FAR = 1 << 3;
         /// It depends on where the host has put a buffer. A difference of two addresses does not.
         const PLACED = 1 << 4;
-        const NUMBER = Self::SMALL.bits() | Self::OUTSIDE.bits();
+        /// The low bits of a number from outside. Several of those can be put together again.
+        const MASKED = 1 << 5;
+        /// Its low bits may have been high bits of something else.
+        const PIECE = 1 << 6;
+        const NUMBER = Self::SMALL.bits() | Self::OUTSIDE.bits() | Self::MASKED.bits();
     }
 }
 
@@ -97,6 +101,15 @@ pub enum Edge {
         to: Node,
         by: Congruence,
     },
+    /// `to` keeps only a few low bits. Those of an address say how it is aligned, and are no address.
+    Mask {
+        to: Node,
+    },
+    /// As `Move`, and `to` may become a part of a wider number.
+    Join {
+        to: Node,
+        by: Congruence,
+    },
     /// `to` is the sum or the difference of the two, or is computed from them in some other way.
     Arithmetic {
         left: Node,
@@ -114,6 +127,8 @@ pub struct Solver {
     connected: HashSet<(Node, Node)>,
     objects: PrimaryMap<Object, ObjectData>,
     pending: VecDeque<Node>,
+    /// New connections, along which nothing has flowed yet.
+    fresh: Vec<(Node, Node)>,
     is_pending: EntitySet<Node>,
     /// What any buffer holds. Two of them may be the same memory.
     pub buffers: Node,
@@ -129,6 +144,7 @@ impl Solver {
             connected: HashSet::new(),
             objects: PrimaryMap::new(),
             pending: VecDeque::new(),
+            fresh: Vec::new(),
             is_pending: EntitySet::new(),
         }
     }
@@ -186,9 +202,25 @@ impl Solver {
                 match self.edges[node][number] {
                     Edge::Move { to, by } => self.include(to, &fact, by),
                     Edge::Arithmetic { left, right, to, is_difference } => self.compute(left, right, to, is_difference),
+                    Edge::Mask { to } if fact.provenance.contains(Provenance::PIECE) && !fact.targets.is_empty() => {
+                        self.include(to, &fact, Congruence::ANY);
+                    }
+                    Edge::Mask { to } if fact.provenance.intersects(Provenance::OUTSIDE | Provenance::MASKED) => {
+                        self.mark(to, Provenance::MASKED)
+                    }
+                    Edge::Mask { .. } => {}
+                    Edge::Join { to, by } => {
+                        self.include(to, &fact, by);
+                        if fact.provenance.contains(Provenance::MASKED) {
+                            self.mark(to, Provenance::OUTSIDE);
+                        }
+                    }
                     Edge::Load(transfer) => self.transfer(&fact, transfer, false),
                     Edge::Store(transfer) => self.transfer(&fact, transfer, true),
                 }
+            }
+            while let Some((from, to)) = self.fresh.pop() {
+                self.include(to, &self.facts[from].clone(), Congruence::ZERO);
             }
         }
     }
@@ -203,6 +235,11 @@ impl Solver {
         let mut fact = self.facts[node].clone();
         fact.provenance |= other.provenance;
         for &(object, offsets) in &other.targets {
+            // An object that is merged already takes in more, so that a long list changes a fact only a few times.
+            let absorbs = |&&(known, _): &&(Object, _)| {
+                self.kind(known) == self.kind(object) && self.variables(known).len() > MAX_TARGETS
+            };
+            let object = fact.targets.iter().find(absorbs).map_or(object, |&(known, _)| self.merge(known, object));
             self.add_target(&mut fact, object, offsets.plus(by));
         }
         if fact.targets.len() > MAX_TARGETS {
@@ -289,7 +326,8 @@ impl Solver {
 
     fn connect(&mut self, from: Node, to: Node) {
         if self.connected.insert((from, to)) {
-            self.add_edge(from, Edge::Move { to, by: Congruence::ZERO });
+            self.edges[from].push(Edge::Move { to, by: Congruence::ZERO });
+            self.fresh.push((from, to));
         }
     }
 
