@@ -250,7 +250,8 @@ impl<'a> Constraints<'a> {
         if ty.space() == Some(Space::PhysicalStorageBuffer) {
             self.solver.mark(node, Provenance::OUTSIDE);
         }
-        if !opcode.is_generic() && opcode != op::OpGenericPtrMemSemantics {
+        let is_foreign = !opcode.is_generic() && opcode != op::OpGenericPtrMemSemantics;
+        if is_foreign {
             values()
                 .filter(|&value| type_of(value).is_pointer())
                 .for_each(|pointer| self.unknown_access(func, inst, pointer));
@@ -291,6 +292,16 @@ impl<'a> Constraints<'a> {
                 }
             }
             _ if ty.is_void() => {}
+            // A length or a texel owes nothing to the address of its resource.
+            _ if (is_foreign || opcode == op::G_RESOURCE_LENGTH)
+                && !is_reference(registry, ty)
+                && values().any(|value| is_reference(registry, type_of(value))) =>
+            {
+                for &(leaf, _) in self.leaves(ty).iter() {
+                    let node = self.node(Some(func), inst.into(), leaf);
+                    self.solver.mark(node, Provenance::OUTSIDE);
+                }
+            }
             _ => {
                 for &(leaf, _) in self.leaves(ty).iter() {
                     let node = self.node(Some(func), inst.into(), leaf);
