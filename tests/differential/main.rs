@@ -159,6 +159,10 @@ fn fuzz(count: u64, groups: &[Vec<Setup>]) -> Vec<String> {
     });
     let describe = |alike: Vec<(usize, u64, String, &Setup)>| {
         let (_, seed, why, setup) = alike.iter().min_by_key(|(length, seed, ..)| (length, seed)).unwrap();
+        // Shrinking may take long, so the program is saved as it is first.
+        let path = format!("{}/fuzz-{seed}-whole.ll", env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(&path, program::module(&[Program::new(*seed).listing()])).unwrap();
+        eprintln!("seed {seed} {}: {why}; shrinking {path}", setup.flags);
         let check = |source: &str, size| check_stages(setup, source, &memory::input(*seed), size);
         format!("{} like {}", alike.len(), report(&Program::new(*seed), &setup.flags, why, check))
     };
