@@ -59,6 +59,13 @@ impl Editor<'_, '_> {
         let ty = self.type_of(value);
         match self.types.action(ty) {
             _ if width == 0 => {}
+            Action::Legal if self.is_pair_of_words(ty) => {
+                for lane in self.lanes(value) {
+                    let scalar = self.scalar(lane);
+                    let words = self.build(op::G_BITCAST, Type::I32.vector(2), &[scalar]);
+                    self.append(bits, words, 32);
+                }
+            }
             Action::Legal => {
                 for lane in self.lanes(value) {
                     let cast = if ty.is_pointer() { op::G_PTRTOINT } else { op::G_BITCAST };
@@ -96,11 +103,20 @@ impl Editor<'_, '_> {
                 let high = self.read_low(bits, half, width.saturating_sub(half.bits()));
                 self.whole(ty, &[low, high])
             }
+            _ if self.is_pair_of_words(ty) => {
+                let words = self.read(bits, Type::I32.vector(2));
+                self.build(op::G_BITCAST, ty, &[words])
+            }
             _ => {
                 let integer = self.read_word(bits, Type::int(self.registry.scalar_bits(ty)), width);
                 self.build(if ty.is_pointer() { op::G_INTTOPTR } else { op::G_BITCAST }, ty, &[integer])
             }
         }
+    }
+
+    /// Whether `ty` holds doubles, on a device that has no integer for their bits.
+    fn is_pair_of_words(&self, ty: Type) -> bool {
+        ty.scalar() == Type::F64 && !self.types.is_legal(Type::I64)
     }
 
     fn read_word(&mut self, bits: &mut Bits, ty: Type, width: u32) -> Operand {

@@ -1,6 +1,5 @@
 ; about: through a device address, a value is read in pieces where it is not aligned, and a byte has atomics
 ; portable: yes
-; pending: vulkan
 ; flags: --device-addresses
 ; run: k global=1
 ; inout: u8 1 2 3 4 5 6 7 8 9 10 11 12 -> 1 2 3 4 5 6 7 8 9 10 16 12
