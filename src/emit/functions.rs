@@ -165,11 +165,11 @@ impl Printer<'_> {
         let mut variables = 0;
         let mut is_at_start = true;
         let mut precedes_branch = false;
-        let has_notes = self.settings.explain || body.has_decorations();
         let is_entry = body.entry() == Some(block);
         for inst in body.insts(block) {
             let data = &body[inst];
             let instruction = self.instruction_of(data.op)?;
+            let has_notes = self.settings.explain || body.has_decorations() && !body.decorations(inst).is_empty();
             let may_be_plain = !(has_notes || precedes_branch || is_at_start && is_entry);
             if may_be_plain && self.try_fast_path(body, inst, instruction)? {
                 is_at_start &= data.op == op::OpPhi;

@@ -11,14 +11,14 @@ enum State {
     Unseen,
     Live,
     /// Nothing after it uses it. A phi before it still may.
-    Doubtful,
+    MaybeDead,
 }
 
 /// Scratch memory, worth keeping from one function to the next.
 #[derive(Default)]
 pub struct DeadCode {
     states: Vec<State>,
-    doubtful: Vec<Inst>,
+    maybe_dead: Vec<Inst>,
     revived: Vec<Inst>,
 }
 
@@ -32,30 +32,33 @@ impl DeadCode {
         self.states.clear();
         self.states.resize(body.inst_count(), State::Unseen);
         for block in std::iter::successors(body.last_block(), |&block| body.prev_block(block)) {
-            for inst in std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst)) {
-                let has_effect = !body[inst].op.is_removable() || body[inst].flags.contains(Flags::VOLATILE);
-                if has_effect || self.states[inst.index()] == State::Live {
-                    self.mark_operands(body, inst);
+            let mut next = body.last_inst(block);
+            while let Some(inst) = next {
+                let data = &body[inst];
+                next = data.prev.expand();
+                let has_effect = || !data.op.is_removable() || data.flags.contains(Flags::VOLATILE);
+                if self.states[inst.index()] == State::Live || has_effect() {
+                    self.mark(body.operands_of(data));
                 } else {
-                    self.states[inst.index()] = State::Doubtful;
-                    self.doubtful.push(inst);
+                    self.states[inst.index()] = State::MaybeDead;
+                    self.maybe_dead.push(inst);
                 }
             }
         }
         while let Some(inst) = self.revived.pop() {
-            self.mark_operands(body, inst);
+            self.mark(body.operands(inst));
         }
-        for inst in self.doubtful.drain(..).filter(|inst| self.states[inst.index()] == State::Doubtful) {
+        for inst in self.maybe_dead.drain(..).filter(|inst| self.states[inst.index()] == State::MaybeDead) {
             body.remove(inst);
         }
         body.is_swept = true;
     }
 
-    #[inline]
-    fn mark_operands(&mut self, body: &Body, inst: Inst) {
-        for &operand in body.operands(inst) {
+    #[inline(always)]
+    fn mark(&mut self, operands: &[Operand]) {
+        for &operand in operands {
             if let Operand::Reg(used) = operand
-                && std::mem::replace(&mut self.states[used.index()], State::Live) == State::Doubtful
+                && std::mem::replace(&mut self.states[used.index()], State::Live) == State::MaybeDead
             {
                 self.revived.push(used);
             }

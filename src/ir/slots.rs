@@ -53,11 +53,14 @@ impl Slots {
     }
 
     /// Takes the next place. An enumerant that goes there needs [`Slots::add_parameters`].
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Option<OperandKind> {
-        let slot = *self.added.last().or(self.listed.first())?;
+        let slot = if self.added.is_empty() { *self.listed.first()? } else { *self.added.last()? };
         if slot.count != Count::Repeated && self.added.pop().is_none() {
             self.listed = &self.listed[1..];
+        }
+        if slot.kind.category() != Category::Composite {
+            return Some(slot.kind);
         }
         let &[first, second] = slot.kind.parts() else { return Some(slot.kind) };
         self.added.push(second);

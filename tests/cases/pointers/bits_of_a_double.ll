@@ -3,8 +3,10 @@
 ; flags: --device-addresses
 ; lacks: OpCapability Int64
 ; run: k global=1
-; inout: f64 -2.5 3 -> 2.5 -3
-define spir_kernel void @k(ptr addrspace(1) %p) {
+; inout: f64 1 -2.5 3 -> 1 2.5 -3
+; value: i32 1
+define spir_kernel void @k(ptr addrspace(1) %all, i32 %i) {
+  %p = getelementptr double, ptr addrspace(1) %all, i32 %i
   %x = load <2 x double>, ptr addrspace(1) %p, align 8
   %bits = bitcast <2 x double> %x to <2 x i64>
   %flipped = xor <2 x i64> %bits, splat (i64 -9223372036854775808)

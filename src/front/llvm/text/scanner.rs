@@ -127,6 +127,11 @@ fn after_blanks_and_comments(mut text: &[u8]) -> &[u8] {
     }
 }
 
+fn has_paired_quotes(code: &[u8]) -> bool {
+    // Most bodies have none, and searching is quicker than counting.
+    memchr::memchr(b'"', code).is_none_or(|first| memchr_iter(b'"', &code[first..]).count().is_multiple_of(2))
+}
+
 /// A position in the text, always at the start of a token or at the end.
 ///
 /// Its small methods are always inlined: they are most of the time that reading takes.
@@ -370,9 +375,7 @@ impl<'a> Scanner<'a> {
         let inside = &self.rest[1..];
         match memchr3(b'{', b'}', b'/', inside).map(|length| inside.split_at(length)) {
             // At the start of a line it is in no comment, and after an even number of quotes in no string.
-            Some((code @ [.., b'\n'], [b'}', rest @ ..])) if memchr_iter(b'"', code).count().is_multiple_of(2) => {
-                self.resume(rest)
-            }
+            Some((code @ [.., b'\n'], [b'}', rest @ ..])) if has_paired_quotes(code) => self.resume(rest),
             _ => return self.skip_token(),
         }
         Ok(())
