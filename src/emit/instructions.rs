@@ -99,6 +99,9 @@ impl Printer<'_> {
     pub fn code(&mut self, op: Opcode, ty: Type, result: Id, operands: &[Operand]) -> Result<()> {
         let instruction = self.instruction_of(op)?;
         let open = self.open_instruction(instruction, ty, result)?;
+        if operands.is_empty() && instruction.operands().is_empty() {
+            return self.close(open);
+        }
         let (ids, literals) = match ids_and_literals(instruction, operands) {
             Some((ids, literals)) if literals.iter().all(|literal| literal.as_lit().is_some()) => (ids, literals),
             _ => {

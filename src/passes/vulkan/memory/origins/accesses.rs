@@ -69,9 +69,8 @@ pub fn collect(
 ) -> Result<Vec<Access>> {
     let mut accesses = Vec::new();
     let makes_handle = |inst: Inst| body[inst].ty.is_handle() && is_reference(registry, body[inst].ty);
-    for inst in
-        body.all_insts().filter(|&inst| !(addresses.derives(inst) && body[inst].op.is_generic()) && !makes_handle(inst))
-    {
+    let makes_reference = |inst: Inst| addresses.derives(inst) && body[inst].op.is_generic() || makes_handle(inst);
+    for inst in body.all_insts().filter(|&inst| !makes_reference(inst)) {
         let opcode = body[inst].op;
         let result = body[inst].ty;
         let operands = body.operands(inst);
