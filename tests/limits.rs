@@ -144,9 +144,11 @@ fn a_constant_that_shares_its_parts_costs_what_its_text_does() {
     let entry =
         |code: &str| format!("func @k(%p: ptr(CrossWorkgroup)) entry(Kernel) {{ {code} G_STORE %p, %x, 1 G_RET }}");
     let table = "global @g in UniformConstant: $t40 constant = &c40\n".to_owned() + &entry("%x: i8 = G_LOAD @g, 1");
-    for flags in [&[], VULKAN] {
-        assert_compiles(&(doubled("{i8, i8}", "{1, 2}") + &table), flags);
-        assert_compiles(&(doubled("{i1, i1}", "{true, false}") + &table), flags);
+    for (ty, leaf) in [("{i8, i8}", "{1, 2}"), ("{i1, i1}", "{true, false}")] {
+        let module = doubled(ty, leaf) + &table;
+        assert_compiles(&module, &[]);
+        assert_refused(&module, VULKAN, "4294967295 bytes");
+        assert_compiles(&module.replace("$t40 constant = &c40", "$t27 constant = &c27"), VULKAN);
     }
     let frozen = doubled("{i8, i8}", "{1, undef}") + &entry("%x = G_FREEZE &c40");
     assert_compiles(&frozen, &[]);
@@ -172,7 +174,7 @@ fn size_of_a_type() {
 fn size_of_a_variable_with_a_count() {
     let head = "spvisel-mir 1\ntarget \"spirv64\"\nstage read\n";
     let body = "func @k() entry(Kernel) {\n^bb0:\n%p = G_ALLOCA i64, 8, i64 -1\nG_RET\n}\n";
-    assert_refused(format!("{head}{body}"), VULKAN, "the size of this type");
+    assert_refused(format!("{head}{body}"), VULKAN, "2^60 bytes");
 }
 
 #[test]
@@ -184,10 +186,14 @@ fn fields_of_an_abbreviation_in_bitcode() {
 #[test]
 fn growth_by_inlining() {
     let call = |i: usize| format!("call void @f{i}(ptr addrspace(1) %p)\n");
-    let doubling =
-        repeat(40, |i| format!("define void @f{i}(ptr addrspace(1) %p) {{\n{0}{0}ret void\n}}\n", call(i + 1)));
-    let leaf = "define void @f40(ptr addrspace(1) %p) {\nstore volatile i32 0, ptr addrspace(1) %p\nret void\n}\n";
-    assert_refused(doubling + leaf + &kernel(&call(0)), VULKAN, "4000000 instructions");
+    let doubling = |attribute: &str| {
+        let level =
+            |i| format!("define void @f{i}(ptr addrspace(1) %p) {attribute} {{\n{0}{0}ret void\n}}\n", call(i + 1));
+        let leaf = "define void @f40(ptr addrspace(1) %p) {\nstore volatile i32 0, ptr addrspace(1) %p\nret void\n}\n";
+        repeat(40, level) + leaf + &kernel(&call(0))
+    };
+    assert_compiles(&doubling(""), VULKAN);
+    assert_refused(doubling("alwaysinline"), VULKAN, "4000000 instructions");
 }
 
 /// A function with a phi that is split into 8,192, each of which lists all `count` predecessors.
@@ -238,26 +244,32 @@ fn accesses_for_all_values_on_vulkan() {
 
 #[test]
 fn addresses_in_memory_with_32_bit_pointers_on_vulkan() {
-    let table = |count: usize| {
+    let table = |count: usize, mebibytes: usize| {
+        let words = mebibytes << 18;
         let entry = |i| {
             format!(
-                "%v{i} = alloca i32\n%at{i} = getelementptr ptr, ptr %table, i32 {i}\nstore ptr %v{i}, ptr %at{i}\n"
+                "%v{i} = alloca [{words} x i32]\n%at{i} = getelementptr ptr, ptr %table, i32 {i}\nstore ptr %v{i}, ptr %at{i}\n"
             )
         };
         let read = "%at = getelementptr ptr, ptr %table, i32 %n\n%v = load ptr, ptr %at\nstore volatile i32 0, ptr %v";
         kernel(&format!("%table = alloca [16 x ptr]\n{}{read}", repeat(count, entry)))
     };
     let flags = [VULKAN, &["--mtriple=spirv32"]].concat();
-    assert_compiles(&table(15), &flags);
-    assert_refused(table(16), &flags, "at most 15 variables");
+    assert_compiles(&table(15, 239), &flags);
+    assert_compiles(&table(16, 1), &flags);
+    assert_refused(table(16, 256), &flags, "this variable may take");
 }
 
 #[test]
-fn elements_of_an_initializer_on_vulkan() {
-    let table = "@g = addrspace(2) constant { i8, [70000 x i32] } { i8 1, [70000 x i32] zeroinitializer }\n";
+fn size_of_an_initializer_on_vulkan() {
+    let table =
+        |n| format!("@g = addrspace(2) constant {{ i8, [{n} x i32] }} {{ i8 1, [{n} x i32] zeroinitializer }}\n");
     let read = "%at = getelementptr i32, ptr addrspace(2) @g, i32 %n\n%x = load i32, ptr addrspace(2) %at";
     let code = kernel(&format!("{read}\nstore i32 %x, ptr addrspace(1) %p"));
-    assert_refused(format!("{table}{code}"), VULKAN, "at most 65532 elements");
+    assert_compiles(&(table(70_000) + &code), VULKAN);
+    assert_refused(table(1 << 25) + &code, VULKAN, "at most 65532 elements");
+    let variable = table(1 << 25).replace("addrspace(2) constant", "addrspace(1) global");
+    assert_refused(variable + &kernel("store i32 %n, ptr addrspace(1) @g"), VULKAN, "134217728 bytes");
 }
 
 #[test]
@@ -268,7 +280,17 @@ fn choices_between_variables_on_vulkan() {
         writeln!(code, "%c{i} = icmp eq i32 %n, {i}\n%s{i} = select i1 %c{i}, ptr %v{i}, ptr %s{}", i - 1).unwrap();
     }
     code += &repeat(600, |i| format!("store volatile i32 {i}, ptr %s599\n"));
-    assert_refused(kernel(&code), VULKAN, "262144 accesses");
+    assert_compiles(&kernel(&code), VULKAN);
+
+    // Unlike variables, buffers cannot share an array.
+    let buffers = repeat(600, |i| format!("ptr addrspace(1) %b{i}, "));
+    let choice = |i| {
+        let next = format!("ptr addrspace(1) %s{}", i + 1);
+        format!("%s{} = select i1 %c, ptr addrspace(1) %b{i}, ptr addrspace(1) %s{i}\nstore i32 1, {next}\n", i + 1)
+    };
+    let code = repeat(600, choice);
+    let input = format!("define spir_kernel void @k({buffers}ptr addrspace(1) %s0, i1 %c) {{\n{code}ret void\n}}");
+    assert_refused(input, VULKAN, "262144 accesses");
 }
 
 #[test]
