@@ -1,5 +1,5 @@
 // about: calls that pass a pointer into an array, two at each of 6 levels, are not inlined 128 times
-// portable: yes
+// portable: vulkan
 // run: k global=1
 // inout: u32 0 0 0 -> 0 64 64
 // has: OpFunctionCall

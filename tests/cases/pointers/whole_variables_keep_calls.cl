@@ -1,5 +1,5 @@
 // about: a function whose pointers are whole variables stays one, for two kernels and for each buffer
-// portable: yes
+// portable: vulkan
 // run: first global=1
 // inout: u32 1 2 -> 7 15
 // inout: u32 3 4 -> 3 21
