@@ -9,7 +9,6 @@
 //!
 //! OpenCL C cannot make such a choice, but an optimizer does, when it merges two reads.
 
-use cranelift_entity::EntityRef;
 use hashbrown::{HashMap, HashSet};
 
 use crate::base::{Error, Inst, Result};
@@ -21,12 +20,10 @@ const STEPS: usize = 1 << 20;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |(): &mut (), cx, _, body| {
-        let is_choice = |&inst: &Inst| {
-            matches!(body[inst].op, op::G_PHI | op::G_SELECT)
-                && matches!(body[inst].ty.kind(), Kind::Image | Kind::Sampler)
-                && body.block_of(inst).is_some()
-        };
-        let choices: Vec<Inst> = (0..body.inst_count()).map(Inst::new).filter(is_choice).collect();
+        let choices: Vec<Inst> = body
+            .find_where(|op| matches!(op, op::G_PHI | op::G_SELECT))
+            .filter(|&inst| matches!(body[inst].ty.kind(), Kind::Image | Kind::Sampler))
+            .collect();
         if choices.is_empty() {
             return Ok(());
         }

@@ -29,7 +29,8 @@ pub fn arithmetic(module: &mut Module, settings: &Settings) -> Result<()> {
     let mut cache = Cache::default();
     module.bodies.values().try_for_each(|body| {
         let validator = Validator { body, ..Validator::new(module, &settings.device, &memo) };
-        let mut new = find(body, |op| !op.is_generic() || op == op::G_BUILTIN)
+        let mut new = body
+            .find_where(|op| !op.is_generic() || op == op::G_BUILTIN)
             .filter(|&it| (body[it].op.is_generic() || is_arithmetic(body[it].op)) && cache.is_new(&validator, it));
         // A generic instruction's signature is about the types that it has now.
         new.try_for_each(|inst| Validator { is_early: !body[inst].op.is_generic(), ..validator }.inst(inst))
@@ -43,7 +44,7 @@ pub fn operands(module: &mut Module, settings: &Settings) -> Result<()> {
         if !validator.entries.is_empty() {
             cache = Cache::default();
         }
-        let mut named = find(validator.body, |op| !op.is_generic() || table::has_signature(op));
+        let mut named = validator.body.find_where(|op| !op.is_generic() || table::has_signature(op));
         named.try_for_each(|inst| if cache.is_new(validator, inst) { validator.inst(inst) } else { Ok(()) })
     })
 }
@@ -70,11 +71,6 @@ pub fn check(module: &Module, settings: &Settings) -> Result<()> {
         variable_pointers::check(&Validator::new(module, &settings.device, &Memo::default()))?;
     }
     Ok(())
-}
-
-/// The instructions whose opcode passes `test`, in no useful order. Quicker than a walk.
-fn find(body: &Body, test: impl Fn(Opcode) -> bool) -> impl Iterator<Item = Inst> {
-    (0..body.inst_count()).map(Inst::new).filter(move |&inst| test(body[inst].op) && body.block_of(inst).is_some())
 }
 
 fn for_each_body(
