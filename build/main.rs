@@ -46,6 +46,8 @@ fn generate() -> Result<(), Box<dyn Error>> {
         ["spvisel.td".to_owned()].iter().chain(with_rules).map(|f| format!("include \"{f}\"\n")).collect();
     let include = |name: &str| fs::read_to_string(Path::new("td").join(name)).ok();
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    println!("cargo::metadata=root={}", env::var("CARGO_MANIFEST_DIR")?);
+    println!("cargo::metadata=generated={}", out.display());
     let read = |root: &str| reader::read("td", root, &include).map_err(in_td);
     for (name, text) in tables(&read(&root)?, &read("include \"signatures/all.td\"")?).map_err(in_td)? {
         fs::write(out.join(name), text)?;

@@ -60,7 +60,7 @@ mod api;
 #[allow(unsafe_code)]
 pub mod runtime;
 
-pub use self::api::{Compiler, Options, builder, explain};
+pub use self::api::{Compiler, Options, builder, explain, prototypes};
 pub use self::base::{Error, ErrorKind, Place, Result};
 pub use self::emit::{Output, reflect};
 pub use self::front::Module;

@@ -9,6 +9,7 @@ mod compiler;
 pub mod explain;
 mod interpret;
 mod options;
+pub mod prototypes;
 #[cfg(feature = "prove")]
 mod prove;
 

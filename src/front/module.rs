@@ -32,12 +32,22 @@ pub(crate) enum Origin {
 #[derive(Clone, Copy)]
 pub(crate) struct Call {
     pub caller: &'static Location<'static>,
+    /// The line of another language, which takes the place of `caller`.
+    pub foreign_caller: PackedOption<Line>,
     pub line: PackedOption<Line>,
 }
 
 impl Call {
     pub fn place(&self, registry: &Registry) -> Place {
-        let (file, line, column) = match self.line.expand().map(|line| registry.line(line)) {
+        self.place_of(registry, self.line.expand().or(self.foreign_caller.expand()))
+    }
+
+    pub fn caller(&self, registry: &Registry) -> Place {
+        self.place_of(registry, self.foreign_caller.expand())
+    }
+
+    fn place_of(&self, registry: &Registry, line: Option<Line>) -> Place {
+        let (file, line, column) = match line.map(|line| registry.line(line)) {
             Some(source) => (registry.str(source.file), source.line, source.column),
             None => (self.caller.file(), self.caller.line(), self.caller.column()),
         };

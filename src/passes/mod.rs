@@ -21,5 +21,6 @@ mod vulkan;
 mod wrap_flags;
 mod wrappers;
 
+pub(crate) use self::builtins::demangle::{Element, demangle};
 pub use self::driver::{Driver, UserPass};
 pub use self::table::Pass;

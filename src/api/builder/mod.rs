@@ -20,6 +20,7 @@
 //! ```
 
 mod annotations;
+mod binding;
 mod construct;
 mod debug;
 mod escape;
@@ -71,6 +72,7 @@ pub struct Builder {
     /// What each [`Loc`] stands for.
     calls: Vec<Call>,
     caller: &'static Location<'static>,
+    foreign_caller: PackedOption<Line>,
     line: PackedOption<Line>,
     error: Option<Error>,
     next_flags: Flags,
@@ -110,6 +112,7 @@ impl Builder {
             current: None,
             calls: Vec::new(),
             caller: Location::caller(),
+            foreign_caller: None.into(),
             line: None.into(),
             error: None,
             next_flags: Flags::empty(),
@@ -161,12 +164,13 @@ impl Builder {
 
     #[cold]
     fn fail(&mut self, error: Error) {
-        let current = Call { caller: self.caller, line: self.line };
+        let current = self.this_call();
         let call = self.calls.get(error.loc().0 as usize).filter(|_| !self.is_pass()).unwrap_or(&current);
         let place = call.place(&self.module.registry);
         let error = match call.line.expand() {
             Some(_) => {
-                Error::new(error.kind(), Loc::UNKNOWN, format!("{} (built at {})", error.message(), call.caller))
+                let caller = call.caller(&self.module.registry);
+                Error::new(error.kind(), Loc::UNKNOWN, format!("{} (built at {caller})", error.message()))
             }
             None => error,
         };
@@ -179,8 +183,13 @@ impl Builder {
         if let Some(loc) = self.current.as_ref().and_then(Current::fixed_loc) {
             return loc;
         }
-        self.calls.push(Call { caller: self.caller, line: self.line });
+        self.calls.push(self.this_call());
         Loc::at(self.calls.len() - 1)
+    }
+
+    #[inline]
+    fn this_call(&self) -> Call {
+        Call { caller: self.caller, foreign_caller: self.foreign_caller, line: self.line }
     }
 }
 

@@ -18,8 +18,8 @@ pub struct Operand(pub(super) Form);
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Form {
     Value(Value),
-    Signed(i64, ir::Type),
-    Unsigned(u64, ir::Type),
+    Signed(i64, Option<ir::Type>),
+    Unsigned(u64, Option<ir::Type>),
     Float(f64, Option<ir::Type>),
     Literal(u32),
     Type(Type),
@@ -45,11 +45,11 @@ macro_rules! numbers {
 
 numbers! {
     Value => |value| Form::Value(value),
-    bool => |bit| Form::Unsigned(bit.into(), ir::Type::BOOL),
-    i32 => |number| Form::Signed(number.into(), ir::Type::I32),
-    i64 => |number| Form::Signed(number, ir::Type::I64),
-    u32 => |number| Form::Unsigned(number.into(), ir::Type::I32),
-    u64 => |number| Form::Unsigned(number, ir::Type::I64),
+    bool => |bit| Form::Unsigned(bit.into(), Some(ir::Type::BOOL)),
+    i32 => |number| Form::Signed(number.into(), Some(ir::Type::I32)),
+    i64 => |number| Form::Signed(number, Some(ir::Type::I64)),
+    u32 => |number| Form::Unsigned(number.into(), Some(ir::Type::I32)),
+    u64 => |number| Form::Unsigned(number, Some(ir::Type::I64)),
     f32 => |number| Form::Float(number.into(), Some(ir::Type::F32)),
     f64 => |number| Form::Float(number, None),
 }
@@ -252,11 +252,12 @@ impl Builder {
     pub(super) fn number(&self, operand: Operand, wanted: Option<ir::Type>) -> Result<Const> {
         let registry = &self.module.registry;
         let (integer, ty) = match operand.0 {
-            Form::Signed(number, natural) => (i128::from(number), wanted.unwrap_or(natural)),
-            Form::Unsigned(number, natural) => (i128::from(number), wanted.unwrap_or(natural)),
+            Form::Signed(number, natural) => (i128::from(number), wanted.or(natural)),
+            Form::Unsigned(number, natural) => (i128::from(number), wanted.or(natural)),
             Form::Float(number, natural) => {
-                let untyped =
-                    || misuse(format!("nothing gives {number:?} a type; write `{number:?}f32`, or use `constant`"));
+                let untyped = || {
+                    misuse(format!("nothing gives {number:?} a type; use `constant`, or in Rust write `{number:?}f32`"))
+                };
                 return match wanted.or(natural).ok_or_else(untyped)? {
                     ty if ty.is_float() => Ok(registry.float(ty, number)),
                     ty => Err(misuse(format!("{number:?} is no value of type `{}`", type_name(registry, ty)))),
@@ -264,6 +265,7 @@ impl Builder {
             }
             _ => return Err(misuse("this must be a number")),
         };
+        let ty = ty.ok_or_else(|| misuse(format!("nothing gives {integer} a type; use `constant`")))?;
         let fits = ty.bits() > 64 || (-(1 << ty.bits()) / 2..1 << ty.bits()).contains(&integer);
         match ty {
             _ if ty.is_float() => Ok(registry.float(ty, integer as f64)),

@@ -10,7 +10,7 @@
 
 mod by_value;
 mod cache;
-mod demangle;
+pub(super) mod demangle;
 mod enqueue;
 mod handles;
 mod hooks;

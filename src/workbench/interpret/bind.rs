@@ -17,7 +17,11 @@ impl<'a> Interpreter<'a> {
     /// Puts each buffer where [`Launch::address_of`] says, since another may hold its address.
     pub fn place_buffers(&mut self) -> Result<()> {
         for (index, argument) in self.launch.arguments.iter().enumerate() {
-            if let (Argument::Buffer(bytes), 64) = (argument, self.registry.pointer_bits()) {
+            if let &Argument::Alias(first) = argument
+                && !matches!(self.launch.arguments[..index].get(first), Some(Argument::Buffer(_)))
+            {
+                return Err(Error::usage(format!("argument {index} is an alias of no earlier buffer")));
+            } else if let (Argument::Buffer(bytes), 64) = (argument, self.registry.pointer_bits()) {
                 let address = Launch::address_of(index);
                 self.memory.allocate_at(address, Owner::Argument(index), bytes.len() as u64)?;
                 self.memory.write(address, bytes, State::Defined, Loc::UNKNOWN)?;
@@ -64,7 +68,7 @@ impl<'a> Interpreter<'a> {
                 return Err(Error::unsupported(Loc::UNKNOWN, "images and samplers are not modelled"));
             }
             (Some(Space::Workgroup), _) => (matches!(given, Argument::Local(_)), "local memory".to_owned()),
-            (Some(_), _) if copied.is_none() => (matches!(given, Argument::Buffer(_)), "a buffer".to_owned()),
+            (Some(_), _) if copied.is_none() => (given.is_buffer(), "a buffer".to_owned()),
             _ => (
                 matches!(given, Argument::Value(bytes) if sizes.contains(&(bytes.len() as u64))),
                 format!("a value of {} bytes", sizes.end()),
@@ -79,7 +83,7 @@ impl<'a> Interpreter<'a> {
 
     /// The index of the argument at a binding of set 0.
     pub fn bound_at(&self, binding: u32) -> Option<usize> {
-        let buffers = || self.launch.arguments.iter().enumerate().filter(|(_, it)| matches!(it, Argument::Buffer(_)));
+        let buffers = || self.launch.arguments.iter().enumerate().filter(|(_, it)| it.is_buffer());
         buffers().nth(binding as usize).map(|(index, _)| index)
     }
 
@@ -87,10 +91,11 @@ impl<'a> Interpreter<'a> {
     pub fn push_constants(&mut self) -> Result<u64> {
         let mut block = Vec::new();
         for (index, argument) in self.launch.arguments.iter().enumerate() {
-            let address = Launch::address_of(index).to_le_bytes();
+            let first = if let &Argument::Alias(first) = argument { first } else { index };
+            let address = Launch::address_of(first).to_le_bytes();
             let bytes = match argument {
                 Argument::Value(bytes) => &bytes[..],
-                Argument::Buffer(_) if self.places().get(index).is_some_and(|place| place.is_address) => &address,
+                _ if argument.is_buffer() && self.places().get(index).is_some_and(|place| place.is_address) => &address,
                 _ => continue,
             };
             block.resize(block.len().next_multiple_of(bytes.len().next_power_of_two()), 0);

@@ -50,14 +50,20 @@ pub enum Argument {
     Value(Vec<u8>),
     /// Work-group memory of this many bytes.
     Local(usize),
+    /// The buffer that is the earlier argument with this index, once more.
+    Alias(usize),
 }
 
 impl Argument {
+    fn is_buffer(&self) -> bool {
+        matches!(self, Argument::Buffer(_) | Argument::Alias(_))
+    }
+
     /// The contents of a buffer or a value.
     pub fn bytes(&self) -> &[u8] {
         match self {
             Argument::Buffer(bytes) | Argument::Value(bytes) => bytes,
-            Argument::Local(_) => &[],
+            Argument::Local(_) | Argument::Alias(_) => &[],
         }
     }
 }

@@ -21,6 +21,7 @@ impl Interpreter<'_> {
                 &Argument::Local(size) => {
                     (self.memory.allocate(Owner::Argument(index), size as u64)?, Space::Workgroup)
                 }
+                &Argument::Alias(first) => return self.address_of(Variable::Argument(first)),
                 other => (self.memory.holding(Owner::Argument(index), other.bytes())?, Space::CrossWorkgroup),
             },
             Variable::Values => (self.push_constants()?, Space::CrossWorkgroup),
