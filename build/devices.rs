@@ -1,11 +1,11 @@
-//! Turns the records of `td/devices` into tables, and those of Vulkan's device features and extensions.
+//! Turns the records of `td/devices` into tables.
 
 use std::collections::BTreeSet;
 
 use crate::grammar::{Generated, Generator, table};
 use crate::opcodes::{Names, type_set};
 use crate::tablegen::conditions::{instruction_set, predicates};
-use crate::tablegen::reader::{Record, Records, TdError};
+use crate::tablegen::reader::Record;
 use crate::tables::schema::{Predicates, TypeSet};
 
 impl Generator<'_> {
@@ -91,19 +91,4 @@ impl Generator<'_> {
         }
         Ok(table("SETS", "SetEntry", &rows))
     }
-}
-
-pub fn vulkan_needs(records: &Records) -> Result<String, TdError> {
-    let row = |need: &Record| {
-        let cause = need.string("Cause")?;
-        let feature = need.string("Feature")?;
-        let extension = need.string("Extension")?;
-        let property = need.string("Property")?;
-        let core_since = need.int("CoreSince")?;
-        Ok(format!(
-            "DeviceNeed {{ cause: {cause:?}, feature: {feature:?}, property: {property:?}, \
-             extension: {extension:?}, core_since: {core_since} }},\n"
-        ))
-    };
-    Ok(format!("&[{}]", records.of_class("DeviceNeed").map(row).collect::<Result<String, TdError>>()?))
 }

@@ -6,6 +6,7 @@ mod builder;
 mod devices;
 mod grammar;
 mod opcodes;
+mod profiles;
 mod rules;
 mod signatures;
 #[path = "../src/tables/tablegen/mod.rs"]
@@ -64,7 +65,7 @@ fn tables(records: &Records, signatures: &Records) -> Result<Vec<(&'static str, 
     Ok(vec![
         ("grammar.rs", grammar::generate(records, &names)?),
         ("opcodes.rs", opcodes::generate(records, &names)?),
-        ("device_needs.rs", devices::vulkan_needs(records)?),
+        ("profiles.rs", profiles::generate(records, &names)?),
         ("builder.rs", builder::generate(records)?),
         ("rules.rs", rules::generate(records, &names)?),
         ("signatures.rs", signatures::generate(signatures, &names)?),

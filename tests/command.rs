@@ -108,7 +108,7 @@ fn wrong_usage_exits_with_2() {
         ("good.ll --rules none.td -o none.td", "is an input"),
         ("good.ll --fast", "--fast"),
         ("good.ll -O9", "9"),
-        ("good.ll --target-env vulkan1.0", "vulkan1.1"),
+        ("good.ll --target-env vulkan0.9", "vulkan1.1"),
         ("good.ll --mtriple=x86_64", "not for SPIR-V"),
         ("good.ll --spirv-ext=+SPV_KHR_expect_asume", "SPV_KHR_expect_assume"),
         ("good.ll --stop-after=parse", "legalize"),

@@ -56,6 +56,8 @@ fn new_compiler(settings: &[(&str, &str)]) -> Result<Compiler, Failure> {
             || value.parse().map_err(|_| Failure::usage(&format!("`{name}` is `true` or `false`, not `{value}`")));
         Ok(match name {
             "target-env" => options.target_env(value),
+            "device-profile" => options.device_profile(value),
+            "device-profile-name" => options.device_profile_name(value),
             "triple" => options.triple(value),
             "extensions" => options.extensions(value),
             "optimize" => options.optimize(switch()?),

@@ -1,6 +1,7 @@
 //! Drives a module through the stages.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Options;
@@ -10,7 +11,7 @@ use crate::front::{self, Module};
 use crate::ir::{self, Settings, Stage};
 use crate::passes::{Driver, Pass, UserPass};
 use crate::tables::{RuleSet, Rules};
-use crate::target::{self, Device, Env, Extensions};
+use crate::target::{self, Device, Env, Extensions, Profile};
 
 /// Compiles modules to SPIR-V.
 ///
@@ -21,6 +22,7 @@ pub struct Compiler {
     options: Options,
     env: Option<Env>,
     extensions: Extensions,
+    profile: Option<Arc<Profile>>,
     /// The bytes that a real device has, in the place of the environment's.
     push_constants: Option<u32>,
     pub(crate) rules: Rules,
@@ -34,14 +36,30 @@ impl Compiler {
     /// A compiler with the built-in rules.
     ///
     /// # Errors
-    /// If the options name an environment, a triple or an extension that does not exist.
+    /// If the options name an environment, a triple, an extension or a profile that does not exist.
     pub fn new(options: Options) -> Result<Compiler> {
         let as_usage = |error: Error| Error::usage(error.message());
         let env = options.target_env.as_deref().map(str::parse).transpose().map_err(as_usage)?;
         let mut extensions = Extensions::default();
         options.extensions.iter().try_for_each(|list| extensions.apply(list)).map_err(as_usage)?;
         options.triple.as_deref().map(target::pointer_bits).transpose().map_err(as_usage)?;
-        Ok(Compiler { options, env, extensions, push_constants: None, rules: Rules::default(), passes: Vec::new() })
+        let profile = match (options.device_profile.as_deref(), options.device_profile_name.as_deref()) {
+            (Some(profile), name) => Some(Arc::new(Profile::new(profile, name)?)),
+            (None, Some(name)) => {
+                return Err(Error::usage(format!("there is no file of profiles to find `{name}` in")));
+            }
+            (None, None) => None,
+        };
+        let env = profile.as_ref().map(|profile| profile.env_for(env)).transpose()?.or(env);
+        Ok(Compiler {
+            options,
+            env,
+            extensions,
+            profile,
+            push_constants: None,
+            rules: Rules::default(),
+            passes: Vec::new(),
+        })
     }
 
     /// Adds the rules of a TableGen file. They are tried first, and replace any of the same name.
@@ -178,7 +196,7 @@ impl Compiler {
 
     fn device(&self, module: &ir::Module) -> Result<Device> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
-        let mut device = Device::new(triple, self.env.or(module.env), &self.extensions)?;
+        let mut device = Device::new(triple, self.env.or(module.env), &self.extensions, self.profile.as_ref())?;
         self.push_constants.inspect(|&bytes| device.set_push_constant_bytes(bytes));
         let bits = module.registry.pointer_bits();
         let env = device.env();

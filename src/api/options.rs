@@ -13,6 +13,8 @@
 #[must_use]
 pub struct Options {
     pub(super) target_env: Option<String>,
+    pub(super) device_profile: Option<String>,
+    pub(super) device_profile_name: Option<String>,
     pub(super) triple: Option<String>,
     pub(super) extensions: Vec<String>,
     pub(super) optimize: bool,
@@ -38,6 +40,8 @@ impl Options {
     pub fn new() -> Options {
         Options {
             target_env: None,
+            device_profile: None,
+            device_profile_name: None,
             triple: None,
             extensions: Vec::new(),
             optimize: true,
@@ -53,9 +57,21 @@ impl Options {
         }
     }
 
-    /// Compiles for `opencl1.2` to `opencl3.0` or `vulkan1.1` to `vulkan1.4`, whatever the module's triple says.
+    /// Compiles for `opencl1.2` to `opencl3.0` or `vulkan1.0` to `vulkan1.4`, whatever the module's triple says.
     pub fn target_env(self, name: &str) -> Options {
         Options { target_env: Some(name.to_owned()), ..self }
+    }
+
+    /// Compiles for Vulkan, uses only what one device has, and emulates what it lacks. `profile` is a name, such as
+    /// `webgpu`, `vulkan1.1`, `android-2022` or `roadmap-2024`, or the text of a file in Khronos's Vulkan Profiles
+    /// format, as `vulkaninfo --json` writes it.
+    pub fn device_profile(self, profile: &str) -> Options {
+        Options { device_profile: Some(profile.to_owned()), ..self }
+    }
+
+    /// Chooses among the profiles of a file that holds several.
+    pub fn device_profile_name(self, name: &str) -> Options {
+        Options { device_profile_name: Some(name.to_owned()), ..self }
     }
 
     /// Overrides each module's target triple, as `spirv64v1.4` or `spirv32` would.

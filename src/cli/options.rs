@@ -13,6 +13,13 @@ pub struct CompileOptions {
     /// The API to compile for; overrides the triple's
     #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(Env::all().map(Env::name)))]
     target_env: Option<String>,
+    /// Use only what this device has, and emulate the rest: webgpu, vulkan1.0 to vulkan1.4, android-2021, android-2022,
+    /// roadmap-2022, roadmap-2024, roadmap-2026, or a file as `vulkaninfo --json` writes it
+    #[arg(long, value_name = "NAME|FILE.json")]
+    device_profile: Option<PathBuf>,
+    /// The profile to take from a file that holds several
+    #[arg(long, value_name = "NAME", requires = "device_profile")]
+    device_profile_name: Option<String>,
     /// Overrides the module's triple: spirv64, spirv32, spirv, spir64 or spir, perhaps with a version as in spirv64v1.4
     #[arg(long, value_name = "TRIPLE")]
     mtriple: Option<String>,
@@ -65,6 +72,9 @@ impl CompileOptions {
         let options = options.report_traps(self.report_traps).global_offset(self.global_offset);
         let options = self.table_limit.into_iter().fold(options, Options::table_limit);
         let options = self.target_env.iter().fold(options, |options, env| options.target_env(env));
+        let profile = self.device_profile.as_deref().map(name_or_text).transpose()?;
+        let options = profile.iter().fold(options, |options, profile| options.device_profile(profile));
+        let options = self.device_profile_name.iter().fold(options, |options, name| options.device_profile_name(name));
         let options = self.mtriple.iter().fold(options, |options, triple| options.triple(triple));
         let mut compiler =
             Compiler::new(self.spirv_ext.iter().fold(options, |options, list| options.extensions(list)))?;
@@ -76,6 +86,20 @@ impl CompileOptions {
         }
         Ok(compiler)
     }
+}
+
+/// The text of a profile's file. What is no file, and does not look like a path, is the name of a profile.
+fn name_or_text(profile: &Path) -> Result<String, Failure> {
+    let is_path = profile.is_file() || profile.components().count() > 1 || profile.extension() == Some("json".as_ref());
+    if !is_path {
+        return Ok(profile.display().to_string());
+    }
+    let text = String::from_utf8_lossy(&files::read(profile)?).into_owned();
+    if !text.trim_start_matches('\u{feff}').trim_start().starts_with('{') {
+        let name = files::name(profile);
+        return Err(Failure::usage(format!("{name} is no Vulkan profile: it holds no JSON object in UTF-8")));
+    }
+    Ok(text)
 }
 
 /// What the file includes is looked for beside it.

@@ -121,7 +121,11 @@ impl Printer<'_> {
         if !self.float_controls2 {
             let preserve =
                 |width: u32| ExecutionMode { mode: Mode::SignedZeroInfNanPreserve, operands: vec![width.into()] };
-            modes.extend(WIDTHS.into_iter().filter(|width| strict & width != 0).map(preserve));
+            // A device that cannot promise it has no other way either.
+            let can_promise = |width: &u32| {
+                !self.device.has_profile() || self.device.meets(&format!("SignedZeroInfNanPreserve {width}"))
+            };
+            modes.extend(WIDTHS.into_iter().filter(|width| strict & width != 0).filter(can_promise).map(preserve));
             return Ok(());
         }
         let is_float_mode = |mode: &mut ExecutionMode| {

@@ -227,6 +227,9 @@ impl<'a> Requirements<'a> {
 
     fn lacks_capability(&self, any_of: &[Capability], cause: Cause) -> Error {
         let env = self.device.env();
+        if let Some(error) = any_of.iter().find_map(|capability| self.profile_lacks(capability.name(), cause)) {
+            return error;
+        }
         if let Some(&capability) = any_of.iter().find(|&&capability| env.data().capabilities.contains(capability)) {
             return self.lacks(&Either::for_capability(capability, cause));
         }
@@ -238,6 +241,9 @@ impl<'a> Requirements<'a> {
 
     fn lacks(&self, Either { needs, capability, cause }: &Either) -> Error {
         let env = self.device.env();
+        if let Some(error) = needs.extensions().iter().find_map(|it| self.profile_lacks(it.name(), *cause)) {
+            return error;
+        }
         let possible = needs.extensions().iter().filter(|&&extension| env.data().extensions.contains(extension));
         let flags = possible.map(|extension| format!("`--spirv-ext=+{}`", extension.name()));
         let ways: Vec<_> = flags.chain(needs.version.map(|version| self.way_to(version))).collect();
@@ -246,6 +252,10 @@ impl<'a> Requirements<'a> {
         }
         let through = capability.map(|capability| format!("the capability {}, and so ", capability.name()));
         Error::unsupported(cause.loc, format!("{cause} needs {}{}", through.unwrap_or_default(), ways.join(" or ")))
+    }
+
+    fn profile_lacks(&self, feature: &str, cause: Cause) -> Option<Error> {
+        Some(self.device.profile()?.refuse(cause.loc, cause, self.device.missing_for(feature)?))
     }
 
     fn way_to(&self, version: Version) -> String {

@@ -9,6 +9,7 @@
 //! `schema` is the shape of the tables, and `tablegen` compiles records to it, at build time and for a user's files.
 
 pub mod grammar;
+pub mod profiles;
 mod rulebook;
 pub mod schema;
 pub mod tablegen;

@@ -27,6 +27,11 @@ impl Env {
         self.0.predicates.implies(Predicates::Vulkan)
     }
 
+    /// Vulkan 1.`minor`, or the newest before it.
+    pub(crate) fn vulkan(minor: u8) -> Option<Env> {
+        Env::all().filter(|env| env.is_vulkan() && env.0.minor <= minor).last()
+    }
+
     /// The oldest environment of the same API that has `capability`.
     pub(crate) fn first_with(self, capability: Capability) -> Option<Env> {
         Env::all().find(|env| env.is_vulkan() == self.is_vulkan() && env.0.capabilities.contains(capability))

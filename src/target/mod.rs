@@ -1,4 +1,5 @@
 //! The [`Device`]: what the output may use. `td/devices` has the facts, and a triple and the options choose among them.
+//! A [`Profile`] narrows it to one real device, or to what a family of them has in common.
 //!
 //! ```text
 //! spirv64, --target-env vulkan1.1    SPIR-V 1.3; i8 to i64, half to double; 2 to 4 lanes; 256 bytes of push constants
@@ -9,10 +10,16 @@
 
 mod env;
 mod extensions;
+mod profile;
+mod profile_file;
 mod triple;
+
+use std::sync::Arc;
 
 pub use self::env::Env;
 pub use self::extensions::Extensions;
+use self::profile::Lacks;
+pub use self::profile::Profile;
 use self::triple::Triple;
 pub use self::triple::pointer_bits;
 use crate::base::Result;
@@ -36,11 +43,12 @@ pub struct Features {
 }
 
 impl Features {
-    fn new(env: Env, version: Version, extensions: ExtensionSet) -> Features {
-        let extensions = extensions.intersection(&env.data().extensions);
+    fn new(env: Env, version: Version, extensions: ExtensionSet, lacks: Option<&Lacks>) -> Features {
+        let extensions = extensions.intersection(lacks.map_or(&env.data().extensions, |it| &it.extensions_left));
         let brought =
             extensions.iter().fold(*version.capabilities(), |set, extension| set.union(extension.capabilities()));
-        Features { version, extensions, capabilities: brought.intersection(&env.data().capabilities) }
+        let capabilities = brought.intersection(lacks.map_or(&env.data().capabilities, |it| &it.capabilities_left));
+        Features { version, extensions, capabilities }
     }
 
     fn brings(&self, needs: &Availability) -> bool {
@@ -81,30 +89,65 @@ pub struct Device {
     preferred: Features,
     utmost: Features,
     legal_types: TypeSet,
+    predicates: Predicates,
+    profile: Option<(Arc<Profile>, Arc<Lacks>)>,
 }
 
 impl Device {
     /// The device of `triple`, which may be empty. `env` overrides the triple's environment.
-    pub fn new(triple: &str, env: Option<Env>, extensions: &Extensions) -> Result<Device> {
+    pub fn new(
+        triple: &str,
+        env: Option<Env>,
+        extensions: &Extensions,
+        profile: Option<&Arc<Profile>>,
+    ) -> Result<Device> {
         let triple = Triple::parse(triple)?;
         let env = env.unwrap_or(triple.env);
         let newest = env.data().newest_version;
         // A version that was stated for the other API says nothing about this one.
         let stated = triple.version.filter(|_| env.is_vulkan() == triple.env.is_vulkan());
         let fixed = stated.map(|version| version.min(newest)).or(env.is_vulkan().then_some(newest));
-        let named = extensions.allowed();
         let unnamed = if env.is_vulkan() { extensions.multi_vendor() } else { ExtensionSet::default() };
-        let preferred = Features::new(env, fixed.unwrap_or(newest.min(NEWEST_COMMON_VERSION)), named);
+        // What a device is known to have costs nothing.
+        let named = if profile.is_some() { extensions.allowed().union(&unnamed) } else { extensions.allowed() };
+        let lacks = profile.map(|profile| Arc::new(profile.lacks_in(env)));
+        let features = |version, extensions| Features::new(env, version, extensions, lacks.as_deref());
+        let preferred = features(fixed.unwrap_or(newest.min(NEWEST_COMMON_VERSION)), named);
+        let mut limits = env.data().limits;
+        if let Some(bytes) = profile.and_then(|profile| profile.limit("maxPushConstantsSize")) {
+            limits.push_constant_bytes = bytes;
+        }
         let legal = DeviceTypes::of(None).filter(|row| row.are_within(&preferred.capabilities));
         Ok(Device {
             legal_types: legal.map(|row| row.types).collect(),
             env,
             pointer_bits: triple.pointer_bits,
-            limits: env.data().limits,
-            free: Features::new(env, fixed.unwrap_or(Version::V1_0), named),
+            limits,
+            free: features(fixed.unwrap_or(Version::V1_0), named),
             preferred,
-            utmost: Features::new(env, fixed.unwrap_or(newest), named.union(&unnamed)),
+            utmost: features(fixed.unwrap_or(newest), named.union(&unnamed)),
+            predicates: lacks.as_ref().map_or(env.data().predicates, |lacks| lacks.predicates),
+            profile: profile.cloned().zip(lacks),
         })
+    }
+
+    /// What is known of the real device, if anything is.
+    pub fn profile(&self) -> Option<&Profile> {
+        self.profile.as_ref().map(|(profile, _)| &**profile)
+    }
+
+    pub fn has_profile(&self) -> bool {
+        self.profile.is_some()
+    }
+
+    /// What the profile lacks for `cause`, a row of `td/requirements/vulkan_features.td` such as `scalar layout`.
+    pub fn missing_for(&self, cause: &str) -> Option<&str> {
+        self.profile.as_ref()?.1.missing.get(cause).map(String::as_str)
+    }
+
+    /// Whether nothing is [missing for](Device::missing_for) `cause`. With no profile, nothing is.
+    pub fn meets(&self, cause: &str) -> bool {
+        self.missing_for(cause).is_none()
     }
 
     /// The environment.
@@ -129,7 +172,7 @@ impl Device {
 
     /// Which of the named predicates hold, and which do not.
     pub fn predicates(&self) -> Predicates {
-        self.env.data().predicates
+        self.predicates
     }
 
     pub fn satisfies(&self, predicates: Predicates) -> bool {

@@ -64,6 +64,7 @@ class VulkanEnvironment<int minor, int newestVersion, list<Predicate> predicates
   let PushConstantBytes = 256;
 }
 
+def : VulkanEnvironment<0, 10>;
 def : VulkanEnvironment<1, 13>;
 def : VulkanEnvironment<2, 15>;
 def : VulkanEnvironment<3, 16, [HasLocalSizeId, HasFormatFeatures]>;

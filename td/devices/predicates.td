@@ -18,6 +18,8 @@ def HasMemoryModel : Predicate;
 // A load from a device address that all invocations agree on may be done although none of them reaches it. Mesa's
 // lavapipe does so in a short branch and after a break, and crashes on `if (p) x = *p`.
 def SpeculatesUniformLoads : Predicate;
+// The module goes to naga, which takes the part of SPIR-V that WGSL can say, and is strict about signs.
+def ReadByNaga : Predicate;
 
 // A set of extended instructions, by the name to import, and the devices that have it.
 class InstructionSet<string name, list<Predicate> when = []> {

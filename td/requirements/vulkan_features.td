@@ -1,11 +1,11 @@
-// What a host must enable on a Vulkan device to run a module, for the reflection. The facts are those of vk.xml and of
-// the RuntimeSpirv rules in Vulkan 1.4.341.
+// What a Vulkan device must have to run a module. The reflection lists it, and a profile is held against it. The facts
+// are those of vk.xml and of the RuntimeSpirv rules in Vulkan 1.4.341.
 #ifndef REQUIREMENTS_VULKAN_FEATURES_TD
 #define REQUIREMENTS_VULKAN_FEATURES_TD
 include "grammar/enumerants.td"
 
-// `cause` is a capability, a SPIR-V extension, or something else that src/emit/reflect/features.rs finds in a module.
-// The extension is needed before Vulkan 1.`coreSince`.
+// `cause` is a capability, a SPIR-V extension, a predicate, or something else that src/emit/reflect/features.rs finds
+// in a module. The extension is needed before Vulkan 1.`coreSince`.
 class DeviceNeed<string cause, string feature, string extension = "", int coreSince = 99> {
   string Cause = cause;
   string Feature = feature;
@@ -165,7 +165,7 @@ def : DeviceExtension<"EXT_shader_tile_image", "EXT_shader_tile_image"> { let Si
 
 def : DeviceNeed<"scalar layout", "scalarBlockLayout", "VK_EXT_scalar_block_layout", 2>;
 def : DeviceNeed<"tight uniform buffer", "uniformBufferStandardLayout", "VK_KHR_uniform_buffer_standard_layout", 2>;
-def : DeviceNeed<"LocalSizeId", "maintenance4">;
+def : DeviceNeed<"HasLocalSizeId", "maintenance4">;
 def : DeviceNeed<"zeroed workgroup memory", "shaderZeroInitializeWorkgroupMemory",
                  "VK_KHR_zero_initialize_workgroup_memory", 3>;
 foreach model = ["Vertex", "TessellationControl", "TessellationEvaluation", "Geometry"] in
@@ -240,5 +240,48 @@ def : DeviceProperty<"GroupNonUniformPartitionedEXT", "VK_SUBGROUP_FEATURE_PARTI
 foreach mode = ["DenormPreserve", "DenormFlushToZero", "SignedZeroInfNanPreserve", "RoundingModeRTE", "RoundingModeRTZ"] in
 foreach width = [16, 32, 64] in
   def : DeviceProperty<mode # " " # width, "shader" # mode # "Float" # width>;
+
+// A capability that any one of some features or properties brings. The rows above say which one each use needs.
+class Alternatives<Enumerant capability, list<string> anyOf> {
+  string Cause = capability.Symbol;
+  list<string> AnyOf = anyOf;
+}
+
+defvar Places = ["Buffer", "Shared", "Image"];
+def : Alternatives<Capability_Int64Atomics, !foreach(place, Places, "shader" # place # "Int64Atomics")>;
+foreach width = [16, 32, 64] in
+foreach kind = ["Add", "MinMax"] in
+  def : Alternatives<!cast<Enumerant>("Capability_AtomicFloat" # width # kind # "EXT"),
+                     !foreach(place, Places, "shader" # place # "Float" # width # "Atomic" # kind)>;
+def : Alternatives<Capability_FMAKHR, !foreach(width, [16, 32, 64], "shaderFmaFloat" # width)>;
+foreach mode = [Capability_DenormPreserve, Capability_DenormFlushToZero, Capability_SignedZeroInfNanPreserve,
+                Capability_RoundingModeRTE, Capability_RoundingModeRTZ] in
+  def : Alternatives<mode, !foreach(width, [16, 32, 64], "shader" # mode.Symbol # "Float" # width)>;
+
+// A feature that each device with the extension has, so that a profile need not list it.
+class DemandedFeature<string extension, string feature> {
+  string Extension = "VK_KHR_" # extension;
+  string Feature = feature;
+}
+
+def : DemandedFeature<"16bit_storage", "storageBuffer16BitAccess">;
+def : DemandedFeature<"8bit_storage", "storageBuffer8BitAccess">;
+def : DemandedFeature<"variable_pointers", "variablePointersStorageBuffer">;
+def : DemandedFeature<"buffer_device_address", "bufferDeviceAddress">;
+def : DemandedFeature<"shader_atomic_int64", "shaderBufferInt64Atomics">;
+def : DemandedFeature<"shader_clock", "shaderSubgroupClock">;
+def : DemandedFeature<"shader_expect_assume", "shaderExpectAssume">;
+def : DemandedFeature<"shader_float_controls2", "shaderFloatControls2">;
+def : DemandedFeature<"shader_fma", "shaderFmaFloat32">;
+def : DemandedFeature<"shader_integer_dot_product", "shaderIntegerDotProduct">;
+def : DemandedFeature<"shader_maximal_reconvergence", "shaderMaximalReconvergence">;
+def : DemandedFeature<"shader_quad_control", "shaderQuadControl">;
+def : DemandedFeature<"shader_subgroup_rotate", "shaderSubgroupRotate">;
+def : DemandedFeature<"shader_subgroup_uniform_control_flow", "shaderSubgroupUniformControlFlow">;
+def : DemandedFeature<"shader_untyped_pointers", "shaderUntypedPointers">;
+def : DemandedFeature<"compute_shader_derivatives", "computeDerivativeGroupLinear">;
+def : DemandedFeature<"cooperative_matrix", "cooperativeMatrix">;
+def : DemandedFeature<"fragment_shading_rate", "pipelineFragmentShadingRate">;
+def : DemandedFeature<"workgroup_memory_explicit_layout", "workgroupMemoryExplicitLayout">;
 
 #endif

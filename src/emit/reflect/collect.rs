@@ -45,6 +45,7 @@ pub(crate) fn reflect(source: &front::Module, device: &Device, binary: &Binary) 
         printf: host::printf(module),
         traps: host::traps(source),
         capabilities: binary.capabilities.iter().map(|capability| capability.name().into()).collect(),
+        emulated: module.registry.emulated().names().collect(),
         target_env: device.env().name().into(),
         pointer_bits: module.registry.pointer_bits(),
         build_options: needs.build_options,

@@ -12,19 +12,9 @@ use crate::emit::Binary;
 use crate::ir::{Body, Flags, Module, Operand, Registry, Space, Type};
 use crate::tables::grammar::spv::ExecutionMode;
 use crate::tables::grammar::{self, OperandKind, Roles};
+use crate::tables::profiles::{DeviceNeed, VULKAN_NEEDS};
 use crate::tables::{Predicates, op};
 use crate::target::Device;
-
-struct DeviceNeed {
-    cause: &'static str,
-    feature: &'static str,
-    property: &'static str,
-    extension: &'static str,
-    /// The minor version of Vulkan that has the extension built in.
-    core_since: u8,
-}
-
-const TABLE: &[DeviceNeed] = include!(concat!(env!("OUT_DIR"), "/device_needs.rs"));
 
 const CORRECTLY_ROUNDED: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
 
@@ -51,7 +41,7 @@ impl Needs {
         in_instructions(module, &mut causes);
         let rounds = version.is_none() && module.bodies.values().any(needs_correct_rounding);
         Needs {
-            common: TABLE.iter().filter(|need| causes.contains(need.cause)).collect(),
+            common: VULKAN_NEEDS.iter().filter(|need| causes.contains(need.cause)).collect(),
             version,
             build_options: rounds.then(|| CORRECTLY_ROUNDED.into()).into_iter().collect(),
         }
@@ -61,12 +51,12 @@ impl Needs {
     pub fn with(&self, cause: Option<String>) -> [Vec<String>; 3] {
         let Some(version) = self.version else { return Default::default() };
         let mut needs = self.common.clone();
-        needs.extend(TABLE.iter().filter(|need| Some(need.cause) == cause.as_deref()));
+        needs.extend(VULKAN_NEEDS.iter().filter(|need| Some(need.cause) == cause.as_deref()));
         let mut extensions = BTreeSet::new();
         let mut pending = needs.clone();
         while let Some(need) = pending.pop() {
             if version < need.core_since && !need.extension.is_empty() && extensions.insert(need.extension) {
-                pending.extend(TABLE.iter().filter(|dependency| dependency.cause == need.extension));
+                pending.extend(VULKAN_NEEDS.iter().filter(|dependency| dependency.cause == need.extension));
             }
         }
         let named = |name: fn(&DeviceNeed) -> &'static str| sorted(needs.iter().map(|need| name(need)));
@@ -93,7 +83,7 @@ fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut
     for (func, globals) in &binary.interfaces {
         let mut modes = module.functions[*func].entry.iter().flat_map(|entry| &entry.modes);
         if device.satisfies(Predicates::HasLocalSizeId) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
-            causes.insert("LocalSizeId".into());
+            causes.insert("HasLocalSizeId".into());
         }
         let entry = module.functions[*func].entry.as_ref();
         if entry.is_some_and(|entry| entry.modes.iter().any(|mode| mode.mode == ExecutionMode::SubgroupSize)) {

@@ -22,6 +22,9 @@ pub struct Reflection {
     pub entry_points: Vec<EntryPoint>,
     /// The SPIR-V capabilities that the module declares.
     pub capabilities: Vec<String>,
+    /// What the device lacks, so that the module does it another way: `int64`, `double`, `float-atomics` and so on.
+    #[serde(default)]
+    pub emulated: Vec<String>,
     /// The environment that it was compiled for, such as `vulkan1.3`.
     #[serde(default)]
     pub target_env: String,

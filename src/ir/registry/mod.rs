@@ -10,6 +10,7 @@
 mod builtin_types;
 mod class;
 mod constants;
+mod emulated;
 mod interner;
 mod layout;
 mod limits;
@@ -26,6 +27,8 @@ use cranelift_entity::PrimaryMap;
 
 pub use self::builtin_types::{image, split_access};
 pub use self::constants::{ConstData, mask, sign_extend};
+pub use self::emulated::Emulated;
+use self::emulated::EmulationLog;
 use self::interner::Interner;
 pub use self::layout::{align_at, round_up};
 pub use self::operand::{Operand, Operands};
@@ -60,6 +63,7 @@ pub struct Registry {
     strings: Interner<Box<str>>,
     lines: Interner<SourceLine>,
     implied_lanes: Arc<AtomicUsize>,
+    emulated: EmulationLog,
 }
 
 impl Registry {
@@ -74,6 +78,7 @@ impl Registry {
             strings: Interner::default(),
             lines: Interner::default(),
             implied_lanes: Arc::default(),
+            emulated: EmulationLog::default(),
         }
     }
 

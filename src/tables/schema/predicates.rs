@@ -18,6 +18,11 @@ impl Predicates {
         Predicates(self.0 | other.0)
     }
 
+    /// These, but with what `other` says in the place of what they say of the same predicates.
+    pub fn with(self, other: Predicates) -> Predicates {
+        Predicates(self.0 & !other.0.rotate_left(Predicates::MOST as u32) | other.0)
+    }
+
     #[inline(always)]
     pub fn implies(self, other: Predicates) -> bool {
         other.0 & !self.0 == 0

@@ -62,7 +62,7 @@ impl Rule {
 }
 
 /// The assembly of `output`, with comments under each instruction: its line of the input, and each rule and pass that
-/// led to it. A list of why it needs each capability, extension and version comes first.
+/// led to it. A list of why it needs each capability, extension and version comes first, and of what it emulates.
 pub fn annotate(output: &Output) -> String {
     let binary = &output.binary;
     let lines = Lines::of(&output.module);
@@ -74,6 +74,9 @@ pub fn annotate(output: &Output) -> String {
     for need in &binary.requirements {
         let place = lines.find(need.cause.loc).map(|line| format!(" at {}", line.place)).unwrap_or_default();
         comment(&mut needs, 0, format_args!("needs {need}{place}"));
+    }
+    for name in output.module.mir.registry.emulated().names() {
+        comment(&mut needs, 0, format_args!("emulates {name}"));
     }
     let origins: HashMap<_, _> =
         binary.origins.iter().map(|&(position, func, inst)| (position, (func, inst))).collect();
