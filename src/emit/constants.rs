@@ -193,6 +193,7 @@ impl Printer<'_> {
                 self.decorate(id, Decoration::SpecId, &[spec_id.into()]).map(|()| id)?
             }
             _ if self.instruction_of(op)?.roles.has(Roles::DeclaresConstant) => {
+                is_specialized |= matches!(op, op::OpSpecConstantCompositeReplicateEXT | op::OpSpecConstantDataKHR);
                 self.write(Section::Globals, op, ty, operands)?
             }
             _ => {

@@ -7,12 +7,13 @@ use super::float_controls::FloatDemands;
 use super::functions::Functions;
 use super::needs::Contents;
 use super::words::{Id, Section};
-use crate::base::{Const, Func, Global, Result};
+use crate::base::{Const, Error, Func, Global, Loc, Result};
 use crate::ir::analysis::{CallGraph, Toward};
-use crate::ir::{ConstData, EntryPoint, ExecutionMode, Operand, Operands, Space, Symbol, Type};
+use crate::ir::{Body, ConstData, EntryPoint, ExecutionMode, Operand, Operands, Space, Symbol, Type};
 use crate::tables::grammar::spv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel};
-use crate::tables::grammar::{Capability, OperandKind, Version};
+use crate::tables::grammar::{Capability, OperandKind, Situation, Version};
 use crate::tables::{Predicates, op};
+use crate::verify::selected::Interface;
 
 /// Walks of the call tree that take fewer steps than this cost less than a graph of the calls.
 const FEW_STEPS: usize = 4096;
@@ -22,6 +23,12 @@ const FEW_STEPS: usize = 4096;
 struct Reached {
     variables: Vec<(Const, Id)>,
     floats: FloatDemands,
+}
+
+/// Of a mesh shader's outputs. The indices of the primitives take no decoration.
+fn is_of_each_primitive(builtin: u32) -> bool {
+    matches!(builtin, BuiltIn::PrimitiveId | BuiltIn::Layer | BuiltIn::ViewportIndex)
+        || matches!(builtin, BuiltIn::CullPrimitiveEXT | BuiltIn::PrimitiveShadingRateKHR)
 }
 
 impl Printer<'_> {
@@ -40,7 +47,15 @@ impl Printer<'_> {
             let id = Functions::id(func);
             let reached = self.reached_from(func);
             self.execution_modes(id, entry, &reached)?;
-            self.validate(|validator| validator.entry_point(entry, reached.variables.iter().map(|&(it, _)| it)))?;
+            self.validate(|validator| validator.entry_point(entry))?;
+            let mut interface = Interface::default();
+            for &(variable, id) in &reached.variables {
+                let checked = self.validate(|validator| validator.reached_variable(entry, variable, &mut interface));
+                checked.map_err(|error| Error::malformed(self.place_of(variable), error.message()))?;
+                if self.is_vulkan {
+                    self.fit_to_stage(entry.model, variable, id)?;
+                }
+            }
             let model = self.enumerant(OperandKind::ExecutionModel, entry.model)?;
             self.require_enumerant(OperandKind::ExecutionModel, model);
             entries.push((func, id, entry.model, reached.variables));
@@ -91,6 +106,58 @@ impl Printer<'_> {
         self.registry.as_global(variable.into()).map(|global| &self.registry.globals[global].symbol)
     }
 
+    fn builtin_of(&self, variable: Const) -> Option<u32> {
+        match *self.registry.const_data(variable) {
+            ConstData::BuiltIn(builtin) => Some(builtin),
+            _ => self.word_of(*self.symbol_of(variable)?.decoration(Decoration::BuiltIn)?.operands.first()?),
+        }
+    }
+
+    /// Where a variable is declared, or else where it is first used.
+    #[cold]
+    fn place_of(&self, variable: Const) -> Loc {
+        let used_in = |body: &Body| {
+            body.all_insts().find(|&inst| body.operands(inst).contains(&variable.into())).map(|inst| body[inst].loc)
+        };
+        let declared = self.symbol_of(variable).map(|symbol| symbol.loc).filter(|&loc| loc != Loc::UNKNOWN);
+        declared.or_else(|| self.module.bodies.values().find_map(used_in)).unwrap_or(self.loc)
+    }
+
+    /// Adds the decorations and the capabilities that Vulkan demands of an input or an output of this stage.
+    fn fit_to_stage(&mut self, model: u32, variable: Const, id: Id) -> Result<()> {
+        let ty = self.registry.const_type(variable);
+        let is_input = ty.space() == Some(Space::Input);
+        let is_flat = self.contents(self.registry.pointee(ty)).contains(Contents::FLAT);
+        let builtin = self.builtin_of(variable);
+        builtin.inspect(|&builtin| _ = self.require(Situation::UsesBuiltIn, &[builtin, model], ""));
+        let implied = match builtin {
+            _ if model == ExecutionModel::Fragment && is_input && is_flat => Decoration::Flat,
+            Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) => Decoration::Patch,
+            Some(builtin) if model == ExecutionModel::MeshEXT && is_of_each_primitive(builtin) => {
+                Decoration::PerPrimitiveEXT
+            }
+            Some(builtin) if self.may_change(builtin, model) => Decoration::Volatile,
+            _ => return Ok(()),
+        };
+        let is_stated = self.symbol_of(variable).is_some_and(|symbol| symbol.decoration(implied).is_some());
+        if is_stated { Ok(()) } else { self.decorate_once(id, implied, &[]) }
+    }
+
+    /// Whether a built-in input may change while an invocation runs. The Vulkan memory model has no such decoration.
+    fn may_change(&self, builtin: u32, model: u32) -> bool {
+        let may_move = matches!(model, ExecutionModel::RayGenerationKHR..=ExecutionModel::CallableKHR);
+        let changes = match builtin {
+            BuiltIn::HelperInvocation => self.device.has_version(Version::V1_6),
+            BuiltIn::RayTmaxKHR => model == ExecutionModel::IntersectionKHR,
+            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId | BuiltIn::SMIDNV | BuiltIn::WarpIDNV => {
+                may_move
+            }
+            BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask => may_move,
+            _ => false,
+        };
+        changes && !self.module.capabilities.contains(&Capability::VulkanMemoryModel.enumerant().value)
+    }
+
     fn entry_point(
         &mut self,
         func: Func,
@@ -108,13 +175,6 @@ impl Printer<'_> {
             let ty = self.registry.const_type(variable);
             if lists_all || matches!(ty.space(), Some(Space::Input | Space::Output)) {
                 self.out.id(id);
-            }
-            if model == ExecutionModel::Fragment
-                && ty.space() == Some(Space::Input)
-                && self.contents(self.registry.pointee(ty)).contains(Contents::FLAT)
-                && self.symbol_of(variable).is_none_or(|symbol| symbol.decoration(Decoration::Flat).is_none())
-            {
-                self.decorate_once(id, Decoration::Flat, &[])?;
             }
         }
         self.close_into(Section::EntryPoints, open)?;
@@ -154,11 +214,11 @@ impl Printer<'_> {
         if model == ExecutionModel::GLCompute && size.is_none() {
             return self.malformed("a compute shader needs a work-group size, such as `hlsl.numthreads` gives");
         }
+        if model == ExecutionModel::Geometry && modes.iter().all(|mode| mode.mode != Mode::Invocations) {
+            modes.push(ExecutionMode { mode: Mode::Invocations, operands: vec![1.into()] });
+        }
         if model == ExecutionModel::Fragment {
-            let is_depth = |&(variable, _): &(Const, Id)| {
-                let builtin = self.symbol_of(variable).and_then(|symbol| symbol.decoration(Decoration::BuiltIn));
-                builtin.is_some_and(|builtin| builtin.operands[..] == [BuiltIn::FragDepth.into()])
-            };
+            let is_depth = |&(variable, _): &(Const, Id)| self.builtin_of(variable) == Some(BuiltIn::FragDepth);
             let depth = reached.variables.iter().any(is_depth).then_some(Mode::DepthReplacing);
             let implied = [Mode::OriginUpperLeft].into_iter().chain(depth);
             modes.extend(implied.map(|mode| ExecutionMode { mode, operands: Vec::new() }));

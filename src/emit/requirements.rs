@@ -171,7 +171,7 @@ impl<'a> Requirements<'a> {
         for (any_of, cause) in choices {
             if !any_of.iter().any(|&capability| present.contains(capability)) {
                 let possible = any_of.iter().copied().filter(|&capability| self.device.can_declare(capability));
-                let cheapest = possible.min_by_key(|&capability| self.cost(capability));
+                let cheapest = possible.min_by_key(|&it| (self.cost(it), it.name().ends_with("NV")));
                 let capability = cheapest.ok_or_else(|| self.lacks_capability(any_of, cause))?;
                 present = present.union(capability.implied());
                 chosen.push((capability, cause));

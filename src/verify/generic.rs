@@ -98,9 +98,7 @@ impl Checker<'_> {
         let first = operands.first().map_or(Type::VOID, |&first| self.type_of(first));
         let impossible = || format!("{op} cannot turn `{}` into `{}`", self.name(first), self.name(ty));
         let size = |ty: Type| self.registry.scalar_bits(ty) * ty.lanes();
-        if let Some(space @ (Space::UniformConstant | Space::Uniform | Space::PushConstant | Space::Input)) =
-            first.space()
-        {
+        if let Some(space) = first.space().filter(|&space| space == Space::UniformConstant || space.is_read_only()) {
             let writes = matches!(op, op::G_STORE | op::G_STORE_IF | op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET);
             require!(!writes, "memory in `{space:?}` cannot be written");
             require!(!op.has(Traits::IsAtomic), "memory in `{space:?}` has no atomics");

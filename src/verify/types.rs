@@ -30,7 +30,8 @@ pub fn is_storable(registry: &Registry, ty: Type) -> bool {
 /// Whether a register can have the type `ty`, or `ty` stands for no value.
 #[inline]
 pub(super) fn is_result(registry: &Registry, ty: Type) -> bool {
-    is_storable(registry, ty) || matches!(ty, Type::VOID | Type::TOKEN)
+    let is_object = ty.kind() == Kind::Handle && registry.is_object(ty);
+    is_storable(registry, ty) && !is_object || matches!(ty, Type::VOID | Type::TOKEN)
 }
 
 /// Only the end of a type can have no fixed length.
@@ -220,8 +221,10 @@ fn constant_data(registry: &Registry, constant: Const, is_as_read: bool) -> Verd
         }
         ConstData::Op { op, operands } => {
             let has_own_spelling = op.has_role(Roles::IsDeclaration) || matches!(*op, op::OpVariable | op::OpUndef);
-            let is_handle = matches!(*op, op::OpConstantSampler | op::OpConstantPipeStorage);
-            require!(!has_own_spelling || is_handle, "MIR has its own way to spell {op}");
+            require!(
+                !has_own_spelling || op.has_role(Roles::IsSpelledAsExpression),
+                "MIR has its own way to spell {op}"
+            );
             return spirv::shape(*op, operands);
         }
         _ => true,

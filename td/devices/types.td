@@ -30,7 +30,10 @@ class StorableTypes<Enumerant space, list<string> names, list<Enumerant> anyOf =
 }
 
 // The variables of an interface are no memory.
-foreach space = [StorageClass_Input, StorageClass_Output] in
+foreach space = [StorageClass_Input, StorageClass_Output, StorageClass_RayPayloadKHR,
+                 StorageClass_IncomingRayPayloadKHR, StorageClass_HitAttributeKHR, StorageClass_CallableDataKHR,
+                 StorageClass_IncomingCallableDataKHR, StorageClass_TaskPayloadWorkgroupEXT,
+                 StorageClass_HitObjectAttributeEXT] in
   def : StorableTypes<space, ["I1"]>;
 
 #endif

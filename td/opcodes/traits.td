@@ -16,9 +16,13 @@ foreach name = ["OpenCL.std", "GLSL.std.450"] in
 
 def : TraitsOf<[OpPhi], [Pure, Phi]>;
 def : TraitsOf<[OpBranch, OpBranchConditional, OpSwitch, OpReturn, OpReturnValue, OpUnreachable, OpKill,
-                OpTerminateInvocation], [Terminator]>;
+                OpTerminateInvocation, OpIgnoreIntersectionKHR, OpTerminateRayKHR, OpAbortKHR], [Terminator]>;
+def : TraitsOf<[OpEmitMeshTasksEXT], [Terminator, Convergent]>;
+def : TraitsOf<[OpSetMeshOutputsEXT], [Convergent]>;
 def : TraitsOf<[OpLoad, OpVariable, OpArrayLength, OpImageTexelPointer], [ReadsOnly]>;
 def : TraitsOf<[OpImageWrite], []>;
+def : TraitsOf<[OpConvertUToAccelerationStructureKHR, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+                OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR], [Pure]>;
 def : TraitsOf<[OpCompositeConstruct, OpCompositeConstructReplicateEXT, OpCompositeExtract, OpCompositeInsert],
                [Pure, NamesMembers]>;
 def : TraitsOf<[OpConstantComposite, OpSpecConstantComposite], [NamesMembers]>;

@@ -26,8 +26,23 @@ def IsDeclaration : Role<VendorTypes # [
   OpConstantFunctionPointerINTEL
 ], ["Type-Declaration", "Constant-Creation", "Annotation", "Mode-Setting", "Extension"]>;
 
+// Of those, the constants that MIR spells with `expr`.
+def IsSpelledAsExpression : Role<[
+  OpConstantSampler, OpConstantPipeStorage, OpConstantCompositeReplicateEXT, OpSpecConstantCompositeReplicateEXT,
+  OpConstantDataKHR, OpSpecConstantDataKHR, OpConstantSizeOfEXT
+]>;
+
 // The printer makes constants of their literals.
 def TakesLiteralsAsIds : Role<[], ["NonSemantic.Shader.DebugInfo.100", "NonSemantic.DebugPrintf"]>;
+
+// Only a variable holds one of these: it is neither loaded nor stored.
+def DeclaresObject : Role<[OpTypeRayQueryKHR, OpTypeHitObjectEXT]>;
+// Each of its pointers is to such an object, to a descriptor, or to a whole variable. The grammar has the instructions
+// for rays and meshes in the class Reserved.
+def TakesObjects : Role<[
+  OpImageTexelPointer, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
+  OpUntypedArrayLengthKHR
+], ["Reserved"]>;
 
 def TakesSampledImage : Role<[], ["Image"]>;
 def QueriesImage : Role<[

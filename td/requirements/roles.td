@@ -65,7 +65,8 @@ def HasNull : Role<[OpTypeEvent, OpTypeDeviceEvent, OpTypeReserveId, OpTypeQueue
 def DeclaresConstant : Role<[
   OpUndef, OpConstantTrue, OpConstantFalse, OpConstant, OpConstantComposite, OpConstantSampler, OpConstantNull,
   OpConstantCompositeReplicateEXT, OpConstantSizeOfEXT, OpConstantDataKHR, OpConstantCompositeContinuedINTEL,
-  OpConstantPipeStorage, OpConstantFunctionPointerINTEL, OpConstantStringAMDX
+  OpConstantPipeStorage, OpConstantFunctionPointerINTEL, OpConstantStringAMDX, OpSpecConstantCompositeReplicateEXT,
+  OpSpecConstantDataKHR
 ]>;
 def LocatesVariable : Role<[DebugDeclare, DebugValue]>;
 def DeclaresAliasing : Role<[OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL]>;

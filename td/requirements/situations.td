@@ -167,6 +167,18 @@ def : Need<UsesImage, [OpImageWrite.Number, 1, AnyValue, ImageFormat_Unknown.Val
            [Capability_StorageImageWriteWithoutFormat]>;
 def : Need<UsesImage, [AnyValue, 0, AnyValue, AnyValue, 1], "a mipmap level", [Capability_ImageMipmap]>;
 
+//===-- Using a built-in variable on Vulkan: [built-in, execution model] --===//
+
+def UsesBuiltIn : Situation;
+class StageNeed<Enumerant builtIn, Enumerant model, Enumerant capability>
+  : Need<UsesBuiltIn, [builtIn.Value, model.Value], builtIn.Symbol # " in a " # model.Symbol # " shader", [capability]>;
+def : StageNeed<BuiltIn_PointSize, ExecutionModel_Geometry, Capability_GeometryPointSize>;
+foreach model = [ExecutionModel_TessellationControl, ExecutionModel_TessellationEvaluation] in
+  def : StageNeed<BuiltIn_PointSize, model, Capability_TessellationPointSize>;
+foreach model = [ExecutionModel_Vertex, ExecutionModel_TessellationEvaluation] in
+foreach builtIn = [BuiltIn_Layer, BuiltIn_ViewportIndex] in
+  def : StageNeed<builtIn, model, Capability_ShaderViewportIndexLayerEXT>;
+
 //===-- Choosing a descriptor at run time: [storage class, dim, sampled, is non-uniform] --===//
 
 def IndexesDescriptors : Situation;

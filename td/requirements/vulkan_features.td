@@ -103,6 +103,12 @@ def : Feature<Capability_LongVectorEXT, "longVector">;
 def : Feature<Capability_DescriptorHeapEXT, "descriptorHeap">;
 def : Feature<Capability_RayQueryKHR, "rayQuery">;
 def : Feature<Capability_RayTracingKHR, "rayTracingPipeline">;
+foreach capability = [Capability_RayQueryKHR, Capability_RayTracingKHR] in
+  def : Feature<capability, "accelerationStructure">;
+def : Feature<Capability_RayTraversalPrimitiveCullingKHR, "rayTraversalPrimitiveCulling">;
+def : Feature<Capability_ShaderInvocationReorderEXT, "rayTracingInvocationReorder">;
+def : Feature<Capability_MeshShadingEXT, "meshShader">;
+def : DeviceNeed<"a task shader", "taskShader">;
 def : Feature<Capability_RayCullMaskKHR, "rayTracingMaintenance1">;
 def : Feature<Capability_RayTracingPositionFetchKHR, "rayTracingPositionFetch">;
 def : Feature<Capability_RayQueryPositionFetchKHR, "rayTracingPositionFetch">;

@@ -102,6 +102,10 @@ def Counterpart : OperandsRelation;   // the result is another type with the sam
 def LastMember : OperandsRelation;    // the literal names a run-time array
 def LaidOut : OperandsRelation;       // what the result points to has offsets and strides, which are sound
 def Volume : OperandsRelation;        // their product fits in 32 bits
+def UntypedPath : OperandsRelation;   // the indices lead into the type that is the first, which is laid out on Vulkan
+def MeshCounts : OperandsRelation;    // they are no more than the mesh shader's modes allow
+def Message : OperandsRelation;       // the value is a counterpart of the type
+def Fills : OperandsRelation;         // the words are as many as the result takes
 def OneMask : OperandsRelation;       // they have one set of memory operands at most
 
 //===-- Common constraints --===//
@@ -127,12 +131,22 @@ defvar ResultShape = (All ResultLanes, (WidthOf ResultType));
 defvar Component = (ElementOf ResultType);
 defvar Matrix = (Declared OpTypeMatrix);
 defvar CooperativeMatrix = (Declared OpTypeCooperativeMatrixKHR);
+defvar Point = Of<AnyF32, 3>;
+defvar Transform = (All Matrix, (Counts 4), (Elements Point));
+defvar Corners = (All (Declared OpTypeArray), (Counts 3), (Elements Point));
 
 defvar Physical = (Into StorageClass_PhysicalStorageBuffer);
 defvar Logical = (All Pointer, (NoneOf Physical));
 defvar NoLogicalPointer = (Vulkan (Says "cannot take or give a logical pointer", (NoneOf Logical)));
 defvar Writable = (Says "cannot write to read-only memory",
-  (NoneOf (Into StorageClass_UniformConstant, StorageClass_Input, StorageClass_PushConstant, StorageClass_Uniform)));
+  (NoneOf (Into StorageClass_UniformConstant, StorageClass_Input, StorageClass_PushConstant, StorageClass_Uniform,
+                StorageClass_ShaderRecordBufferKHR)));
+defvar WritableHere = (All Writable,
+  (If (Into StorageClass_HitAttributeKHR),
+      (Says "can write a hit attribute only in an intersection shader", (Stages ExecutionModel_IntersectionKHR))),
+  (If (Into StorageClass_TaskPayloadWorkgroupEXT),
+      (Says "can write a task payload only in a task shader", (Stages ExecutionModel_TaskEXT))));
+defvar RayObject = (Declared OpTypeRayQueryKHR, OpTypeHitObjectEXT);
 defvar Unsized = (Contains (Declared OpTypeRuntimeArray));
 
 defvar NotLaidOut = (Says "cannot have offsets or strides in this storage class",
@@ -142,6 +156,10 @@ defvar OwnMemory = (Vulkan (If (Since 5), NotLaidOut, (PointerTo (NoneOf (Contai
 
 defvar Workgroups = [ExecutionModel_GLCompute, ExecutionModel_TaskEXT, ExecutionModel_MeshEXT, ExecutionModel_TaskNV,
                      ExecutionModel_MeshNV];
+defvar Tracers = [ExecutionModel_RayGenerationKHR, ExecutionModel_ClosestHitKHR, ExecutionModel_MissKHR];
+defvar Hits = [ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR];
+defvar Intersections = [ExecutionModel_IntersectionKHR] # Hits;
+defvar RayStages = Tracers # [ExecutionModel_IntersectionKHR, ExecutionModel_AnyHitKHR, ExecutionModel_CallableKHR];
 defvar InFragment = (Stages ExecutionModel_Fragment);
 defvar HasDerivatives = (Says "needs derivatives, which a fragment shader has, or a work-group with a derivative mode",
   (Stages ExecutionModel_Fragment, Workgroups),
@@ -161,7 +179,8 @@ defvar ExecutionScope = (All AnyScope, (Vulkan (Among Scope_Workgroup, Scope_Sub
   (If (Among Scope_Workgroup), (Stages Workgroups, ExecutionModel_TessellationControl))));
 defvar MemoryScope = (All AnyScope,
   (If (All Known, (Among Scope_QueueFamily)), VulkanModel),
-  (Vulkan (Between Scope_Device, Scope_QueueFamily),
+  (Vulkan (Between Scope_Device, Scope_ShaderCallKHR),
+          (If (All Known, (Among Scope_ShaderCallKHR)), (Stages RayStages)),
           (If (Among Scope_Workgroup), (Stages Workgroups)),
           (If (All VulkanModel, (Among Scope_Device)), (Stated Capability_VulkanMemoryModelDeviceScope))));
 

@@ -5,7 +5,9 @@ include "signatures/images.td"
 
 def : Signature<[OpTypeVoid, OpTypeBool, OpTypeInt, OpTypeFloat, OpTypeOpaque, OpTypeSampler, OpTypeEvent,
                  OpTypeDeviceEvent, OpTypeReserveId, OpTypeQueue, OpTypePipe, OpTypePipeStorage, OpTypeNamedBarrier,
-                 OpTypeRayQueryKHR, OpTypeAccelerationStructureKHR], (outs)>;
+                 OpTypeRayQueryKHR, OpTypeAccelerationStructureKHR, OpTypeHitObjectEXT], (outs)>;
+def : Signature<[OpTypeVectorIdEXT], (outs),
+                (ins (AType Both<Plain, Scalar>), (All ConstantWord, (NoneOf (All Known, (Among 0)))))>;
 def : Signature<[OpTypeVector], (outs (Counts 2, 3, 4, 8, 16)), (ins (AType))>;
 def : Signature<[OpTypeMatrix], (outs), (ins (AType FloatVector), (Between 2, 4))>;
 def : Signature<[OpTypeFunction], (outs), (ins (Rest (AType)))>;
@@ -14,7 +16,10 @@ def : Signature<[OpTypePointer], (outs), (ins
        (Vulkan (Says "has no such storage class on Vulkan",
                      (NoneOf (Among StorageClass_CrossWorkgroup, StorageClass_Generic, StorageClass_CodeSectionINTEL,
                                     StorageClass_DeviceOnlyALTERA, StorageClass_HostOnlyALTERA)))),
-       (If (Among StorageClass_PhysicalStorageBuffer), (Also ResultType, LaidOut))),
+       (If (Among StorageClass_PhysicalStorageBuffer), (Also ResultType, LaidOut)),
+       (If (Also ResultType, (PointerTo (Contains RayObject))),
+           (Says "can point to a ray query or a hit object only in an invocation's own memory",
+                 (Among StorageClass_Function, StorageClass_Private)))),
   (AType NoLogicalPointer))>;
 
 defvar RuntimeArray = (Declared OpTypeRuntimeArray);
@@ -54,7 +59,13 @@ def : Signature<[OpConstantComposite], (outs Constituents, (If Vector, (Also $fi
 def : Signature<[OpConstantNull], (outs (Says "cannot have this type", (NoneOf Physical,
   (Contains (OneOf Image, Sampler, SampledImage, RuntimeArray,
                    (Declared OpTypeOpaque, OpTypePipe, OpTypePipeStorage, OpTypeNamedBarrier, OpTypeRayQueryKHR,
-                             OpTypeAccelerationStructureKHR))))))>;
+                             OpTypeAccelerationStructureKHR, OpTypeHitObjectEXT))))))>;
+def : Signature<[OpConstantCompositeReplicateEXT], (outs (OneOf Vector, Matrix, (Declared OpTypeArray))),
+                (ins (All Component, Known))>;
+def : Signature<[OpSpecConstantCompositeReplicateEXT], (outs (OneOf Vector, Matrix, (Declared OpTypeArray))),
+                (ins (All Component, Constant))>;
+def : Signature<[OpConstantDataKHR, OpSpecConstantDataKHR],
+                (outs (Declared OpTypeArray), (Elements ScalarInt), (NoneOf Spaced), Fills), (ins (Rest Literal))>;
 def : Signature<[OpConstantSampler], (outs Sampler)>;
 def : Signature<[OpConstantPipeStorage], (outs (Declared OpTypePipeStorage))>;
 def : Signature<[OpConstantFunctionPointerINTEL], (outs (PointerTo (Declared OpTypeFunction))), (ins Callee)>;
@@ -97,7 +108,30 @@ defvar Varying = (If (NoneOf (Decorated Decoration_BuiltIn)),
 def : EnumerantSignature<[StorageClass_Input], (outs NoMatrices, Varying), NoInitial>;
 def : EnumerantSignature<[StorageClass_Output], (outs Varying,
   (Stages ExecutionModel_Vertex, ExecutionModel_TessellationControl, ExecutionModel_TessellationEvaluation,
-          ExecutionModel_Geometry, ExecutionModel_Fragment)), (ins (PointeeOf ResultType))>;
+          ExecutionModel_Geometry, ExecutionModel_Fragment, ExecutionModel_MeshEXT)),
+  (ins (All (PointeeOf ResultType), (Says "variable of a mesh shader cannot have an initializer",
+                                          (NoneOf (All Reached, (Stages ExecutionModel_MeshEXT))))))>;
+
+// What one shader hands to another by its type.
+class Handed<Enumerant space, string who, list<Enumerant> stages> : EnumerantSignature<[space],
+  (outs (Says "is for " # who, (Stages stages)), Fixed, NotLaidOut,
+        (Says "variable holds numbers and matrices", (PointerTo (NoneOf (Contains Handle, (NoneOf Matrix)))))),
+  NoInitial>;
+defvar AnyTracer = "ray generation, closest-hit and miss shaders";
+def : Handed<StorageClass_RayPayloadKHR, AnyTracer, Tracers>;
+def : Handed<StorageClass_HitObjectAttributeEXT, AnyTracer, Tracers>;
+def : Handed<StorageClass_IncomingRayPayloadKHR, "any-hit, closest-hit and miss shaders", Hits # [ExecutionModel_MissKHR]>;
+def : Handed<StorageClass_HitAttributeKHR, "intersection, any-hit and closest-hit shaders", Intersections>;
+def : Handed<StorageClass_CallableDataKHR, "callable, " # AnyTracer, Tracers # [ExecutionModel_CallableKHR]>;
+def : Handed<StorageClass_IncomingCallableDataKHR, "callable shaders", [ExecutionModel_CallableKHR]>;
+def : Handed<StorageClass_TaskPayloadWorkgroupEXT, "task and mesh shaders",
+             [ExecutionModel_TaskEXT, ExecutionModel_MeshEXT]>;
+def : EnumerantSignature<[StorageClass_ShaderRecordBufferKHR],
+  (outs (Says "is for the shaders of a ray pipeline", (Stages RayStages)),
+        (Says "variable is a block", (PointerTo Block)), LaidOut), NoInitial>;
+def : EnumerantSignature<[StorageClass_TileImageEXT],
+  (outs InFragment, (Says "variable is a tile image", (PointerTo Image, TileImage)), (Decorated Decoration_Location)),
+  NoInitial>;
 
 //===-- Decorations. One that is not here may be on anything. --===//
 
@@ -129,15 +163,20 @@ def : Decorates<[Decoration_NoPerspective, Decoration_Flat, Decoration_Centroid,
     (If (Into StorageClass_Input), (NoneOf (All Reached, (Stages ExecutionModel_Vertex)))),
     (If (Into StorageClass_Output), (NoneOf (All Reached, InFragment))))))>;
 def : Decorates<[Decoration_Invariant], (All OnInterface, (MadeBy OpVariable, OpTypeStruct))>;
-def : Decorates<[Decoration_Patch, Decoration_PerPrimitiveEXT, Decoration_Stream, Decoration_XfbBuffer,
-                 Decoration_XfbStride], OnMemory>;
+def : Decorates<[Decoration_Stream, Decoration_XfbBuffer, Decoration_XfbStride], OnMemory>;
+class PassedBy<Enumerant decoration, string what, Enumerant from, Enumerant to> : Decorates<[decoration], (All OnMemory,
+  (Says "is for " # what, (If (Into StorageClass_Output), (Stages from)), (If (Into StorageClass_Input), (Stages to))))>;
+def : PassedBy<Decoration_Patch, "what a tessellation control shader passes to an evaluation shader",
+               ExecutionModel_TessellationControl, ExecutionModel_TessellationEvaluation>;
+def : PassedBy<Decoration_PerPrimitiveEXT, "what a mesh shader passes to a fragment shader", ExecutionModel_MeshEXT,
+               ExecutionModel_Fragment>;
 def : Decorates<[Decoration_Aliased, Decoration_RestrictPointer, Decoration_AliasedPointer], OnWholeMemory>;
 def : Decorates<[Decoration_Restrict],
                 (All OnMemory, (Says "excludes Aliased", (NoneOf (Decorated Decoration_Aliased))))>;
 def : Decorates<[Decoration_Volatile, Decoration_Coherent], (All OnMemory, NotWithVulkanModel)>;
 def : Decorates<[Decoration_NonWritable], (If (NoneOf OnMember), OnMemory, (Says "is for a buffer or a storage image",
   (OneOf (Into StorageClass_StorageBuffer, StorageClass_Uniform),
-         (PointerTo (Contains Image, (Field Sampled, 0, 2))),
+         (Into StorageClass_ShaderRecordBufferKHR), (PointerTo (Contains Image, (Field Sampled, 0, 2))),
          (All (Since 4), OnVariable, (Into StorageClass_Function, StorageClass_Private)))))>;
 def : Decorates<[Decoration_NonReadable], (If (NoneOf OnMember), OnMemory, (Says "is for a buffer or a storage image",
   (OneOf (Into StorageClass_StorageBuffer, StorageClass_Uniform),
@@ -146,6 +185,9 @@ def : Decorates<[Decoration_Constant], OnVariable>;
 def : Decorates<[Decoration_BuiltIn], (All OnVariable, (NoneOf FunctionPtr),
   (Vulkan (Says "excludes a location", (NoneOf (Decorated Decoration_Location, Decoration_Component)))))>;
 def : Decorates<[Decoration_Location], (All OnInterface, (MadeBy OpVariable, OpTypeStruct))>;
+def : Decorates<[Decoration_Location], (All OnVariable,
+  (Into StorageClass_RayPayloadKHR, StorageClass_IncomingRayPayloadKHR, StorageClass_CallableDataKHR,
+        StorageClass_IncomingCallableDataKHR, StorageClass_HitObjectAttributeEXT, StorageClass_TileImageEXT))>;
 def : Decorates<[Decoration_Component],
                 (All OnInterface, (OneOf OnMember, (Into StorageClass_Input, StorageClass_Output))),
                 (ins (Vulkan (Between 0, 3)))>;

@@ -7,7 +7,7 @@ defvar AtomicPlace = (All Address,
   (OpenCL (Into StorageClass_Function, StorageClass_Workgroup, StorageClass_CrossWorkgroup, StorageClass_Generic,
                 StorageClass_Image)),
   (Vulkan (Into StorageClass_StorageBuffer, StorageClass_Workgroup, StorageClass_Image,
-                StorageClass_PhysicalStorageBuffer)));
+                StorageClass_PhysicalStorageBuffer, StorageClass_TaskPayloadWorkgroupEXT)));
 defvar AtomicInt = (All ScalarInt, (Vulkan (Wide 32, 64)));
 defvar AtomicNumber = (OneOf AtomicInt, ScalarFloat);
 defvar AtomicFloat = (OneOf ScalarFloat, Of<AnyF16, 2>, Of<AnyF16, 4>);

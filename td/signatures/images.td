@@ -27,6 +27,7 @@ defvar HasLevels = (All (Says "needs an image with levels: 1D, 2D, 3D or a cube"
 defvar IsCube = (Field Dim, Dim_Cube);
 defvar NoCube = (Says "cannot do this with a cube", (NoneOf IsCube));
 defvar IsAttachment = (Field Dim, Dim_SubpassData, Dim_TileImageDataEXT);
+defvar TileImage = (Field Dim, Dim_TileImageDataEXT);
 defvar NoAttachment = (Says "cannot take an attachment", (NoneOf IsAttachment));
 defvar Storage = (Says "needs an image that is not for sampling", (Field Sampled, 0, 2));
 defvar ForSampling = (Says "needs an image that is for sampling", (Field Sampled, 1));
@@ -129,7 +130,7 @@ defvar ReadTexel = (All Texel, (Vulkan Vector4),
                         (PlainImages (OneOf (All (Also $image, (Field Depth, 1)), ScalarFloat),
                                             (All (Also $image, (Field Depth, 0, 2)), Vector4))));
 defm : Reads<"Read", ReadTexel, (ins
-  (All Image, Storage, WhichSample,
+  (All Image, Storage, WhichSample, (Says "cannot take a tile image", (NoneOf TileImage)),
        (If IsAttachment, InFragment, (Also $at, (Says "reads an attachment at zero", Known, (Among 0))))):$image,
   Position:$at, Direct<ImageOperands_MakeTexelVisible>.Value:$mask)>;
 def : Signature<[OpImageWrite], (outs), (ins
@@ -147,6 +148,11 @@ def : Signature<[OpImageTexelPointer], (outs (Into StorageClass_Image), (Pointer
   (All Words, (OneOf (All (Also $image, (PointerTo IsCube)), Vector3),
                      (All (Also $image, (PointerTo NoCube)), (Measures Pointed)))),
   (All ScalarInt, (If (Also $image, (PointerTo OneSample)), Known, (Among 0))))>;
+
+def : Signature<[OpColorAttachmentReadEXT], (outs Texel, InFragment),
+                (ins (All Image, (Says "needs a tile image", TileImage)):$image, Word)>;
+def : Signature<[OpDepthAttachmentReadEXT], (outs f32, InFragment), (ins Word)>;
+def : Signature<[OpStencilAttachmentReadEXT], (outs Word, InFragment), (ins Word)>;
 
 //===-- Handles and queries --===//
 

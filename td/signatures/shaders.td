@@ -12,27 +12,6 @@ def : Signature<[OpBeginInvocationInterlockEXT, OpEndInvocationInterlockEXT],
 def : Signature<[OpEmitVertex, OpEndPrimitive, OpEmitStreamVertex, OpEndStreamPrimitive],
                 (outs (Stages ExecutionModel_Geometry)), (ins (All ScalarInt, Constant))>;
 
-//===-- Ray queries --===//
-
-defvar Point = Of<AnyF32, 3>;
-defvar RayQuery = (PointerTo (Declared OpTypeRayQueryKHR));
-def : Signature<[OpRayQueryInitializeKHR], (outs),
-                (ins RayQuery, (Declared OpTypeAccelerationStructureKHR), Word, Word, Point, f32, Point, f32)>;
-def : Signature<[OpRayQueryTerminateKHR, OpRayQueryConfirmIntersectionKHR, OpRayQueryGenerateIntersectionKHR], (outs),
-                (ins RayQuery, f32)>;
-
-class Asks<list<string> names, dag answer>
-  : Signature<!foreach(name, names, !cast<SpirvOp>("OpRayQuery" # name # "KHR")), (outs answer),
-              (ins RayQuery, ConstantWord)>;
-def : Asks<["Proceed", "GetIntersectionFrontFace", "GetIntersectionCandidateAABBOpaque"], (All i1)>;
-def : Asks<["GetRayTMin", "GetIntersectionT"], (All f32)>;
-def : Asks<["GetRayFlags", "GetIntersectionType", "GetIntersectionInstanceCustomIndex", "GetIntersectionInstanceId",
-            "GetIntersectionInstanceShaderBindingTableRecordOffset", "GetIntersectionGeometryIndex",
-            "GetIntersectionPrimitiveIndex"], Word>;
-def : Asks<["GetIntersectionObjectRayDirection", "GetIntersectionObjectRayOrigin", "GetWorldRayDirection",
-            "GetWorldRayOrigin"], (All Point)>;
-def : Asks<["GetIntersectionBarycentrics"], (All Of<AnyF32, 2>)>;
-def : Asks<["GetIntersectionObjectToWorld", "GetIntersectionWorldToObject"],
-           (All Matrix, (Counts 4), (Elements Point))>;
-def : Signature<[OpConvertUToAccelerationStructureKHR], (outs (Declared OpTypeAccelerationStructureKHR)),
-                (ins (OneOf i64, Of<AnyI32, 2>))>;
+def : Signature<[OpEmitMeshTasksEXT], (outs (Stages ExecutionModel_TaskEXT)),
+                (ins i32, i32, i32, (All (Into StorageClass_TaskPayloadWorkgroupEXT), (MadeBy OpVariable)))>;
+def : Signature<[OpSetMeshOutputsEXT], (outs (Stages ExecutionModel_MeshEXT), MeshCounts), (ins i32, i32)>;

@@ -37,19 +37,21 @@ defvar Copying = (All Reading, (OneOf OneMask, (Since 4)), (HasNone MemoryAccess
 defvar Accessed = (All Address, (If Physical, (Says "needs an alignment for a device address",
                                                     (Also $access, Known, (HasAny MemoryAccess_Aligned)))));
 defvar Sized = (Says "cannot move an array of no fixed length", (NoneOf (All Aggregate, Unsized)));
+defvar NoObject = (Says "cannot move a ray query or a hit object", (NoneOf (Contains RayObject)));
 
 def : Signature<[OpVariable], (outs FunctionPtr, Scalar, (PointerTo Sized, NoLogicalPointer), OwnMemory),
                 (ins (Among StorageClass_Function), (All (PointeeOf ResultType), Constant))>;
-def : Signature<[OpLoad], (outs Value, Sized), (ins (All Accessed, (PointerTo ResultType)):$p, Reading:$access)>;
+def : Signature<[OpLoad], (outs Value, Sized, NoObject), (ins (All Accessed, (PointerTo ResultType)):$p, Reading:$access)>;
 def : Signature<[OpStore], (outs), (ins
-  (All Accessed, Writable, (PointerTo $value)):$p,
-  (All Value, (Vulkan (Says "cannot store an image or a sampler",
+  (All Accessed, WritableHere, (PointerTo $value)):$p,
+  (All Value, NoObject, (Vulkan (Says "cannot store an image or a sampler",
                             (NoneOf (Contains Either<[Image, Sampler, SampledImage]>))))):$value,
   Writing:$access)>;
 def : Signature<[OpCopyMemory], (outs),
-                (ins (All Accessed, Writable):$p, (All Address, (PointerTo (PointeeOf $p))), Copying:$access)>;
+                (ins (All Accessed, WritableHere):$p, (All Address, (PointerTo (PointeeOf $p), NoObject)),
+                     Copying:$access)>;
 def : Signature<[OpCopyMemorySized], (outs),
-                (ins (All Accessed, Writable):$p, Address,
+                (ins (All Accessed, WritableHere):$p, Address,
                      (All ScalarInt, (Says "cannot copy no bytes", (NoneOf (All Known, (Among 0))))), Copying:$access)>;
 
 class Chain<list<SpirvOp> ops, int firstIndex>
@@ -81,7 +83,8 @@ def : Signature<[OpCooperativeMatrixLengthKHR], (outs i32), (ins (AType Cooperat
 
 //===-- Control flow --===//
 
-def : Signature<[OpPhi], (outs Value, (Vulkan (NoneOf Image, Sampler)), (NoneOf SampledImage)),
+def : Signature<[OpPhi], (outs Value, (Vulkan (NoneOf Image, Sampler, (Declared OpTypeAccelerationStructureKHR))),
+                               (NoneOf SampledImage)),
                 (ins (Rest ResultType, Label))>;
 def : Signature<[OpBranch, OpSelectionMerge], (outs), (ins Label)>;
 def : Signature<[OpBranchConditional], (outs), (ins i1, Label, Label)>;
@@ -93,6 +96,7 @@ def : Signature<[OpLoopMerge], (outs), (ins Label, Label,
 def : Signature<[OpReturn], (outs ReturnedType)>;
 def : Signature<[OpReturnValue], (outs), (ins (All Value, ReturnedType))>;
 def : Signature<[OpUnreachable, OpNop, OpNoLine], (outs)>;
+def : Signature<[OpAbortKHR], (outs Message), (ins (AType (NoneOf void), (NoneOf Unsized)), Value)>;
 def : Signature<[OpLine], (outs), (ins Text)>;
 
 defvar Passable = (Vulkan (If Logical,

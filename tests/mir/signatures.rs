@@ -1,4 +1,4 @@
-//! Each row of `signatures.txt` is a valid module and, with one change, one that must be refused.
+//! Each row of `signatures.txt` and `stages.txt` is a valid module and, with one change, one that must be refused.
 
 use spvisel::{Compiler, ErrorKind, Options};
 
@@ -20,7 +20,8 @@ fn choose(text: &str, side: usize) -> String {
 
 fn rows() -> Vec<Row> {
     let mut rows = Vec::new();
-    for section in include_str!("signatures.txt").split("\n== ").skip(1) {
+    let files = [include_str!("signatures.txt"), include_str!("stages.txt")];
+    for section in files.iter().flat_map(|file| file.split("\n== ").skip(1)) {
         let (template, lines) = section.split_once("\n--\n").unwrap();
         for line in lines.lines().filter(|line| !line.is_empty()) {
             let (text, cause) = line.split_once(" => ").unwrap();

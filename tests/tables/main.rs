@@ -6,6 +6,7 @@ mod language;
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/tables/tablegen/reader/mod.rs"]
 mod reader;
+mod signatures;
 #[path = "../support/mod.rs"]
 mod support;
 mod tblgen;

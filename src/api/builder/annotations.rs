@@ -121,7 +121,7 @@ impl Builder {
         verify::enumerant(kind, value, &operands).map_err(misuse).map(|()| (value, operands))
     }
 
-    fn symbol_of(&mut self, target: Argument) -> Result<&mut Symbol> {
+    pub(super) fn symbol_of(&mut self, target: Argument) -> Result<&mut Symbol> {
         let address = match target.0 {
             ArgumentForm::Function(function) => {
                 return self.own_function(function).map(|func| &mut self.module.functions[func].symbol);

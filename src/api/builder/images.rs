@@ -1,10 +1,10 @@
-//! Images and samplers.
+//! The declarations of images and samplers. `sampling` and `texels` access them.
 
 use super::{Access, Argument, Binding, Builder, Operand, Space, Type, Value, misuse};
 use crate::base::Result;
-use crate::ir::{self, ConstData, Kind, TypeData};
-use crate::tables::grammar::spv::{self, ImageOperands};
-use crate::tables::{Opcode, op};
+use crate::ir::{self, Decoration, Flags, GlobalData, Kind};
+use crate::tables::grammar::spv::{self, Dim};
+use crate::tables::op;
 
 /// The shape of an image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -24,39 +24,102 @@ pub enum Dimension {
     D1Array,
     /// Layers of pictures; the last coordinate picks one.
     D2Array,
+    /// Layers of cubes; the last coordinate picks one.
+    CubeArray,
+    /// A picture with several samples in each texel.
+    D2Multisampled,
+    /// Layers of such pictures.
+    D2MultisampledArray,
 }
 
 impl Dimension {
-    /// SPIR-V's `Dim` and `Arrayed`.
-    fn operands(self) -> (u32, u32) {
+    /// SPIR-V's `Dim`, `Arrayed` and `MS`.
+    fn operands(self) -> [u32; 3] {
         match self {
-            Dimension::D1 | Dimension::D1Array => (spv::Dim::_1D, (self == Dimension::D1Array).into()),
-            Dimension::D2 | Dimension::D2Array => (spv::Dim::_2D, (self == Dimension::D2Array).into()),
-            Dimension::D3 => (spv::Dim::_3D, 0),
-            Dimension::Cube => (spv::Dim::Cube, 0),
-            Dimension::Buffer => (spv::Dim::Buffer, 0),
+            Dimension::D1 => [Dim::_1D, 0, 0],
+            Dimension::D2 => [Dim::_2D, 0, 0],
+            Dimension::D3 => [Dim::_3D, 0, 0],
+            Dimension::Cube => [Dim::Cube, 0, 0],
+            Dimension::Buffer => [Dim::Buffer, 0, 0],
+            Dimension::D1Array => [Dim::_1D, 1, 0],
+            Dimension::D2Array => [Dim::_2D, 1, 0],
+            Dimension::CubeArray => [Dim::Cube, 1, 0],
+            Dimension::D2Multisampled => [Dim::_2D, 0, 1],
+            Dimension::D2MultisampledArray => [Dim::_2D, 1, 1],
+        }
+    }
+}
+
+/// What a shader reads from a texture or an attachment, which the format of the host's image must give.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum Texel {
+    /// `F32`s, from a float or a normalized format.
+    Float,
+    /// `F32`s, from a depth format.
+    Depth,
+    /// `I32`s, from a `SINT` format.
+    Signed,
+    /// `I32`s, from a `UINT` format.
+    Unsigned,
+}
+
+impl Texel {
+    fn channel(self) -> ir::Type {
+        match self {
+            Texel::Float | Texel::Depth => ir::Type::F32,
+            Texel::Signed => ir::Type::signed(32),
+            Texel::Unsigned => ir::Type::I32,
         }
     }
 }
 
 /// The values of an image type's `Sampled` operand.
 const FOR_KERNELS: u32 = 0;
-const SAMPLED: u32 = 1;
-const STORAGE: u32 = 2;
+pub(super) const SAMPLED: u32 = 1;
+pub(super) const STORAGE: u32 = 2;
 
-/// What an image's type says of the instructions on it.
-struct Image {
-    handle: ir::Operand,
-    ty: ir::Type,
-    texel: ir::Type,
-    usage: u32,
-    coordinates: u32,
+/// An image, with what its type and its variable say of the instructions on it.
+#[derive(Clone, Copy)]
+pub(super) struct Image {
+    pub handle: ir::Operand,
+    /// The handle holds a sampler too.
+    pub is_combined: bool,
+    /// Without that sampler.
+    pub ty: ir::Type,
+    pub channel: ir::Type,
+    pub dim: u32,
+    pub is_arrayed: bool,
+    pub is_multisampled: bool,
+    pub usage: u32,
+    pub format: u32,
+    pub is_readable: bool,
+    pub is_writable: bool,
+}
+
+impl Image {
+    /// The lanes of a coordinate, without the layer.
+    pub fn axes(&self) -> u32 {
+        match self.dim {
+            Dim::_1D | Dim::Buffer => 1,
+            Dim::_3D | Dim::Cube => 3,
+            _ => 2,
+        }
+    }
+
+    pub fn size_type(&self) -> ir::Type {
+        ir::Type::I32.with_lanes(self.axes() - u32::from(self.dim == Dim::Cube) + u32::from(self.is_arrayed))
+    }
+
+    pub fn is_mipmapped(&self) -> bool {
+        self.usage == SAMPLED && self.dim != Dim::Buffer && !self.is_multisampled
+    }
 }
 
 /// Images. Kernels take them as arguments, and use [`Builder::opencl`] on them; shaders bind them.
 ///
-/// Where a method takes an image or a sampler, it takes the address that declaring it gave, or a handle that was loaded
-/// from an array of them. A texel is four `F32`s, or four `I32`s for an integer format.
+/// Where a method takes an image or a sampler, it takes the address that declaring it gave, or a handle from
+/// [`Builder::load_descriptor`] or [`Builder::descriptor_at`]. A texel is four `F32`s, or four `I32`s for an integer format.
 impl Builder {
     /// The type of a kernel's image argument.
     #[track_caller]
@@ -66,7 +129,9 @@ impl Builder {
             Access::Write => "WriteOnly",
             Access::ReadWrite => "ReadWrite",
         };
-        self.attempt(|b| b.image_of(ir::Type::VOID, dimension, FOR_KERNELS, &["Unknown".into(), access.into()]))
+        self.attempt(|b| {
+            b.image_of(ir::Type::VOID, dimension.operands(), FOR_KERNELS, false, &["Unknown".into(), access.into()])
+        })
     }
 
     /// The type of a sampler.
@@ -75,10 +140,10 @@ impl Builder {
         self.attempt(|b| b.builtin_type(op::OpTypeSampler, &[]))
     }
 
-    /// The type of a texture of floats, which picking one from an array of them needs.
+    /// The type of a texture of floats.
     #[track_caller]
     pub fn texture_type(&mut self, dimension: Dimension) -> Type {
-        self.attempt(|b| b.image_of(ir::Type::F32, dimension, SAMPLED, &["Unknown".into()]))
+        self.attempt(|b| b.texture_of(dimension, Texel::Float))
     }
 
     /// An image of floats to sample or to read.
@@ -86,6 +151,35 @@ impl Builder {
     pub fn texture(&mut self, name: &str, binding: Binding, dimension: Dimension) -> Value {
         let ty = self.texture_type(dimension);
         self.descriptor(name, binding, ty)
+    }
+
+    /// An image of depths, of integers or of floats, to sample or to read.
+    #[track_caller]
+    pub fn typed_texture(&mut self, name: &str, binding: Binding, dimension: Dimension, texel: Texel) -> Value {
+        let ty = self.attempt(|b| b.texture_of(dimension, texel));
+        self.descriptor(name, binding, ty)
+    }
+
+    /// A texture and a sampler in one descriptor. Where a method takes the two, give it as both.
+    #[track_caller]
+    pub fn combined_texture(&mut self, name: &str, binding: Binding, dimension: Dimension, texel: Texel) -> Value {
+        let ty = self.attempt(|b| match dimension {
+            Dimension::Buffer => Err(misuse("a buffer has no sampler; call `typed_texture`")),
+            _ => b.builtin_type(op::OpTypeSampledImage, &[b.texture_of(dimension, texel)?.into()]),
+        });
+        self.descriptor(name, binding, ty)
+    }
+
+    /// The input attachment `index` of the subpass, for [`Builder::read_attachment`].
+    #[track_caller]
+    pub fn input_attachment(&mut self, name: &str, binding: Binding, index: u32, texel: Texel) -> Value {
+        self.attempt(|b| {
+            let ty = b.image_of(texel.channel(), [Dim::SubpassData, 0, 0], STORAGE, false, &["Unknown".into()])?;
+            let address = b.resource(name, binding, ty, Space::UniformConstant, Access::ReadWrite)?;
+            let index = Decoration::new(spv::Decoration::InputAttachmentIndex, &[index.into()]);
+            b.symbol_of(address.into()).map(|symbol| symbol.decorations.push(index))?;
+            Ok(address)
+        })
     }
 
     /// An image to read and write, in a format as SPIR-V names it, such as `"Rgba8"` or `"R32ui"`.
@@ -105,7 +199,10 @@ impl Builder {
                 [.., b'i'] => ir::Type::signed(bits),
                 _ => ir::Type::F32,
             };
-            let ty = b.image_of(channel, dimension, STORAGE, &[format.into()])?;
+            let shape @ [.., 0] = dimension.operands() else {
+                return Err(misuse("only a texture can be multisampled"));
+            };
+            let ty = b.image_of(channel, shape, STORAGE, false, &[format.into()])?;
             b.resource(name, binding, ty, Space::UniformConstant, access)
         })
     }
@@ -126,132 +223,118 @@ impl Builder {
         })
     }
 
-    /// Filters a texture at float coordinates. Only a fragment shader can, since neighbouring pixels pick the level.
+    /// The handle of an image, a sampler or an acceleration structure, to pass to a function or to keep in a variable.
     #[track_caller]
-    pub fn sample(&mut self, texture: Value, sampler: Value, coordinates: Value) -> Value {
-        self.attempt(|b| b.emit_sample(op::OpImageSampleImplicitLod, [texture, sampler, coordinates], &[]))
-    }
-
-    /// Filters a texture at a level of detail, in any stage.
-    #[track_caller]
-    pub fn sample_level(
-        &mut self,
-        texture: Value,
-        sampler: Value,
-        coordinates: Value,
-        level: impl Into<Operand>,
-    ) -> Value {
-        self.attempt(|b| {
-            let level = level.into();
-            if level.known_type().is_some_and(|ty| ty != ir::Type::F32) {
-                return Err(misuse("a level of detail is an `f32`"));
-            }
-            let level = [ImageOperands::Lod.into(), b.settle(level, || Some(ir::Type::F32))?];
-            b.emit_sample(op::OpImageSampleExplicitLod, [texture, sampler, coordinates], &level)
+    pub fn load_descriptor(&mut self, descriptor: Value) -> Value {
+        self.attempt(|b| match b.handle(descriptor)? {
+            handle if handle.inner_type().is_handle() => Ok(handle),
+            _ => Err(misuse("this is no image, sampler or acceleration structure")),
         })
     }
 
-    /// The texel of a texture or a storage image at integer coordinates.
+    /// One of an array of descriptors: the handle of an image, a sampler or an acceleration structure, or the address of
+    /// a buffer. The index may differ between invocations.
     #[track_caller]
-    pub fn read_texel(&mut self, image: Value, coordinates: Value) -> Value {
+    pub fn descriptor_at(&mut self, array: Value, index: impl Into<Operand>) -> Value {
         self.attempt(|b| {
-            let image = b.image(image)?;
-            let op = if image.usage == SAMPLED { op::OpImageFetch } else { op::OpImageRead };
-            b.emit_texel(op, &image, &[image.handle, b.coordinates(&image, coordinates, ir::Type::I32)?])
+            let index = b.typed(index.into(), ir::Type::I32, "the index")?;
+            let registry = &b.module.registry;
+            let array_type = b.declaration_of(array)?.filter(|data| data.descriptor_array).map(|data| data.ty);
+            let Some((ty, element)) = array_type.and_then(|ty| Some((ty, registry.member(ty, 0)?))) else {
+                return Err(misuse("this needs a resource that was declared with `Binding::array`"));
+            };
+            let count = registry.member_count(ty);
+            match registry.as_bits(index) {
+                Some(index) if index >= count => return Err(misuse(format!("the array has only {count} descriptors"))),
+                Some(_) => {}
+                None => b.next_flags |= Flags::NONUNIFORM,
+            }
+            let address = b.emit_value(op::G_GEP, array.inner_type(), &[b.own_value(array)?, element.into(), index])?;
+            if element.is_handle() { b.emit_load(element, address, None) } else { Ok(address) }
         })
     }
-
-    /// Writes the texel of a storage image at integer coordinates.
-    #[track_caller]
-    pub fn write_texel(&mut self, image: Value, coordinates: Value, texel: Value) {
-        self.attempt(|b| {
-            let image = b.image(image)?;
-            let mut value = b.own_value(texel)?;
-            if image.usage != STORAGE || texel.inner_type() != unsigned(image.texel) {
-                return Err(misuse(format!(
-                    "this needs a storage image and a texel of type `{:?}`",
-                    unsigned(image.texel)
-                )));
-            } else if image.texel.kind() == Kind::Signed {
-                value = b.emit(op::G_BITCAST, image.texel, &[value])?.into();
-            }
-            let coordinates = b.coordinates(&image, coordinates, ir::Type::I32)?;
-            b.emit(op::OpImageWrite, ir::Type::VOID, &[image.handle, coordinates, value]).map(drop)
-        });
-    }
-}
-
-fn unsigned(ty: ir::Type) -> ir::Type {
-    if ty.kind() == Kind::Signed { ty.as_int() } else { ty }
 }
 
 impl Builder {
     /// `rest` is the format, and for kernels the access.
-    fn image_of(&self, channel: ir::Type, dimension: Dimension, usage: u32, rest: &[Argument]) -> Result<Type> {
-        let (dim, arrayed) = dimension.operands();
-        let shape = [self.public_type(channel).into(), dim.into(), 0.into(), arrayed.into(), 0.into(), usage.into()];
-        self.builtin_type(op::OpTypeImage, &[&shape, rest].concat())
+    fn image_of(
+        &self,
+        channel: ir::Type,
+        [dim, arrayed, multisampled]: [u32; 3],
+        usage: u32,
+        is_depth: bool,
+        rest: &[Argument],
+    ) -> Result<Type> {
+        let numbers = [dim, is_depth.into(), arrayed, multisampled, usage].map(Argument::from);
+        self.builtin_type(op::OpTypeImage, &[&[self.public_type(channel).into()], &numbers[..], rest].concat())
+    }
+
+    fn texture_of(&self, dimension: Dimension, texel: Texel) -> Result<Type> {
+        self.image_of(texel.channel(), dimension.operands(), SAMPLED, texel == Texel::Depth, &["Unknown".into()])
+    }
+
+    /// The global whose address `value` is.
+    fn declaration_of(&self, value: Value) -> Result<Option<&GlobalData>> {
+        let registry = &self.module.registry;
+        Ok(registry.as_global(self.own_value(value)?).map(|global| &registry.globals[global]))
     }
 
     /// Loads the handle, if `value` is the address of a global.
-    fn handle(&mut self, value: Value) -> Result<Value> {
-        let registry = &self.module.registry;
-        match self.own_value(value)?.as_const().map(|address| registry.const_data(address)) {
-            Some(&ConstData::Global(global)) => self.emit_load(registry.globals[global].ty, value, None),
+    pub(super) fn handle(&mut self, value: Value) -> Result<Value> {
+        match self.declaration_of(value)? {
+            Some(data) if data.descriptor_array => Err(misuse("this is an array; pick one with `descriptor_at`")),
+            Some(data) if data.ty.is_handle() => self.emit_load(data.ty, value, None),
             _ => Ok(value),
         }
     }
 
-    fn image(&mut self, value: Value) -> Result<Image> {
+    pub(super) fn image_or_combined(&mut self, value: Value) -> Result<Image> {
         use ir::Operand::{Lit, Type};
+        let declaration = self.declaration_of(value)?;
+        let lacks = |kind| declaration.is_none_or(|data| data.symbol.decoration(kind).is_none());
+        let is_readable = lacks(spv::Decoration::NonReadable);
+        let is_writable = lacks(spv::Decoration::NonWritable);
         let value = self.handle(value)?;
-        if let Some(TypeData::Builtin { op: op::OpTypeImage, operands }) =
-            self.module.registry.type_data(value.inner_type())
-            && let [Type(channel), Lit(dim), _, Lit(arrayed), _, Lit(usage @ (SAMPLED | STORAGE)), ..] = **operands
-        {
-            let axes = match dim {
-                spv::Dim::_1D | spv::Dim::Buffer => 1,
-                spv::Dim::_3D | spv::Dim::Cube => 3,
-                _ => 2,
-            };
-            let handle = self.own_value(value)?;
-            let ty = value.inner_type();
-            return Ok(Image { handle, ty, texel: channel.vector(4), usage, coordinates: axes + arrayed.min(1) });
+        let registry = &self.module.registry;
+        let ty = match registry.builtin_operands(value.inner_type(), op::OpTypeSampledImage) {
+            Some(&[Type(image)]) => image,
+            _ => value.inner_type(),
+        };
+        match registry.builtin_operands(ty, op::OpTypeImage) {
+            Some(&[Type(channel), Lit(dim), _, Lit(arrayed), Lit(samples), Lit(usage @ 1..), Lit(format), ..]) => {
+                Ok(Image {
+                    handle: self.own_value(value)?,
+                    is_combined: value.inner_type().kind() == Kind::SampledImage,
+                    ty,
+                    channel,
+                    dim,
+                    is_arrayed: arrayed != 0,
+                    is_multisampled: samples != 0,
+                    usage,
+                    format,
+                    is_readable,
+                    is_writable,
+                })
+            }
+            _ => Err(misuse(
+                "this is no texture or storage image; for a kernel's image, call `opencl` with `read_imagef` or the like",
+            )),
         }
-        Err(misuse(
-            "this is no texture or storage image; for a kernel's image, call `opencl` with `read_imagef` or the like",
-        ))
     }
 
-    fn coordinates(&self, image: &Image, coordinates: Value, scalar: ir::Type) -> Result<ir::Operand> {
-        let operand = self.own_value(coordinates)?;
-        let wanted = scalar.with_lanes(image.coordinates);
-        let misfit = || misuse(format!("the coordinates must be `{wanted:?}`, not `{:?}`", coordinates.ty()));
-        (coordinates.inner_type() == wanted).then_some(operand).ok_or_else(misfit)
-    }
-
-    fn emit_sample(
-        &mut self,
-        op: Opcode,
-        [texture, sampler, coordinates]: [Value; 3],
-        rest: &[ir::Operand],
-    ) -> Result<Value> {
-        let image = self.image(texture)?;
-        let sampler = self.handle(sampler)?;
-        if image.usage != SAMPLED || sampler.inner_type().kind() != Kind::Sampler {
-            return Err(misuse("sampling needs a texture and a sampler"));
+    pub(super) fn without_sampler(&mut self, image: Image) -> Result<Image> {
+        if !image.is_combined {
+            return Ok(image);
         }
-        let coordinates = self.coordinates(&image, coordinates, ir::Type::F32)?;
-        let both = self.module.registry.builtin_type(op::OpTypeSampledImage, &[image.ty.into()]);
-        let both = self.emit(op::OpSampledImage, both, &[image.handle, self.own_value(sampler)?])?;
-        self.emit_texel(op, &image, &[&[both.into(), coordinates], rest].concat())
+        let handle = self.emit(op::OpImage, image.ty, &[image.handle])?.into();
+        Ok(Image { handle, is_combined: false, ..image })
     }
 
-    fn emit_texel(&mut self, op: Opcode, image: &Image, operands: &[ir::Operand]) -> Result<Value> {
-        let texel = self.emit(op, image.texel, operands)?.into();
-        match unsigned(image.texel) {
-            ty if ty == image.texel => Ok(self.public_value(texel)),
-            ty => self.emit_value(op::G_BITCAST, ty, &[texel]),
+    /// A texture or a storage image.
+    pub(super) fn image(&mut self, value: Value) -> Result<Image> {
+        match self.image_or_combined(value)? {
+            Image { dim: Dim::SubpassData, .. } => Err(misuse("an input attachment is read with `read_attachment`")),
+            image => self.without_sampler(image),
         }
     }
 }

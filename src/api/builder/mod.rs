@@ -25,15 +25,20 @@ mod construct;
 mod debug;
 mod escape;
 mod function;
+mod graphics;
 mod handles;
 mod images;
 mod instructions;
 mod opencl;
 mod operand;
 mod pass;
+mod rays;
 mod resources;
+mod sampling;
+mod stages;
 mod structured;
 mod symbols;
+mod texels;
 mod types;
 mod variables;
 
@@ -46,13 +51,18 @@ use hashbrown::HashMap;
 
 use self::debug::DebugInfo;
 use self::function::Current;
+pub use self::graphics::{Derivative, Qualifier};
 pub use self::handles::{Block, Function, Type, Value, Variable};
 use self::handles::{Failed, Owner};
-pub use self::images::Dimension;
+pub use self::images::{Dimension, Texel};
 pub use self::operand::{Argument, Flag, Operand, Ordering, Scope};
 pub use self::pass::{Edit, Instruction};
+pub use self::rays::{Hit, Ray, RayFlag};
 pub use self::resources::{Access, Binding};
-pub use self::symbols::ShaderStage;
+pub use self::sampling::Sampling;
+use self::stages::StagedCall;
+pub use self::stages::{Domain, Primitive, ShaderStage, Spacing, Winding};
+pub use self::texels::Atomic;
 use crate::base::{Error, Func, Line, Loc, Result};
 use crate::front::{Call, Module, Origin};
 use crate::ir::{self, Flags};
@@ -81,6 +91,7 @@ pub struct Builder {
     /// The OpenCL builtins that have been declared, by mangled name, parameters and result.
     builtins: HashMap<(String, Vec<ir::Type>, ir::Type), Func>,
     debug: DebugInfo,
+    staged_calls: Vec<StagedCall>,
 }
 
 impl Default for Builder {
@@ -120,6 +131,7 @@ impl Builder {
             constants: verify::Items::default(),
             builtins: HashMap::new(),
             debug: DebugInfo::default(),
+            staged_calls: Vec::new(),
         }
     }
 
@@ -137,6 +149,7 @@ impl Builder {
         self.attempt(|b| {
             b.outside_function("finish")?;
             b.check_definitions()?;
+            b.check_stages()?;
             verify::symbols(&b.module)
         });
         if self.module.triple.is_empty() {

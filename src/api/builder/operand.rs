@@ -1,5 +1,7 @@
 //! What methods take besides handles: numbers that find their own type, flags, scopes and orderings.
 
+use std::hash::{Hash, Hasher};
+
 use super::{Builder, Function, Type, Value, misuse};
 use crate::base::{Const, Result};
 use crate::ir;
@@ -12,10 +14,19 @@ use crate::tables::{Opcode, op};
 ///
 /// A number takes the type that the instruction needs, so `b.add(x, 1)` works for an `x` of any width, vectors too.
 /// Where nothing decides, it keeps its Rust type; an `f64` is then refused, since that is what Rust makes of `1.0`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Operand(pub(super) Form);
 
-#[derive(Clone, Copy, Debug)]
+impl Hash for Operand {
+    /// Numbers all hash alike, since floats have no hash.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if let Form::Value(value) = self.0 {
+            value.hash(state);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub(super) enum Form {
     Value(Value),
     Signed(i64, Option<ir::Type>),

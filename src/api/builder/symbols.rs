@@ -1,26 +1,10 @@
 //! Declares functions, entry points and global variables.
 
-use super::{Builder, Function, Linkage, Space, Type, Value, misuse};
+use super::stages::local_size;
+use super::{Builder, Function, Linkage, ShaderStage, Space, Type, Value, misuse};
 use crate::base::{Error, Func, Result};
 use crate::ir::{self, EntryPoint, ExecutionMode, GlobalData, Param, Symbol};
 use crate::tables::grammar::spv::{ExecutionMode as Mode, ExecutionModel};
-
-/// The kinds of Vulkan shader.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum ShaderStage {
-    /// Runs on a grid of work-groups, each of this size.
-    Compute([u32; 3]),
-    /// Runs once for each vertex.
-    Vertex,
-    /// Runs once for each pixel that a triangle covers.
-    Fragment,
-}
-
-fn local_size(size: [u32; 3]) -> Result<ExecutionMode> {
-    let mode = ExecutionMode { mode: Mode::LocalSize, operands: size.map(Into::into).into() };
-    if size.contains(&0) { Err(misuse("a work-group is at least 1 wide in each dimension")) } else { Ok(mode) }
-}
 
 /// Declarations. They may come at any time, also while a function is being built.
 impl Builder {
@@ -46,19 +30,7 @@ impl Builder {
     /// An entry point for Vulkan alone. It has no arguments, and works on resources and stage variables.
     #[track_caller]
     pub fn declare_shader(&mut self, name: &str, stage: ShaderStage) -> Function {
-        self.attempt(|b| {
-            let (model, mode) = match stage {
-                ShaderStage::Compute(size) => (ExecutionModel::GLCompute, Some(local_size(size)?)),
-                ShaderStage::Vertex => (ExecutionModel::Vertex, None),
-                ShaderStage::Fragment => (ExecutionModel::Fragment, None),
-            };
-            b.declare(
-                name,
-                &[],
-                Type::VOID,
-                Some(EntryPoint { modes: mode.into_iter().collect(), ..EntryPoint::new(model) }),
-            )
-        })
+        self.attempt(|b| b.declare(name, &[], Type::VOID, Some(stage.entry_point()?)))
     }
 
     /// Fixes the size of an entry point's work-groups, which for a kernel is otherwise the host's choice.

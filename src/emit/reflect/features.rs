@@ -10,7 +10,7 @@ use super::layout::{Layouts, Rules};
 use crate::base::Inst;
 use crate::emit::Binary;
 use crate::ir::{Body, Flags, Module, Operand, Registry, Space, Type};
-use crate::tables::grammar::spv::ExecutionMode;
+use crate::tables::grammar::spv::{ExecutionMode, ExecutionModel};
 use crate::tables::grammar::{self, OperandKind, Roles};
 use crate::tables::profiles::{DeviceNeed, VULKAN_NEEDS};
 use crate::tables::{Predicates, op};
@@ -89,12 +89,19 @@ fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut
         if entry.is_some_and(|entry| entry.modes.iter().any(|mode| mode.mode == ExecutionMode::SubgroupSize)) {
             causes.insert("required subgroup size".into());
         }
+        if entry.is_some_and(|entry| entry.model == ExecutionModel::TaskEXT) {
+            causes.insert("a task shader".into());
+        }
         for data in globals.iter().map(|&global| &registry.globals[global]) {
             let block = registry.member(data.ty, 0).filter(|_| data.descriptor_array).unwrap_or(data.ty);
             let mut breaks = |rules| layouts.alignment(registry, block, rules).is_none();
             let cause = match data.space {
                 Space::Workgroup if data.init.is_some_and(|init| registry.is_null(init)) => "zeroed workgroup memory",
-                Space::StorageBuffer | Space::Uniform | Space::PushConstant if breaks(Rules::Base) => "scalar layout",
+                Space::StorageBuffer | Space::Uniform | Space::PushConstant | Space::ShaderRecordBufferKHR
+                    if breaks(Rules::Base) =>
+                {
+                    "scalar layout"
+                }
                 Space::Uniform if breaks(Rules::Extended) => "tight uniform buffer",
                 _ => continue,
             };

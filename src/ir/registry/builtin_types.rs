@@ -56,6 +56,11 @@ impl Registry {
         self.type_data(ty).is_some_and(TypeData::is_opaque_value)
     }
 
+    /// Whether `ty` is a ray query or the like, which only a variable can hold.
+    pub fn is_object(&self, ty: Type) -> bool {
+        matches!(self.type_data(ty), Some(TypeData::Builtin { op, .. }) if op.has_role(Roles::DeclaresObject))
+    }
+
     pub fn is_padding(&self, ty: Type) -> bool {
         self.builtin_operands(ty, op::G_TYPE_PADDING).is_some()
     }

@@ -52,9 +52,39 @@ spaces! {
     DeviceOnlyINTEL,
     /// Host memory, under SPV_INTEL_usm_storage_classes.
     HostOnlyINTEL,
+    /// What a shader sends along a ray.
+    RayPayloadKHR,
+    /// The same, in the shader that the ray invokes.
+    IncomingRayPayloadKHR,
+    /// What an intersection shader tells the hit shaders.
+    HitAttributeKHR,
+    /// What a shader passes to a callable shader.
+    CallableDataKHR,
+    /// The same, in the callable shader.
+    IncomingCallableDataKHR,
+    /// A shader's record in the shader binding table.
+    ShaderRecordBufferKHR,
+    /// What a task shader's work-group passes to its mesh shaders.
+    TaskPayloadWorkgroupEXT,
+    /// The attributes of a hit object, under SPV_EXT_shader_invocation_reorder.
+    HitObjectAttributeEXT,
+    /// A colour attachment, under SPV_EXT_shader_tile_image.
+    TileImageEXT,
 }
 
 impl Space {
+    /// Whether another shader sees a variable here, by its type and not by its bytes.
+    pub(crate) fn is_between_stages(self) -> bool {
+        matches!(self, Space::Input | Space::Output | Space::TaskPayloadWorkgroupEXT)
+            || matches!(self, Space::RayPayloadKHR | Space::IncomingRayPayloadKHR)
+            || matches!(self, Space::CallableDataKHR | Space::IncomingCallableDataKHR)
+            || matches!(self, Space::HitAttributeKHR | Space::HitObjectAttributeEXT)
+    }
+
+    pub(crate) fn is_read_only(self) -> bool {
+        matches!(self, Space::Uniform | Space::PushConstant | Space::Input | Space::ShaderRecordBufferKHR)
+    }
+
     pub(crate) fn from_storage_class(class: u32) -> Option<Space> {
         Space::ALL.iter().copied().find(|space| space.storage_class() == class)
     }

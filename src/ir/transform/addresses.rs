@@ -68,7 +68,8 @@ pub(crate) fn path_to(
 
 /// Whether `ty` is a pointer or a handle, which Vulkan can neither store nor choose between.
 pub(crate) fn is_reference(registry: &Registry, ty: Type) -> bool {
-    ty.is_pointer() || ty.is_handle() && !registry.is_padding(ty) && !registry.is_opaque_value(ty)
+    ty.is_pointer()
+        || ty.is_handle() && !registry.is_padding(ty) && !registry.is_opaque_value(ty) && !registry.is_object(ty)
 }
 
 /// Remembers which types have a reference anywhere inside.

@@ -7,8 +7,8 @@ use super::cache::Cache;
 use super::{Memo, Validator, Verdict, constructs, table, variable_pointers};
 use crate::base::{Block, Error, Func, Inst, Result};
 use crate::ir::analysis::{CallGraph, Toward};
-use crate::ir::{Body, EntryPoint, Kind, Module, Operand, Settings, SourceLine, Type};
-use crate::tables::grammar::spv::ExecutionMode;
+use crate::ir::{self, Body, EntryPoint, Kind, Module, Operand, Settings, SourceLine, Type};
+use crate::tables::grammar::spv::{ExecutionMode, ExecutionModel};
 use crate::tables::grammar::{self, Roles, Set, Version};
 use crate::tables::{Opcode, Traits, op};
 use crate::verify::{at, require};
@@ -104,7 +104,9 @@ fn entries_reaching(module: &Module) -> Result<SecondaryMap<Func, Vec<&EntryPoin
     let mut kinds = HashMap::new();
     let mut reaching = SecondaryMap::<Func, Vec<&EntryPoint>>::new();
     for (func, entry) in entries() {
-        let modes: Vec<_> = entry.modes.iter().map(|mode| mode.mode).collect();
+        let counts_too =
+            |mode: &ir::ExecutionMode| (entry.model == ExecutionModel::MeshEXT).then(|| mode.operands.clone());
+        let modes: Vec<_> = entry.modes.iter().map(|mode| (mode.mode, counts_too(mode))).collect();
         reaching[func].push(*kinds.entry((entry.model, modes)).or_insert(entry));
     }
     graph.propagate(Toward::Callees, &mut reaching, |into, from| {
@@ -128,13 +130,14 @@ impl Validator<'_> {
 
     fn variable_comes_first(&self, inst: Inst) -> Verdict {
         let body = self.body;
+        let is_variable = |inst: Inst| matches!(body[inst].op, op::OpVariable | op::OpUntypedVariableKHR);
         let is_in_place = || {
             body.block_of(inst) == body.entry()
                 && body
                     .prev_inst(inst)
-                    .is_none_or(|previous| matches!(body[previous].op, op::OpVariable | op::G_ALLOCA))
+                    .is_none_or(|previous| is_variable(previous) || body[previous].op == op::G_ALLOCA)
         };
-        require!(body[inst].op != op::OpVariable || is_in_place(), "variables come first in a function's first block");
+        require!(!is_variable(inst) || is_in_place(), "variables come first in a function's first block");
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use super::signature::{Case, Role, Subject, Unmet};
 use super::table::{Constraint, Constraints, Source};
 use crate::ir::{Operand, Slots};
 use crate::tables::grammar::OperandKind;
+use crate::tables::op;
 use crate::verify::describe::{describe_operand, describe_set};
 
 /// "a, b or c".
@@ -34,6 +35,13 @@ impl Case<'_> {
                 if self.resolve(source).is_none() =>
             {
                 return format!("the indices of {owner} name no member");
+            }
+            Constraint::PointerTo(inner) if self.name.0 == OperandKind::BuiltIn.name() => {
+                let found = self.validator.quote(self.validator.registry.pointee(self.ty));
+                return format!("{owner} must be {}, not {found}", self.all_wanted(inner, subject));
+            }
+            Constraint::Into(classes) if self.name.0 == OperandKind::BuiltIn.name() => {
+                return format!("{owner} is an {} here", enumerants(OperandKind::StorageClass, classes).to_lowercase());
             }
             Constraint::Stages(_) | Constraint::Modes(..) | Constraint::Stated(_) | Constraint::Since(_) => {
                 return format!("{owner} must be {}", self.wanted(constraint, subject));
@@ -84,6 +92,7 @@ impl Case<'_> {
             Constraint::Wide(widths) => format!("{} bits wide", either(widths)),
             Constraint::Counts(counts) => format!("{} long", either(counts)),
             Constraint::Into(classes) => format!("a pointer into {}", enumerants(OperandKind::StorageClass, classes)),
+            Constraint::Declared([op::OpTypeArray]) => "an array".into(),
             Constraint::Declared(ops) | Constraint::MadeBy(ops) => format!("an {}", either(ops)),
             Constraint::PointerTo(inner) => format!("a pointer to {}", all(inner)),
             Constraint::Fields(inner) => {

@@ -24,6 +24,7 @@ use std::cell::RefCell;
 use hashbrown::HashMap;
 
 pub use self::bodies::{arithmetic, check as bodies, operands};
+pub use self::interface::Interface;
 use self::layout::Extent;
 use self::parts::Parts;
 use self::signature::Case;

@@ -5,8 +5,9 @@ use hashbrown::HashSet;
 use super::Verdict;
 use super::signature::Case;
 use super::table::Relation;
-use crate::ir::{Kind, Operand, POISON_LANE, Slots, Type};
+use crate::ir::{Kind, Operand, POISON_LANE, Slots, Space, Type};
 use crate::tables::grammar::OperandKind;
+use crate::tables::grammar::spv::ExecutionMode;
 use crate::tables::op;
 use crate::verify::require;
 
@@ -16,7 +17,19 @@ impl Case<'_> {
             Relation::Constituents => self.constituents(),
             Relation::ChosenLanes => self.chosen_lanes(),
             Relation::Arguments => self.arguments(),
-            Relation::Counterpart => self.counterpart(),
+            Relation::Counterpart => {
+                let source = self.types().next().unwrap_or(self.ty);
+                require!(source != self.ty, "must change the type");
+                self.counterparts(source, self.ty)
+            }
+            Relation::Message => self.counterparts(self.types().nth(1).unwrap_or(Type::VOID), self.named_type()),
+            Relation::UntypedPath => self.untyped_path(),
+            Relation::MeshCounts => self.mesh_counts(),
+            Relation::Fills => {
+                let words = self.validator.registry.size_of(self.ty).div_ceil(4);
+                require!(words == self.operands.len() as u64, "needs {words} words for its type");
+                Ok(())
+            }
             Relation::LastMember => self.last_member(),
             Relation::LaidOut => self.validator.laid_out(self.ty),
             Relation::Volume => {
@@ -80,11 +93,37 @@ impl Case<'_> {
         Ok(())
     }
 
-    fn counterpart(&self) -> Verdict {
+    /// The first operand, which is a type.
+    fn named_type(&self) -> Type {
+        self.operands.first().and_then(|first| first.as_type()).unwrap_or(Type::VOID)
+    }
+
+    fn untyped_path(&self) -> Verdict {
         let parts = self.validator.parts();
-        let source = self.types().next().unwrap_or(self.ty);
-        require!(source != self.ty, "must change the type");
-        let mut pending = vec![(source, self.ty)];
+        let class = self.types().nth(1).and_then(Type::space).map(|space| space.storage_class().into());
+        require!(class.is_none() || class == parts.field(self.ty, 0), "stays in the storage class of its base");
+        let steps = matches!(self.maker, op::OpUntypedPtrAccessChainKHR | op::OpUntypedInBoundsPtrAccessChainKHR);
+        let mut indices = self.operands.iter().skip(2 + usize::from(steps));
+        let part = indices.try_fold(self.named_type(), |ty, &index| parts.member(ty, parts.number(index)));
+        require!(part.is_some(), "has indices that name no member");
+        let pointer = self.validator.registry.pointer_to(self.named_type(), Space::StorageBuffer);
+        if self.validator.device.is_vulkan() { self.validator.laid_out(pointer) } else { Ok(()) }
+    }
+
+    fn mesh_counts(&self) -> Verdict {
+        let limits = [(ExecutionMode::OutputVertices, "vertices"), (ExecutionMode::OutputPrimitivesEXT, "primitives")];
+        for (&count, (mode, things)) in self.operands.iter().zip(limits) {
+            let count = self.validator.parts().number(count).unwrap_or(0);
+            for most in self.validator.entries.iter().filter_map(|entry| self.validator.mode_number(entry, mode)) {
+                require!(count <= most, "gives {count} {things}, and the shader declares {most} at most");
+            }
+        }
+        Ok(())
+    }
+
+    fn counterparts(&self, from: Type, to: Type) -> Verdict {
+        let parts = self.validator.parts();
+        let mut pending = vec![(from, to)];
         let mut seen = HashSet::new();
         while let Some((a, b)) = pending.pop() {
             if a != b && seen.insert((a, b)) {
@@ -101,11 +140,16 @@ impl Case<'_> {
     fn last_member(&self) -> Verdict {
         let registry = self.validator.registry;
         let parts = self.validator.parts();
-        let members = self.types().next().and_then(|pointer| registry.struct_type(registry.pointee(pointer)));
-        let names_it = members.and_then(|fields| fields.members.split_last()).is_some_and(|(&last, others)| {
-            parts.opcode(last) == Some(op::OpTypeRuntimeArray)
-                && self.operands.get(1).and_then(|&index| parts.number(index)) == Some(others.len() as u64)
-        });
+        let block = match self.maker {
+            op::OpUntypedArrayLengthKHR => self.named_type(),
+            _ => registry.pointee(self.types().next().unwrap_or(Type::VOID)),
+        };
+        let names_it = registry.struct_type(block).and_then(|fields| fields.members.split_last()).is_some_and(
+            |(&last, others)| {
+                parts.opcode(last) == Some(op::OpTypeRuntimeArray)
+                    && self.operands.last().and_then(|&index| parts.number(index)) == Some(others.len() as u64)
+            },
+        );
         require!(names_it, "takes the last member of a struct, which is an array of no fixed length");
         Ok(())
     }

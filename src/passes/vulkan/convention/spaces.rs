@@ -66,7 +66,9 @@ fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
     let has_contents = data.init.is_some_and(|init| !registry.is_null(init) && !registry.is_undef(init.into()));
     match data.space {
         Space::StorageBuffer | Space::Uniform if !is_bound => refuse("is a buffer with no binding"),
-        Space::StorageBuffer | Space::Uniform | Space::PushConstant | Space::Input | Space::Output => Ok(data.space),
+        Space::StorageBuffer | Space::Uniform | Space::PushConstant => Ok(data.space),
+        Space::ShaderRecordBufferKHR | Space::TileImageEXT => Ok(data.space),
+        space if space.is_between_stages() => Ok(space),
         Space::UniformConstant if is_bound && registry.member(data.ty, 0).unwrap_or(data.ty).is_handle() => {
             Ok(data.space)
         }

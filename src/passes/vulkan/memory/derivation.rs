@@ -95,7 +95,8 @@ pub fn signed_comparison(opcode: Opcode) -> Option<Opcode> {
 /// Whether `load` gets a handle from its descriptor, and not from a variable that the program put it in.
 pub fn loads_descriptor(body: &Body, registry: &Registry, load: Inst) -> bool {
     let space = body.type_of(registry, body.operand(load, 0)).space();
-    body[load].ty.is_handle() && matches!(space, Some(Space::UniformConstant | Space::StorageBuffer | Space::Uniform))
+    body[load].ty.is_handle()
+        && matches!(space, Some(Space::UniformConstant | Space::StorageBuffer | Space::Uniform | Space::TileImageEXT))
 }
 
 /// The values that a phi or a select chooses among.

@@ -122,11 +122,13 @@ impl Chooser<'_> {
         let Declaration { ty, space, handle, .. } = self.declaration;
         let is_packed = self.registry.struct_type(ty).is_some_and(|fields| fields.packed && fields.offsets.is_empty());
         match space {
-            Space::Input | Space::Output => Style::Interface,
+            _ if space.is_between_stages() => Style::Interface,
             Space::PushConstant if is_packed => Style::Packed,
             Space::Uniform if handle.is_some() => Style::Rows,
             _ if handle.is_some() => Style::Packed,
-            Space::StorageBuffer | Space::Uniform | Space::PushConstant => Style::Explicit,
+            Space::StorageBuffer | Space::Uniform | Space::PushConstant | Space::ShaderRecordBufferKHR => {
+                Style::Explicit
+            }
             _ => Style::Plain,
         }
     }

@@ -63,7 +63,7 @@ impl Declaration {
 
     /// Whether it is an image, a sampler or the like, and not memory.
     pub fn is_opaque(&self) -> bool {
-        self.space == Space::UniformConstant
+        matches!(self.space, Space::UniformConstant | Space::TileImageEXT)
     }
 
     /// Whether it is a kernel's argument, which has no type of its own.
@@ -90,7 +90,7 @@ impl Declaration {
     }
 
     pub fn is_read_only(&self) -> bool {
-        matches!(self.space, Space::Uniform | Space::PushConstant | Space::Input)
+        self.space.is_read_only()
     }
 }
 

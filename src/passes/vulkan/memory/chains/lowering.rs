@@ -60,7 +60,7 @@ impl Layout {
 /// Which invocations can write to the same variable in `space`, if several can.
 pub fn sharing_scope(space: Space) -> Option<u32> {
     match space {
-        Space::Workgroup => Some(Scope::Workgroup),
+        Space::Workgroup | Space::TaskPayloadWorkgroupEXT => Some(Scope::Workgroup),
         Space::StorageBuffer | Space::PhysicalStorageBuffer => Some(Scope::Device),
         _ => None,
     }

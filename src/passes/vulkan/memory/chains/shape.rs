@@ -137,6 +137,7 @@ impl Shapes {
             Type::BOOL if !ty.is_vector() => {
                 return Shape::scalar(if style == Style::Interface { ty } else { Type::I8 });
             }
+            _ if registry.is_object(ty) => return Shape { ty, ..Shape::scalar(Type::int(bytes as u32 * 8)) },
             Type::BF16 if !self.keeps_bfloats => Type::I16,
             scalar if !scalar.is_numeric() => {
                 let words = address_type(registry);

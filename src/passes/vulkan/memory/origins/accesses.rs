@@ -4,13 +4,14 @@ use hashbrown::HashMap;
 
 use super::address::{Address, Origin};
 use super::bits::DeviceAddress;
-use super::handles::HandleUse;
+use super::handles::{HandleUse, is_handle};
 use super::trace::Addresses;
 use crate::base::{Inst, Result};
 use crate::ir::transform::addresses::is_reference;
-use crate::ir::{Body, Kind, Operand, Registry, Type};
+use crate::ir::{Body, Kind, Operand, Registry, Space, Type};
 use crate::passes::vulkan::memory::Declaration;
 use crate::passes::vulkan::memory::images::texel_type;
+use crate::tables::grammar::Roles;
 use crate::tables::{Opcode, Traits, op};
 
 pub enum Action {
@@ -20,7 +21,7 @@ pub enum Action {
     Length,
     /// Any other instruction, with a pointer as this operand.
     Pointer(usize),
-    /// An instruction that takes images or samplers.
+    /// An instruction that takes handles, ray queries or payloads.
     Handles(Box<HandleUse>),
     /// Debug information, or an instruction with no effect. It must not decide anything.
     Optional,
@@ -68,8 +69,8 @@ pub fn collect(
     device: &HashMap<Operand, DeviceAddress>,
 ) -> Result<Vec<Access>> {
     let mut accesses = Vec::new();
-    let makes_handle = |inst: Inst| body[inst].ty.is_handle() && is_reference(registry, body[inst].ty);
-    let makes_reference = |inst: Inst| addresses.derives(inst) && body[inst].op.is_generic() || makes_handle(inst);
+    let makes_reference =
+        |inst: Inst| addresses.derives(inst) && body[inst].op.is_generic() || is_handle(registry, body[inst].ty);
     for inst in body.all_insts().filter(|&inst| !makes_reference(inst)) {
         let opcode = body[inst].op;
         let result = body[inst].ty;
@@ -81,16 +82,19 @@ pub fn collect(
             let natural = |ty: Type| registry.store_size_of(ty) as u32;
             let stated = operands.last().and_then(|align| align.as_lit()).unwrap_or(1);
             let (action, ty, align) = match opcode {
+                op::G_DEBUG_DECLARE | op::G_DEBUG_VALUE | op::G_LIFETIME_START | op::G_LIFETIME_END => {
+                    (Action::Optional, result, 1)
+                }
+                _ if type_at(slot).space() == Some(Space::Image) => (Action::Handles(handles()?), result, 1),
                 op::G_LOAD => (Action::Load, result, stated),
                 op::G_STORE => (Action::Store, type_at(1), stated),
                 op::G_ATOMIC_STORE => (Action::Atomic(opcode), type_at(3), natural(type_at(3))),
                 op::G_RESOURCE_LENGTH => (Action::Length, result, 1),
-                op::G_DEBUG_DECLARE | op::G_DEBUG_VALUE | op::G_LIFETIME_START | op::G_LIFETIME_END => {
-                    (Action::Optional, result, 1)
-                }
                 op::G_MEMCPY if registry.as_bits(body.operand(inst, 2)) == Some(0) => (Action::Optional, result, 1),
                 _ if opcode.has(Traits::IsAtomic) => (Action::Atomic(opcode), result, natural(result)),
-                _ if type_at(slot).is_handle() => (Action::Handles(handles()?), result, 1),
+                _ if type_at(slot).is_handle() || opcode.has_role(Roles::TakesObjects) => {
+                    (Action::Handles(handles()?), result, 1)
+                }
                 _ if type_at(slot).kind() == Kind::TypedPointer => {
                     (Action::Pointer(slot), registry.pointee(type_at(slot)), 1)
                 }

@@ -69,7 +69,8 @@ impl Checker<'_> {
     fn host_can_see(&self, pointer: Operand) -> bool {
         let solver = &self.constraints.solver;
         let Some(fact) = self.constraints.find(self.func, pointer).map(|node| solver.fact(node)) else { return false };
-        let is_seen = |&(object, _): &_| matches!(solver.kind(object).space, Space::StorageBuffer | Space::Output);
+        let is_shared = |space: Space| space == Space::StorageBuffer || space.is_between_stages();
+        let is_seen = |&(object, _): &_| is_shared(solver.kind(object).space);
         let may_leave = self.constraints.may_leave(self.body().type_of(&self.constraints.module.registry, pointer));
         fact.targets.iter().any(is_seen) || may_leave && fact.provenance.contains(Provenance::OUTSIDE)
     }

@@ -244,7 +244,9 @@ impl Reader<'_> {
         let constraints = self.constraints;
         let body = &constraints.module.bodies[func];
         let ty = body.type_of(&constraints.module.registry, pointer);
-        let Some(node) = constraints.find(func, pointer) else { return Ok(()) };
+        let Some(node) = constraints.find(func, pointer).filter(|_| ty.space() != Some(Space::Image)) else {
+            return Ok(());
+        };
         let targets = self.targets(func, node, ty);
         self.found.followed.insert(targets.set);
         if !constraints.solver.fact(node).provenance.contains(Provenance::OUTSIDE) {

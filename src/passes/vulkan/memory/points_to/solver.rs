@@ -308,7 +308,8 @@ impl Solver {
             let space = self.kind(object).space;
             if !matches!(space, Space::Function | Space::Private | Space::Workgroup) {
                 is_outside = true;
-                is_in_buffer |= matches!(space, Space::StorageBuffer | Space::Output | Space::UniformConstant);
+                is_in_buffer |= matches!(space, Space::StorageBuffer | Space::UniformConstant)
+                    || space.is_between_stages() && !space.is_read_only();
                 continue;
             }
             for offsets in cells_of(offsets.plus(at), bytes) {

@@ -77,7 +77,7 @@ impl Rewriter<'_> {
                 return Ok(());
             }
             Action::Handles(ref usage) => {
-                self.with_handles(&mut Code::before(body, self.registry, inst), usage, &[], result)
+                self.with_handles(&mut Code::before(body, self.registry, inst), usage, &[], result)?
             }
             Action::Pointer(slot)
                 if access.address.origin.variables().len() + usize::from(access.device.is_some()) == 1 =>

@@ -18,8 +18,9 @@ pub struct Declared<'a> {
 }
 
 impl Declared<'_> {
-    fn pointer(&self, code: &mut Code, address: &Address) -> Operand {
-        let path = self.layout.prefix(code, address);
+    pub fn pointer(&self, code: &mut Code, address: &Address) -> Operand {
+        let mut path = self.layout.prefix(code, address);
+        path.truncate(self.layout.declaration.descriptors.is_some().into());
         self.layout.chain(code, self.variable, &path, self.ty, address.flags())
     }
 
