@@ -34,7 +34,7 @@ impl Printer<'_> {
                 let length = self.registry.bits(if length <= u32::MAX.into() { Type::I32 } else { Type::I64 }, length);
                 declare(op::OpTypeArray, &[element.into(), length.into()])
             }
-            (_, Some(&TypeData::SpecArray { element, length })) => {
+            (_, Some(&TypeData::SpecArray { element, length, .. })) => {
                 declare(op::OpTypeArray, &[element.into(), length.into()])
             }
             (_, Some(TypeData::Struct(fields))) => {
@@ -61,7 +61,7 @@ impl Printer<'_> {
         let id = self.write(Section::Globals, declaration.op, Type::VOID, &declaration.operands)?;
         self.declarations.types.insert(ty, DeclaredType { id, contents });
         match self.registry.type_data(ty) {
-            Some(&TypeData::Array { stride: Some(stride), .. }) => {
+            Some(&TypeData::Array { stride: Some(stride), .. } | &TypeData::SpecArray { stride: Some(stride), .. }) => {
                 self.decorate(id, Decoration::ArrayStride, &[stride.into()])
             }
             Some(TypeData::Struct(fields)) => self.annotate_struct(id, fields),

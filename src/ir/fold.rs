@@ -4,6 +4,7 @@
 
 use smallvec::SmallVec;
 
+use super::transform::addresses::fixed_offset;
 use super::{Body, Flags};
 use crate::base::Const;
 use crate::ir::{Operand, Registry, Type, mask, sign_extend};
@@ -51,7 +52,9 @@ fn fold_any(
             registry.as_bits(first).map(|bit| if bit == 0 { if_false } else { if_true })
         }
         (op::G_GEP, [_, _, indices @ ..]) => {
-            let stays = indices.iter().all(|&index| registry.as_bits(index) == Some(0));
+            // A struct may state that its first member starts further on.
+            let stays = indices.iter().all(|&index| registry.as_bits(index) == Some(0))
+                && (indices.len() < 2 || fixed_offset(registry, operands) == Some(0));
             (stays && body.type_of(registry, first) == ty).then_some(first)
         }
         (op::G_EXTRACT, [_, path @ ..]) => path.iter().try_fold(first, |composite, index| {

@@ -12,6 +12,7 @@ mod driver;
 mod intrinsics;
 pub mod legalize;
 mod loop_control;
+pub mod matrices;
 mod opencl;
 mod poison;
 mod select;

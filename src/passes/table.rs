@@ -56,6 +56,8 @@ static PASSES: &[Pass] = passes! {
         "drops unreachable blocks, and puts each after its dominators";
     "drop-unreached" Prepare Vulkan [] -> [] vulkan::convention::calls::drop_unreached,
         "drops the functions that no entry point reaches";
+    "matrix-layouts" Prepare Both [ORDERED] -> [] super::matrices::layouts::run,
+        "holds the matrices in memory that are row-major, or have a stride, as arrays";
     "builtins" Prepare Both [ORDERED] -> [] builtins::run,
         "turns calls of builtins into instructions";
     "check-definitions" Prepare Both [] -> [DEFINED] verify::definitions,
@@ -106,8 +108,10 @@ static PASSES: &[Pass] = passes! {
         "passes workgroup variables to helpers, and stores their initial values";
     "check-arithmetic" Legalize Both [] -> [] verify::selected::arithmetic,
         "refuses ill-typed SPIR-V arithmetic, before it is split or expanded";
-    "matrices" Legalize Vulkan [] -> [] vulkan::matrices::run,
-        "holds matrices as arrays of their columns";
+    "matrices" Legalize Both [ORDERED] -> [] super::matrices::run,
+        "holds matrices as arrays of their columns, and expands the instructions on them that the device lacks";
+    "explicit-layouts" Legalize OpenCL [] -> [] opencl::explicit_layouts::run,
+        "reaches memory with stated offsets and strides by bytes";
     "check-sizes" Legalize Vulkan [] -> [] verify::sizes,
         "refuses memory whose size only the driver or the host knows";
     "guard-poison" Legalize Both [] -> [] poison::run,
@@ -126,6 +130,8 @@ static PASSES: &[Pass] = passes! {
         "chooses for each variable a type that all its accesses fit";
     "rewrite-accesses" Legalize Vulkan [LAYOUTS] -> [] vulkan::memory::rewrite::run,
         "turns each access into access chains on typed variables";
+    "cooperative-elements" Legalize Vulkan [] -> [] vulkan::cooperative::run,
+        "indexes and chooses among cooperative matrices through local variables";
     "narrow-indices" Legalize Vulkan [ORDERED] -> [] vulkan::memory::narrowing::run,
         "computes in 32 bits what is only needed in 32 bits";
     "split-addresses" Legalize Vulkan [ORDERED] -> [] vulkan::memory::split_addresses::run,
@@ -147,6 +153,8 @@ static PASSES: &[Pass] = passes! {
         "keeps `nsw` and `nuw` only where wrapping is undefined behavior in LLVM too";
     "select-instructions" Select Both [LEGAL] -> [SELECTED] select::run,
         "turns generic instructions into SPIR-V's";
+    "memory-model" Select Vulkan [SELECTED] -> [] vulkan::memory_model::run,
+        "keeps the meaning of barriers and atomics in a module that needs the Vulkan memory model";
 };
 
 impl Pass {

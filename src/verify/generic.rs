@@ -140,6 +140,12 @@ impl Checker<'_> {
             }
             op::G_BUILTIN => super::spirv::literal(OperandKind::BuiltIn, operands[0]),
             op::G_CONSTRUCT | op::G_EXTRACT | op::G_INSERT | op::G_SHUFFLE => self.composite(op, ty, operands),
+            op::G_COOPERATIVE_EXTRACT | op::G_COOPERATIVE_INSERT => {
+                let element = if op == op::G_COOPERATIVE_EXTRACT { ty } else { self.type_of(operands[1]) };
+                let fits = self.registry.cooperative_element(first) == Some(element);
+                require!(fits, "`{}` is no cooperative matrix of `{}`", self.name(first), self.name(element));
+                Ok(())
+            }
             op::G_INSERT_DYNAMIC => self.expect(|| "the new lane".into(), operands[1], first.scalar()),
             op::G_VECREDUCE_FADD | op::G_VECREDUCE_FMUL => {
                 self.expect(|| "the start".into(), operands[0], self.type_of(operands[1]).scalar())

@@ -60,7 +60,7 @@ fn as_array(registry: &Registry, data: &TypeData) -> Option<TypeData> {
         (op::OpTypeArray, &[Operand::Type(element), Operand::Const(length)]) => {
             let is_count = registry.const_type(length).is_int() && !registry.const_type(length).is_vector();
             match registry.as_bits(length.into()).filter(|_| is_count) {
-                None => TypeData::SpecArray { element, length },
+                None => TypeData::SpecArray { element, length, stride: None },
                 length => TypeData::Array { element, length, stride: None },
             }
         }
@@ -79,9 +79,11 @@ fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
     };
     match data {
         TypeData::Pointer { pointee: Type::TOKEN, .. } => Err("memory cannot hold `token`".into()),
-        TypeData::Array { stride: Some(0), .. } => Err("the stride of an array cannot be 0".into()),
+        TypeData::Array { stride: Some(0), .. } | TypeData::SpecArray { stride: Some(0), .. } => {
+            Err("the stride of an array cannot be 0".into())
+        }
         TypeData::Array { element, .. } => member(element),
-        &TypeData::SpecArray { element, length } => {
+        &TypeData::SpecArray { element, length, .. } => {
             let is_late = matches!(registry.const_data(length), ConstData::Spec { .. } | ConstData::Op { .. });
             let is_count = registry.const_type(length).is_int() && !registry.const_type(length).is_vector();
             require!(is_late && is_count, "this length must be an integer that depends on a specialization constant");
@@ -94,6 +96,10 @@ fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
         TypeData::Struct(fields) => {
             let count = fields.members.len();
             require!([0, count].contains(&fields.offsets.len()), "either every member has an offset, or none has");
+            require!(
+                fields.size_and_align.is_none_or(|(size, align)| align.is_power_of_two() && size.is_multiple_of(align)),
+                "a struct's alignment is a power of two, and its size a multiple of that"
+            );
             for (index, decoration) in &fields.member_decorations {
                 require!((*index as usize) < count, "this struct has no member {index}");
                 spirv::enumerant(OperandKind::Decoration, decoration.kind, &decoration.operands)?;

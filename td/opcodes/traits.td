@@ -23,6 +23,9 @@ def : TraitsOf<[OpLoad, OpVariable, OpArrayLength, OpImageTexelPointer], [ReadsO
 def : TraitsOf<[OpImageWrite], []>;
 def : TraitsOf<[OpConvertUToAccelerationStructureKHR, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
                 OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR], [Pure]>;
+def : TraitsOf<[OpCooperativeMatrixLoadKHR, OpCooperativeMatrixMulAddKHR], [ReadsOnly, Convergent]>;
+def : TraitsOf<[OpCooperativeMatrixStoreKHR], [Convergent]>;
+def : TraitsOf<[OpCooperativeMatrixLengthKHR], [Pure]>;
 def : TraitsOf<[OpCompositeConstruct, OpCompositeConstructReplicateEXT, OpCompositeExtract, OpCompositeInsert],
                [Pure, NamesMembers]>;
 def : TraitsOf<[OpConstantComposite, OpSpecConstantComposite], [NamesMembers]>;

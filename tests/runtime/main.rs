@@ -8,7 +8,10 @@ mod command;
 mod images;
 mod kernels;
 mod launches;
+mod layouts;
+mod matrices;
 mod mistakes;
+mod portable;
 #[path = "../support/mod.rs"]
 mod support;
 

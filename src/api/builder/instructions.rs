@@ -4,7 +4,7 @@ use super::operand::check_orderings;
 use super::{Builder, Flag, Function, Operand, Ordering, Scope, Space, Type, Value, misuse};
 use crate::base::Result;
 use crate::ir::{self, Flags, Operands, operand_type, result_type};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, Traits, op};
 use crate::verify;
 
 /// Flags.
@@ -61,13 +61,13 @@ impl Builder {
     /// The address of `pointer[index]`, where `pointer` points to the first of some `element`s. The index is signed.
     #[track_caller]
     pub fn element(&mut self, element: Type, pointer: Value, index: impl Into<Operand>) -> Value {
-        self.attempt(|b| b.emit_address(element, pointer, &[index.into()]))
+        self.attempt(|b| b.emit_element(element, pointer, index.into()))
     }
 
     /// The address of a member of the struct, array or vector of type `aggregate` at `pointer`.
     #[track_caller]
     pub fn member(&mut self, aggregate: Type, pointer: Value, index: impl Into<Operand>) -> Value {
-        self.attempt(|b| b.emit_address(aggregate, pointer, &[0.into(), index.into()]))
+        self.attempt(|b| b.emit_member(aggregate, pointer, index.into()))
     }
 
     /// Waits for the whole work-group, and makes its writes to buffers and work-group memory visible within it.
@@ -75,35 +75,11 @@ impl Builder {
     pub fn workgroup_barrier(&mut self) {
         self.barrier(Scope::Workgroup, Scope::Workgroup, Ordering::AcqRel);
     }
-
-    fn align_of(&self, ty: ir::Type) -> u32 {
-        self.module.registry.align_of(ty) as u32
-    }
-
-    pub(super) fn emit_load(&mut self, ty: ir::Type, pointer: Value, align: Option<u32>) -> Result<Value> {
-        self.emit_value(op::G_LOAD, ty, &[self.own_value(pointer)?, align.unwrap_or_else(|| self.align_of(ty)).into()])
-    }
-
-    fn emit_store(&mut self, pointer: Value, value: Operand, align: Option<u32>) -> Result<()> {
-        let value = self.settle(value, || None)?;
-        let natural = self.align_of(self.inside()?.body.type_of(&self.module.registry, value));
-        self.emit(op::G_STORE, ir::Type::VOID, &[self.own_value(pointer)?, value, align.unwrap_or(natural).into()])
-            .map(drop)
-    }
-
-    fn emit_address(&mut self, element: Type, pointer: Value, indices: &[Operand]) -> Result<Value> {
-        let mut operands = Operands::from_slice(&[self.own_value(pointer)?, self.own_type(element)?.into()]);
-        for &index in indices {
-            operands.push(self.settle(index, || None)?);
-        }
-        let ty = pointer.inner_type();
-        self.emit_value(op::G_GEP, ty.space().map_or(ty, |space| ir::Type::pointer(space).like(ty)), &operands)
-    }
 }
 
 /// Vectors, aggregates and calls.
 impl Builder {
-    /// A vector, an array or a struct from its members. Of constants it makes a constant, also outside a function.
+    /// A vector, an array or a struct from its members, or a matrix from its columns. Of constants it makes a constant, also outside a function.
     #[track_caller]
     pub fn construct(&mut self, ty: Type, members: &[Value]) -> Value {
         self.attempt(|b| b.emit_construct(b.own_type(ty)?, &b.own_values(members)?))
@@ -112,15 +88,10 @@ impl Builder {
     /// A vector with `scalar` in each of its lanes.
     #[track_caller]
     pub fn splat(&mut self, scalar: Value, lanes: u32) -> Value {
-        self.attempt(|b| {
-            b.emit_construct(
-                b.own_type(scalar.ty().vector(lanes))?,
-                &Operands::from_elem(b.own_value(scalar)?, lanes as usize),
-            )
-        })
+        self.attempt(|b| b.emit_splat(scalar, lanes))
     }
 
-    /// A lane of a vector, or a member of an array or a struct.
+    /// A lane of a vector, a column of a matrix, or a member of an array or a struct.
     #[track_caller]
     pub fn extract(&mut self, composite: Value, index: u32) -> Value {
         self.attempt(|b| b.emit_extract(composite, index))
@@ -185,7 +156,12 @@ impl Builder {
         )
     }
 
-    fn emit_construct(&mut self, ty: ir::Type, members: &[ir::Operand]) -> Result<Value> {
+    pub(super) fn emit_splat(&mut self, scalar: Value, lanes: u32) -> Result<Value> {
+        let ty = self.own_type(scalar.ty().vector(lanes))?;
+        self.emit_construct(ty, &Operands::from_elem(self.own_value(scalar)?, lanes as usize))
+    }
+
+    pub(super) fn emit_construct(&mut self, ty: ir::Type, members: &[ir::Operand]) -> Result<Value> {
         if members.iter().any(|member| member.as_reg().is_some()) {
             return self.emit_value(op::G_CONSTRUCT, ty, members);
         }
@@ -201,30 +177,49 @@ impl Builder {
     pub(super) fn generic(&mut self, op: Opcode, stated: Option<Type>, operands: &[Operand]) -> Value {
         self.attempt(|b| {
             check_orderings(op, operands)?;
-            let stated = stated.map(|ty| b.own_type(ty)).transpose()?;
-            let mut settled = Operands::new();
-            for (index, &operand) in operands.iter().enumerate() {
-                settled
-                    .push(b.settle(operand, || operand_type(op, index, |other| operands[other].known_type(), stated))?);
-            }
             let registry = &b.module.registry;
-            let body = &b.inside()?.body;
-            let ty = stated.or_else(|| result_type(registry, op, |index| body.type_of(registry, settled[index])));
-            match (op, ty.unwrap_or(ir::Type::VOID)) {
-                // A front end need not find out whether a cast has anything to do.
-                (
-                    op::G_TRUNC
-                    | op::G_ZEXT
-                    | op::G_SEXT
-                    | op::G_FPTRUNC
-                    | op::G_FPEXT
-                    | op::G_BITCAST
-                    | op::G_ADDRSPACE_CAST,
-                    ty,
-                ) if ty == body.type_of(registry, settled[0]) => Ok(b.public_value(settled[0])),
-                _ if op.is_terminator() => b.terminate(op, &settled).map(|inst| b.public_value(inst.into())),
-                (_, ty) => b.emit_value(op, ty, &settled),
+            let is_on_lanes = op.has(Traits::Elementwise) && !matches!(op, op::G_SELECT | op::G_FREEZE);
+            let mut values = operands.iter().filter_map(|operand| operand.value());
+            match values.find(|value| value.inner_type().is_interned()).filter(|&value| b.own_value(value).is_ok()) {
+                Some(matrix) if is_on_lanes && registry.columns(matrix.inner_type()).is_some() => {
+                    b.on_columns(op, stated, matrix, operands)
+                }
+                Some(matrix)
+                    if (is_on_lanes || op == op::G_BITCAST)
+                        && registry.cooperative_element(matrix.inner_type()).is_some() =>
+                {
+                    b.on_elements(op, stated, matrix, operands)
+                }
+                _ => b.emit_generic(op, stated, operands),
             }
         })
+    }
+
+    #[inline]
+    pub(super) fn emit_generic(&mut self, op: Opcode, stated: Option<Type>, operands: &[Operand]) -> Result<Value> {
+        let stated = stated.map(|ty| self.own_type(ty)).transpose()?;
+        let mut settled = Operands::new();
+        for (index, &operand) in operands.iter().enumerate() {
+            let wanted = || operand_type(op, index, |other| operands[other].known_type(), stated);
+            settled.push(self.settle(operand, wanted)?);
+        }
+        let registry = &self.module.registry;
+        let body = &self.inside()?.body;
+        let ty = stated.or_else(|| result_type(registry, op, |index| body.type_of(registry, settled[index])));
+        match (op, ty.unwrap_or(ir::Type::VOID)) {
+            // A front end need not find out whether a cast has anything to do.
+            (
+                op::G_TRUNC
+                | op::G_ZEXT
+                | op::G_SEXT
+                | op::G_FPTRUNC
+                | op::G_FPEXT
+                | op::G_BITCAST
+                | op::G_ADDRSPACE_CAST,
+                ty,
+            ) if ty == body.type_of(registry, settled[0]) => Ok(self.public_value(settled[0])),
+            _ if op.is_terminator() => self.terminate(op, &settled).map(|inst| self.public_value(inst.into())),
+            (_, ty) => self.emit_value(op, ty, &settled),
+        }
     }
 }

@@ -19,9 +19,11 @@
 //! # Ok::<(), spvisel::Error>(())
 //! ```
 
+mod addresses;
 mod annotations;
 mod binding;
 mod construct;
+mod cooperative;
 mod debug;
 mod escape;
 mod function;
@@ -29,6 +31,8 @@ mod graphics;
 mod handles;
 mod images;
 mod instructions;
+mod layouts;
+mod matrices;
 mod opencl;
 mod operand;
 mod pass;
@@ -37,6 +41,7 @@ mod resources;
 mod sampling;
 mod stages;
 mod structured;
+mod subgroups;
 mod symbols;
 mod texels;
 mod types;
@@ -49,12 +54,15 @@ use std::panic::Location;
 use cranelift_entity::packed_option::PackedOption;
 use hashbrown::HashMap;
 
+use self::addresses::Addresses;
+pub use self::cooperative::MatrixUse;
 use self::debug::DebugInfo;
 use self::function::Current;
 pub use self::graphics::{Derivative, Qualifier};
 pub use self::handles::{Block, Function, Type, Value, Variable};
 use self::handles::{Failed, Owner};
 pub use self::images::{Dimension, Texel};
+pub use self::layouts::{Layout, MatrixOrder};
 pub use self::operand::{Argument, Flag, Operand, Ordering, Scope};
 pub use self::pass::{Edit, Instruction};
 pub use self::rays::{Hit, Ray, RayFlag};
@@ -62,6 +70,7 @@ pub use self::resources::{Access, Binding};
 pub use self::sampling::Sampling;
 use self::stages::StagedCall;
 pub use self::stages::{Domain, Primitive, ShaderStage, Spacing, Winding};
+pub use self::subgroups::{QuadDirection, Reduction};
 pub use self::texels::Atomic;
 use crate::base::{Error, Func, Line, Loc, Result};
 use crate::front::{Call, Module, Origin};
@@ -92,6 +101,7 @@ pub struct Builder {
     builtins: HashMap<(String, Vec<ir::Type>, ir::Type), Func>,
     debug: DebugInfo,
     staged_calls: Vec<StagedCall>,
+    addresses: Addresses,
 }
 
 impl Default for Builder {
@@ -132,6 +142,7 @@ impl Builder {
             builtins: HashMap::new(),
             debug: DebugInfo::default(),
             staged_calls: Vec::new(),
+            addresses: Addresses::default(),
         }
     }
 

@@ -88,8 +88,12 @@ impl Operand {
         Operand(Form::Ordering(ordering))
     }
 
+    pub(super) fn value(self) -> Option<Value> {
+        if let Form::Value(value) = self.0 { Some(value) } else { None }
+    }
+
     pub(super) fn known_type(self) -> Option<ir::Type> {
-        if let Form::Value(value) = self.0 { Some(value.inner_type()) } else { None }
+        self.value().map(Value::inner_type)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use super::{Builder, Space, Type, Value, escape, misuse};
 use crate::base::Result;
-use crate::ir::{Decoration, GlobalData};
+use crate::ir::{self, Decoration, GlobalData, TypeData};
 use crate::tables::grammar::{OperandKind, spv};
+use crate::tables::op;
 
 /// Where the host binds a resource.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -53,7 +54,27 @@ impl Builder {
         self.attempt(|b| b.resource(name, binding, contents, Space::StorageBuffer, access))
     }
 
-    /// A uniform buffer.
+    /// How many elements fit in the run-time array that is, or ends, a storage buffer, as an `I32`.
+    #[track_caller]
+    pub fn array_length(&mut self, buffer: Value) -> Value {
+        self.attempt(|b| {
+            let registry = &b.module.registry;
+            let operand = b.own_value(buffer)?;
+            let data = registry.as_global(operand).map(|global| &registry.globals[global]);
+            let is_open = |data: &GlobalData| {
+                let tail = registry.type_data(registry.tail(data.ty).1);
+                matches!(tail, Some(TypeData::Array { length: None, .. })) && !data.descriptor_array
+            };
+            if buffer.ty().space() != Some(Space::StorageBuffer) || !data.is_none_or(is_open) {
+                return Err(misuse(
+                    "only one `storage_buffer` that ends in a `runtime_array_type` has a length; a kernel takes a count",
+                ));
+            }
+            b.emit_value(op::G_RESOURCE_LENGTH, ir::Type::I32, &[operand])
+        })
+    }
+
+    /// A uniform buffer. To match GLSL or WGSL, give it a type that is [`Builder::laid_out`].
     #[track_caller]
     pub fn uniform_buffer(&mut self, name: &str, binding: Binding, contents: Type) -> Value {
         self.attempt(|b| b.resource(name, binding, contents, Space::Uniform, Access::ReadWrite))

@@ -5,7 +5,8 @@ use crate::base::{Const, Result};
 use crate::ir::text::Checks;
 use crate::ir::{self, ConstData, StructType, TypeData};
 
-/// Types. Memory is laid out as in OpenCL C on both APIs: a vector of three takes the room of four.
+/// Types. Unless [`Builder::laid_out`] says otherwise, memory is as in OpenCL C on both APIs: a vector of three takes the
+/// room of four.
 impl Builder {
     /// An array of `length` elements.
     #[track_caller]
@@ -19,8 +20,21 @@ impl Builder {
         self.attempt(|b| b.array_of(element, None))
     }
 
-    pub(super) fn array_of(&self, element: Type, length: Option<u64>) -> Result<Type> {
-        self.intern(TypeData::Array { element: self.own_type(element)?, length, stride: None })
+    /// An array whose `length` is a [`Builder::spec_constant`]. It may be a whole variable, or end a struct that is one.
+    #[track_caller]
+    pub fn specialized_array_type(&mut self, element: Type, length: Value) -> Type {
+        self.attempt(|b| {
+            let registry = &b.module.registry;
+            let is_specialized =
+                |&length: &Const| matches!(registry.const_data(length), ConstData::Spec { .. } | ConstData::Op { .. });
+            let fixed = || super::misuse("this length must come from `spec_constant`; for a number, use `array_type`");
+            let length = b.own_value(length)?.as_const().filter(is_specialized).ok_or_else(fixed)?;
+            b.aggregate(TypeData::SpecArray { element: b.own_type(element)?, length, stride: None })
+        })
+    }
+
+    pub(super) fn array_of(&mut self, element: Type, length: Option<u64>) -> Result<Type> {
+        self.aggregate(TypeData::Array { element: self.own_type(element)?, length, stride: None })
     }
 
     /// A struct with each member aligned. The name is only for debuggers, and may be empty.
@@ -35,9 +49,9 @@ impl Builder {
         self.attempt(|b| b.struct_of(name, members, true))
     }
 
-    fn struct_of(&self, name: &str, members: &[Type], packed: bool) -> Result<Type> {
+    fn struct_of(&mut self, name: &str, members: &[Type], packed: bool) -> Result<Type> {
         let name = (!name.is_empty()).then(|| self.module.registry.intern_str(name));
-        self.intern(TypeData::Struct(StructType {
+        self.aggregate(TypeData::Struct(StructType {
             name,
             members: self.own_types(members)?.into(),
             packed,
@@ -61,10 +75,24 @@ impl Builder {
         self.own_type(ty).ok().map(|ty| self.module.registry.size_of(ty))
     }
 
+    /// The type of a member of a struct, or of the elements of an array, a matrix or a vector, with any layout it has.
+    pub fn member_type(&self, ty: Type, member: u32) -> Option<Type> {
+        let ty = self.own_type(ty).ok()?;
+        self.module.registry.member(self.wrapped(ty).unwrap_or(ty), member.into()).map(|ty| self.public_type(ty))
+    }
+
     /// Where a member of a struct, an array or a vector starts, in bytes; `None` if there is no such member.
     pub fn offset_of(&self, ty: Type, member: u32) -> Option<u64> {
         let registry = &self.module.registry;
         let ty = self.own_type(ty).ok()?;
+        let ty = match self.wrapped(ty) {
+            Some(matrix) if registry.columns(matrix).is_some() => {
+                let layout = registry.matrix_layout(registry.struct_type(ty)?, 0)?;
+                let element = registry.size_of(registry.member(matrix, 0)?.scalar());
+                return Some(u64::from(member) * if layout.is_row_major { element } else { layout.stride.into() });
+            }
+            inner => inner.unwrap_or(ty),
+        };
         registry.member(ty, member.into()).map(|_| registry.offset_of(ty, member.into()))
     }
 }

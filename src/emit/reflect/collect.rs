@@ -276,7 +276,7 @@ impl Collector<'_> {
         pending.extend(self.specializations.reached_from(vec![func.into()]));
         for data in globals.iter().map(|&global| &registry.globals[global]) {
             pending.extend(data.init.map(Operand::Const));
-            if let Some(&TypeData::SpecArray { length, .. }) = registry.type_data(data.ty) {
+            if let Some(&TypeData::SpecArray { length, .. }) = registry.type_data(registry.tail(data.ty).1) {
                 pending.push(length.into());
             }
         }

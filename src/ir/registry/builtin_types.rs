@@ -18,14 +18,9 @@ pub mod image {
 }
 
 impl TypeData {
-    pub(super) fn columns(&self) -> Option<(Type, u32)> {
-        let TypeData::Builtin { op: op::OpTypeMatrix, operands } = self else { return None };
-        Some((operands.first()?.as_type()?, operands.get(1)?.as_lit()?))
-    }
-
     /// Whether it is data, as a cooperative matrix is, and refers to nothing. Such types have a null value.
     pub fn is_opaque_value(&self) -> bool {
-        matches!(self, TypeData::Builtin { op, .. } if op.has_role(Roles::HasNull))
+        matches!(self, TypeData::Builtin { op, .. } if op.has_role(Roles::HasNull) && *op != op::OpTypeMatrix)
     }
 }
 
@@ -45,11 +40,6 @@ impl Registry {
     /// What the buffer holds that a handle of type `ty` stands for.
     pub fn buffer_contents(&self, ty: Type) -> Option<Type> {
         self.builtin_operands(ty, op::G_TYPE_BUFFER)?.first()?.as_type()
-    }
-
-    /// The type of a matrix's columns, and how many it has.
-    pub fn columns(&self, ty: Type) -> Option<(Type, u32)> {
-        self.type_data(ty)?.columns()
     }
 
     pub fn is_opaque_value(&self, ty: Type) -> bool {

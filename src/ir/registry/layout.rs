@@ -26,22 +26,23 @@ impl Layout {
     pub(super) fn of(registry: &Registry, data: &TypeData) -> Layout {
         let word = u64::from(registry.pointer_bits / 8);
         let plain = |size, align, depth: u32| Layout { size, align, depth: depth + 1, offsets: Box::default() };
+        let array = |element, length: u64, stride: Option<u32>| {
+            let natural = registry.align_of(element);
+            let align = stride.map_or(natural, |stride| align_at(natural as u32, stride.into()).into());
+            let stride = stride.map_or_else(|| registry.size_of(element), u64::from);
+            plain(stride.saturating_mul(length), align, registry.depth(element))
+        };
         match data {
             &TypeData::Pointer { pointee, .. } => plain(word, word, registry.depth(pointee)),
-            &TypeData::Array { element, length, stride } => {
-                let stride = stride.map_or_else(|| registry.size_of(element), u64::from);
-                plain(stride.saturating_mul(length.unwrap_or(0)), registry.align_of(element), registry.depth(element))
-            }
-            &TypeData::SpecArray { element, .. } => plain(0, registry.align_of(element), registry.depth(element)),
+            &TypeData::Array { element, length, stride } => array(element, length.unwrap_or(0), stride),
+            &TypeData::SpecArray { element, stride, .. } => array(element, 0, stride),
             TypeData::Struct(fields) => Layout::of_struct(registry, fields),
             TypeData::Function { result, params } => plain(0, 1, deepest(registry, params.iter().chain([result]))),
             TypeData::Opaque(_) => plain(0, 1, 0),
             TypeData::Builtin { op: op::G_TYPE_PADDING, operands } => {
                 plain(operands.first().and_then(|bytes| bytes.as_lit()).unwrap_or(0).into(), 1, 0)
             }
-            _ if let Some((column, count)) = data.columns() => {
-                plain(registry.size_of(column).saturating_mul(count.into()), registry.align_of(column), 0)
-            }
+            _ if let Some((column, count)) = data.columns() => array(column, count.into(), None),
             TypeData::Builtin { operands, .. } => {
                 let types = operands.iter().filter_map(|operand| match operand {
                     Operand::Type(ty) => Some(ty),
@@ -63,7 +64,9 @@ impl Layout {
             offset
         };
         let offsets = fields.members.iter().enumerate().map(|(index, &member)| place(index, member)).collect();
-        Layout { size: round_up(end, align), align, depth: deepest(registry, fields.members.iter()) + 1, offsets }
+        let stated = fields.size_and_align.map(|(size, align)| (size.into(), align.into()));
+        let (size, align) = stated.unwrap_or((round_up(end, align), align));
+        Layout { size, align, depth: deepest(registry, fields.members.iter()) + 1, offsets }
     }
 }
 
@@ -109,8 +112,10 @@ impl Registry {
     /// The distance between the elements of an array or a vector.
     pub fn stride_of(&self, ty: Type) -> u64 {
         match self.type_data(ty) {
-            Some(&TypeData::Array { stride: Some(stride), .. }) => stride.into(),
-            Some(&TypeData::Array { element, .. } | &TypeData::SpecArray { element, .. }) => self.size_of(element),
+            Some(&TypeData::Array { element, stride, .. } | &TypeData::SpecArray { element, stride, .. }) => {
+                stride.map_or_else(|| self.size_of(element), u64::from)
+            }
+            Some(data) if let Some((column, _)) = data.columns() => self.size_of(column),
             _ => self.size_of(ty.scalar()),
         }
     }

@@ -31,6 +31,7 @@ kinds! {
     Token,
     // The rest are interned.
     TypedPointer,
+    /// Also a matrix, whose elements are its columns.
     Array,
     Struct,
     Function,

@@ -1,7 +1,7 @@
 //! The interned types, and how to take any type apart.
 
 use super::layout::Layout;
-use super::{Decoration, Kind, Operand, Registry, Space, Type};
+use super::{Decoration, Kind, Operand, Registry, Space, Type, is_matrix_decoration};
 use crate::base::{Const, Str};
 use crate::tables::{Opcode, op};
 
@@ -22,6 +22,7 @@ pub enum TypeData {
     SpecArray {
         element: Type,
         length: Const,
+        stride: Option<u32>,
     },
     Struct(StructType),
     Function {
@@ -44,10 +45,52 @@ pub struct StructType {
     pub packed: bool,
     /// One `Offset` decoration a member, or none at all.
     pub offsets: Box<[u32]>,
+    /// Stated, where they are not what its members give.
+    pub size_and_align: Option<(u32, u32)>,
     /// Decorated as a `Block`.
     pub block: bool,
     /// Other decorations of members, by index.
     pub member_decorations: Box<[(u32, Decoration)]>,
+}
+
+impl TypeData {
+    /// The members of a struct, or the one element type of an array.
+    pub fn members_mut(&mut self) -> &mut [Type] {
+        match self {
+            TypeData::Array { element, .. } | TypeData::SpecArray { element, .. } => std::slice::from_mut(element),
+            TypeData::Struct(fields) => &mut fields.members,
+            _ => &mut [],
+        }
+    }
+
+    /// Whether it states where its own members lie.
+    pub fn has_layout(&self) -> bool {
+        match self {
+            TypeData::Array { stride, .. } | TypeData::SpecArray { stride, .. } => stride.is_some(),
+            TypeData::Struct(fields) => !fields.offsets.is_empty() || fields.size_and_align.is_some(),
+            _ => false,
+        }
+    }
+
+    /// Lets its own members lie where they do by default.
+    pub fn drop_layout(&mut self) {
+        match self {
+            TypeData::Array { stride, .. } | TypeData::SpecArray { stride, .. } => *stride = None,
+            TypeData::Struct(fields) => {
+                fields.offsets = Box::default();
+                fields.size_and_align = None;
+                fields.retain_decorations(|kind| !is_matrix_decoration(kind));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl StructType {
+    /// Keeps the decorations of members whose kind passes `test`.
+    pub fn retain_decorations(&mut self, test: impl Fn(u32) -> bool) {
+        self.member_decorations = self.member_decorations.iter().filter(|(_, it)| test(it.kind)).cloned().collect();
+    }
 }
 
 #[derive(Clone)]
@@ -64,6 +107,7 @@ impl Registry {
             TypeData::Struct(_) => Kind::Struct,
             TypeData::Function { .. } => Kind::Function,
             TypeData::Opaque(_) => Kind::Opaque,
+            TypeData::Builtin { op: op::OpTypeMatrix, .. } => Kind::Array,
             TypeData::Builtin { op: op::OpTypeImage, .. } => Kind::Image,
             TypeData::Builtin { op: op::OpTypeSampler, .. } => Kind::Sampler,
             TypeData::Builtin { op: op::OpTypeSampledImage, .. } => Kind::SampledImage,
@@ -117,13 +161,13 @@ impl Registry {
         }
     }
 
-    /// The type at `index` of a struct, or the element of an array or vector whatever the index.
+    /// The type at `index` of a struct, or the element of an array, a matrix or a vector whatever the index.
     pub fn member(&self, ty: Type, index: u64) -> Option<Type> {
         match self.type_data(ty) {
             None => ty.is_vector().then(|| ty.scalar()),
             Some(&TypeData::Array { element, .. } | &TypeData::SpecArray { element, .. }) => Some(element),
             Some(TypeData::Struct(fields)) => fields.members.get(usize::try_from(index).ok()?).copied(),
-            Some(_) => None,
+            Some(other) => other.columns().map(|(column, _)| column),
         }
     }
 
@@ -138,8 +182,15 @@ impl Registry {
             None if ty.is_vector() => ty.lanes().into(),
             Some(&TypeData::Array { length, .. }) => length.unwrap_or(0),
             Some(TypeData::Struct(fields)) => fields.members.len() as u64,
-            _ => 0,
+            Some(other) => other.columns().map_or(0, |(_, count)| count.into()),
+            None => 0,
         }
+    }
+
+    /// The last member of a struct, with its offset; any other type itself.
+    pub fn tail(&self, ty: Type) -> (u64, Type) {
+        let last = self.struct_type(ty).and_then(|fields| fields.members.last().zip(self.offsets_of(ty).last()));
+        last.map_or((0, ty), |(&member, &offset)| (offset, member))
     }
 
     /// All interned types, in no useful order.

@@ -8,6 +8,7 @@
 //! | `inline` | `G_CALL @f, %x` | the code of `f` |
 //! | `irreducible` | a cycle with two entries | a loop whose header switches to one |
 //! | `repair` | a use that its definition no longer dominates | a use of a phi |
+//! | `retype` | a type, anywhere in a module | another with the same members |
 //! | `ssa` | `G_STORE %v, %x` and `G_LOAD %v` | `%x`, or a phi |
 //! | `transfer` | `G_MEMCPY` | loads and stores |
 //!
@@ -20,6 +21,7 @@ mod constants;
 mod inline;
 mod irreducible;
 mod repair;
+mod retype;
 mod ssa;
 pub(crate) mod transfer;
 
@@ -29,4 +31,5 @@ pub(crate) use self::constants::expand_constants;
 pub(crate) use self::inline::{Positions, inline_call, inline_functions, inline_into};
 pub(crate) use self::irreducible::{is_reducible, make_reducible};
 pub(crate) use self::repair::Repair;
+pub(crate) use self::retype::retype;
 pub(crate) use self::ssa::{Access, promote_variables, too_costly};

@@ -9,6 +9,7 @@
 
 pub mod boolean_arguments;
 pub mod chosen_handles;
+pub mod explicit_layouts;
 pub mod loop_hints;
 pub mod pointees;
 pub mod workgroup_variables;

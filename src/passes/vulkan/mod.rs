@@ -2,6 +2,7 @@
 
 pub mod consistency;
 pub mod convention;
-pub mod matrices;
+pub mod cooperative;
 pub mod memory;
+pub mod memory_model;
 pub mod structure;

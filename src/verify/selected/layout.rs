@@ -40,7 +40,11 @@ impl Validator<'_> {
                 self.memo.extents.borrow_mut().insert(ty, extent);
                 Ok(extent)
             }
-            Some(&TypeData::Array { element, length, stride: Some(stride) }) => {
+            Some(
+                &TypeData::Array { element, stride: Some(stride), .. }
+                | &TypeData::SpecArray { element, stride: Some(stride), .. },
+            ) => {
+                let length = self.parts().count(ty);
                 let Extent { size, align } = self.extent(element, matrices)?;
                 let stride = u64::from(stride);
                 let size = size.filter(|&size| size <= stride && stride.is_multiple_of(align));

@@ -118,12 +118,11 @@ impl<'a> Machine<'a> for Interpreter<'a> {
             (op::OpPtrAccessChain | op::OpInBoundsPtrAccessChain, [base, step, path @ ..]) => {
                 return self.access_chain(ty, base, step, path);
             }
-            (op::OpArrayLength, [block, member]) => {
-                let contents = registry.pointee(block.ty());
-                let member = number(member, "an index")?;
-                let start = number(block, "an address")?.wrapping_add(registry.offset_of(contents, member));
-                let stride = registry.member(contents, member).map_or(1, |array| registry.stride_of(array).max(1));
-                return Ok(Value::new(ty, Number::constant(ty.bits(), self.memory.bytes_from(start) / stride)));
+            (op::G_RESOURCE_LENGTH | op::OpArrayLength, [pointer, ..]) => {
+                let (start, contents) = self.buffer_at(pointer).ok_or_else(|| operation.unknown())?;
+                let (offset, array) = registry.tail(contents);
+                let length = self.memory.bytes_from(start).saturating_sub(offset) / registry.stride_of(array).max(1);
+                return Ok(Value::new(ty, Number::constant(ty.bits(), length)));
             }
             (op::G_MEMCPY | op::G_MEMMOVE, [to, from, size, to_align, from_align]) => match number(size, "a size")? {
                 0 => {}

@@ -34,7 +34,7 @@ use self::machine::Interpreter;
 use crate::base::{Place, Result};
 use crate::front::Module;
 use crate::ir::Stage;
-use crate::passes::Driver;
+use crate::passes::{Driver, matrices};
 use crate::tables::op;
 
 /// One argument of a kernel.
@@ -139,7 +139,7 @@ fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> 
     let last = match mir.stage {
         // A kernel's arguments are half way to their bindings in the middle of the stage.
         Stage::Read if mir.shaders().next().is_some() || mir.pass.is_some() => Stage::Prepare.name(),
-        Stage::Read if has_builtins => "builtins",
+        Stage::Read if has_builtins || matrices::layouts::is_needed(&mir.registry) => "builtins",
         _ => return Ok(Cow::Borrowed(module)),
     };
     let mut module = module.clone();

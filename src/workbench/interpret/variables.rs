@@ -71,6 +71,16 @@ impl Interpreter<'_> {
         Ok(address)
     }
 
+    /// The start and the type of the storage buffer that `pointer` leads into.
+    pub fn buffer_at(&self, pointer: &Value) -> Option<(u64, Type)> {
+        let address = pointer.known()?;
+        let buffers = self.shared.iter().filter_map(|(variable, &start)| match *variable {
+            Variable::Global(global) if start <= address => Some((start, global)),
+            _ => None,
+        });
+        buffers.max().map(|(start, global)| (start, self.registry.globals[global].ty))
+    }
+
     /// The buffer at this place, if it is none of the arguments but the host makes it all the same.
     fn host_buffer(&mut self, set: Option<u32>, binding: Option<u32>) -> Result<Option<u64>> {
         let host = &self.module.host;
@@ -109,16 +119,16 @@ impl Interpreter<'_> {
     pub fn size_of(&mut self, ty: Type) -> Result<u64> {
         let registry = self.registry;
         let is_specialized = |ty| matches!(registry.type_data(ty), Some(TypeData::SpecArray { .. }));
-        let (element, count) = match registry.type_data(ty) {
-            Some(&TypeData::SpecArray { element, length }) => {
-                (element, self.value(length.into())?.known().unwrap_or(0))
-            }
-            _ => (ty, 1),
+        let (start, tail) = registry.tail(ty);
+        let (element, count) = match registry.type_data(tail) {
+            Some(&TypeData::SpecArray { element, length, .. }) => (element, self.value(length.into())?.known()),
+            _ => (ty, None),
         };
         if TypeSearch::default().finds(registry, element, &is_specialized) {
             return Err(Error::unsupported(Loc::UNKNOWN, "a specialized length inside another type is not modelled"));
         }
-        Ok(count.saturating_mul(registry.size_of(element)))
+        let specialized = |count: u64| count.saturating_mul(registry.stride_of(tail)).saturating_add(start);
+        Ok(count.map_or(registry.size_of(ty), specialized))
     }
 
     /// Works member by member, since a table may be larger than any register.

@@ -9,6 +9,7 @@ mod bits;
 mod composite;
 mod float;
 mod integer;
+mod matrix;
 mod meaning;
 mod number;
 mod rounding;
@@ -68,6 +69,9 @@ pub fn compute<'a, B: Bits>(
 ) -> Result<Value<B>> {
     if let Some(rule) = meaning::find(operation, operands, machine.is_vulkan()) {
         return meaning::apply(machine, rule, operation, operands);
+    }
+    if let Some(value) = matrix::compute(machine, operation, operands)? {
+        return Ok(value);
     }
     if let Some(value) = composite::compute(machine, operation, operands)? {
         return Ok(value);

@@ -3,7 +3,7 @@
 use super::super::lexer::{Kind, Token, Tokens};
 use super::{Parser, undefined};
 use crate::base::Result;
-use crate::ir::{Space, StructType, Type, TypeData};
+use crate::ir::{Cooperative, Space, StructType, Type, TypeData};
 use crate::tables::grammar::OperandKind;
 
 pub(super) fn space(tokens: &mut Tokens) -> Result<Space> {
@@ -32,7 +32,10 @@ fn simple_type(word: &str) -> Option<Type> {
 
 pub(super) fn starts_type(token: Token) -> bool {
     token.kind == Kind::Name(b'$')
-        || matches!(token.text, "<" | "[" | "{" | "ptr" | "struct" | "fn" | "opaque" | "builtin")
+        || matches!(
+            token.text,
+            "<" | "[" | "{" | "ptr" | "struct" | "fn" | "opaque" | "builtin" | "matrix" | "cooperative"
+        )
         || width(token.text).is_some()
         || simple_type(token.text).is_some()
 }
@@ -63,16 +66,20 @@ impl Parser<'_> {
             "[" if self.tokens.next.text == "(" => {
                 let length = self.parenthesized(Self::constant)?;
                 let element = self.tokens.expect("x").and_then(|()| self.ty())?;
-                self.tokens.expect("]")?;
-                TypeData::SpecArray { element, length }
+                TypeData::SpecArray { element, length, stride: self.end_of_array()? }
             }
             "[" => {
                 let length = if self.tokens.eat("?")? { None } else { Some(self.tokens.number()?) };
                 let element = self.tokens.expect("x").and_then(|()| self.ty())?;
-                let stride = self.tokens.eat("stride")?.then(|| self.tokens.number()).transpose()?;
-                self.tokens.expect("]")?;
-                TypeData::Array { element, length, stride }
+                TypeData::Array { element, length, stride: self.end_of_array()? }
             }
+            "matrix" => {
+                let columns = self.tokens.expect("[").and_then(|()| self.tokens.number())?;
+                let column = self.tokens.expect("x").and_then(|()| self.ty())?;
+                self.tokens.expect("]")?;
+                TypeData::matrix(column, columns)
+            }
+            "cooperative" => self.cooperative()?.type_data(self.registry),
             "ptr" => self.parenthesized(|parser| {
                 let space = space(&mut parser.tokens)?;
                 Ok(TypeData::Pointer { space, pointee: if parser.tokens.eat(",")? { parser.ty()? } else { Type::I8 } })
@@ -81,7 +88,14 @@ impl Parser<'_> {
                 let name = (self.tokens.next.kind == Kind::String).then(|| self.str()).transpose()?;
                 let packed = self.tokens.eat("packed")?;
                 let block = self.tokens.eat("block")?;
-                return self.struct_members(StructType { name, packed, block, ..StructType::default() });
+                let size_and_align = self.tokens.eat("size")?.then(|| self.size_and_align()).transpose()?;
+                return self.struct_members(StructType {
+                    name,
+                    packed,
+                    block,
+                    size_and_align,
+                    ..StructType::default()
+                });
             }
             "fn" => {
                 let params = self.list(["(", ")"], Self::ty)?.into();
@@ -98,6 +112,27 @@ impl Parser<'_> {
             }
         };
         self.checks.ty(self.registry, data)
+    }
+
+    /// Gives the stride.
+    fn end_of_array(&mut self) -> Result<Option<u32>> {
+        let stride = self.tokens.eat("stride")?.then(|| self.tokens.number()).transpose()?;
+        self.tokens.expect("]").map(|()| stride)
+    }
+
+    fn cooperative(&mut self) -> Result<Cooperative> {
+        let rows = self.tokens.expect("[").and_then(|()| self.tokens.number())?;
+        let columns = self.tokens.expect("x").and_then(|()| self.tokens.number())?;
+        let element = self.tokens.expect("x").and_then(|()| self.ty())?;
+        let word = self.tokens.take()?;
+        let usage = Cooperative::USAGES.iter().position(|&usage| usage == word.text);
+        let usage = usage.ok_or_else(|| word.unexpected("`a`, `b` or `accumulator`"))? as u32;
+        self.tokens.expect("]").map(|()| Cooperative { element, rows, columns, usage })
+    }
+
+    fn size_and_align(&mut self) -> Result<(u32, u32)> {
+        let size = self.tokens.number()?;
+        Ok((size, self.tokens.expect("align").and_then(|()| self.tokens.number())?))
     }
 
     fn struct_members(&mut self, shell: StructType) -> Result<Type> {

@@ -2,13 +2,16 @@
 
 use super::{Printer, name, put, separated};
 use crate::ir::slots::Slots;
-use crate::ir::{StructType, Type, TypeData};
+use crate::ir::{Cooperative, StructType, Type, TypeData};
 
 impl Printer<'_> {
     /// A type that can hold several others goes by a name, or nesting would make the text exponential.
     pub(super) fn ty(&mut self, out: &mut String, ty: Type) {
         let wanted = match self.registry.type_data(ty) {
             None | Some(TypeData::Pointer { .. } | TypeData::Array { .. } | TypeData::SpecArray { .. }) => {
+                return self.spell_type(out, ty);
+            }
+            Some(data) if data.columns().is_some() || self.registry.cooperative(ty).is_some() => {
                 return self.spell_type(out, ty);
             }
             Some(TypeData::Struct(fields)) if is_small_tuple(fields) => return self.spell_type(out, ty),
@@ -54,12 +57,19 @@ impl Printer<'_> {
                 stride.inspect(|stride| put!(out, " stride {stride}"));
                 out.push(']');
             }
-            Some(&TypeData::SpecArray { element, length }) => {
+            Some(&TypeData::SpecArray { element, length, stride }) => {
                 out.push('[');
                 self.constant_of_type(out, length, Type::VOID);
                 out.push_str(" x ");
                 self.ty(out, element);
+                stride.inspect(|stride| put!(out, " stride {stride}"));
                 out.push(']');
+            }
+            Some(data) if let Some((column, count)) = data.columns() => put!(out, "matrix[{count} x {column:?}]"),
+            _ if let Some(Cooperative { element, rows, columns, usage }) = self.registry.cooperative(ty) => {
+                put!(out, "cooperative[{rows} x {columns} x ");
+                self.ty(out, element);
+                put!(out, " {}]", Cooperative::USAGES[usage as usize]);
             }
             Some(TypeData::Struct(fields)) => self.spell_struct(out, fields),
             Some(TypeData::Function { result, params }) => {
@@ -80,7 +90,7 @@ impl Printer<'_> {
     }
 
     fn spell_struct(&mut self, out: &mut String, fields: &StructType) {
-        if fields.name.is_some() || fields.packed || fields.block {
+        if fields.name.is_some() || fields.packed || fields.block || fields.size_and_align.is_some() {
             out.push_str("struct ");
             if let Some(name) = fields.name {
                 self.str(out, name);
@@ -88,6 +98,7 @@ impl Printer<'_> {
             }
             out.push_str(if fields.packed { "packed " } else { "" });
             out.push_str(if fields.block { "block " } else { "" });
+            fields.size_and_align.inspect(|(size, align)| put!(out, "size {size} align {align} "));
         }
         out.push('{');
         separated(out, ", ", fields.members.iter().enumerate(), |out, (index, &member)| {

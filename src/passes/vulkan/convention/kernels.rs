@@ -77,7 +77,7 @@ fn convert(
             } else if param.ty.space() == Some(Space::Workgroup) && !param.ty.is_vector() {
                 let spec_id = locals.next().unwrap_or(u32::MAX);
                 let length = own.size_of("a local argument", registry, spec_id, loc)?;
-                let ty = registry.intern_type(TypeData::SpecArray { element: Type::I8, length });
+                let ty = registry.intern_type(TypeData::SpecArray { element: Type::I8, length, stride: None });
                 (
                     ArgumentPlace::Local { spec_id },
                     Some(GlobalData::new(Symbol::new(name, Linkage::Internal, loc), ty, Space::Workgroup)),

@@ -142,7 +142,7 @@ impl Chooser<'_> {
         let shape = self.shapes.of(registry, self.declaration.ty, style);
         let declared = Layout::declared(self.declaration, shape, is_interface);
         let length = self.length(&declared.shape)?;
-        if style == Style::Interface || !declared.shape.is_faithful {
+        if style == Style::Interface || !declared.shape.is_faithful || declared.shape.is_opaque {
             return Ok(declared);
         }
 
@@ -179,9 +179,11 @@ impl Chooser<'_> {
     fn length(&self, declared: &Shape) -> Result<Length> {
         let registry = self.registry;
         let ty = self.declaration.ty;
-        Ok(match (Length::of(registry, ty), self.declaration.space) {
+        let (start, tail) = registry.tail(ty);
+        Ok(match (Length::of(registry, tail), self.declaration.space) {
             (Length::Specialized(count), _) => {
-                Length::Specialized(specialized(registry, op::OpIMul, count, registry.stride_of(ty), 1))
+                let bytes = specialized(registry, op::OpIMul, count, registry.stride_of(tail), 1);
+                Length::Specialized(specialized(registry, op::OpIAdd, bytes, start, 0))
             }
             (_, Space::StorageBuffer) if declared.size == UNBOUNDED => Length::RunTime,
             _ if declared.size == UNBOUNDED && self.declaration.space != Space::Function => {

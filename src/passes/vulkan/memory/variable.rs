@@ -114,7 +114,7 @@ impl Length {
     pub fn array_of(self, registry: &Registry, element: Type, stride: Option<u32>) -> Type {
         registry.intern_type(match self {
             Length::Fixed(count) => TypeData::Array { element, length: Some(count), stride },
-            Length::Specialized(length) => TypeData::SpecArray { element, length },
+            Length::Specialized(length) => TypeData::SpecArray { element, length, stride },
             Length::RunTime => TypeData::Array { element, length: None, stride },
         })
     }

@@ -102,6 +102,27 @@ impl<'s> Chain<'s> {
         }
     }
 
+    /// Goes down to the scalar or the vector that holds `size` bytes. Tells whether they start an element of an array
+    /// with no gaps.
+    pub fn descend_to_element(&mut self, code: &mut Code, size: i64, fixups: &mut Fixups) -> bool {
+        let mut is_element = false;
+        while self.shape.ty.is_aggregate() {
+            let parts = &self.shape.parts;
+            is_element = matches!(parts, Parts::Elements { element, stride, .. } if element.size == *stride);
+            let moved = match parts {
+                Parts::None => false,
+                Parts::Members(members) => self.try_member(code, members, size),
+                Parts::Elements { element, stride, .. } => {
+                    self.try_element(code, element, *stride, size, false, fixups)
+                }
+            };
+            if !moved {
+                return false;
+            }
+        }
+        is_element && self.offset.is_zero()
+    }
+
     /// Whether the part is a `ty`, or a bitcast away from one.
     pub fn holds(&self, ty: Type, size: i64) -> bool {
         let is_castable = || ty.is_numeric() && self.shape.ty.is_numeric() && self.shape.size == size;

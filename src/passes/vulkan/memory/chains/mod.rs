@@ -8,6 +8,7 @@
 //! ```
 
 mod atomic;
+mod cooperative;
 mod descend;
 mod lowering;
 mod shape;
@@ -29,6 +30,7 @@ impl Lowering<'_, '_, '_> {
             Action::Store => self.transfer(chain, access.ty, Some(operands[1])),
             Action::Atomic(op) => self.atomic(chain, Atomic { op, ty: access.ty, operands }),
             Action::Pointer(_) => self.exact_pointer(chain, access.ty),
+            Action::Cooperative(op, matrix) => self.cooperative(chain, op, matrix, access.ty, operands),
             Action::Length | Action::Handles(_) | Action::Optional => self.variable,
         }
     }

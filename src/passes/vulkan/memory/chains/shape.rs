@@ -72,14 +72,27 @@ pub struct Shape {
     pub is_faithful: bool,
     /// Vulkan can lay it out: every scalar is aligned, and only a last member is unbounded.
     pub is_sound: bool,
+    /// It is or holds a cooperative matrix, which has no bytes to be seen as another type.
+    pub is_opaque: bool,
 }
 
 impl Shape {
     fn scalar(ty: Type) -> Shape {
-        let bytes = u64::from(ty.bits().div_ceil(8));
-        let parts = Parts::None;
-        let size = bytes as i64;
-        Shape { ty, parts, size, extent: bytes, least: bytes, greatest: bytes, is_faithful: true, is_sound: true }
+        Shape::whole(ty, ty.bits().div_ceil(8).into())
+    }
+
+    fn whole(ty: Type, bytes: u64) -> Shape {
+        Shape {
+            ty,
+            parts: Parts::None,
+            size: bytes as i64,
+            extent: bytes,
+            least: bytes,
+            greatest: bytes,
+            is_faithful: true,
+            is_sound: true,
+            is_opaque: ty.is_handle(),
+        }
     }
 
     fn stride(&self) -> u64 {
@@ -126,6 +139,7 @@ impl Shapes {
             Some(&TypeData::Array { element, .. } | &TypeData::SpecArray { element, .. }) => {
                 self.array(registry, element, registry.stride_of(ty), Length::of(registry, ty), style)
             }
+            Some(data) if data.is_cooperative() => Shape::whole(ty, registry.size_of(ty)),
             _ => self.value(registry, ty, style),
         }
     }
@@ -252,6 +266,7 @@ impl Shapes {
             let is_nested_tail = unbounded && matches!(shape.parts, Parts::Members(_));
             let is_placed = place.is_multiple_of(shape.greatest) && place >= whole.extent && place <= u32::MAX.into();
             whole.is_sound &= shape.is_sound && !is_nested_tail && (is_placed || !style.is_explicit());
+            whole.is_opaque |= shape.is_opaque;
             whole.is_faithful &= shape.is_faithful && place == offset;
             whole.size = (offset as i64).saturating_add(shape.size);
             whole.extent = place.saturating_add(shape.extent);
@@ -270,6 +285,7 @@ impl Shapes {
             name: fields.name,
             members: parts.iter().map(|(_, shape)| shape.ty).collect(),
             packed: false,
+            size_and_align: None,
             offsets: offsets.into(),
             block: fields.block && style == Style::Interface,
             member_decorations: member_decorations.collect(),
@@ -310,6 +326,7 @@ fn array_of(
         extent,
         least: element.least,
         greatest: element.greatest,
+        is_opaque: element.is_opaque,
         is_faithful: element.is_faithful && spacing == stride,
         is_sound: element.is_sound && element.size != UNBOUNDED && (is_spaced || !style.is_explicit()),
         parts: Parts::Elements { element, stride: stride.clamp(1, 1 << 62) as i64, length },

@@ -31,6 +31,7 @@ impl<'s> Lowering<'_, '_, 's> {
         }
         match &chain.shape.parts {
             _ if ty.is_aggregate() || ty.is_vector() => self.by_member(&chain, ty, stored),
+            _ if ty.is_handle() || chain.shape.ty.is_handle() => self.give_up(Fixups::IMPOSSIBLE, ty),
             _ if chain.is_in_scalar(size) => self.narrow(&chain, ty, stored),
             Parts::Members(members) if !chain.offset.terms.is_empty() => self.by_branch(&chain, members, ty, stored),
             _ if size > 1 => self.by_piece(&chain, ty, stored),

@@ -8,7 +8,7 @@ use super::handles::{HandleUse, is_handle};
 use super::trace::Addresses;
 use crate::base::{Inst, Result};
 use crate::ir::transform::addresses::is_reference;
-use crate::ir::{Body, Kind, Operand, Registry, Space, Type};
+use crate::ir::{Body, Kind, Operand, Registry, Space, Type, align_at};
 use crate::passes::vulkan::memory::Declaration;
 use crate::passes::vulkan::memory::images::texel_type;
 use crate::tables::grammar::Roles;
@@ -19,6 +19,8 @@ pub enum Action {
     Store,
     Atomic(Opcode),
     Length,
+    /// A load or a store of a cooperative matrix of this type.
+    Cooperative(Opcode, Type),
     /// Any other instruction, with a pointer as this operand.
     Pointer(usize),
     /// An instruction that takes handles, ray queries or payloads.
@@ -49,7 +51,13 @@ impl Access {
     }
 
     pub fn writes(&self) -> bool {
-        !matches!(self.action, Action::Load | Action::Length | Action::Atomic(op::G_ATOMIC_LOAD))
+        match self.action {
+            Action::Load | Action::Length => false,
+            Action::Atomic(op) | Action::Cooperative(op, _) => {
+                !matches!(op, op::G_ATOMIC_LOAD | op::OpCooperativeMatrixLoadKHR)
+            }
+            _ => true,
+        }
     }
 
     /// Whether reaching this variable, among others, is defined.
@@ -59,6 +67,15 @@ impl Access {
             false => !self.writes() || !declaration.is_read_only(),
         }
     }
+}
+
+/// What the stride of a cooperative matrix at `pointer` counts, and the alignment that Vulkan demands of both: that of a
+/// row or a column, up to 16 bytes.
+fn stride_unit(registry: &Registry, pointer: Type, matrix: Type) -> (Type, u32) {
+    let element = registry.cooperative_element(matrix).unwrap_or(Type::I8);
+    let unit = if pointer.kind() == Kind::TypedPointer { registry.pointee(pointer) } else { element };
+    let line = registry.cooperative(matrix).map_or(1, |shape| shape.rows.min(shape.columns));
+    (unit, align_at(16, u64::from(line) * registry.size_of(element)))
 }
 
 /// The accesses of `body`, in order.
@@ -82,14 +99,16 @@ pub fn collect(
             let natural = |ty: Type| registry.store_size_of(ty) as u32;
             let stated = operands.last().and_then(|align| align.as_lit()).unwrap_or(1);
             let (action, ty, align) = match opcode {
-                op::G_DEBUG_DECLARE | op::G_DEBUG_VALUE | op::G_LIFETIME_START | op::G_LIFETIME_END => {
-                    (Action::Optional, result, 1)
-                }
                 _ if type_at(slot).space() == Some(Space::Image) => (Action::Handles(handles()?), result, 1),
                 op::G_LOAD => (Action::Load, result, stated),
                 op::G_STORE => (Action::Store, type_at(1), stated),
                 op::G_ATOMIC_STORE => (Action::Atomic(opcode), type_at(3), natural(type_at(3))),
-                op::G_RESOURCE_LENGTH => (Action::Length, result, 1),
+                op::G_RESOURCE_LENGTH | op::OpArrayLength => (Action::Length, result, 1),
+                op::OpCooperativeMatrixLoadKHR | op::OpCooperativeMatrixStoreKHR if slot == 0 => {
+                    let matrix = if result.is_void() { type_at(1) } else { result };
+                    let (unit, align) = stride_unit(registry, type_at(0), matrix);
+                    (Action::Cooperative(opcode, matrix), unit, align)
+                }
                 op::G_MEMCPY if registry.as_bits(body.operand(inst, 2)) == Some(0) => (Action::Optional, result, 1),
                 _ if opcode.has(Traits::IsAtomic) => (Action::Atomic(opcode), result, natural(result)),
                 _ if type_at(slot).is_handle() || opcode.has_role(Roles::TakesObjects) => {

@@ -171,8 +171,8 @@ impl Rewriter<'_> {
         let pointer = layout.chain(code, lowering.variable, &path, layout.ty(), lowering.flags);
         let length = code.build(op::OpArrayLength, Type::I32, &[pointer, Operand::Lit(last as u32)]);
 
-        let tail = registry.struct_type(declared).and_then(|fields| fields.members.last().copied()).unwrap_or(declared);
-        let declared_start = registry.offsets_of(declared).last().map_or(0, |&start| start as i64);
+        let (declared_start, tail) = registry.tail(declared);
+        let declared_start = declared_start as i64;
         let declared_stride = registry.stride_of(tail).max(1) as i64;
         if (start, stride) == (declared_start, declared_stride) {
             return Ok(length);
