@@ -1,7 +1,7 @@
 //! The functions that a rule's result may call. `td/classes/rules.td` says what each gives.
 
 use super::evaluate::{Evaluated, Evaluator};
-use crate::ir::{Operand, Space, Type};
+use crate::ir::{Operand, Operands, Space, Type};
 use crate::tables::op;
 use crate::tables::schema::{Expr, Function, Term};
 
@@ -22,6 +22,7 @@ impl Evaluator<'_> {
         let [a, b] = values.map(|value| self.cursor.type_of(value));
         let constant = |value| registry.as_bits(value).ok_or_else(|| self.mistake("needs a constant integer"));
         let space = || b.space().unwrap_or(Space::Function);
+        let no_image = || self.mistake("needs an image with a type of texel");
         if self.rule.is_users {
             self.check_arguments(function, [x, y])?;
         }
@@ -43,6 +44,9 @@ impl Evaluator<'_> {
                 registry.member(a, constant(y)?).ok_or_else(|| self.mistake("has no such member"))?.into()
             }
             Function::PointerTo => registry.pointer_to(a, space()).into(),
+            Function::ChannelsOf => registry.channels_of(a).ok_or_else(no_image)?.into(),
+            Function::ExtentOf => registry.extent_of(a).ok_or_else(no_image)?.into(),
+            Function::SampledImageOf => registry.builtin_type(op::OpTypeSampledImage, &[a.into()]).into(),
 
             Function::Width => self.number(hint, hint.bits().into()),
             Function::SignBit => self.bit_pattern(hint, |bit| bit + 1 == hint.bits()),
@@ -58,6 +62,7 @@ impl Evaluator<'_> {
             Function::MantissaOf => self.number(hint, a.mantissa_bits().into()),
             Function::SizeOf => self.number(hint, registry.size_of(a) as i64),
             Function::AlignOf => self.number(hint, registry.align_of(a) as i64),
+            Function::SampledOf => self.number(hint, if registry.is_read_only_image(a) { 1 } else { 2 }),
 
             Function::Let => x,
             Function::Typed => y,
@@ -67,11 +72,29 @@ impl Evaluator<'_> {
             Function::Pointing => self.cursor.build(op::G_BITCAST, registry.pointer_to(a, space()), &[y]),
             Function::ToLit => Operand::Lit(x.as_lit().map_or_else(|| constant(x).map(|bits| bits as u32), Ok)?),
             Function::SameType => registry.bool(a == b).into(),
+            Function::Fitted => self.fitted(a, y)?,
         };
         match value {
             Operand::Type(ty) if self.rule.is_users => self.check_exists(ty).map(|()| value),
             _ => Ok(value),
         }
+    }
+
+    fn fitted(&mut self, ty: Type, value: Operand) -> Evaluated {
+        let from = self.cursor.type_of(value);
+        let fits = ty.is_float() == from.is_float() && ty.lanes() <= from.lanes() && ty.bits() <= from.bits();
+        if !(fits && value.is_value() && ty.is_numeric()) {
+            return Err(self.mistake("cannot fit the value to the type"));
+        }
+        let cursor = &mut self.cursor;
+        let wide = if from.is_float() { from } else { from.as_int() };
+        let mut value = cursor.bitcast(wide, value);
+        if wide.like(ty) != wide {
+            let lane = |lane| if wide.is_vector() { cursor.extract(value, lane) } else { value };
+            let lanes: Operands = (0..ty.lanes()).map(lane).collect();
+            value = if ty.is_vector() { cursor.build(op::G_CONSTRUCT, wide.like(ty), &lanes) } else { lanes[0] };
+        }
+        Ok(cursor.build(if ty.is_float() { op::G_FPTRUNC } else { op::G_TRUNC }, ty, &[value]))
     }
 
     /// The number of type `ty`, of any width, whose bits `is_set` gives.

@@ -41,6 +41,9 @@ def VectorOf : Function<2>;    // (VectorOf f32, 4); one lane is a scalar
 def Pair : Function<2>;        // a struct of two
 def MemberOf : Function<2>;    // (MemberOf type, 0)
 def PointerTo : Function<2>;   // (PointerTo type, pointer): in the same address space
+def ChannelsOf : Function<1>;     // what reading an image gives: four channels of at least 32 bits
+def ExtentOf : Function<1>;    // an i32 for each dimension of an image, and one for its layers
+def SampledImageOf : Function<1>;
 
 // Numbers. Like a plain integer, each takes the type that its place asks for, in every lane.
 class NumberFunction<int arity> : Function<arity>;
@@ -55,6 +58,7 @@ def LanesOf : NumberFunction<1>;
 def MantissaOf : NumberFunction<1>;  // the bits of a float's fraction
 def SizeOf : NumberFunction<1>;      // in bytes
 def AlignOf : NumberFunction<1>;
+def SampledOf : NumberFunction<1>;  // 1 for an image that is read with a sampler, 2 for a storage image
 
 // Values.
 def Let : Function<-1>;         // (Let (G_ADD:$sum ...), ..., result): in order; the value of the last
@@ -65,6 +69,7 @@ def SExtOrTrunc : Function<2>;
 def Pointing : Function<2>;     // (Pointing type, $pointer): as SPIR-V instructions want their pointers
 def ToLit : Function<1>;        // a constant integer as a literal word
 def SameType : Function<2>;     // a boolean, for Holds
+def Fitted : Function<2>;       // (Fitted type, $vector): as many of its first lanes as the type has, and as narrow
 
 // Rust code that a result calls like an operator. Each enum is generated into `tables::hooks`.
 class Hook<string enum> { string Enum = enum; }

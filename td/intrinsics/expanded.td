@@ -14,6 +14,11 @@ foreach align = [(args), (args i32)] in {
   def : Intrinsic<"llvm.masked.store", store, (G_STORE_IF LaneAddresses, $mask, $value)>;
 }
 
+// A lane that is switched off may give anything, but must not divide by zero.
+foreach name = ["sdiv", "udiv", "srem", "urem"] in
+  def : Intrinsic<"llvm.masked." # name, (args Int:$a, Int:$b, Bool:$mask),
+                  (!cast<GenericOp>("G_" # !toupper(name)) $a, (G_SELECT $mask, $b, 1))>;
+
 def : Intrinsic<"llvm.get.active.lane.mask", (args Int:$base, Int:$count), (G_ICMP_ULT
   (G_LANE_NUMBERS (As (Like $base, ResultType))), (Splat (G_USUBSAT $count, $base), ResultType))>;
 

@@ -24,6 +24,9 @@ foreach it = [
 foreach it = [Named<"fshl", G_FSHL>, Named<"fshr", G_FSHR>] in
   def : Intrinsic<"llvm." # it.Name, (args Int:$a, Int:$b, Int:$c), (it.Op $a, $b, $c)>;
 
+foreach name = ["pdep", "pext"] in
+  def : Intrinsic<"llvm." # name, (args Int:$x, Int:$mask), (G_ROUTINE name, $x, $mask)>;
+
 def : Intrinsic<"llvm.abs", (args Int:$x, i1), (G_ABS $x)>;
 def : Intrinsic<"llvm.ctlz", (args Int:$x, 0), (G_CTLZ $x)>;
 def : Intrinsic<"llvm.ctlz", (args Int:$x, 1), (G_CTLZ_ZERO_UNDEF $x)>;

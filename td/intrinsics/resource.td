@@ -1,4 +1,4 @@
-// The llvm.spv.resource.* intrinsics.
+// The llvm.spv.resource.* intrinsics for handles and buffers. Those for textures are in texture.td.
 include "spvisel.td"
 include "opcodes/resource.td"
 
@@ -16,7 +16,16 @@ def : ResourceIntrinsic<"counterhandlefromimplicitbinding", (args $buffer, $rank
 def : ResourceIntrinsic<"nonuniformindex", (args $index), (G_NONUNIFORM $index)>;
 def : ResourceIntrinsic<"updatecounter", (args $counter, $step), (G_COUNTER_STEP $counter, $step)>;
 def : ResourceIntrinsic<"getpointer", (args $resource, $index), (G_RESOURCE_POINTER $resource, $index)>;
+def : ResourceIntrinsic<"getpointer", (args Image:$image, Vector:$at), (G_TEXEL_POINTER $image, $at)>;
+def : ResourceIntrinsic<"getbasepointer", (args $buffer), (G_RESOURCE_BASE $buffer)>;
 def : ResourceIntrinsic<"getdimensions.x", (args $resource), (G_RESOURCE_LENGTH $resource)>;
 def : ResourceIntrinsic<"load.typedbuffer", (args $resource, $index), (G_ELEMENT_LOAD $resource, $index)>;
 def : ResourceIntrinsic<"store.typedbuffer", (args $resource, $index, $value),
                         (G_ELEMENT_STORE $resource, $index, $value)>;
+
+foreach it = [["add", "ADD"], ["or", "OR"]] in {
+  defvar name = "llvm.spv.interlocked." # !head(it);
+  defvar update = !cast<GenericOp>("G_ATOMIC_" # !head(!tail(it)));
+  def : Intrinsic<name, (args Pointer:$p, Int:$x), (update $p, Scope_Device, 0, $x)>;
+  def : Intrinsic<name, (args LocalPtr:$p, Int:$x), (update $p, Scope_Workgroup, 0, $x)>;
+}

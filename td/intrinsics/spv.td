@@ -79,6 +79,13 @@ foreach name = ["And", "Or", "Xor"] in
 defvar SpvBallot = (OpGroupNonUniformBallot (As (VectorOf i32, 4)), Scope_Subgroup, $x);
 def spv_wave_all : Spv<"wave.all", (args i1:$x), (OpGroupNonUniformAll Scope_Subgroup, $x)>;
 def spv_wave_any : Spv<"wave.any", (args i1:$x), (OpGroupNonUniformAny Scope_Subgroup, $x)>;
+def spv_wave_all_equal : Spv<"wave.all.equal", (args Both<Number, Scalar>:$x), (OpGroupNonUniformAllEqual Scope_Subgroup, $x)>;
+// Each lane has an answer of its own, where SPIR-V gives one for the vector.
+class AllEqualLanes<TypeConstraint types, GenericOp equal> : Spv<"wave.all.equal", (args Both<types, Vector>:$x),
+  (OpGroupNonUniformLogicalAnd Scope_Subgroup, (Lit GroupOperation_Reduce),
+                               (equal $x, (OpGroupNonUniformBroadcastFirst (As $x), Scope_Subgroup, $x)))>;
+def spv_wave_all_equal_ints : AllEqualLanes<Int, G_ICMP_EQ>;
+def spv_wave_all_equal_floats : AllEqualLanes<Float, G_FCMP_OEQ>;
 def spv_wave_ballot : Spv<"wave.ballot", (args i1:$x), SpvBallot>;
 def spv_subgroup_ballot : Spv<"subgroup.ballot", (args i1:$x), SpvBallot>;
 def spv_subgroup_prefix_bit_count : Spv<"subgroup.prefix.bit.count", (args i1:$x),

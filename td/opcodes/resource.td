@@ -1,4 +1,4 @@
-// Handles of Vulkan's resources. The prepare stage turns all but the last two into variables and plain accesses.
+// Handles of Vulkan's resources. The prepare stage turns all but the last four into variables and plain accesses.
 #ifndef OPCODES_RESOURCE_TD
 #define OPCODES_RESOURCE_TD
 
@@ -25,6 +25,10 @@ def G_ELEMENT_STORE : GenericOp<NoResult, (ins Handle:$resource, Both<Int, Scala
 def G_RESOURCE_POINTER : GenericOp<
   Given<Both<Pointer, Scalar>>, (ins Handle:$resource, Both<Int, Scalar>:$index), [Pure],
   "The address of an element, a member or a texel of a buffer. No arithmetic on it leads out of that part.">;
+def G_RESOURCE_BASE : GenericOp<Given<Both<Pointer, Scalar>>, (ins Handle:$buffer), [Pure],
+                                "The address of all that a buffer holds.">;
+def G_TEXEL_POINTER : GenericOp<Given<Both<Pointer, Scalar>>, (ins Image:$image, Both<AnyI32, Vector>:$coordinates),
+                                [Pure], "The address of a texel of an image that has several dimensions, or layers.">;
 def G_RESOURCE_LENGTH : GenericOp<Given<i32>, (ins Ordinary:$resource), [ReadsOnly],
                                   "How many elements or texels a buffer has, by its handle or its variable.">;
 

@@ -7,6 +7,8 @@ use crate::tables::{Opcode, op};
 
 /// Where each operand of `OpTypeImage` is.
 pub mod image {
+    use crate::ir::{Kind, Type};
+
     pub const TEXEL: usize = 0;
     pub const DIM: usize = 1;
     pub const ARRAYED: usize = 3;
@@ -15,6 +17,16 @@ pub mod image {
     pub const FORMAT: usize = 6;
     /// Only a kernel's image has it.
     pub const ACCESS: usize = 7;
+
+    /// Vulkan reads and writes narrow channels as 32 bits.
+    pub fn widened(channel: Type) -> Type {
+        match channel.kind() {
+            _ if channel.bits() >= 32 => channel,
+            Kind::Int => Type::I32,
+            Kind::Signed => Type::signed(32),
+            _ => Type::F32,
+        }
+    }
 }
 
 impl TypeData {
@@ -64,6 +76,23 @@ impl Registry {
             }
             sampled => sampled == Some(&Operand::Lit(1)),
         }
+    }
+
+    /// What reading an image gives on Vulkan, if it states the type of its channels.
+    pub fn channels_of(&self, image: Type) -> Option<Type> {
+        let channel = self.builtin_operands(image, op::OpTypeImage)?.get(image::TEXEL)?.as_type()?;
+        channel.is_numeric().then(|| image::widened(channel).vector(4))
+    }
+
+    /// The type of an image's size: an `i32` for each dimension, and one for the layers.
+    pub fn extent_of(&self, image: Type) -> Option<Type> {
+        let field = |index: usize| self.builtin_operands(image, op::OpTypeImage)?.get(index)?.as_lit();
+        let dimensions = match field(image::DIM)? {
+            Dim::_1D | Dim::Buffer => 1,
+            Dim::_3D => 3,
+            _ => 2,
+        };
+        Some(Type::I32.with_lanes(dimensions + u32::from(field(image::ARRAYED)? != 0)))
     }
 
     /// The type that OpenCL C calls `name` and then `_t`: `sampler`, `image2d_array`, `pipe`. Mangled names leave out

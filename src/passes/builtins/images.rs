@@ -13,12 +13,8 @@ pub(super) fn size(cursor: &mut Cursor, handle: Operand, is_vulkan: bool) -> Opt
     let field = |index: usize| registry.builtin_operands(image_type, op::OpTypeImage)?.get(index)?.as_lit();
     let dim = field(image::DIM)?;
     let is_arrayed = field(image::ARRAYED)? != 0;
-    let dimensions = match dim {
-        Dim::_1D | Dim::Buffer => 1,
-        Dim::_3D => 3,
-        _ => 2,
-    };
-    let ty = Type::I32.with_lanes(dimensions + u32::from(is_arrayed));
+    let ty = registry.extent_of(image_type)?;
+    let dimensions = ty.lanes() - u32::from(is_arrayed);
     // On Vulkan an image that can be written is a storage image, which has no levels.
     let has_levels = dim != Dim::Buffer
         && field(image::MULTISAMPLED)? == 0

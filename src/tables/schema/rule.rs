@@ -91,9 +91,9 @@ macro_rules! functions {
 
 functions! {
     ResultType SizeType TypeOf ElementOf IntLike FloatLike SignedLike Wider Widened Narrower Like VectorOf Pair
-    MemberOf PointerTo
-    Let Typed Splat ZExtOrTrunc SExtOrTrunc Pointing ToLit SameType;
-    Width SignBit SignedMax Null Undef EachByte WidthOf LanesOf MantissaOf SizeOf AlignOf
+    MemberOf PointerTo ChannelsOf ExtentOf SampledImageOf
+    Let Typed Splat ZExtOrTrunc SExtOrTrunc Pointing ToLit SameType Fitted;
+    Width SignBit SignedMax Null Undef EachByte WidthOf LanesOf MantissaOf SizeOf AlignOf SampledOf
 }
 
 impl Expr {

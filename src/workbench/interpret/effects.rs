@@ -86,6 +86,7 @@ impl<'a> Machine<'a> for Interpreter<'a> {
                 let offset = registry.offset_of(contents, number(index, "an index")?);
                 return Ok(self.pointer(ty, number(buffer, "a buffer")?.wrapping_add(offset)));
             }
+            (op::G_RESOURCE_BASE, [buffer]) => return Ok(self.pointer(ty, number(buffer, "a buffer")?)),
             (op::G_RESOURCE_LENGTH, [buffer]) if let Some(contents) = registry.buffer_contents(buffer.ty()) => {
                 let length = self.memory.bytes_from(number(buffer, "a buffer")?) / registry.stride_of(contents).max(1);
                 return Ok(Value::new(ty, Number::constant(ty.bits(), length)));

@@ -124,11 +124,18 @@ impl<'t> Values<'t> {
 /// A constant that refers to no other.
 #[inline]
 fn literal(site: Site<'_>, ty: Type, record: &Record<'_>) -> Result<Option<Slot>> {
+    const BYTE: u64 = 35;
+    const WIDE_BYTE: u64 = 36;
     let registry = site.registry;
-    if let Some(Code::Integer | Code::WideInteger | Code::Float) = record.kind() {
+    let code = match record.code {
+        BYTE => Some(Code::Integer),
+        WIDE_BYTE => Some(Code::WideInteger),
+        _ => record.kind(),
+    };
+    if let Some(Code::Integer | Code::WideInteger | Code::Float) = code {
         registry.spend_lanes(ty, site.loc())?;
     }
-    let constant = match record.kind() {
+    let constant = match code {
         Some(Code::Null) => constants::zero(site, ty)?,
         Some(Code::Undef | Code::Poison) => constants::undefined(site, ty)?,
         Some(Code::Integer) if ty.is_int() => registry.int(ty, signed(record.field(0)?)),

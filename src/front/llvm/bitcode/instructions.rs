@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::body::{BodyReader, Fields};
 use super::stream::{alignment, damaged, signed};
 use crate::base::Result;
+use crate::front::llvm::translate::body::BodyBuilder;
 use crate::front::llvm::translate::memory::{ATOMIC_UPDATES, Access, Atomicity, Ordering, scope_named};
 use crate::front::llvm::translate::operation::{FloatPredicate, Operation, Value};
 use crate::front::llvm::translate::{EXCEPTIONS, INDIRECT_BRANCHES, Site, types};
@@ -141,10 +142,13 @@ impl BodyReader<'_> {
             Code::AtomicRmw => {
                 let pointer = self.typed_value(fields)?;
                 let value = self.typed_value(fields)?;
-                let operation = numbered(&ATOMIC_UPDATES, fields.take()?, at)?;
+                const ELEMENTWISE: u64 = 1 << 5;
+                let code = fields.take()?;
+                let operation = numbered(&ATOMIC_UPDATES, code & !ELEMENTWISE, at)?;
                 let is_volatile = fields.take()? != 0;
                 let atomicity = self.atomicity(fields)?;
-                self.builder.atomic_update(operation, pointer, value, is_volatile, atomicity)
+                let update = if code & ELEMENTWISE != 0 { BodyBuilder::atomic_updates } else { BodyBuilder::atomic_update };
+                update(&mut self.builder, operation, pointer, value, is_volatile, atomicity)
             }
             Code::AtomicCmpXchg => {
                 let pointer = self.typed_value(fields)?;

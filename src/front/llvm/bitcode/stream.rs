@@ -35,7 +35,7 @@ impl<'a> Block<'a> {
             bits: Bits::new(self.bytes),
             abbreviation_width: self.abbreviation_width,
             end: self.at + self.bytes.len(),
-            shared: shared.of(self.id),
+            shared: if self.at > shared.at { shared.of(self.id) } else { &[] },
             own: Vec::new(),
         }
     }
@@ -52,18 +52,20 @@ enum Encoding {
 
 type Abbreviation = SmallVec<[Encoding; 8]>;
 
-/// The abbreviations that a block-info block gives to every block of a kind.
+/// The abbreviations that a block-info block gives to every later block of a kind.
 #[derive(Default)]
 pub(super) struct SharedAbbreviations {
     /// Indexed by block id. LLVM IR uses none past 31.
     by_block: [Vec<Abbreviation>; 32],
+    /// The offset of the block-info block. Zig writes the module's metadata before it.
+    at: usize,
 }
 
 impl SharedAbbreviations {
     pub fn read(block: Block<'_>) -> Result<Self> {
         const SET_BLOCK_ID: u64 = 1;
         let none = Self::default();
-        let mut shared = Self::default();
+        let mut shared = Self { at: block.at, ..Self::default() };
         let mut reader = block.enter(&none);
         let mut record = Record::default();
         let mut subject = None;

@@ -62,6 +62,7 @@ impl Types {
 
     #[expect(deprecated, reason = "typed pointers are read too")]
     fn entry(&mut self, registry: &Registry, record: &Record<'_>, name: &[u8]) -> Result<Entry> {
+        const BYTE: u64 = 27;
         let at = record.at;
         let list = |ids: &[u64]| ids.iter().map(|&id| self.get(id, at)).collect::<Result<Vec<Type>>>();
         let ty = match record.kind() {
@@ -72,6 +73,7 @@ impl Types {
             Some(TypeCode::Double) => Type::F64,
             Some(TypeCode::Token) => Type::TOKEN,
             Some(TypeCode::Integer) => types::integer(record.field(0)?, at)?,
+            None if record.code == BYTE => types::integer(record.field(0)?, at)?,
             Some(TypeCode::OpaquePointer) => Type::pointer(types::space(record.field(0)?, at)?),
             Some(TypeCode::Pointer) => return self.typed_pointer(registry, record),
             Some(TypeCode::Array) => types::array(registry, self.get(record.field(1)?, at)?, record.field(0)?, at)?,

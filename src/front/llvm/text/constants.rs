@@ -3,11 +3,11 @@
 use num_bigint::{BigInt, Sign};
 use smallvec::SmallVec;
 
-use super::Parser;
 use super::keywords::keyword;
 use super::operations::Operands;
 use super::outline::GlobalKind;
 use super::scanner::Scanner;
+use super::{Parser, floats};
 use crate::base::{Const, Result, limits};
 use crate::front::llvm::translate::operation::Value;
 use crate::front::llvm::translate::symbols::GlobalValue;
@@ -119,7 +119,12 @@ impl<'m> Parser<'_, 'm> {
                 Some(value) => Some(self.registry.int(ty, value)),
                 None => large_integer(word, ty.bits()).map(|words| self.registry.wide(ty, words)),
             },
-            Kind::Float | Kind::BFloat => float(site, word, ty),
+            Kind::Float | Kind::BFloat if word.ends_with(b"nan") && self.scanner.eat(b'(') => {
+                let payload = self.scanner.word();
+                self.scanner.expect(b')')?;
+                floats::nan(self.registry, word, payload, ty)
+            }
+            Kind::Float | Kind::BFloat => floats::literal(self.registry, word, ty),
             _ => None,
         };
         constant.ok_or_else(|| site.error(format!("`{}` is not a constant of type {}", shown(word), site.name(ty))))
@@ -211,15 +216,4 @@ fn large_integer(word: &[u8], width: u32) -> Option<Vec<u64>> {
         value -= BigInt::from(1) << value.bits();
     }
     Some((value & ((BigInt::from(1) << width) - 1u8)).to_u64_digits().1)
-}
-
-fn float(site: Site<'_>, word: &[u8], ty: Type) -> Option<Const> {
-    let hexadecimal = |digits| u64::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
-    Some(match (word, ty) {
-        ([b'0', b'x', b'H', digits @ ..], Type::F16)
-        | ([b'0', b'x', b'R', digits @ ..], Type::BF16)
-        | ([b'f', b'0', b'x', digits @ ..], _) => site.registry.bits(ty, hexadecimal(digits)?),
-        ([b'0', b'x', digits @ ..], _) => constants::narrowed_double(site, ty, hexadecimal(digits)?),
-        _ => site.registry.float(ty, str::from_utf8(word).ok()?.parse().ok()?),
-    })
 }

@@ -246,10 +246,11 @@ fn trailer<'a, 'g>(
                 scanner.word();
                 scanner.string()?;
             }
-            // Whatever would unwind to it is refused where it stands.
+            // Nothing unwinds to it, and it may be declared further down, so it is only stepped over.
             (_, b"personality") => {
                 scanner.word();
-                parser.typed_constant()?;
+                parser.ty()?;
+                parser.scanner.skip_constant()?;
             }
             (_, b"prefix" | b"prologue") => {
                 return Err(unsupported(scanner.at(), "data in front of a function's code"));

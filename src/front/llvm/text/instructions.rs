@@ -7,6 +7,7 @@ use super::body::BodyParser;
 use super::keywords::Keyword;
 use super::operations::Operands;
 use crate::base::{Block, Result};
+use crate::front::llvm::translate::body::BodyBuilder;
 use crate::front::llvm::translate::memory::{ATOMIC_UPDATES, Access, Atomicity, scope_named};
 use crate::front::llvm::translate::operation::Value;
 use crate::ir::{Flags, Space, Type};
@@ -116,13 +117,15 @@ impl BodyParser<'_, '_> {
 
     fn atomic_update(&mut self) -> Result<Value> {
         let is_volatile = self.parser.scanner.eat_word(b"volatile");
+        let is_elementwise = self.parser.scanner.eat_word(b"elementwise");
         let named = |word: &[u8]| ATOMIC_UPDATES.into_iter().find(|(name, _)| name.as_bytes() == word);
         let operation = self.parser.scanner.one_of("an atomic operation, such as `add`", named)?;
         let pointer = self.typed_value()?;
         let value = self.next_value()?;
         let atomicity = self.atomicity()?;
         self.alignment()?;
-        self.builder.atomic_update(operation, pointer, value, is_volatile, atomicity)
+        let update = if is_elementwise { BodyBuilder::atomic_updates } else { BodyBuilder::atomic_update };
+        update(&mut self.builder, operation, pointer, value, is_volatile, atomicity)
     }
 
     fn compare_exchange(&mut self) -> Result<Value> {

@@ -8,6 +8,7 @@ mod calls;
 mod constants;
 mod declarations;
 mod dwarf;
+mod floats;
 mod instructions;
 mod keywords;
 mod memo;

@@ -370,6 +370,15 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    /// Moves past a name, a word such as `null`, or an expression.
+    pub fn skip_constant(&mut self) -> Result<()> {
+        if self.peek() == b'@' {
+            return self.name().map(drop);
+        }
+        self.skip_token()?;
+        if self.peek() == b'(' { self.skip_token() } else { Ok(()) }
+    }
+
     /// Like [`Scanner::skip_token`] at a function's `{`, where comments are many and braces are few.
     pub fn skip_body(&mut self) -> Result<()> {
         let inside = &self.rest[1..];

@@ -76,7 +76,8 @@ impl Parser<'_, '_> {
     fn base_type(&mut self) -> Result<Option<Type>> {
         let at = self.scanner.at();
         Ok(Some(match self.scanner.peek() {
-            b'i' if self.scanner.peek_ahead(1).is_ascii_digit() => {
+            // A byte type is an integer that may hold a pointer, as MIR's all may.
+            b'i' | b'b' if self.scanner.peek_ahead(1).is_ascii_digit() => {
                 self.scanner.advance(1);
                 types::integer(self.scanner.number()?, at)?
             }

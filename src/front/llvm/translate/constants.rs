@@ -50,19 +50,6 @@ pub fn composite(site: Site<'_>, ty: Type, members: &[Const]) -> Result<Const> {
     Ok(registry.composite(ty, members))
 }
 
-/// The float that text spells as the bits of a double. A NaN keeps its payload.
-pub fn narrowed_double(site: Site<'_>, ty: Type, bits: u64) -> Const {
-    let value = f64::from_bits(bits);
-    if !value.is_nan() {
-        return site.registry.float(ty, value);
-    }
-    let width = ty.bits();
-    let mantissa = ty.mantissa_bits();
-    let payload = ((bits << 12) >> (64 - mantissa)).max(1);
-    let exponent = (u64::MAX >> (65 - width)) >> mantissa << mantissa;
-    site.registry.bits(ty, (bits >> 63) << (width - 1) | exponent | payload)
-}
-
 /// A constant expression, folded if it can be.
 pub fn expression(site: Site<'_>, operation: Operation) -> Result<Const> {
     let Operation { op, flags, ty, operands } = operation;

@@ -2,6 +2,7 @@
 
 use super::body::BodyBuilder;
 use super::calls::Call;
+use super::matrices::MatrixIntrinsic;
 use super::memory::volatility;
 use super::metadata::Metadata;
 use super::operation::{FloatPredicate, Value, fast_math};
@@ -30,6 +31,7 @@ pub enum Intrinsic {
     ConstrainedCompare,
     ConvergenceLoop,
     Annotation,
+    Matrix(MatrixIntrinsic),
 }
 
 impl Intrinsic {
@@ -52,6 +54,10 @@ impl Intrinsic {
             }
             "llvm.experimental.convergence.loop" => Intrinsic::ConvergenceLoop,
             "llvm.var.annotation" | "llvm.ptr.annotation" => Intrinsic::Annotation,
+            "llvm.matrix.transpose" => Intrinsic::Matrix(MatrixIntrinsic::Transpose),
+            "llvm.matrix.multiply" => Intrinsic::Matrix(MatrixIntrinsic::Multiply),
+            "llvm.matrix.column.major.load" => Intrinsic::Matrix(MatrixIntrinsic::Load),
+            "llvm.matrix.column.major.store" => Intrinsic::Matrix(MatrixIntrinsic::Store),
             _ => {
                 let span = span_of_intrinsic(settings.intrinsics, &full_name);
                 Intrinsic::Rules { name: intern(registry, name), first: span.start as u32, count: span.len() as u32 }
@@ -87,6 +93,7 @@ impl BodyBuilder<'_> {
                 self.annotate(subject, text);
                 if call.result.is_void() { self.nothing() } else { subject }
             }
+            (Intrinsic::Matrix(intrinsic), _) => self.matrix_intrinsic(intrinsic, call)?,
             _ => return Err(site.error("these are not the arguments of this intrinsic")),
         };
         site.expect_type(call.result, value.ty).map(|()| value)

@@ -5,7 +5,7 @@ use super::operation::Value;
 use crate::base::Result;
 use crate::front::llvm::translate::types;
 use crate::front::llvm::unsupported;
-use crate::ir::{Flags, Operand, Space, Type};
+use crate::ir::{Flags, Operand, Operands, Space, Type};
 use crate::tables::grammar::spv::{MemorySemantics, Scope};
 use crate::tables::{Opcode, op};
 
@@ -186,6 +186,27 @@ impl BodyBuilder<'_> {
         let ty = value.ty;
         let [scope, semantics] = self.synchronization(atomicity, ty, &[])?;
         self.emit(op, volatility(is_volatile), ty, &[self.address(pointer)?, scope, semantics, value.operand])
+    }
+
+    /// One update for each lane of `value`.
+    pub fn atomic_updates(
+        &mut self,
+        operation: (&str, Opcode),
+        pointer: Value,
+        value: Value,
+        is_volatile: bool,
+        atomicity: Atomicity,
+    ) -> Result<Value> {
+        let site = self.site;
+        site.registry.spend_lanes(value.ty, site.loc())?;
+        let mut old = Operands::new();
+        for lane in 0..value.ty.lanes() {
+            let lane = Value::of(site.registry, site.registry.u32(lane));
+            let part = self.add(site.extract_element(value, lane)?)?;
+            let address = self.add(site.element_address(Flags::INBOUNDS, part.ty, pointer, &[lane])?)?;
+            old.push(self.atomic_update(operation, address, part, is_volatile, atomicity)?.operand);
+        }
+        self.emit(op::G_CONSTRUCT, Flags::empty(), value.ty, &old)
     }
 
     /// `cmpxchg`, of a pointer, the expected value and the new one.

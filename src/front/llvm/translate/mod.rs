@@ -15,6 +15,7 @@ pub(super) mod hints;
 mod image_access;
 pub(super) mod intrinsics;
 pub(super) mod lines;
+mod matrices;
 mod max_error;
 pub(super) mod memory;
 pub(super) mod metadata;

@@ -115,6 +115,9 @@ impl Site<'_> {
             op::G_BITCAST | op::G_ADDRSPACE_CAST if from.is_handle() || to.is_handle() => {
                 return self.cast_handle(value, to);
             }
+            // Only a byte type is cast like this.
+            op::G_BITCAST if from.is_int() && to.is_pointer() => return self.cast(op::G_INTTOPTR, flags, value, to),
+            op::G_BITCAST if from.is_pointer() && to.is_int() => return self.cast(op::G_PTRTOINT, flags, value, to),
             op::G_TRUNC => WRAP_FLAGS,
             op::G_ZEXT | op::G_SEXT | op::G_UITOFP | op::G_SITOFP => Flags::NNEG,
             op::G_FPTRUNC | op::G_FPEXT => Flags::FAST_MATH,

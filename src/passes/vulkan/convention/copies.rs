@@ -112,6 +112,9 @@ fn pointee(body: &Body, registry: &Registry, mut pointer: Operand) -> Option<Poi
                 let whole = at(part.unwrap_or(contents), offset, indexed.is_none());
                 return indexed.filter(|it| it.offset < registry.size_of(it.ty)).or(whole);
             }
+            (op::G_RESOURCE_BASE, &[handle]) => {
+                return indexed.or(at(registry.buffer_contents(body.type_of(registry, handle))?, offset, true));
+            }
             (op::G_GEP, [_, Operand::Type(element), indices @ ..]) => {
                 let steps: Vec<Step> = gep_steps(registry, *element, indices).collect();
                 for step in steps.into_iter().rev() {

@@ -34,6 +34,7 @@ impl Derivation {
             op::G_INTTOPTR => Derivation::FromInteger(first()),
             op::G_BITCAST if !body.type_of(registry, first()).is_pointer() => Derivation::FromInteger(first()),
             op::G_COPY | op::G_FREEZE | op::G_BITCAST | op::G_ADDRSPACE_CAST | op::G_LOAD => Derivation::Same(first()),
+            op::G_RESOURCE_BASE | op::G_TEXEL_POINTER => Derivation::Same(first()),
             _ => Derivation::Foreign,
         }
     }

@@ -1,8 +1,8 @@
 //! The types of images and samplers on Vulkan.
 
 use crate::base::Inst;
-use crate::ir::image::{ACCESS, FORMAT, SAMPLED, TEXEL};
-use crate::ir::{Body, Kind, Operand, Operands, Registry, Type};
+use crate::ir::image::{ACCESS, FORMAT, SAMPLED, TEXEL, widened};
+use crate::ir::{Body, Operand, Operands, Registry, Type};
 use crate::tables::op;
 
 // The values of an image's `Sampled` operand.
@@ -50,14 +50,4 @@ pub fn for_vulkan(registry: &Registry, ty: Type, used_as: Type) -> Type {
         vulkan[SAMPLED] = if registry.is_read_only_image(ty) { WITH_SAMPLER } else { AS_STORAGE };
     }
     registry.builtin_type(op::OpTypeImage, &vulkan)
-}
-
-/// Vulkan reads and writes narrow channels as 32 bits.
-fn widened(channel: Type) -> Type {
-    match channel.kind() {
-        _ if channel.bits() >= 32 => channel,
-        Kind::Int => Type::I32,
-        Kind::Signed => Type::signed(32),
-        _ => Type::F32,
-    }
 }

@@ -49,6 +49,8 @@ pub struct Address {
     /// The start of the element or member that the pointer is confined to; `offset` then counts from there.
     pub part: Option<Offset>,
     pub offset: Offset,
+    /// Which texel of an image, unless `part` says that.
+    pub coordinates: Option<Operand>,
     /// The struct that the program first indexed the variable as.
     pub viewed_as: Option<Type>,
 }

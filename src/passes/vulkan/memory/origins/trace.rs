@@ -159,6 +159,9 @@ impl Tracer<'_> {
     fn derive(&mut self, inst: Inst) -> Result<Option<Address>> {
         Ok(match Derivation::of(self.body, self.registry, inst) {
             Derivation::Variable => Some(Address::of(Variable::Local(self.func, inst))),
+            Derivation::Same(image) if self.body[inst].op == op::G_TEXEL_POINTER => {
+                Some(Address { coordinates: Some(self.body.operand(inst, 1)), ..self.required(image)? })
+            }
             Derivation::Same(pointer) => self.trace.address(self.registry, pointer),
             Derivation::Moved(pointer) => Some(self.moved(inst, self.required(pointer)?)),
             Derivation::Merge => Some(self.merge(inst)?),

@@ -263,6 +263,7 @@ impl<'a> Constraints<'a> {
             op::G_LOAD if loads_descriptor(body, registry, inst) => {
                 self.operation(Some(func), op::G_COPY, operands, node)
             }
+            op::G_RESOURCE_BASE | op::G_TEXEL_POINTER => self.operation(Some(func), op::G_COPY, &operands[..1], node),
             op::G_GEP | op::G_RESOURCE_POINTER => {
                 let base = self.scalar(Some(func), operands[0]);
                 self.flow(base, node, Displacement::of(body, registry, inst).offsets());

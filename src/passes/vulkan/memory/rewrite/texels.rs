@@ -1,4 +1,4 @@
-//! Loads handles from their variables, and accesses the texel buffers that the program sees as memory.
+//! Loads handles from their variables, and accesses the texels that the program sees as memory.
 
 use crate::ir::image::{FORMAT, SAMPLED};
 use crate::ir::{Kind, Operand, Operands, Space, Type};
@@ -46,6 +46,10 @@ impl Declared<'_> {
             return lowering.give_up(Fixups::IMPOSSIBLE, access.ty);
         };
         if chain.shape.ty.is_vector() || chain.shape.ty.bits() != access.ty.bits() || channel == Type::F64 {
+            return lowering.give_up(Fixups::IMPOSSIBLE, access.ty);
+        }
+        let index = access.address.coordinates.unwrap_or(index);
+        if registry.extent_of(self.ty) != Some(lowering.code.type_of(index)) {
             return lowering.give_up(Fixups::IMPOSSIBLE, access.ty);
         }
         let is_single = has_one_channel(image[FORMAT]);
