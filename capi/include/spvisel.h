@@ -21,6 +21,13 @@ typedef struct spvisel_option {
   const char *value;
 } spvisel_option;
 
+/* `size` bytes, whose contents tell their format. Diagnostics call them `name`, which may be NULL. */
+typedef struct spvisel_input {
+  const char *name;
+  const void *bytes;
+  size_t size;
+} spvisel_input;
+
 /* Later versions may add more. */
 typedef int32_t spvisel_status;
 enum {
@@ -44,6 +51,9 @@ void spvisel_compiler_free(spvisel_compiler *compiler);
 /* Compiles `size` bytes, whose contents tell their format. Diagnostics call them `name`.
  * `compiler` may be NULL for the default options, and `name` too. Never returns NULL. */
 spvisel_result *spvisel_compile(const spvisel_compiler *compiler, const char *name, const void *input, size_t size);
+
+/* Compiles the first of `count` inputs, with the definitions that it uses and the others have. Never returns NULL. */
+spvisel_result *spvisel_compile_linked(const spvisel_compiler *compiler, const spvisel_input *inputs, size_t count);
 
 spvisel_status spvisel_result_status(const spvisel_result *result);
 

@@ -10,7 +10,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::OnceLock;
 use std::{ptr, slice};
 
-use spvisel::{Compiler, Options, Output};
+use spvisel::{Compiler, Module, Options, Output};
 
 use self::failure::{Failure, USAGE, c_string, catch_panics};
 
@@ -31,6 +31,14 @@ struct Success {
 pub struct spvisel_option {
     name: *const c_char,
     value: *const c_char,
+}
+
+/// One file's contents.
+#[repr(C)]
+pub struct spvisel_input {
+    name: *const c_char,
+    bytes: *const c_void,
+    size: usize,
 }
 
 /// # Safety
@@ -69,6 +77,8 @@ fn new_compiler(settings: &[(&str, &str)]) -> Result<Compiler, Failure> {
             "table-limit" => options.table_limit(
                 value.parse().map_err(|_| Failure::usage(&format!("`{name}` is a number of bytes, not `{value}`")))?,
             ),
+            "max-version" => options.max_version(value),
+            "import-intrinsics" => options.import_intrinsics(value),
             "verify" => options.verify(switch()?),
             "rules" => options,
             _ => return Err(Failure::usage(&format!("there is no option `{name}`"))),
@@ -115,11 +125,29 @@ pub unsafe extern "C" fn spvisel_compile(
     input: *const c_void,
     size: usize,
 ) -> Box<spvisel_result> {
+    unsafe { spvisel_compile_linked(compiler, &spvisel_input { name, bytes: input, size }, 1) }
+}
+
+/// Compiles the first input, with the others as its libraries.
+///
+/// # Safety
+/// `inputs` points to `count` inputs, each as `spvisel_compile` takes one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn spvisel_compile_linked(
+    compiler: Option<&spvisel_compiler>,
+    inputs: *const spvisel_input,
+    count: usize,
+) -> Box<spvisel_result> {
     Box::new(spvisel_result(catch_panics(|| {
         let compiler = compiler.map_or_else(|| new_compiler(&[]), |compiler| compiler.0.clone())?;
-        let name = if name.is_null() { c"<input>" } else { unsafe { CStr::from_ptr(name) } };
-        let input = unsafe { array(input.cast::<u8>(), size, "`input`") }?;
-        let output = compiler.compile(compiler.read(&name.to_string_lossy(), input)?)?;
+        let read = |&spvisel_input { name, bytes, size }: &spvisel_input| -> Result<Module, Failure> {
+            let name = if name.is_null() { c"<input>" } else { unsafe { CStr::from_ptr(name) } };
+            Ok(compiler.read(&name.to_string_lossy(), unsafe { array(bytes.cast::<u8>(), size, "`input`") }?)?)
+        };
+        let inputs = unsafe { array(inputs, count, "`inputs`") }?;
+        let (first, libraries) = inputs.split_first().ok_or_else(|| Failure::usage("there is no input"))?;
+        let module = compiler.link(read(first)?, &libraries.iter().map(read).collect::<Result<Vec<_>, _>>()?)?;
+        let output = compiler.compile(module)?;
         Ok(Success { output, text: OnceLock::new(), reflection: OnceLock::new() })
     })))
 }

@@ -41,6 +41,22 @@ static void compiles_llvm_ir_with_the_defaults(void) {
   spvisel_result_free(result);
 }
 
+static void links_a_library(void) {
+  const char *kernel = "declare void @f()\ndefine spir_kernel void @k() {\n  call void @f()\n  ret void\n}\n";
+  const char *library = "define void @f() {\n  ret void\n}\n";
+  spvisel_input inputs[] = {
+      {"k.ll", kernel, strlen(kernel)}, {"a.ll", library, strlen(library)}, {"b.ll", library, strlen(library)}};
+  spvisel_result *result = spvisel_compile_linked(NULL, inputs, 2);
+  CHECK(spvisel_result_status(result) == SPVISEL_OK && !holds(spvisel_result_text(result), "Import"));
+  spvisel_result_free(result);
+  result = spvisel_compile_linked(NULL, inputs, 3);
+  CHECK(holds(spvisel_result_diagnostic(result), "b.ll:1") && holds(spvisel_result_message(result), "a.ll:1"));
+  spvisel_result_free(result);
+  result = spvisel_compile_linked(NULL, NULL, 0);
+  CHECK(spvisel_result_status(result) == SPVISEL_USAGE);
+  spvisel_result_free(result);
+}
+
 static void compiles_mir_for_vulkan(void) {
   spvisel_result *result = compile_with("target-env", "vulkan1.3", MIR);
   CHECK(holds(spvisel_result_text(result), "OpEntryPoint GLCompute"));
@@ -67,6 +83,7 @@ static void refuses(spvisel_result *result, spvisel_status status, const char *c
 int main(void) {
   CHECK(holds(spvisel_version(), "."));
   compiles_llvm_ir_with_the_defaults();
+  links_a_library();
   compiles_mir_for_vulkan();
   says_where_the_input_is_wrong();
   refuses(compile_with("target", "vulkan1.3", MIR), SPVISEL_USAGE, "no option `target`");

@@ -82,10 +82,33 @@ impl Compiler {
         let triple = self.options.triple.as_deref();
         let intrinsics = self.rules.table(RuleSet::Intrinsics);
         let extensions = self.extensions.allowed();
-        let settings = front::Settings { triple, intrinsics, extensions, auxdata, debug_info, explain, parallel };
+        let imported_intrinsics = &self.options.imported_intrinsics;
+        let settings = front::Settings { triple, intrinsics, extensions, imported_intrinsics, auxdata, debug_info, explain, parallel };
         let mut module = front::read(name, input.into(), &settings)?;
         self.driver(&module)?.check_input(&mut module)?;
         module.mir.env = self.env.or(module.mir.env);
+        Ok(module)
+    }
+
+    /// Copies into `module` the definitions that it uses and `libraries` have, by LLVM's rules for linkage. Each may
+    /// come from any kind of input, or from a Builder. Their order matters only among weak definitions.
+    ///
+    /// ```
+    /// let compiler = spvisel::Compiler::new(spvisel::Options::new())?;
+    /// let library = compiler.read("f.ll", "define void @f() { ret void }")?;
+    /// let source = "declare void @f() define spir_kernel void @k() { call void @f() ret void }";
+    /// let module = compiler.link(compiler.read("k.ll", source)?, &[library])?;
+    /// assert!(!compiler.compile(module)?.to_text().contains("Import"));
+    /// # Ok::<(), spvisel::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a name that is used has two definitions or two types, or if a pass has run on one of the modules.
+    pub fn link(&self, mut module: Module, libraries: &[Module]) -> Result<Module> {
+        if !libraries.is_empty() {
+            front::link(&mut module, libraries, false)?;
+            self.driver(&module)?.check_input(&mut module)?;
+        }
         Ok(module)
     }
 

@@ -17,6 +17,8 @@ pub struct Options {
     pub(super) device_profile_name: Option<String>,
     pub(super) triple: Option<String>,
     pub(super) extensions: Vec<String>,
+    pub(super) max_version: Option<String>,
+    pub(super) imported_intrinsics: Vec<String>,
     pub(super) optimize: bool,
     pub(super) auxdata: bool,
     pub(super) debug_info: bool,
@@ -44,6 +46,8 @@ impl Options {
             device_profile_name: None,
             triple: None,
             extensions: Vec::new(),
+            max_version: None,
+            imported_intrinsics: Vec::new(),
             optimize: true,
             auxdata: false,
             debug_info: false,
@@ -82,6 +86,18 @@ impl Options {
     /// Allows or forbids extensions: `+NAME`, `-NAME`, `khr` and `all`, with commas between them. Calls add up.
     pub fn extensions(mut self, list: &str) -> Options {
         self.extensions.push(list.to_owned());
+        self
+    }
+
+    /// Keeps the output at or below this version of SPIR-V, from `1.0` to `1.6`.
+    pub fn max_version(self, version: &str) -> Options {
+        Options { max_version: Some(version.to_owned()), ..self }
+    }
+
+    /// Takes an unknown intrinsic for an imported function if its name starts with one of `prefixes`, which have
+    /// commas between them. Calls add up.
+    pub fn import_intrinsics(mut self, prefixes: &str) -> Options {
+        self.imported_intrinsics.extend(prefixes.split(',').map(str::to_owned));
         self
     }
 

@@ -63,8 +63,8 @@ fn identity(path: &Path) -> PathBuf {
 }
 
 /// Refuses to write over an input, or twice to one file.
-pub fn refuse_overwriting(jobs: &[Job], rule_files: &[PathBuf]) -> Result<(), Failure> {
-    let inputs = jobs.iter().map(|job| job.input).chain(rule_files.iter().map(PathBuf::as_path));
+pub fn refuse_overwriting(jobs: &[Job], other_inputs: &[PathBuf]) -> Result<(), Failure> {
+    let inputs = jobs.iter().map(|job| job.input).chain(other_inputs.iter().map(PathBuf::as_path));
     let mut taken: HashMap<PathBuf, Option<&Path>> =
         inputs.filter(|input| !files::is_standard(input)).map(|input| (identity(input), None)).collect();
     for job in jobs {

@@ -5,11 +5,12 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use spvisel::{Compiler, Options, Stage, explain};
+use spvisel::{Compiler, Module, Options, Stage, explain};
 
 use super::batch::Job;
 use super::failure::say;
 use super::insight::Insight;
+use super::libraries::Libraries;
 use super::options::CompileOptions;
 use super::passes::{Stages, Times};
 use super::{Failure, batch, files};
@@ -31,6 +32,8 @@ pub struct Args {
     /// Also write each entry point's bindings, push constants and needs as JSON; a folder, with --out-dir
     #[arg(long, value_name = "FILE")]
     reflect: Option<PathBuf>,
+    #[command(flatten)]
+    libraries: Libraries,
     #[command(flatten)]
     options: CompileOptions,
     #[command(flatten)]
@@ -61,17 +64,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
         ));
     }
     let compiler = args.options.compiler_from(Options::new().explain(args.insight.is_wanted()))?;
+    let libraries = args.libraries.read(&compiler)?;
+    let other_inputs = [&args.options.rules[..], &args.libraries.paths].concat();
     let outcome = match (&args.out_dir, &args.inputs[..]) {
         (Some(folder), inputs) => {
             let jobs = inputs.iter().map(|input| args.job_in(folder, input)).collect::<Result<Vec<_>, _>>()?;
-            batch::refuse_overwriting(&jobs, &args.options.rules)?;
-            batch::run(&jobs, |job| args.compile(&compiler, job))
+            batch::refuse_overwriting(&jobs, &other_inputs)?;
+            batch::run(&jobs, |job| args.compile(&compiler, &libraries, job))
         }
         (None, [input]) => {
             let output = args.output.clone().unwrap_or(files::STANDARD.into());
             let job = Job { input, output, reflection: args.reflect.clone(), report: args.insight.report.clone() };
-            batch::refuse_overwriting(std::slice::from_ref(&job), &args.options.rules)?;
-            args.compile(&compiler, &job)?;
+            batch::refuse_overwriting(std::slice::from_ref(&job), &other_inputs)?;
+            args.compile(&compiler, &libraries, &job)?;
             Ok(())
         }
         (None, _) => return Err(Failure::usage("several inputs need --out-dir")),
@@ -81,6 +86,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
 }
 
 impl Args {
+    /// With no output named, `k.bc` gives `k.spv`.
+    pub fn beside_input(self) -> Args {
+        let extension = if self.filetype() == FileType::Asm { "spvasm" } else { "spv" };
+        let input = self.inputs.first().filter(|input| !files::is_standard(input) && self.out_dir.is_none());
+        Args { output: self.output.or(input.map(|input| input.with_extension(extension))), ..self }
+    }
+
     fn filetype(&self) -> FileType {
         let is_spv = |path: &PathBuf| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
         let is_binary = self.out_dir.is_some() || self.output.as_ref().is_some_and(is_spv);
@@ -100,7 +112,7 @@ impl Args {
         Ok(Job { input, report: None, output: within(folder, extension), reflection })
     }
 
-    fn compile(&self, compiler: &Compiler, job: &Job) -> Result<(), Failure> {
+    fn compile(&self, compiler: &Compiler, libraries: &[Module], job: &Job) -> Result<(), Failure> {
         let filetype = self.filetype();
         let stops_early = self.stages.last().is_some();
         if filetype == FileType::Obj && !stops_early && files::is_standard(&job.output) && io::stdout().is_terminal() {
@@ -108,7 +120,7 @@ impl Args {
         }
         let mut times = Times::default();
         let mut results = Vec::new();
-        let module = self.stages.run(compiler, job.input, &mut times, &self.insight)?;
+        let module = self.stages.run(compiler, job.input, libraries, &mut times, &self.insight)?;
         let mut compiled = None;
         let contents: Cow<[u8]> = if stops_early {
             module.to_string().into_bytes().into()

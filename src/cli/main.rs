@@ -8,11 +8,13 @@ mod devices;
 mod failure;
 mod files;
 mod insight;
+mod libraries;
 mod llc_flags;
 mod options;
 mod passes;
 mod prove;
 mod run;
+mod translator;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -67,8 +69,11 @@ enum Command {
 fn main() -> ExitCode {
     let command = Arguments::command();
     let words = llc_flags::with_two_dashes(&command, std::env::args_os());
+    let is_translator = words.first().is_some_and(|name| translator::is_called(name));
+    let words = if is_translator { translator::with_defaults(words) } else { words };
     let arguments = Arguments::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit());
     let outcome = match arguments.command {
+        None if is_translator => compile::run(arguments.compile.beside_input()),
         None => compile::run(arguments.compile),
         Some(Command::Run(args)) => run::run(args),
         Some(Command::Devices) => devices::list(),

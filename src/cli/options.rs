@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use spvisel::{Compiler, Env, Options};
 
+use super::translator::TranslatorFlags;
 use super::{Failure, files};
 
 #[derive(clap::Args)]
@@ -56,6 +57,8 @@ pub struct CompileOptions {
     /// The most threads to use [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    #[command(flatten)]
+    translator: TranslatorFlags,
 }
 
 impl CompileOptions {
@@ -76,6 +79,7 @@ impl CompileOptions {
         let options = profile.iter().fold(options, |options, profile| options.device_profile(profile));
         let options = self.device_profile_name.iter().fold(options, |options, name| options.device_profile_name(name));
         let options = self.mtriple.iter().fold(options, |options, triple| options.triple(triple));
+        let options = self.translator.apply(options);
         let mut compiler =
             Compiler::new(self.spirv_ext.iter().fold(options, |options, list| options.extensions(list)))?;
         self.rules.iter().try_for_each(|path| add_rules(&mut compiler, path))?;

@@ -8,6 +8,7 @@ use spvisel::{Compiler, Module, Stage};
 
 use super::arguments::{self, Argument};
 use super::failure::say;
+use super::libraries::Libraries;
 use super::options::CompileOptions;
 use super::{Failure, devices, files};
 
@@ -44,6 +45,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 100_000_000)]
     max_steps: u64,
     #[command(flatten)]
+    libraries: Libraries,
+    #[command(flatten)]
     options: CompileOptions,
 }
 
@@ -60,6 +63,7 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
     args.arguments.iter_mut().try_for_each(Argument::read_file)?;
     let compiler = args.options.compiler()?;
     let module = compiler.read(&files::name(&args.input), files::read(&args.input)?)?;
+    let module = compiler.link(module, &args.libraries.read(&compiler)?)?;
     let (poison, trap) = match &args.device {
         Some(id) => (Vec::new(), devices::launch(&Device::open(id)?, &compiler, module, &mut args)?),
         None => (interpret(&compiler, module, &mut args)?, None),

@@ -5,9 +5,11 @@
 //! %y = add nsw i32 %x, 1      becomes      %y: i32 = G_ADD nsw %x, i32 1
 //! ```
 
+mod link;
 mod llvm;
 mod module;
 
+pub use self::link::link;
 pub use self::llvm::Settings;
 pub use self::module::Module;
 pub(crate) use self::module::{Call, Origin};

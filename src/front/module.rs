@@ -5,7 +5,7 @@ use std::panic::Location;
 
 use cranelift_entity::packed_option::PackedOption;
 
-use crate::base::{Error, Line, Loc, Place};
+use crate::base::{Error, Line, Loc, Place, limits};
 use crate::ir::{self, Registry, Stage};
 
 /// A program in spvisel's machine IR, from a [`Builder`](crate::builder::Builder) or
@@ -16,6 +16,7 @@ use crate::ir::{self, Registry, Stage};
 pub struct Module {
     pub(crate) mir: ir::Module,
     pub(crate) origin: Origin,
+    pub(crate) linked: Linked,
     /// A pass that gave up leaves MIR that no other could trust.
     pub(crate) failure: Option<Error>,
 }
@@ -26,6 +27,28 @@ pub(crate) enum Origin {
     Text { name: String, text: Vec<u8> },
     Binary { name: String },
     Builder(Vec<Call>),
+}
+
+/// Where the code that was taken from libraries came from. Its [`Loc`]s lie past the end of any input.
+#[derive(Clone, Default)]
+pub(crate) struct Linked {
+    pub origins: Vec<Origin>,
+    places: Vec<(usize, Loc)>,
+}
+
+impl Linked {
+    const FIRST: usize = limits::INPUT_BYTES + 1;
+
+    /// What stands for `loc` of one of the origins.
+    pub fn add(&mut self, origin: usize, loc: Loc) -> Loc {
+        self.places.push((origin, loc));
+        Loc::at(Linked::FIRST + self.places.len() - 1)
+    }
+
+    /// The reverse of [`Linked::add`].
+    pub fn find(&self, loc: Loc) -> Option<(usize, Loc)> {
+        self.places.get((loc.0 as usize).checked_sub(Linked::FIRST)?).copied()
+    }
 }
 
 /// One call of the Builder, and the source location that was set then.
@@ -57,7 +80,7 @@ impl Call {
 
 impl Module {
     pub(crate) fn new(mir: ir::Module, origin: Origin) -> Module {
-        Module { mir, origin, failure: None }
+        Module { mir, origin, linked: Linked::default(), failure: None }
     }
 
     /// The last stage that has run to its end.
@@ -82,7 +105,8 @@ impl Module {
 
     /// The place in the input that `loc` stands for. In a front end's own source, if it told the Builder of one.
     pub(crate) fn place(&self, loc: Loc) -> Option<Place> {
-        let Origin::Builder(calls) = &self.origin else { return self.origin.place_in_file(loc) };
+        let (origin, loc) = self.linked.find(loc).map_or((&self.origin, loc), |(at, loc)| (&self.linked.origins[at], loc));
+        let Origin::Builder(calls) = origin else { return origin.place_in_file(loc) };
         Some(calls.get(loc.0 as usize)?.place(&self.mir.registry))
     }
 

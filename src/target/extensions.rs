@@ -15,11 +15,16 @@ pub struct Extensions {
 impl Extensions {
     /// Applies a list as `--spirv-ext` takes it: `+SPV_A`, `-SPV_B`, `khr` or `all`, with commas between them.
     ///
-    /// `all` and `khr` leave out what is forbidden, wherever they stand. Of `+` and `-` for one name, the later wins.
+    /// `all` and `khr` leave out what is forbidden, wherever they stand. Of `+` and `-` for one name, the later wins,
+    /// and `+all` and `-all` stand for every name.
     pub fn apply(&mut self, list: &str) -> Result<()> {
         for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             if item.eq_ignore_ascii_case("all") {
                 self.named = Extension::all().collect();
+            } else if item.eq_ignore_ascii_case("+all") {
+                *self = Extensions { named: Extension::all().collect(), ..Extensions::default() };
+            } else if item.eq_ignore_ascii_case("-all") {
+                self.forbidden = Extension::all().collect();
             } else if item.eq_ignore_ascii_case("khr") {
                 self.named = self.named.union(&Extension::with_prefix("SPV_KHR_").collect());
             } else if let Some(name) = item.strip_prefix('-') {

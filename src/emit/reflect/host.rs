@@ -137,7 +137,7 @@ pub(super) fn traps(module: &Module) -> Option<Traps> {
     };
     let place = |site: &TrapSite| match (site.line, &module.origin) {
         (Some((file, line)), _) => TrapPlace { file: module.mir.registry.str(file).to_owned(), line },
-        (None, Origin::Text { name, .. }) => TrapPlace {
+        (None, Origin::Text { name, .. }) if module.linked.find(site.loc).is_none() => TrapPlace {
             file: name.clone(),
             line: line_ends.partition_point(|&end| end < site.loc.0 as usize) as u32 + 1,
         },

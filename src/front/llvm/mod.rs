@@ -30,6 +30,8 @@ pub struct Settings<'a> {
     pub intrinsics: &'a RuleTable,
     /// Those that the user has named. A hint that only another could carry is not worth the time to read it.
     pub extensions: ExtensionSet,
+    /// An unknown intrinsic with one of these prefixes is a function like any other.
+    pub imported_intrinsics: &'a [String],
     pub auxdata: bool,
     pub debug_info: bool,
     pub explain: bool,

@@ -75,7 +75,7 @@ impl<'a> Lines<'a> {
     }
 
     pub fn find(&self, loc: Loc) -> Option<Line<'a>> {
-        let Origin::Text { name, text } = &self.module.origin else {
+        let (Origin::Text { name, text }, None) = (&self.module.origin, self.module.linked.find(loc)) else {
             let place = self.module.place(loc).filter(|place| place.line != 0)?;
             return Some(Line { number: place.line, place: format!("{}:{}", place.file, place.line), text: "".into() });
         };

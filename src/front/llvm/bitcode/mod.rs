@@ -285,7 +285,7 @@ fn linkage(code: u64) -> Linkage {
     match code {
         3 | 9 | 13 | 14 => Linkage::Internal,
         4 | 11 | 18 | 19 => Linkage::LinkOnce,
-        1 | 10 | 16 | 17 => Linkage::Weak,
+        1 | 8 | 10 | 16 | 17 => Linkage::Weak,
         12 => Linkage::AvailableExternally,
         _ => Linkage::External,
     }

@@ -209,7 +209,7 @@ fn linkage(word: &[u8]) -> Option<Linkage> {
     Some(match word {
         b"private" | b"internal" => Linkage::Internal,
         b"linkonce" | b"linkonce_odr" => Linkage::LinkOnce,
-        b"weak" | b"weak_odr" => Linkage::Weak,
+        b"weak" | b"weak_odr" | b"common" => Linkage::Weak,
         b"available_externally" => Linkage::AvailableExternally,
         _ => return None,
     })

@@ -38,7 +38,9 @@ impl Intrinsic {
     /// `None` unless `name` is one that LLVM keeps for intrinsics.
     #[inline]
     pub fn named(name: &[u8], registry: &Registry, settings: &Settings) -> Option<Intrinsic> {
-        name.starts_with(b"llvm.").then(|| Self::find(name, registry, settings))
+        let is_imported = || settings.imported_intrinsics.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
+        let found = name.starts_with(b"llvm.").then(|| Self::find(name, registry, settings));
+        found.filter(|found| !(matches!(found, Intrinsic::Rules { count: 0, .. }) && is_imported()))
     }
 
     fn find(name: &[u8], registry: &Registry, settings: &Settings) -> Intrinsic {
