@@ -3,7 +3,7 @@
 use super::names::Builtin;
 use super::{enqueue, images, spirv};
 use crate::base::{Error, Inst, Result};
-use crate::ir::{Context, Cursor, Operand};
+use crate::ir::{Context, Cursor, Operand, Type};
 use crate::rules::{Hooked, Hooks};
 use crate::tables::hooks::BuiltinHook;
 use crate::tables::{Opcode, op};
@@ -28,10 +28,7 @@ impl Hooks for CallHooks<'_> {
         let sees_only_types = matches!(hook, Fit | DeclaredPointee | HandleType | WithSampler | ImageSize | IsReadOnly);
         self.saw_definitions |= !sees_only_types && arguments.iter().any(|argument| argument.as_reg().is_some());
         let value = match (hook, arguments) {
-            (Fit, &[value]) => {
-                let ty = cursor.type_of(value);
-                (ty == result || ty == result.scalar()).then(|| cursor.splat(value, result))
-            }
+            (Fit, &[value]) => fit(cursor, value, result),
             (DeclaredPointee, &[index]) => {
                 number(index).and_then(|index| self.builtin.pointee(index as usize)).map(Operand::Type)
             }
@@ -73,4 +70,10 @@ impl Hooks for CallHooks<'_> {
         };
         Ok(value.map_or(Hooked::Declined, Hooked::Value))
     }
+}
+
+/// The hook `Fit`.
+pub fn fit(cursor: &mut Cursor, value: Operand, result: Type) -> Option<Operand> {
+    let ty = cursor.type_of(value);
+    (ty == result || ty == result.scalar()).then(|| cursor.splat(value, result))
 }

@@ -24,6 +24,8 @@ mod variables;
 use self::cache::ExpansionCache;
 use self::demangle::demangle;
 use self::hooks::CallHooks;
+#[cfg(feature = "prove")]
+pub use self::hooks::fit;
 use self::names::{Builtin, Builtins};
 use self::pointers::pointing;
 use crate::base::{Error, Func, Inst, Result};

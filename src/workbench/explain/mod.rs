@@ -46,7 +46,7 @@ impl Rule {
     pub(crate) fn list(rules: &Rules) -> Vec<Rule> {
         let built_in: hashbrown::HashSet<&str> =
             crate::tables::rules::TABLES.iter().flat_map(|table| table.rules.iter()).map(|rule| &*rule.file).collect();
-        let applied = rules.all().filter(|rule| rule.set != RuleSet::Meanings.0);
+        let applied = rules.all().filter(|rule| ![RuleSet::Meanings.0, RuleSet::CallMeanings.0].contains(&rule.set));
         let mut rules: Vec<Rule> = applied
             .map(|rule| Rule {
                 name: rule.name.to_string(),

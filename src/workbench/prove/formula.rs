@@ -1,26 +1,27 @@
-//! Bit-vector formulas, which the definitions of [`crate::workbench::semantics`] build when they run on variables.
+//! Formulas of SMT-LIB, which the definitions of [`crate::workbench::semantics`] build when they run on variables.
 
+use std::borrow::Cow;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::{BitAnd, BitOr, Not};
 use std::rc::Rc;
 
+use crate::ir::Type;
 use crate::workbench::semantics::{Binary, Bits, Number};
 
-#[derive(Clone, Copy)]
-pub enum Operator {
-    Variable,
-    /// A function of SMT-LIB.
-    Named(&'static str),
-    /// One with an index, such as `zero_extend`.
-    Indexed(&'static str, u32),
-    /// The lowest bits, as many as the node's width.
-    Extract,
+#[derive(Clone, Copy, Hash)]
+pub enum Sort {
+    Truth,
+    Bits(u32),
+    Float(Type),
 }
 
 pub struct Node {
-    pub operator: Operator,
+    /// With its indices and its rounding mode, as in `(_ to_fp 8 24) RNE`. A variable has none.
+    pub function: Option<Cow<'static, str>>,
     pub operands: Vec<Formula>,
-    /// 0 for a truth value.
-    pub width: u32,
+    pub sort: Sort,
+    /// The same for nodes that were built alike, so that most rules are proved with no solver.
+    pub id: u64,
 }
 
 /// What is known is worked out at once, so that types, literals and masks stay numbers.
@@ -31,24 +32,51 @@ pub enum Formula {
     Node(Rc<Node>),
 }
 
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
 impl Formula {
-    fn node(operator: Operator, width: u32, operands: &[&Formula]) -> Formula {
-        Formula::Node(Rc::new(Node { operator, width, operands: operands.iter().map(|&it| it.clone()).collect() }))
+    pub fn call(function: impl Into<Cow<'static, str>>, sort: Sort, operands: &[&Formula]) -> Formula {
+        let function = function.into();
+        Formula::node(&function.clone(), Some(function), sort, operands)
     }
 
-    fn test(name: &'static str, operands: &[&Formula]) -> Formula {
-        Formula::node(Operator::Named(name), 0, operands)
+    /// A function of which nothing is known, except that operands that were built alike give one value.
+    pub fn uninterpreted(name: &str, width: u32, operands: &[&Formula]) -> Formula {
+        Formula::node(name, None, Sort::Bits(width), operands)
     }
 
-    pub fn arbitrary_truth() -> Formula {
-        Formula::node(Operator::Variable, 0, &[])
+    fn node(name: &str, function: Option<Cow<'static, str>>, sort: Sort, operands: &[&Formula]) -> Formula {
+        let id = hash_of((name, sort, operands.iter().map(|it| it.id()).collect::<Vec<_>>()));
+        Formula::Node(Rc::new(Node { function, sort, id, operands: operands.iter().map(|&it| it.clone()).collect() }))
     }
 
-    fn resized(&self, width: u32, extend: &'static str) -> Formula {
+    pub fn test(name: &'static str, operands: &[&Formula]) -> Formula {
+        Formula::call(name, Sort::Truth, operands)
+    }
+
+    /// Its address tells it from the others, for as long as anything is built on it.
+    pub fn variable(sort: Sort) -> Formula {
+        let node = |own: *const Node| Node { function: None, operands: Vec::new(), sort, id: hash_of(own) };
+        Formula::Node(Rc::new_cyclic(|own| node(own.as_ptr())))
+    }
+
+    pub fn id(&self) -> u64 {
+        match self {
+            Formula::Number(number) => hash_of((number.width(), number.to_big())),
+            Formula::Truth(truth) => hash_of(truth),
+            Formula::Node(node) => node.id,
+        }
+    }
+
+    fn resized(&self, width: u32, extend: &str) -> Formula {
         match width.checked_sub(self.width()) {
             Some(0) => self.clone(),
-            Some(more) => Formula::node(Operator::Indexed(extend, more), width, &[self]),
-            None => Formula::node(Operator::Extract, width, &[self]),
+            Some(more) => Formula::call(format!("(_ {extend} {more})"), Sort::Bits(width), &[self]),
+            None => Formula::call(format!("(_ extract {} 0)", width.saturating_sub(1)), Sort::Bits(width), &[self]),
         }
     }
 }
@@ -101,14 +129,14 @@ impl Bits for Formula {
     type Bool = Formula;
 
     fn arbitrary(width: u32) -> Formula {
-        Formula::node(Operator::Variable, width, &[])
+        Formula::variable(Sort::Bits(width))
     }
 
     fn width(&self) -> u32 {
         match self {
             Formula::Number(number) => number.width(),
-            Formula::Truth(_) => 0,
-            Formula::Node(node) => node.width,
+            Formula::Node(node) if let Sort::Bits(width) = node.sort => width,
+            _ => 0,
         }
     }
 
@@ -133,12 +161,16 @@ impl Bits for Formula {
             Binary::LShr => "bvlshr",
             Binary::AShr => "bvashr",
         };
-        Formula::node(Operator::Named(name), self.width(), &[self, other])
+        Formula::call(name, Sort::Bits(self.width()), &[self, other])
     }
 
     fn equals(&self, other: &Formula) -> Formula {
         let known = self.known().zip(other.known());
-        known.map_or_else(|| Formula::test("=", &[self, other]), |(a, b)| a.equals(b).into())
+        match known {
+            Some((a, b)) => a.equals(b).into(),
+            None if self.id() == other.id() => true.into(),
+            None => Formula::test("=", &[self, other]),
+        }
     }
 
     fn below(&self, other: &Formula) -> Formula {
@@ -158,7 +190,7 @@ impl Bits for Formula {
         match condition {
             Formula::Truth(true) => if_true.clone(),
             Formula::Truth(false) => if_false.clone(),
-            _ => Formula::node(Operator::Named("ite"), if_true.width(), &[condition, if_true, if_false]),
+            _ => Formula::call("ite", Sort::Bits(if_true.width()), &[condition, if_true, if_false]),
         }
     }
 }

@@ -11,13 +11,21 @@ use crate::verify;
 
 /// A pattern with more ways than this to give it types is not covered.
 const MAX_TYPINGS: usize = 5000;
-const POINTER_BITS: u32 = 64;
+pub const POINTER_BITS: u32 = 64;
 
 /// A function of one block that returns `root`.
 pub struct Instance {
     pub module: Module,
     pub func: Func,
     pub root: Inst,
+    /// For a rule that is found by name, `root` is a `G_INTRINSIC`.
+    pub overload: Option<Overload>,
+}
+
+/// One way to call a builtin or an intrinsic.
+pub struct Overload {
+    pub meaning: Rule,
+    pub signs: Vec<TypeSet>,
 }
 
 /// A pattern with its `Rest`s spelled out.
@@ -149,7 +157,7 @@ impl<'r> Shape<'r> {
             };
             let typings = self.typings(&choices).unwrap_or_default();
             let typings = typings.iter().filter(|types| types.iter().any(|ty| ty.bits() == width || ty.is_pointer()));
-            let instances = typings.flat_map(|types| self.root_flags().filter_map(|flags| self.build(types, flags)));
+            let instances = typings.flat_map(|types| self.root_flags(types[0].is_float()).filter_map(|flags| self.build(types, flags)));
             instances
                 .filter_map(|mut it| {
                     verify::run(&mut it.module, settings, crate::ir::Properties::empty()).is_ok().then_some(it)
@@ -160,7 +168,7 @@ impl<'r> Shape<'r> {
     }
 
     /// A rule that passes the root's flags on must be right with each of them.
-    fn root_flags(&self) -> impl Iterator<Item = Flags> {
+    fn root_flags(&self, gives_float: bool) -> impl Iterator<Item = Flags> {
         let inherits = self.rule.result.iter().any(|term| matches!(term.kind, Expr::Inst { inherits: true, .. }));
         let possible = match Opcode(self.rule.root()) {
             _ if !inherits => Flags::empty(),
@@ -168,25 +176,18 @@ impl<'r> Shape<'r> {
             op::G_UDIV | op::G_SDIV | op::G_LSHR | op::G_ASHR => Flags::EXACT,
             op::G_OR => Flags::DISJOINT,
             op::G_ZEXT => Flags::NNEG,
+            _ if gives_float => Flags::NNAN | Flags::NINF | Flags::NSZ,
             _ => Flags::empty(),
         };
         [Flags::empty()].into_iter().chain((possible - self.rule.forbids).iter())
     }
 
     fn build(&self, types: &[Type], flags: Flags) -> Option<Instance> {
-        let mut module = Module::new(String::new(), POINTER_BITS);
-        let mut body = Body::default();
-        let block = body.create_block();
-        body.append_block(block);
-        let mut cursor = Cursor::at_end(&mut body, &module.registry, block, Loc::UNKNOWN);
-        let root = self.operand(&mut cursor, types, 0, &mut [None; Rule::SLOTS])?.as_reg()?;
-        cursor.insert(op::G_RET, Type::VOID, &[root.into()]);
-        body[root].flags |= flags;
-        let symbol = Symbol::new(module.registry.intern_str("pattern"), Linkage::External, Loc::UNKNOWN);
-        let params = body.params.iter().map(|&param| Param::new(body[param].ty)).collect();
-        let func = module.add_function(Function::new(symbol, body[root].ty, params));
-        module.bodies[func] = body;
-        Some(Instance { module, func, root })
+        Instance::new(|cursor| {
+            let root = self.operand(cursor, types, 0, &mut [None; Rule::SLOTS])?.as_reg()?;
+            cursor.body[root].flags |= flags;
+            Some(root)
+        })
     }
 
     fn operand(
@@ -238,9 +239,24 @@ fn unknown_constant(registry: &Registry, ty: Type, number: usize) -> crate::base
 }
 
 impl Instance {
-    /// Its instructions as MIR text, a line each.
-    pub fn listing(&self) -> String {
-        let body = &self.module.bodies[self.func];
+    /// `fill` adds the parameters and the instructions, and gives the root.
+    pub fn new(fill: impl FnOnce(&mut Cursor) -> Option<Inst>) -> Option<Instance> {
+        let mut module = Module::new(String::new(), POINTER_BITS);
+        let mut body = Body::default();
+        let block = body.create_block();
+        body.append_block(block);
+        let mut cursor = Cursor::at_end(&mut body, &module.registry, block, Loc::UNKNOWN);
+        let root = fill(&mut cursor)?;
+        cursor.insert(op::G_RET, Type::VOID, &[root.into()]);
+        let symbol = Symbol::new(module.registry.intern_str("pattern"), Linkage::External, Loc::UNKNOWN);
+        let params = body.params.iter().map(|&param| Param::new(body[param].ty)).collect();
+        let func = module.add_function(Function::new(symbol, body[root].ty, params));
+        module.bodies[func] = body;
+        Some(Instance { module, func, root, overload: None })
+    }
+
+    /// Its body, or what a rule made of that, as MIR text.
+    pub fn listing(&self, body: &Body) -> String {
         let mut printer = ir::text::Printer::new(&self.module);
         let mut text = String::new();
         for inst in body.all_insts() {

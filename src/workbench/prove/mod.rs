@@ -4,21 +4,26 @@
 //! are then evaluated on variables by the definitions that the interpreter runs. The rule is right if, wherever the old
 //! version is defined and no poison, the new one is too and has the same value.
 
+mod floats;
 mod formula;
 mod instances;
+mod machine;
+mod overloads;
 mod query;
 mod solver;
 
 use std::time::Duration;
 
 use self::formula::Formula;
-use self::instances::Shape;
-use self::query::{Obstacle, Query};
+use self::instances::{Instance, Shape};
+use self::query::{Obstacle, Query, Reading};
 use self::solver::{Answer, Solver};
 use crate::base::{Error, ErrorKind, Loc, Result};
-use crate::ir::Settings;
+use crate::ir::{Settings, Type};
+use crate::tables::schema::Rule;
 use crate::tables::{RuleSet, Rules};
 use crate::workbench::explain;
+use crate::workbench::semantics::{Bits, Number, decode};
 
 /// The widest integers that rules can be proved on.
 const MAX_WIDTH: u32 = 128;
@@ -65,13 +70,14 @@ impl Prover {
         }
         let found = rules.all().find(|it| it.name == rule.name && it.file == rule.file && it.line == rule.line);
         let rule = found.ok_or_else(|| Error::usage(format!("there is no rule `{}`", rule.name)))?;
-        let shape = if rule.key.is_empty() { Shape::of(rule) } else { Err("it defines what a call means".to_owned()) };
-        let shape = match shape {
-            Ok(shape) => shape,
+        let subject = if rule.key.is_empty() { Shape::of(rule).map(Subject::Pattern) } else { Subject::of_call(rules, rule) };
+        let subject = match subject {
+            Ok(subject) => subject,
             Err(why) => return Ok(vec![(None, Verdict::NotCovered(why))]),
         };
         let why = "it matches no integers or floats".to_owned();
-        let mut attempt = Attempt { rule, shape, settings, timeout: self.timeout, solver: None, why };
+        let settings = Settings { rules: rules.clone(), ..settings };
+        let mut attempt = Attempt { rule, subject, settings, timeout: self.timeout, solver: None, why };
         // Only integers that are narrower than their registers are widened.
         let awkward = |&width: &u32| match width {
             32.. if rule.set == RuleSet::Widenings.0 && width.is_power_of_two() => width / 4 * 3,
@@ -90,9 +96,25 @@ impl Prover {
     }
 }
 
+/// What a rule's result is held to.
+enum Subject<'r> {
+    Pattern(Shape<'r>),
+    /// The meanings of the name that finds it.
+    Call(&'r [Rule]),
+}
+
+impl<'r> Subject<'r> {
+    fn of_call(rules: &'r Rules, rule: &Rule) -> Result<Subject<'r>, String> {
+        match rules.table(RuleSet::CallMeanings).named(&rule.key) {
+            [] => Err("it defines a call that has no CallMeaning to hold it to".to_owned()),
+            meanings => Ok(Subject::Call(meanings)),
+        }
+    }
+}
+
 struct Attempt<'r> {
-    rule: &'r crate::tables::schema::Rule,
-    shape: Shape<'r>,
+    rule: &'r Rule,
+    subject: Subject<'r>,
     settings: Settings,
     timeout: Duration,
     solver: Option<Solver>,
@@ -104,12 +126,17 @@ impl Attempt<'_> {
     /// `None` if the rule does not apply at this width.
     fn at(&mut self, width: u32) -> Result<Option<(Option<u32>, Verdict)>> {
         // Vulkan promises less of a result, so it is the harder target, unless the pattern is SPIR-V's too.
-        let on_both = self.rule.serves(false) && self.rule.serves(true) && self.shape.has_spirv();
+        let has_spirv = matches!(&self.subject, Subject::Pattern(shape) if shape.has_spirv());
+        let on_both = self.rule.serves(false) && self.rule.serves(true) && has_spirv;
+        let instances = match &self.subject {
+            Subject::Pattern(shape) => shape.instances(width, &self.settings),
+            Subject::Call(meanings) => overloads::instances(meanings, width),
+        };
         let mut worst = None;
         for is_vulkan in [self.rule.serves(true)].into_iter().chain(on_both.then_some(false)) {
-            for instance in self.shape.instances(width, &self.settings) {
-                let verdict = match query::build(self.rule, instance, &self.settings, is_vulkan) {
-                    Ok(query) => self.ask(&query).map_err(|error| {
+            for instance in &instances {
+                let verdict = match query::build(self.rule, instance, &self.settings, is_vulkan, Reading::default()) {
+                    Ok(query) => self.judge(&query, instance, is_vulkan).map_err(|error| {
                         Error::unsupported(Loc::UNKNOWN, format!("cannot run z3, which must be on the PATH: {error}"))
                     })?,
                     Err(Obstacle::Pattern(error)) => {
@@ -134,6 +161,27 @@ impl Attempt<'_> {
         Ok(worst.map(|verdict| (Some(width), verdict)))
     }
 
+    /// A rule is right if it is under any reading. A counterexample is one to the plain reading.
+    fn judge(&mut self, query: &Query, instance: &Instance, is_vulkan: bool) -> std::io::Result<Verdict> {
+        let build = |&reading| query::build(self.rule, instance, &self.settings, is_vulkan, reading).ok();
+        let others: Vec<Query> = query.other_readings.iter().filter_map(build).collect();
+        if others.iter().chain([query]).any(|query| matches!(query.wrong, Formula::Truth(false))) {
+            return Ok(Verdict::Proved);
+        }
+        let mut verdict = self.ask(query)?;
+        for other in &others {
+            match self.ask(other)? {
+                Verdict::Counterexample(_) => {}
+                better if verdict != Verdict::Proved => verdict = better,
+                _ => {}
+            }
+        }
+        Ok(match (verdict, &query.excuse) {
+            (Verdict::Counterexample(_) | Verdict::TimedOut, Some(excuse)) => Verdict::NotCovered(excuse.clone()),
+            (verdict, _) => verdict,
+        })
+    }
+
     fn ask(&mut self, query: &Query) -> std::io::Result<Verdict> {
         let scalars = query.shown.iter().flat_map(|(_, value)| value.scalars());
         let wanted: Vec<&Formula> =
@@ -150,14 +198,26 @@ impl Attempt<'_> {
     }
 }
 
+/// The `bits` that z3 gives, as `0x2a` or as `-0.0 (0x8000)`.
+fn spell(ty: Type, bits: &str) -> String {
+    let word = bits.strip_prefix("#x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
+    let float = word.filter(|_| ty.is_float()).map(|word| decode(ty, &Number::constant(ty.bits(), word)));
+    let bits = bits.replace('#', "0");
+    match float {
+        Some(float) if ty == Type::F64 => format!("{float:?} ({bits})"),
+        Some(float) => format!("{:?} ({bits})", float as f32),
+        None => bits,
+    }
+}
+
 /// `values` has the bits and the poison of each scalar, then whether the result has undefined behaviour.
 fn describe(query: &Query, values: &[String]) -> String {
     let mut text = format!("pattern:\n{}result:\n{}", query.before, query.after);
     let mut scalars = values.chunks_exact(2);
     for (name, value) in &query.shown {
-        let show =
-            |scalar: &[String]| if scalar[1] == "true" { "poison".to_owned() } else { scalar[0].replace('#', "0") };
-        let parts: Vec<_> = scalars.by_ref().take(value.scalars().len()).map(show).collect();
+        let types = value.scalars().into_iter().map(|scalar| scalar.ty);
+        let show = |(ty, found): (Type, &[String])| if found[1] == "true" { "poison".to_owned() } else { spell(ty, &found[0]) };
+        let parts: Vec<_> = types.zip(scalars.by_ref()).map(show).collect();
         text += &format!("{name} is {}\n", parts.join(", "));
     }
     if values.last().is_some_and(|last| last == "true") {

@@ -1,18 +1,18 @@
 //! Applies a rule to an instance with the compiler's own engine, and asks when the result differs.
 
-use hashbrown::HashMap;
-
+use super::floats::Fusion;
 use super::formula::Formula;
 use super::instances::Instance;
+use super::machine::{Symbolic, Value, not_covered};
 use crate::base::{Error, Inst, Loc, Result};
-use crate::ir::{Body, ConstData, Context, Cursor, Flags, Operand, Registry, Settings, Type};
+use crate::ir::{Body, Context, Cursor, Flags, Operand, Settings, Type};
+use crate::passes::builtins::fit;
 use crate::passes::legalize::{LegalTypes, LegalizeHooks, Summaries};
-use crate::rules::{Hooked, Hooks, Rewriter};
+use crate::rules::{Call, Hooked, Hooks, Rewriter};
+use crate::tables::hooks::BuiltinHook;
 use crate::tables::schema::{Expr, Function, Rule, Shortcut, Term, Test};
 use crate::tables::{Opcode, RuleSet, TypeSet, hooks, op};
-use crate::workbench::semantics::{self, Bits, Float, Machine, Operation, Scalar};
-
-type Value = semantics::Value<Formula>;
+use crate::workbench::semantics::{self, Bits, Float, Operation, Scalar};
 
 /// The hook through which the prover sees the value of a rule's `Holds` test.
 const OBSERVE: u16 = u16::MAX;
@@ -39,6 +39,17 @@ pub struct Query {
     pub adds_undefined_behaviour: Formula,
     pub before: String,
     pub after: String,
+    /// Why a difference would not show that the rule is wrong.
+    pub excuse: Option<String>,
+    /// The other readings under which the rule may be right.
+    pub other_readings: Vec<Reading>,
+}
+
+/// One of the ways in which a pattern's float operations may be carried out. A rule may choose any.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    fusion: Fusion,
+    relaxed: Flags,
 }
 
 /// `rule` on any target, with its `Holds` tests computed as a part of the result; and what each should give.
@@ -77,6 +88,12 @@ fn unguarded(rule: &Rule) -> (Rule, Vec<bool>) {
     )
 }
 
+/// `rule` on any device. The conditions of a call's rule are about types, so they fold.
+fn portable(rule: &Rule) -> Rule {
+    let guards = rule.guards.iter().copied().filter(|guard| matches!(guard.test, Test::Holds(_))).collect();
+    Rule { predicates: Default::default(), is_users: false, shortcut: Shortcut::None, guards, ..rule.clone() }
+}
+
 struct ProverHooks<'a> {
     legalize: LegalizeHooks<'a>,
     observed: Vec<Operand>,
@@ -88,96 +105,15 @@ impl Hooks for ProverHooks<'_> {
     fn run(&mut self, hook: u16, cursor: &mut Cursor, root: Inst, arguments: &[Operand]) -> Result<Hooked> {
         match (hook.try_into(), arguments) {
             (Ok(hook), _) => self.legalize.run(hook, cursor, root, arguments),
+            (_, &[value]) if matches!(hook.try_into(), Ok(BuiltinHook::Fit)) => {
+                Ok(fit(cursor, value, cursor.body[root].ty).map_or(Hooked::Declined, Hooked::Value))
+            }
             (_, &[test]) if hook == OBSERVE => {
                 self.observed.push(test);
                 Ok(Hooked::Value(test))
             }
             _ => Err(not_covered(format!("it calls the hook {}", hooks::NAMES[usize::from(hook)]))),
         }
-    }
-}
-
-fn not_covered(why: impl Into<String>) -> Error {
-    Error::unsupported(Loc::UNKNOWN, why)
-}
-
-struct Symbolic<'a> {
-    registry: &'a Registry,
-    is_vulkan: bool,
-    undefined_behaviour: Formula,
-    values: HashMap<Operand, Value>,
-    inputs: Vec<(String, Value)>,
-}
-
-impl<'a> Machine<'a> for Symbolic<'a> {
-    type Bits = Formula;
-
-    fn registry(&self) -> &'a Registry {
-        self.registry
-    }
-
-    fn is_vulkan(&self) -> bool {
-        self.is_vulkan
-    }
-
-    fn undefined_if(&mut self, condition: Formula, _: &str) -> Result<()> {
-        self.undefined_behaviour = self.undefined_behaviour.clone() | condition;
-        Ok(())
-    }
-
-    fn effect(&mut self, operation: Operation, _: &[Value]) -> Result<Value> {
-        Err(operation.unknown())
-    }
-}
-
-impl Symbolic<'_> {
-    fn input(&mut self, operand: Operand, name: String, ty: Type, may_be_poison: bool) -> Result<Value> {
-        let poison = || if may_be_poison { Formula::arbitrary_truth() } else { false.into() };
-        let scalar = |ty, width| Scalar { poison: poison(), ..Scalar::new(ty, Formula::arbitrary(width)) };
-        let value = Value::filled(self.registry, ty, &scalar)?;
-        self.values.insert(operand, value.clone());
-        self.inputs.push((name, value.clone()));
-        Ok(value)
-    }
-
-    fn value(&mut self, operand: Operand) -> Result<Value> {
-        let registry = self.registry;
-        match operand {
-            _ if let Some(known) = self.values.get(&operand) => Ok(known.clone()),
-            Operand::Const(constant) => Value::constant(registry, constant, &mut |constant| {
-                let ty = registry.const_type(constant);
-                match registry.const_data(constant) {
-                    _ if let Some(known) = self.values.get(&Operand::Const(constant)) => Ok(known.clone()),
-                    ConstData::Spec { id, .. } => self.input(constant.into(), format!("constant {id}"), ty, false),
-                    ConstData::Op { op, operands } => self.compute(Operation::new(*op, ty), operands.iter().copied()),
-                    _ => Err(not_covered("it uses an address")),
-                }
-            }),
-            Operand::Lit(word) => Ok(Value::literal(word)),
-            Operand::Type(ty) => Ok(Value::of_type(ty)),
-            _ => Ok(Value::of_type(Type::VOID)),
-        }
-    }
-
-    fn compute(&mut self, operation: Operation, operands: impl Iterator<Item = Operand>) -> Result<Value> {
-        let operands: Vec<Value> = operands.map(|operand| self.value(operand)).collect::<Result<_>>()?;
-        semantics::compute(self, operation, &operands)
-    }
-
-    /// What `body` returns. An instruction that has a value keeps it, so both sides agree on each free choice.
-    fn run(&mut self, body: &Body) -> Result<Value> {
-        for inst in body.all_insts() {
-            let data = &body[inst];
-            let operands = body.resolved_operands(inst);
-            if data.op == op::G_RET {
-                return self.value(operands[0]);
-            } else if !self.values.contains_key(&Operand::Reg(inst)) {
-                let value =
-                    self.compute(Operation { op: data.op, flags: data.flags, ty: data.ty }, operands.into_iter())?;
-                self.values.insert(inst.into(), value);
-            }
-        }
-        Err(not_covered("it adds control flow"))
     }
 }
 
@@ -189,7 +125,8 @@ fn refines(old: &Scalar<Formula>, new: &Scalar<Formula>, ignores_zero_sign: bool
         let b = Float::new(old.ty, &new.bits);
         same = same | (a.is_nan() & b.is_nan()) | (a.is_zero() & b.is_zero() & ignores_zero_sign.into());
     }
-    old.poison.clone() | (same & !new.poison.clone())
+    let is_kept = if old.poison.id() == new.poison.id() { same } else { same & !new.poison.clone() };
+    old.poison.clone() | is_kept
 }
 
 /// Why there is no query.
@@ -199,36 +136,77 @@ pub enum Obstacle {
     Result(Error),
 }
 
-pub fn build(rule: &Rule, mut instance: Instance, settings: &Settings, is_vulkan: bool) -> Result<Query, Obstacle> {
-    let before = instance.listing();
-    let root = instance.root;
-    let registry = &instance.module.registry;
-    let body = &mut instance.module.bodies[instance.func];
-    let undefined_behaviour = false.into();
-    let mut machine = Symbolic { registry, is_vulkan, undefined_behaviour, values: HashMap::new(), inputs: Vec::new() };
+/// What the pattern gives, with its parameters as the machine's inputs.
+fn run_pattern(machine: &mut Symbolic, rule: &Rule, instance: &Instance) -> Result<Value> {
+    let body = &instance.module.bodies[instance.func];
+    let root = &body[instance.root];
     for &param in &body.params {
-        // SPIR-V has no poison, so by selection every register holds some number.
-        let may_be_poison = rule.set != RuleSet::Selections.0;
-        machine.input(param.into(), param.to_string(), body[param].ty, may_be_poison).map_err(Obstacle::Pattern)?;
+        // SPIR-V has no poison, so by selection every register holds some number. So does an argument of a builtin.
+        let may_be_poison = ![RuleSet::Selections.0, RuleSet::Builtins.0].contains(&rule.set);
+        machine.input(param.into(), param.to_string(), body[param].ty, may_be_poison)?;
     }
-    let old = machine.run(body).map_err(Obstacle::Pattern)?;
-    if old.ty() != body[root].ty || old.scalars().is_empty() {
-        return Err(Obstacle::Pattern(not_covered("its types are beyond the prover")));
-    }
-    let mut applies = !std::mem::replace(&mut machine.undefined_behaviour, false.into());
-    let any_zero = body[root].flags.contains(Flags::NSZ) || GIVES_EITHER_ZERO.contains(&body[root].op);
-    machine.values.remove(&Operand::Reg(root));
+    let old = match &instance.overload {
+        None => machine.run(body, |_| false)?,
+        Some(overload) => {
+            let arguments = body.operands(instance.root)[1..].iter().map(|&argument| machine.value(argument));
+            let arguments = arguments.collect::<Result<Vec<_>>>()?;
+            let call = Operation { op: root.op, flags: root.flags, ty: root.ty };
+            semantics::apply_meaning(machine, &overload.meaning, call, &arguments)?
+        }
+    };
+    if old.ty() != root.ty || old.scalars().is_empty() { Err(not_covered("its types are beyond the prover")) } else { Ok(old) }
+}
 
-    let (rule, expected) = unguarded(rule);
+/// The body of `instance` after `rule`, and the value of each `Holds` test with what it should be.
+fn rewrite(rule: &Rule, instance: &Instance, settings: &Settings) -> Result<(Body, Vec<(Operand, bool)>), Obstacle> {
+    let Instance { module, func, root, overload } = instance;
+    let mut body = module.bodies[*func].clone();
+    let operands = body.resolved_operands(*root);
+    let call = overload.as_ref().map(|overload| Call { arguments: &operands[1..], signs: &overload.signs });
     let summaries = Summaries::default();
-    let types = LegalTypes::new(registry, &settings.device, &summaries);
+    let types = LegalTypes::new(&module.registry, &settings.device, &summaries);
     let mut hooks = ProverHooks { legalize: LegalizeHooks { types: &types, counter: Type::I32 }, observed: Vec::new() };
-    let mut rewriter = Rewriter::new(Context::new(registry, &instance.module.functions, settings), RuleSet(rule.set));
-    if !rewriter.rewrite_by(&[rule], body, root, None, &mut hooks).map_err(Obstacle::Result)? {
-        return Err(Obstacle::Pattern(not_covered("its hook declines")));
+    let mut rewriter = Rewriter::new(Context::new(&module.registry, &module.functions, settings), RuleSet(rule.set));
+    if call.is_some() {
+        let namesakes = settings.rules.table(RuleSet(rule.set)).named(&rule.key).iter();
+        let earlier = namesakes.take_while(|it| it.name != rule.name).filter(|it| it.is_unconditional());
+        let earlier: Vec<Rule> = earlier.map(portable).collect();
+        if rewriter.rewrite_by(&earlier, &mut body.clone(), *root, call, &mut hooks).unwrap_or(true) {
+            return Err(Obstacle::Pattern(not_covered("other rules take every call that has a meaning")));
+        }
     }
-    let new = machine.run(body).map_err(Obstacle::Result)?;
-    for (&test, expected) in hooks.observed.iter().zip(expected) {
+    let (rule, expected) = if call.is_some() { (portable(rule), Vec::new()) } else { unguarded(rule) };
+    if !rewriter.rewrite_by(&[rule], &mut body, *root, call, &mut hooks).map_err(Obstacle::Result)? {
+        let why = if call.is_some() { "it takes no call that has a meaning" } else { "its hook declines" };
+        return Err(Obstacle::Pattern(not_covered(why)));
+    }
+    Ok((body, hooks.observed.into_iter().zip(expected).collect()))
+}
+
+pub fn build(
+    rule: &Rule,
+    instance: &Instance,
+    settings: &Settings,
+    is_vulkan: bool,
+    reading: Reading,
+) -> Result<Query, Obstacle> {
+    let root = instance.root;
+    let pattern = &instance.module.bodies[instance.func];
+    let mut machine = Symbolic::new(&instance.module.registry, is_vulkan);
+    machine.floats.fusion = reading.fusion;
+    machine.floats.relaxed = reading.relaxed;
+    let old = run_pattern(&mut machine, rule, instance).map_err(Obstacle::Pattern)?;
+    let mut applies = !std::mem::replace(&mut machine.undefined_behaviour, false.into());
+    let any_zero = pattern[root].flags.contains(Flags::NSZ) || GIVES_EITHER_ZERO.contains(&pattern[root].op);
+    let other_readings = other_readings(rule, machine.floats.has_choice_of_fusion);
+    let leeway = rule.needs & machine.floats.sensitive_to;
+    machine.values.remove(&Operand::Reg(root));
+    machine.floats.fusion = Fusion::Either;
+
+    let (body, tests) = rewrite(rule, instance, settings)?;
+    let has_free_zero = |inst| body[inst].flags.contains(Flags::NSZ) && !(any_zero && inst == root);
+    let new = machine.run(&body, has_free_zero).map_err(Obstacle::Result)?;
+    for (test, expected) in tests {
         let test = machine.value(body.resolve(test)).map_err(Obstacle::Result)?;
         let holds =
             test.scalars().iter().fold(Formula::from(true), |all, it| all & !it.bits.is_zero() & !it.poison.clone());
@@ -248,5 +226,17 @@ pub fn build(rule: &Rule, mut instance: Instance, settings: &Settings, is_vulkan
     let adds_undefined_behaviour = machine.undefined_behaviour;
     shown.extend([("the pattern".to_owned(), old), ("the result".to_owned(), new)]);
     let wrong = applies & (differs | adds_undefined_behaviour.clone());
-    Ok(Query { wrong, shown, adds_undefined_behaviour, before, after: instance.listing() })
+    let excuse = match machine.floats.uninterpreted {
+        Some(op) => Some(format!("it rests on the values of {op}, which z3 has no theory of")),
+        None => (!leeway.is_empty()).then(|| "its result differs, which its fast-math flags may allow".to_owned()),
+    };
+    let [before, after] = [pattern, &body].map(|body| instance.listing(body));
+    Ok(Query { wrong, shown, adds_undefined_behaviour, before, after, excuse, other_readings })
+}
+
+fn other_readings(rule: &Rule, has_choice_of_fusion: bool) -> Vec<Reading> {
+    let relaxed = rule.needs & (Flags::CONTRACT | Flags::ARCP | Flags::REASSOC);
+    let fusions = [Fusion::Fused, Fusion::Unfused].into_iter().filter(|_| has_choice_of_fusion);
+    let readings = fusions.map(|fusion| Reading { fusion, relaxed: Flags::empty() });
+    readings.chain((!relaxed.is_empty()).then_some(Reading { fusion: Fusion::Either, relaxed })).collect()
 }

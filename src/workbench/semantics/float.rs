@@ -1,7 +1,7 @@
-//! One lane of a float operation. Those that never round are defined on the bits, so that they can be proved.
+//! One lane of a float operation. Those that never round are defined on the bits.
 
 use super::integer::Computed;
-use super::{Bits, Operation, Scalar, arithmetic};
+use super::{Bits, Machine, Operation, Scalar, arithmetic};
 use crate::ir::{Flags, Type};
 use crate::tables::{Opcode, op};
 
@@ -40,6 +40,11 @@ impl<'a, B: Bits> Float<'a, B> {
         self.infinity().below(&self.magnitude())
     }
 
+    /// The quiet NaN with its sign and its fraction.
+    pub fn as_nan(&self) -> B {
+        self.bits.or(&self.infinity()).or(&self.quiet_bit())
+    }
+
     pub fn is_zero(&self) -> B::Bool {
         self.magnitude().is_zero()
     }
@@ -66,9 +71,10 @@ impl<'a, B: Bits> Float<'a, B> {
     }
 }
 
-pub fn compute<B: Bits>(operation: Operation, operands: &[&Scalar<B>]) -> Option<Computed<B>> {
+pub fn compute<'a, B: Bits>(machine: &mut impl Machine<'a, Bits = B>, operation: Operation, operands: &[&Scalar<B>]) -> Option<Computed<B>> {
     let (bits, mut poison) = match exact(operation.op, operands) {
         Some(bits) => (bits, B::Bool::from(false)),
+        None if operands.iter().any(|operand| operand.bits.known().is_none()) => machine.rounded(operation, operands)?,
         None => {
             let numbers: Option<Vec<_>> = operands.iter().map(|it| Some((it.ty, it.bits.known()?))).collect();
             let (bits, poison) = arithmetic::compute(operation, &numbers?)?;
@@ -93,7 +99,7 @@ fn exact<B: Bits>(op: Opcode, operands: &[&Scalar<B>]) -> Option<B> {
     Some(match (op, others) {
         (op::G_FNEG, []) => a.bits.xor(&a.sign_bit()),
         (op::G_FABS, []) => a.magnitude(),
-        (op::G_FCANONICALIZE, []) => B::choose(&a.is_nan(), &a.bits.or(&a.quiet_bit()), a.bits),
+        (op::G_FCANONICALIZE, []) => B::choose(&a.is_nan(), &a.as_nan(), a.bits),
         (op::G_IS_FPCLASS, [classes]) => B::from_bool(&a.is_in(classes.bits.known()?.saturated())),
         (op::G_FCOPYSIGN, [sign]) => a.magnitude().or(&sign.bits.and(&a.sign_bit())),
         (_, [second]) if second.ty == first.ty => {

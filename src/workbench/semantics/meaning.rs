@@ -37,10 +37,18 @@ pub fn apply<'a, B: Bits>(
     if let Shortcut::Rename(op) = rule.shortcut {
         return compute(machine, Operation { op: Opcode(op), ..root }, operands);
     }
-    let terms = &rule.pattern[rule.pattern[0].children()];
-    let fixed = terms.iter().take_while(|term| term.kind != Pattern::Rest).count();
-    let named = terms.iter().map(|term| term.slot).zip(operands.iter().cloned()).take(fixed).collect();
-    Expansion { machine, rule, root, named, rest: &operands[fixed..] }.value(&rule.result[0], root.ty)
+    Expansion::new(machine, rule, root, operands).value(&rule.result[0], root.ty)
+}
+
+/// Whether the `Holds` conditions of `rule` are known to be met.
+#[cfg(feature = "prove")]
+pub fn holds<'a, B: Bits>(machine: &mut impl Machine<'a, Bits = B>, rule: &Rule, root: Operation, operands: &[Value<B>]) -> bool {
+    let mut expansion = Expansion::new(machine, rule, root, operands);
+    rule.guards.iter().all(|guard| {
+        let crate::tables::schema::Test::Holds(test) = guard.test else { return true };
+        let value = expansion.value(&rule.result[usize::from(test)], Type::BOOL);
+        value.is_ok_and(|value| value.known() == Some(guard.expected.into()))
+    })
 }
 
 struct Expansion<'e, M, B: Bits> {
@@ -51,7 +59,14 @@ struct Expansion<'e, M, B: Bits> {
     rest: &'e [Value<B>],
 }
 
-impl<'a, B: Bits, M: Machine<'a, Bits = B>> Expansion<'_, M, B> {
+impl<'a, 'e, B: Bits, M: Machine<'a, Bits = B>> Expansion<'e, M, B> {
+    fn new(machine: &'e mut M, rule: &'e Rule, root: Operation, operands: &'e [Value<B>]) -> Self {
+        let terms = &rule.pattern[rule.pattern[0].children()];
+        let fixed = terms.iter().take_while(|term| term.kind != Pattern::Rest).count();
+        let named = terms.iter().map(|term| term.slot).zip(operands.iter().cloned()).take(fixed).collect();
+        Expansion { machine, rule, root, named, rest: &operands[fixed..] }
+    }
+
     /// `hint` is the type of a number that stands here.
     fn value(&mut self, term: &Term<Expr>, hint: Type) -> Result<Value<B>> {
         let children = &self.rule.result[term.children()];
@@ -133,6 +148,11 @@ impl<'a, B: Bits, M: Machine<'a, Bits = B>> Expansion<'_, M, B> {
             (Function::Pair, [a, b]) => Value::of_type(registry.tuple(&[a.ty(), b.ty()])),
             (Function::ZExtOrTrunc, [ty, x]) => convert(op::G_ZEXT, ty, x)?,
             (Function::SExtOrTrunc, [ty, x]) => convert(op::G_SEXT, ty, x)?,
+            (Function::Splat, [x, shape]) => {
+                let lane = |index| x.lane(index).cloned().ok_or_else(|| self.root.unknown());
+                Value::from_lanes(x.ty().like(shape.ty()), lane)?
+            }
+            (Function::SameType, [a, b]) => Value::new(Type::BOOL, B::constant(1, (a.ty() == b.ty()).into())),
             (Function::Width, []) => number(hint, hint.bits().into()),
             (Function::WidthOf, [x]) => number(hint, x.ty().bits().into()),
             (Function::LanesOf, [x]) => number(hint, x.ty().lanes().into()),

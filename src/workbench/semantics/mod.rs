@@ -18,8 +18,13 @@ mod value;
 use smallvec::SmallVec;
 
 pub use self::bits::{Binary, Bits};
+pub use self::integer::Computed;
 #[cfg(feature = "prove")]
-pub use self::float::Float;
+pub use self::{
+    float::Float,
+    meaning::{apply as apply_meaning, holds},
+    rounding::{decode, encode},
+};
 pub use self::number::Number;
 pub use self::value::{Scalar, Value};
 use crate::base::{Error, Loc, Result};
@@ -57,6 +62,11 @@ pub trait Machine<'a> {
     /// The program has undefined behaviour if `condition` holds.
     fn undefined_if(&mut self, condition: <Self::Bits as Bits>::Bool, why: &str) -> Result<()>;
 
+    /// One lane of a float operation that rounds, on operands that are not all known.
+    fn rounded(&mut self, _: Operation, _: &[&Scalar<Self::Bits>]) -> Option<Computed<Self::Bits>> {
+        None
+    }
+
     /// Runs an instruction that is no function of its operands.
     fn effect(&mut self, operation: Operation, operands: &[Value<Self::Bits>]) -> Result<Value<Self::Bits>>;
 }
@@ -93,7 +103,7 @@ fn compute_lane<'a, B: Bits>(
 ) -> Result<Scalar<B>> {
     let on_floats = operation.ty.is_float() || operands.iter().any(|operand| operand.ty.is_float());
     let computed = if on_floats {
-        float::compute(operation, operands)
+        float::compute(machine, operation, operands)
     } else {
         if let Some(fails) = integer::division_fails(operation.op, operands) {
             machine.undefined_if(fails, "a division by zero, by poison, or with overflow")?;
