@@ -170,11 +170,33 @@ fn subtle_mistakes_are_found() {
         ("(G_UREM $x, Constant:$c), (G_AND $x, (G_SUB $c, 1)), [Holds<(G_ICMP_ULT $c, 4)>]", "is 0x0003"),
         ("(G_SUB $x, $x), (Undef)", "counterexample at 16"),
         ("(G_ICMP_EQ $x, $x), (Let $x)", "where i1 is wanted"),
-        ("(G_FSUB $x, $y), (G_FADD $x, $y)", "not covered: G_FSUB"),
+        ("(G_FADD $x, (Real \"0.0\")), (Let $x)", "%0 is -0.0 (0x8000)"),
+        ("(G_FADD $x, (Real \"0.0\")), (Let $x), [nsz]", "proved at 16"),
+        ("(G_FSUB $x, $x), (Typed $x, 0)", "the pattern is NaN"),
+        ("(G_FSUB $x, $x), (Typed $x, 0), [nnan]", "proved at 16"),
+        ("(G_FADD $x, $y), (G_FADD (Flags nsz), $x, $y)", "counterexample at 16"),
+        ("(G_FADD (G_FMUL $a, $b), $c), (G_FMA $a, $b, $c)", "counterexample at 16"),
+        ("(G_FADD (G_FMUL $a, $b), $c), (G_FMA $a, $b, $c), [contract]", "proved at 16"),
+        ("(G_FMUL (G_FMUL $a, $b), $c), (G_FMUL $a, (G_FMUL $c, $b)), [reassoc]", "proved at 16"),
+        ("(G_FDIV $a, $b), (G_FMUL $a, (G_FDIV 1, $b)), [arcp]", "proved at 16"),
+        ("(G_FSIN $x), (G_FCOS $x)", "not covered: it rests on the values of G_FCOS"),
     ] {
         let (_, text, errors) =
             spvisel(&["prove", "-", "--widths", "16"], &format!("include \"spvisel.td\"\ndef r : Combine<{rule}>;"));
         assert!(text.contains(verdict), "{rule}: {text}{errors}");
+    }
+}
+
+#[test]
+#[ignore = "needs z3"]
+fn a_builtin_is_held_to_its_meaning() {
+    for (result, verdict) in [
+        ("(G_LSHR (G_ADD $x, $y), 1)", "counterexample at 16"),
+        ("(G_ADD (G_AND $x, $y), (G_LSHR (G_XOR $x, $y), 1))", "proved at 16"),
+    ] {
+        let file = format!("include \"spvisel.td\"\ndef r : Builtin<\"hadd\", (args UInt:$x, $y), {result}>;");
+        let (_, text, errors) = spvisel(&["prove", "-", "--widths", "16"], &file);
+        assert!(text.contains(verdict), "{result}: {text}{errors}");
     }
 }
 
@@ -186,6 +208,8 @@ fn built_in_combines_and_expansions_are_right() {
         ("legalize/widen", "8"),
         ("narrow_G_ICMP", "64"),
         ("vulkan_Op", "16"),
+        ("select/float", "16"),
+        ("builtins/integer", "8"),
         ("vulkan_CL_s_max", "8"),
     ] {
         let (status, text, errors) = spvisel(&["prove", "--only", only, "--widths", width], "");

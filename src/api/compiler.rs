@@ -10,6 +10,7 @@ use crate::emit::{self, Output};
 use crate::front::{self, Module};
 use crate::ir::{self, Settings, Stage};
 use crate::passes::{Driver, Pass, UserPass};
+use crate::tables::grammar::Version;
 use crate::tables::{RuleSet, Rules};
 use crate::target::{self, Device, Env, Extensions, Profile};
 
@@ -21,6 +22,7 @@ use crate::target::{self, Device, Env, Extensions, Profile};
 pub struct Compiler {
     options: Options,
     env: Option<Env>,
+    max_version: Option<Version>,
     extensions: Extensions,
     profile: Option<Arc<Profile>>,
     /// The bytes that a real device has, in the place of the environment's.
@@ -43,6 +45,10 @@ impl Compiler {
         let mut extensions = Extensions::default();
         options.extensions.iter().try_for_each(|list| extensions.apply(list)).map_err(as_usage)?;
         options.triple.as_deref().map(target::pointer_bits).transpose().map_err(as_usage)?;
+        let version = |text| {
+            target::parse_version(text).ok_or_else(|| Error::usage(format!("`{text}` is no version from 1.0 to 1.6")))
+        };
+        let max_version = options.max_version.as_deref().map(version).transpose()?;
         let profile = match (options.device_profile.as_deref(), options.device_profile_name.as_deref()) {
             (Some(profile), name) => Some(Arc::new(Profile::new(profile, name)?)),
             (None, Some(name)) => {
@@ -54,6 +60,7 @@ impl Compiler {
         Ok(Compiler {
             options,
             env,
+            max_version,
             extensions,
             profile,
             push_constants: None,
@@ -83,7 +90,16 @@ impl Compiler {
         let intrinsics = self.rules.table(RuleSet::Intrinsics);
         let extensions = self.extensions.allowed();
         let imported_intrinsics = &self.options.imported_intrinsics;
-        let settings = front::Settings { triple, intrinsics, extensions, imported_intrinsics, auxdata, debug_info, explain, parallel };
+        let settings = front::Settings {
+            triple,
+            intrinsics,
+            extensions,
+            imported_intrinsics,
+            auxdata,
+            debug_info,
+            explain,
+            parallel,
+        };
         let mut module = front::read(name, input.into(), &settings)?;
         self.driver(&module)?.check_input(&mut module)?;
         module.mir.env = self.env.or(module.mir.env);
@@ -219,7 +235,8 @@ impl Compiler {
 
     fn device(&self, module: &ir::Module) -> Result<Device> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
-        let mut device = Device::new(triple, self.env.or(module.env), &self.extensions, self.profile.as_ref())?;
+        let mut device =
+            Device::new(triple, self.env.or(module.env), self.max_version, &self.extensions, self.profile.as_ref())?;
         self.push_constants.inspect(|&bytes| device.set_push_constant_bytes(bytes));
         let bits = module.registry.pointer_bits();
         let env = device.env();

@@ -82,7 +82,8 @@ impl Stages {
         insight: &Insight,
     ) -> Result<Module, Failure> {
         let bytes = files::read(input)?;
-        let mut module = times.measure(Stage::Read.name(), || compiler.link(compiler.read(&files::name(input), bytes)?, libraries))?;
+        let mut module = times
+            .measure(Stage::Read.name(), || compiler.link(compiler.read(&files::name(input), bytes)?, libraries))?;
         match (self.start_after, self.run_pass.filter(|&next| next != Stage::Read.name())) {
             (Some(last), _) => compiler.start_after(&mut module, last)?,
             (_, Some(next)) => compiler.start_before(&mut module, next)?,

@@ -32,7 +32,8 @@ pub struct TranslatorFlags {
 impl TranslatorFlags {
     pub fn apply(&self, options: Options) -> Options {
         let options = self.spirv_max_version.iter().fold(options, |options, version| options.max_version(version));
-        let options = self.spirv_allow_unknown_intrinsics.iter().fold(options, |options, list| options.import_intrinsics(list));
+        let options =
+            self.spirv_allow_unknown_intrinsics.iter().fold(options, |options, list| options.import_intrinsics(list));
         let is_nonsemantic = self.spirv_debug_info_version.as_ref().is_some_and(|set| set.starts_with("nonsemantic"));
         if is_nonsemantic { options.debug_info(true) } else { options }
     }
@@ -40,7 +41,7 @@ impl TranslatorFlags {
 
 /// Spells out what `llvm-spirv` does unasked: it writes a binary module, which may import what it lacks.
 pub fn with_defaults(mut words: Vec<OsString>) -> Vec<OsString> {
-    words.splice(1..1, ["--filetype=obj".into(), "--library".into()]);
+    words.splice(1..1, ["--filetype=obj".into()]);
     for word in &mut words {
         match word.to_str().map(|word| word.trim_start_matches('-')) {
             Some("spirv-tools-dis") => *word = "--filetype=asm".into(),

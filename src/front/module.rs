@@ -105,7 +105,8 @@ impl Module {
 
     /// The place in the input that `loc` stands for. In a front end's own source, if it told the Builder of one.
     pub(crate) fn place(&self, loc: Loc) -> Option<Place> {
-        let (origin, loc) = self.linked.find(loc).map_or((&self.origin, loc), |(at, loc)| (&self.linked.origins[at], loc));
+        let (origin, loc) =
+            self.linked.find(loc).map_or((&self.origin, loc), |(at, loc)| (&self.linked.origins[at], loc));
         let Origin::Builder(calls) = origin else { return origin.place_in_file(loc) };
         Some(calls.get(loc.0 as usize)?.place(&self.mir.registry))
     }

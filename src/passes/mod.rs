@@ -23,5 +23,7 @@ mod wrap_flags;
 mod wrappers;
 
 pub(crate) use self::builtins::demangle::{Element, demangle};
+#[cfg(feature = "prove")]
+pub(crate) use self::builtins::fit;
 pub use self::driver::{Driver, UserPass};
 pub use self::table::Pass;

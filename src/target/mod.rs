@@ -21,7 +21,7 @@ pub use self::extensions::Extensions;
 use self::profile::Lacks;
 pub use self::profile::Profile;
 use self::triple::Triple;
-pub use self::triple::pointer_bits;
+pub use self::triple::{parse_version, pointer_bits};
 use crate::base::Result;
 use crate::tables::grammar::{
     self, Availability, Capability, CapabilitySet, DeviceTypes, Extension, ExtensionSet, Limits, Set, Version,
@@ -98,12 +98,13 @@ impl Device {
     pub fn new(
         triple: &str,
         env: Option<Env>,
+        max_version: Option<Version>,
         extensions: &Extensions,
         profile: Option<&Arc<Profile>>,
     ) -> Result<Device> {
         let triple = Triple::parse(triple)?;
         let env = env.unwrap_or(triple.env);
-        let newest = env.data().newest_version;
+        let newest = max_version.into_iter().fold(env.data().newest_version, Version::min);
         // A version that was stated for the other API says nothing about this one.
         let stated = triple.version.filter(|_| env.is_vulkan() == triple.env.is_vulkan());
         let fixed = stated.map(|version| version.min(newest)).or(env.is_vulkan().then_some(newest));

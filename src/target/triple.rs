@@ -53,6 +53,7 @@ pub fn pointer_bits(triple: &str) -> Result<u32> {
     Ok(Triple::parse(triple)?.pointer_bits)
 }
 
-fn parse_version(text: &str) -> Option<Version> {
+/// `1.4` or `v1.4`.
+pub fn parse_version(text: &str) -> Option<Version> {
     Version::from_minor(text.strip_prefix('v').unwrap_or(text).strip_prefix("1.")?.parse().ok()?)
 }

@@ -107,8 +107,8 @@ foreach name = ["ctlz", "cttz"] in {
 def : CallMeaning<"llvm.abs", !con(means_unary, (args 0)), (G_SELECT (G_ICMP_SLT $x, 0), (G_SUB 0, $x), $x), [means_x]>;
 
 // The index of a bit, or all ones if there is none.
-class MeansFind<string name, dag bits, dag index> : CallMeaning<"llvm.spv.firstbit" # name, (args (Is AnyI32), NativeInt:$x),
-  (Let (Let:$bits bits), (G_SELECT (G_ICMP_EQ $bits, 0), (Typed ResultType, -1), (ZExtOrTrunc ResultType, index))), [means_same_lanes]>;
+class MeansFind<string name, dag searched, dag index> : CallMeaning<"llvm.spv.firstbit" # name, (args (Is AnyI32), NativeInt:$x),
+  (Let (Let:$bits searched), (G_SELECT (G_ICMP_EQ $bits, 0), (Typed ResultType, -1), (ZExtOrTrunc ResultType, index))), [means_same_lanes]>;
 defvar means_highest = (G_SUB (G_SUB (Typed $x, Width), 1), (G_CTLZ $bits));
 def : MeansFind<"low", (Let $x), means_trailing_zeros>;
 def : MeansFind<"uhigh", (Let $x), means_highest>;

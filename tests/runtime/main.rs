@@ -14,9 +14,9 @@ mod mistakes;
 mod portable;
 #[path = "../support/mod.rs"]
 mod support;
+mod textures;
 
 use std::env;
-use std::path::PathBuf;
 use std::process::Command;
 
 use spvisel::runtime::{Device, Program};
@@ -46,8 +46,7 @@ impl Driver {
 
     /// Runs `command` with this driver, and gives what it printed. It must succeed, and the layer have nothing to say.
     fn run(self, command: &mut Command) -> String {
-        let home = || env::home_dir().unwrap().join(".cache/spv-oracles");
-        let oracles = env::var_os("SPV_ORACLES").map_or_else(home, PathBuf::from);
+        let oracles = support::oracles();
         let is_validated = matches!(self, Driver::Lavapipe | Driver::SwiftShader);
         if self == Driver::SwiftShader {
             command.env("VK_ICD_FILENAMES", oracles.join("swiftshader/vk_swiftshader_icd.json"));

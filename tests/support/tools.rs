@@ -26,6 +26,11 @@ pub fn filter(command: &mut Command, input: &[u8]) -> Result<Vec<u8>, String> {
     if status.success() { Ok(stdout) } else { Err(format!("{}({status})", String::from_utf8_lossy(&stderr))) }
 }
 
+/// Where `tests/conformance/setup` installs its tools.
+pub fn oracles() -> std::path::PathBuf {
+    std::env::var_os("SPV_ORACLES").map_or_else(|| std::env::home_dir().unwrap().join(".cache/spv-oracles"), Into::into)
+}
+
 /// The `spvisel` command.
 pub fn spvisel() -> Command {
     Command::new(env!("CARGO_BIN_EXE_spvisel"))
@@ -136,12 +141,21 @@ pub fn assemble(text: &str, env: &str) -> Result<Vec<u32>, String> {
 
 /// The LLVM IR that `clang-22` makes of HLSL, for a profile such as `cs_6_5` and a level such as `-O3`.
 pub fn hlsl_to_ir(source: &str, profile: &str, level: &str) -> Result<Vec<u8>, String> {
+    hlsl_to_ir_with("clang-22", source, profile, level)
+}
+
+pub fn hlsl_to_ir_with(
+    clang: impl AsRef<std::ffi::OsStr>,
+    source: &str,
+    profile: &str,
+    level: &str,
+) -> Result<Vec<u8>, String> {
     let stage = match &profile[..2] {
         "vs" => "vertex",
         "ps" => "pixel",
         _ => "compute",
     };
-    let mut clang = Command::new("clang-22");
+    let mut clang = Command::new(clang);
     clang.args(["-cc1", "-x", "hlsl", "-triple", &format!("spirv1.6-unknown-vulkan1.3-{stage}"), level]);
     clang.args(["-finclude-default-header", "-fnative-half-type", "-fnative-int16-type", "-hlsl-entry", "main"]);
     clang.args(["-isystem", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/hlsl"), "-emit-llvm", "-", "-o", "-"]);

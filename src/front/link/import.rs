@@ -58,10 +58,13 @@ impl<'a> Importer<'a> {
         let from = &self.library.mir;
         self.items.insert(item, copy);
         match (item, copy) {
-            (Item::Variable(a), Item::Variable(b)) => from.registry.globals[a].space == module.registry.globals[b].space,
+            (Item::Variable(a), Item::Variable(b)) => {
+                from.registry.globals[a].space == module.registry.globals[b].space
+            }
             (Item::Function(a), Item::Function(b)) => {
                 let [a, b] = [&from.functions[a], &module.functions[b]];
-                let mut params = a.params.iter().zip(&b.params).map(|(a, b)| (a.ty, b.ty)).chain([(a.result, b.result)]);
+                let mut params =
+                    a.params.iter().zip(&b.params).map(|(a, b)| (a.ty, b.ty)).chain([(a.result, b.result)]);
                 (a.variadic, a.params.len()) == (b.variadic, b.params.len())
                     && params.all(|(a, b)| self.unify(&module.registry, a, b))
             }
@@ -198,7 +201,9 @@ impl Copier<'_, '_> {
         }
         let data = match *data {
             TypeData::Pointer { pointee, space } => TypeData::Pointer { pointee: self.ty(pointee), space },
-            TypeData::Array { element, length, stride } => TypeData::Array { element: self.ty(element), length, stride },
+            TypeData::Array { element, length, stride } => {
+                TypeData::Array { element: self.ty(element), length, stride }
+            }
             TypeData::SpecArray { element, length } => {
                 TypeData::SpecArray { element: self.ty(element), length: self.constant(length) }
             }

@@ -27,7 +27,8 @@ pub fn link(module: &mut Module, libraries: &[Module], keeps_exports: bool) -> R
         check_linkable(module, input).map_err(|error| input.locate(error))?;
     }
     let bindings = Inputs { module, libraries }.resolve(keeps_exports)?;
-    let mut linker = Linker { importers: libraries.iter().map(Importer::new).collect(), copies: HashMap::new(), module };
+    let mut linker =
+        Linker { importers: libraries.iter().map(Importer::new).collect(), copies: HashMap::new(), module };
     // The module's own symbols come first, so that its names for structs are the ones that stay.
     let (shared, new): (Vec<_>, Vec<_>) = bindings.iter().partition(|binding| binding.in_module.is_some());
     shared.into_iter().chain(new).try_for_each(|binding| linker.bind(binding))?;
@@ -59,7 +60,10 @@ impl Linker<'_> {
         let Some(library) = used.library else { return Ok(()) };
         let importer = &mut self.importers[library];
         let module = &mut *self.module;
-        let copy = *self.copies.entry(chosen).or_insert_with(|| in_module.unwrap_or_else(|| importer.declare(module, used.item)));
+        let copy = *self
+            .copies
+            .entry(chosen)
+            .or_insert_with(|| in_module.unwrap_or_else(|| importer.declare(module, used.item)));
         if importer.bind(&module.mir, used.item, copy) {
             return Ok(());
         }

@@ -150,7 +150,8 @@ impl<'a> Inputs<'a> {
         let Some(&second) = ranked.get(1).filter(|&&second| self.strength(second) == Strength::Strong) else {
             return Ok(ranked[0]);
         };
-        let [first, again] = [ranked[0], second].map(|site| (self.input(site), site.item.symbol(&self.input(site).mir)));
+        let [first, again] =
+            [ranked[0], second].map(|site| (self.input(site), site.item.symbol(&self.input(site).mir)));
         let earlier = first.0.place(first.1.loc).map_or("in another input".to_owned(), |place| format!("at {place}"));
         let message = format!("`{}` is defined twice: here and {earlier}", first.0.mir.registry.str(first.1.name));
         Err(again.0.locate(Error::malformed(again.1.loc, message)))

@@ -81,7 +81,8 @@ impl Floats {
         let from = operands.first()?.ty;
         let bits: Vec<&Formula> = operands.iter().map(|operand| &operand.bits).collect();
         let mode = rounding_mode(flags, "RNE");
-        let converted = |name, x: &Formula| encoded(ty, &Formula::call(conversion(name, ty, mode), Sort::Float(ty), &[x]));
+        let converted =
+            |name, x: &Formula| encoded(ty, &Formula::call(conversion(name, ty, mode), Sort::Float(ty), &[x]));
         let result = match (op, &bits[..]) {
             (op::G_FPTOSI | op::G_FPTOUI | op::G_FPTOSI_SAT | op::G_FPTOUI_SAT, &[x]) => {
                 return Some(to_integer(operation, from, x));
@@ -147,7 +148,9 @@ impl Floats {
             _ if op == op::G_FMA => fused,
             Fusion::Fused => fused,
             Fusion::Unfused => unfused,
-            Fusion::Either => Formula::choose(&Formula::uninterpreted("fuses", 1, &[a, b, c]).is_zero(), &unfused, &fused),
+            Fusion::Either => {
+                Formula::choose(&Formula::uninterpreted("fuses", 1, &[a, b, c]).is_zero(), &unfused, &fused)
+            }
         }
     }
 }

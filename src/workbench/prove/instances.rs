@@ -157,7 +157,8 @@ impl<'r> Shape<'r> {
             };
             let typings = self.typings(&choices).unwrap_or_default();
             let typings = typings.iter().filter(|types| types.iter().any(|ty| ty.bits() == width || ty.is_pointer()));
-            let instances = typings.flat_map(|types| self.root_flags(types[0].is_float()).filter_map(|flags| self.build(types, flags)));
+            let instances = typings
+                .flat_map(|types| self.root_flags(types[0].is_float()).filter_map(|flags| self.build(types, flags)));
             instances
                 .filter_map(|mut it| {
                     verify::run(&mut it.module, settings, crate::ir::Properties::empty()).is_ok().then_some(it)

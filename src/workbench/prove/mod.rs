@@ -70,7 +70,8 @@ impl Prover {
         }
         let found = rules.all().find(|it| it.name == rule.name && it.file == rule.file && it.line == rule.line);
         let rule = found.ok_or_else(|| Error::usage(format!("there is no rule `{}`", rule.name)))?;
-        let subject = if rule.key.is_empty() { Shape::of(rule).map(Subject::Pattern) } else { Subject::of_call(rules, rule) };
+        let subject =
+            if rule.key.is_empty() { Shape::of(rule).map(Subject::Pattern) } else { Subject::of_call(rules, rule) };
         let subject = match subject {
             Ok(subject) => subject,
             Err(why) => return Ok(vec![(None, Verdict::NotCovered(why))]),
@@ -216,7 +217,9 @@ fn describe(query: &Query, values: &[String]) -> String {
     let mut scalars = values.chunks_exact(2);
     for (name, value) in &query.shown {
         let types = value.scalars().into_iter().map(|scalar| scalar.ty);
-        let show = |(ty, found): (Type, &[String])| if found[1] == "true" { "poison".to_owned() } else { spell(ty, &found[0]) };
+        let show = |(ty, found): (Type, &[String])| {
+            if found[1] == "true" { "poison".to_owned() } else { spell(ty, &found[0]) }
+        };
         let parts: Vec<_> = types.zip(scalars.by_ref()).map(show).collect();
         text += &format!("{name} is {}\n", parts.join(", "));
     }

@@ -39,7 +39,8 @@ fn typings(registry: &Registry, meaning: &Rule, width: u32, lanes: u32) -> Vec<V
             Pattern::Int(_) => **ty == Type::BOOL,
             _ => ty.is_in(allowed(term)) && (position != 1 || ty.bits() == width),
         };
-        let longer = |start: &Vec<Type>| choices.iter().filter(fits).map(|&ty| [&start[..], &[ty]].concat()).collect::<Vec<_>>();
+        let longer =
+            |start: &Vec<Type>| choices.iter().filter(fits).map(|&ty| [&start[..], &[ty]].concat()).collect::<Vec<_>>();
         typings = typings.iter().flat_map(longer).collect();
     }
     let machine = &mut Symbolic::new(registry, false);

@@ -6,7 +6,7 @@ use super::instances::Instance;
 use super::machine::{Symbolic, Value, not_covered};
 use crate::base::{Error, Inst, Loc, Result};
 use crate::ir::{Body, Context, Cursor, Flags, Operand, Settings, Type};
-use crate::passes::builtins::fit;
+use crate::passes::fit;
 use crate::passes::legalize::{LegalTypes, LegalizeHooks, Summaries};
 use crate::rules::{Call, Hooked, Hooks, Rewriter};
 use crate::tables::hooks::BuiltinHook;
@@ -154,7 +154,11 @@ fn run_pattern(machine: &mut Symbolic, rule: &Rule, instance: &Instance) -> Resu
             semantics::apply_meaning(machine, &overload.meaning, call, &arguments)?
         }
     };
-    if old.ty() != root.ty || old.scalars().is_empty() { Err(not_covered("its types are beyond the prover")) } else { Ok(old) }
+    if old.ty() != root.ty || old.scalars().is_empty() {
+        Err(not_covered("its types are beyond the prover"))
+    } else {
+        Ok(old)
+    }
 }
 
 /// The body of `instance` after `rule`, and the value of each `Holds` test with what it should be.

@@ -71,10 +71,16 @@ impl<'a, B: Bits> Float<'a, B> {
     }
 }
 
-pub fn compute<'a, B: Bits>(machine: &mut impl Machine<'a, Bits = B>, operation: Operation, operands: &[&Scalar<B>]) -> Option<Computed<B>> {
+pub fn compute<'a, B: Bits>(
+    machine: &mut impl Machine<'a, Bits = B>,
+    operation: Operation,
+    operands: &[&Scalar<B>],
+) -> Option<Computed<B>> {
     let (bits, mut poison) = match exact(operation.op, operands) {
         Some(bits) => (bits, B::Bool::from(false)),
-        None if operands.iter().any(|operand| operand.bits.known().is_none()) => machine.rounded(operation, operands)?,
+        None if operands.iter().any(|operand| operand.bits.known().is_none()) => {
+            machine.rounded(operation, operands)?
+        }
         None => {
             let numbers: Option<Vec<_>> = operands.iter().map(|it| Some((it.ty, it.bits.known()?))).collect();
             let (bits, poison) = arithmetic::compute(operation, &numbers?)?;

@@ -42,7 +42,12 @@ pub fn apply<'a, B: Bits>(
 
 /// Whether the `Holds` conditions of `rule` are known to be met.
 #[cfg(feature = "prove")]
-pub fn holds<'a, B: Bits>(machine: &mut impl Machine<'a, Bits = B>, rule: &Rule, root: Operation, operands: &[Value<B>]) -> bool {
+pub fn holds<'a, B: Bits>(
+    machine: &mut impl Machine<'a, Bits = B>,
+    rule: &Rule,
+    root: Operation,
+    operands: &[Value<B>],
+) -> bool {
     let mut expansion = Expansion::new(machine, rule, root, operands);
     rule.guards.iter().all(|guard| {
         let crate::tables::schema::Test::Holds(test) = guard.test else { return true };

@@ -19,14 +19,14 @@ use smallvec::SmallVec;
 
 pub use self::bits::{Binary, Bits};
 pub use self::integer::Computed;
+pub use self::number::Number;
+pub use self::value::{Scalar, Value};
 #[cfg(feature = "prove")]
 pub use self::{
     float::Float,
     meaning::{apply as apply_meaning, holds},
     rounding::{decode, encode},
 };
-pub use self::number::Number;
-pub use self::value::{Scalar, Value};
 use crate::base::{Error, Loc, Result};
 use crate::ir::{Flags, Registry, Type};
 use crate::tables::{Opcode, Traits, op};

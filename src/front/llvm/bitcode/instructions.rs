@@ -147,7 +147,8 @@ impl BodyReader<'_> {
                 let operation = numbered(&ATOMIC_UPDATES, code & !ELEMENTWISE, at)?;
                 let is_volatile = fields.take()? != 0;
                 let atomicity = self.atomicity(fields)?;
-                let update = if code & ELEMENTWISE != 0 { BodyBuilder::atomic_updates } else { BodyBuilder::atomic_update };
+                let update =
+                    if code & ELEMENTWISE != 0 { BodyBuilder::atomic_updates } else { BodyBuilder::atomic_update };
                 update(&mut self.builder, operation, pointer, value, is_volatile, atomicity)
             }
             Code::AtomicCmpXchg => {

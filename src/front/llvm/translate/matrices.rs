@@ -67,7 +67,8 @@ impl BodyBuilder<'_> {
                 let element = matrix.ty.scalar();
                 let addresses = self.addresses(shape, element, pointer, stride, call.alignments[1])?;
                 for (lane, [address, align]) in (0..).zip(addresses) {
-                    let value = self.emit(op::G_EXTRACT, Flags::empty(), element, &[matrix.operand, Operand::Lit(lane)])?;
+                    let value =
+                        self.emit(op::G_EXTRACT, Flags::empty(), element, &[matrix.operand, Operand::Lit(lane)])?;
                     self.emit(op::G_STORE, flags, Type::VOID, &[address, value.operand, align])?;
                 }
                 Ok(self.nothing())
