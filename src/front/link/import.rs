@@ -204,8 +204,8 @@ impl Copier<'_, '_> {
             TypeData::Array { element, length, stride } => {
                 TypeData::Array { element: self.ty(element), length, stride }
             }
-            TypeData::SpecArray { element, length } => {
-                TypeData::SpecArray { element: self.ty(element), length: self.constant(length) }
+            TypeData::SpecArray { element, length, stride } => {
+                TypeData::SpecArray { element: self.ty(element), length: self.constant(length), stride }
             }
             TypeData::Struct(ref fields) => TypeData::Struct(self.fields(fields)),
             TypeData::Function { result, ref params } => {
@@ -220,12 +220,14 @@ impl Copier<'_, '_> {
     }
 
     fn fields(&mut self, fields: &StructType) -> StructType {
-        let &StructType { name, ref members, packed, ref offsets, block, ref member_decorations } = fields;
+        let &StructType { name, ref members, packed, ref offsets, size_and_align, block, ref member_decorations } =
+            fields;
         StructType {
             name: name.map(|name| self.str(name)),
             members: members.iter().map(|&member| self.ty(member)).collect(),
             packed,
             offsets: offsets.clone(),
+            size_and_align,
             block,
             member_decorations: member_decorations.iter().map(|(index, it)| (*index, self.decoration(it))).collect(),
         }
