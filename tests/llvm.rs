@@ -240,7 +240,7 @@ fn what_spirv_lacks_is_named() {
         ("^indirectbr ptr %p, []", "indirectbr"),
         ("^%y = va_arg ptr %p, i32", "va_arg"),
         ("^call void asm \"nop\", \"\"()", "SPV_INTEL_inline_assembly"),
-        ("^%y = call ptr @llvm.returnaddress(i32 0)", "llvm.returnaddress"),
+        ("^%y = call ptr @llvm.sponentry()", "llvm.sponentry"),
         ("%y = fpext float %x to ^fp128", "fp128"),
         ("%y = alloca ^<vscale x 2 x i8>", "scalable"),
         ("%y = load i8, ptr ^addrspace(77) null", "address space 77"),

@@ -79,6 +79,10 @@ fn new_compiler(settings: &[(&str, &str)]) -> Result<Compiler, Failure> {
             ),
             "max-version" => options.max_version(value),
             "import-intrinsics" => options.import_intrinsics(value),
+            "library" => options.library(switch()?),
+            "stack-size" => options.stack_size(
+                value.parse().map_err(|_| Failure::usage(&format!("`{name}` is a number of bytes, not `{value}`")))?,
+            ),
             "verify" => options.verify(switch()?),
             "rules" => options,
             _ => return Err(Failure::usage(&format!("there is no option `{name}`"))),

@@ -9,7 +9,7 @@ use crate::base::{Error, Loc, Result, limits};
 use crate::emit::{self, Output};
 use crate::front::{self, Module};
 use crate::ir::{self, Settings, Stage};
-use crate::passes::{Driver, Pass, UserPass};
+use crate::passes::{Driver, Pass, UserPass, warnings};
 use crate::tables::grammar::Version;
 use crate::tables::{RuleSet, Rules};
 use crate::target::{self, Device, Env, Extensions, Profile};
@@ -135,8 +135,14 @@ impl Compiler {
     pub fn compile(&self, mut module: Module) -> Result<Output> {
         let driver = self.driver(&module)?;
         driver.run_until(&mut module, Stage::Select.name(), None)?;
-        let printed = driver.print(&module.mir, || emit::emit(&module.mir, &driver.settings));
+        let print = |mir: &ir::Module| driver.print(mir, || emit::emit(mir, &driver.settings));
+        let mut printed = print(&module.mir);
+        if printed.as_ref().is_err_and(|error| module.give_up_exports(error)) {
+            driver.run_until(&mut module, Stage::Select.name(), None)?;
+            printed = print(&module.mir);
+        }
         let binary = printed.map_err(|error| module.locate(error))?;
+        module.without_exports = None;
         Ok(Output { binary, module, settings: driver.settings })
     }
 
@@ -268,7 +274,17 @@ impl Compiler {
             report_traps,
             global_offset,
             table_limit,
+            library: self.options.library,
+            stack_size: self.options.stack_size,
         }
+    }
+}
+
+impl Output {
+    /// What may keep it from loading: on OpenCL, the first call of each function that it imports, unless it is a
+    /// [library](Options::library).
+    pub fn warnings(&self) -> Vec<Error> {
+        warnings(&self.module.mir, &self.settings).into_iter().map(|warning| self.module.locate(warning)).collect()
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Options {
     pub(super) report_traps: bool,
     pub(super) global_offset: bool,
     pub(super) table_limit: Option<u64>,
+    pub(super) library: bool,
+    pub(super) stack_size: Option<u32>,
 }
 
 impl Default for Options {
@@ -58,6 +60,8 @@ impl Options {
             report_traps: false,
             global_offset: false,
             table_limit: None,
+            library: false,
+            stack_size: None,
         }
     }
 
@@ -137,6 +141,18 @@ impl Options {
     /// only a table that SPIR-V cannot hold gets one.
     pub fn table_limit(self, bytes: u64) -> Options {
         Options { table_limit: Some(bytes), ..self }
+    }
+
+    /// Whether on OpenCL a module with entry points is to be linked with others: what it does not define is imported,
+    /// and all that it exports must compile. A module with no entry point always is.
+    pub fn library(self, library: bool) -> Options {
+        Options { library, ..self }
+    }
+
+    /// Gives each invocation a stack of this many bytes for each group of recursive functions. Without this, one has
+    /// 8 KiB, or room for 32 nested calls if that is more. An overflow is a trap.
+    pub fn stack_size(self, bytes: u32) -> Options {
+        Options { stack_size: Some(bytes), ..self }
     }
 
     /// Whether to log each rewrite, for [`explain`](crate::explain).

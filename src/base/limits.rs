@@ -61,3 +61,6 @@ pub const CONTROL_FLOW_NESTING: usize = 1023;
 
 /// The accesses that Vulkan's branches on which variable a pointer is in may add to a module.
 pub const POINTER_CHOICES: usize = 1 << 18;
+
+/// How many pointers, and aggregates that hold them, the initializers of global memory may have on OpenCL.
+pub const RELOCATIONS: usize = 1 << 18;

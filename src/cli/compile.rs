@@ -126,6 +126,7 @@ impl Args {
             module.to_string().into_bytes().into()
         } else {
             let output = &*compiled.insert(times.measure("print", || compiler.compile(module))?);
+            output.warnings().iter().for_each(super::failure::warn_of);
             results.extend(
                 job.reflection.as_deref().map(|path| (path, output.reflection().to_json().into_bytes().into())),
             );

@@ -53,16 +53,23 @@ impl Failure {
                 _ => (error.message().to_owned(), error.place(), 1),
             },
         };
-        let has_colour =
-            io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
-        say(&(renderer.render(&[diagnostic(&message, place)]) + "\n"));
+        show(diagnostic(Level::ERROR, &message, place));
         ExitCode::from(status)
     }
 }
 
-fn diagnostic<'a>(message: &'a str, place: Option<&'a Place>) -> Group<'a> {
-    let group = Group::with_title(Level::ERROR.primary_title(message));
+pub fn warn_of(warning: &spvisel::Error) {
+    show(diagnostic(Level::WARNING, warning.message(), warning.place()));
+}
+
+fn show(diagnostic: Group) {
+    let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let renderer = if has_colour { Renderer::styled() } else { Renderer::plain() };
+    say(&(renderer.render(&[diagnostic]) + "\n"));
+}
+
+fn diagnostic<'a>(level: Level<'a>, message: &'a str, place: Option<&'a Place>) -> Group<'a> {
+    let group = Group::with_title(level.primary_title(message));
     let Some(place) = place else { return group };
     let line = place.line as usize;
     let column = place.column as usize;

@@ -45,6 +45,12 @@ pub struct CompileOptions {
     /// On Vulkan, put each constant table of more bytes than this into a buffer
     #[arg(long, value_name = "BYTES")]
     table_limit: Option<u64>,
+    /// On OpenCL, import what the module does not define, and keep all that it exports
+    #[arg(long)]
+    library: bool,
+    /// The stack of each group of recursive functions, for each invocation [default: 8192, or 32 calls if that is more]
+    #[arg(long, value_name = "BYTES")]
+    stack_size: Option<u32>,
     /// -O0 skips the optional combines; -O1 to -O3 are alike
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=3))]
     level: u8,
@@ -74,6 +80,7 @@ impl CompileOptions {
             .debug_info(self.spv_emit_nonsemantic_debug_info);
         let options = options.report_traps(self.report_traps).global_offset(self.global_offset);
         let options = self.table_limit.into_iter().fold(options, Options::table_limit);
+        let options = self.stack_size.into_iter().fold(options.library(self.library), Options::stack_size);
         let options = self.target_env.iter().fold(options, |options, env| options.target_env(env));
         let profile = self.device_profile.as_deref().map(name_or_text).transpose()?;
         let options = profile.iter().fold(options, |options, profile| options.device_profile(profile));

@@ -5,7 +5,7 @@ use std::panic::Location;
 
 use cranelift_entity::packed_option::PackedOption;
 
-use crate::base::{Error, Line, Loc, Place, limits};
+use crate::base::{Error, ErrorKind, Line, Loc, Place, limits};
 use crate::ir::{self, Registry, Stage};
 
 /// A program in spvisel's machine IR, from a [`Builder`](crate::builder::Builder) or
@@ -19,6 +19,8 @@ pub struct Module {
     pub(crate) linked: Linked,
     /// A pass that gave up leaves MIR that no other could trust.
     pub(crate) failure: Option<Error>,
+    /// The program as it was read, but with none of the exports that its entry points do not need.
+    pub(crate) without_exports: Option<Box<ir::Module>>,
 }
 
 /// What a [`Loc`] points into.
@@ -80,7 +82,16 @@ impl Call {
 
 impl Module {
     pub(crate) fn new(mir: ir::Module, origin: Origin) -> Module {
-        Module { mir, origin, linked: Linked::default(), failure: None }
+        Module { mir, origin, linked: Linked::default(), failure: None, without_exports: None }
+    }
+
+    /// Starts again without the exports, if one of them may be the cause of `error`, and tells whether it has.
+    pub(crate) fn give_up_exports(&mut self, error: &Error) -> bool {
+        let is_refusal = matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit);
+        let Some(program) = self.without_exports.take().filter(|_| is_refusal) else { return false };
+        self.mir = *program;
+        self.failure = None;
+        true
     }
 
     /// The last stage that has run to its end.

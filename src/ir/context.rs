@@ -30,6 +30,10 @@ pub struct Settings {
     pub global_offset: bool,
     /// On Vulkan a table of more bytes than this goes into a buffer.
     pub table_limit: Option<u64>,
+    /// On OpenCL a module with entry points may have imports, and keeps all its exports.
+    pub library: bool,
+    /// The bytes that an invocation has for each cycle of calls.
+    pub stack_size: Option<u32>,
 }
 
 #[derive(Clone, Copy)]

@@ -120,6 +120,12 @@ impl<'a> Cursor<'a> {
         self.build(op::G_BITCAST, ty, &[value])
     }
 
+    /// `value` as a `ty`, which differs from its own type at most in where it points.
+    pub fn cast_pointer(&mut self, ty: Type, value: Operand) -> Operand {
+        let cast = if self.type_of(value).space() == ty.space() { op::G_BITCAST } else { op::G_ADDRSPACE_CAST };
+        self.build(cast, ty, &[value])
+    }
+
     pub fn zext_or_trunc(&mut self, ty: Type, value: Operand) -> Operand {
         self.resize(op::G_ZEXT, ty, value)
     }

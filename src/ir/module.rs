@@ -62,6 +62,13 @@ impl EntryPoint {
         EntryPoint { model, modes: Vec::new(), arguments: Vec::new() }
     }
 
+    /// Whether it is a constructor or a destructor, which no host launches.
+    pub fn runs_itself(&self) -> bool {
+        self.modes
+            .iter()
+            .any(|mode| matches!(mode.mode, spv::ExecutionMode::Initializer | spv::ExecutionMode::Finalizer))
+    }
+
     /// The mode that gives the size of a work-group, by literals or by constants.
     pub fn size_mode(&self) -> Option<&ExecutionMode> {
         self.modes

@@ -8,6 +8,7 @@ use super::Body;
 use super::body::BlockData;
 use crate::base::{Block, Inst};
 use crate::ir::Operand;
+use crate::tables::Opcode;
 
 impl Body {
     pub fn is_declaration(&self) -> bool {
@@ -46,6 +47,12 @@ impl Body {
 
     pub fn append_block(&mut self, block: Block) {
         self.link_block(block, self.last_block, None.into());
+    }
+
+    pub fn append_new_block(&mut self) -> Block {
+        let block = self.create_block();
+        self.append_block(block);
+        block
     }
 
     pub fn insert_block_after(&mut self, block: Block, after: Block) {
@@ -153,6 +160,11 @@ impl Body {
             let next = data.next.take();
             self.join_insts(block, prev.into(), next.into());
         }
+    }
+
+    /// Removes each instruction whose opcode passes `test`. Only such instructions may use their results.
+    pub fn remove_where(&mut self, test: impl Fn(Opcode) -> bool) {
+        self.find_where(test).collect::<Vec<_>>().into_iter().for_each(|inst| self.remove(inst));
     }
 
     /// Moves `first` and all after it to a new block that follows, and leaves the old one without a terminator.

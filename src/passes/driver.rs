@@ -5,10 +5,12 @@
 //! not make. (The rule engine checks a user's rule as it applies.) Any other failure is an internal error, and
 //! [`Settings::verify`] looks for those after every pass.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Pass;
+use super::calls::unreached::without_exports;
 use crate::base::{Error, Loc, Result};
 use crate::front::Module;
 use crate::ir::{self, History, Properties, Settings, Stage};
@@ -98,6 +100,7 @@ impl<'a> Driver<'a> {
             self.set_position(&mut module.mir, position);
             module.mir.has_foreign_spirv = true;
             module.mir.analysis = None;
+            module.without_exports = None;
         }
         Ok(())
     }
@@ -115,12 +118,22 @@ impl<'a> Driver<'a> {
             let message = format!("`{:?}` needs an analysis that MIR text does not hold", self.passes[start]);
             return Err(module.locate(Error::unsupported(Loc::UNKNOWN, message)));
         }
-        for position in start..end {
+        if start == 0 && end > 0 {
+            module.without_exports = without_exports(&module.mir, &self.settings).map(Box::new);
+        }
+        match self.run_range(module, start..end, &mut observer) {
+            Err(error) if module.give_up_exports(&error) => self.run_range(module, 0..end, &mut observer),
+            outcome => outcome,
+        }
+    }
+
+    fn run_range(&self, module: &mut Module, positions: Range<usize>, observer: &mut Option<Observer>) -> Result<()> {
+        for position in positions {
             // Only an observer makes the library read the clock.
             let started = observer.as_ref().map(|_| Instant::now());
             module.failure = self.run_pass(&mut module.mir, position).err().map(|error| module.locate(error));
             module.failure.clone().map_or(Ok(()), Err)?;
-            if let (Some(observe), Some(started)) = (&mut observer, started) {
+            if let (Some(observe), Some(started)) = (observer.as_mut(), started) {
                 observe(module, self.passes[position], started.elapsed());
             }
         }

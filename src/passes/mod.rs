@@ -6,9 +6,11 @@
 
 mod builtins;
 mod called_kernels;
+mod calls;
 mod collectives;
 mod combine;
 mod driver;
+mod flat;
 mod intrinsics;
 pub mod legalize;
 mod loop_control;
@@ -25,5 +27,6 @@ mod wrappers;
 pub(crate) use self::builtins::demangle::{Element, demangle};
 #[cfg(feature = "prove")]
 pub(crate) use self::builtins::fit;
+pub use self::calls::unresolved::warnings;
 pub use self::driver::{Driver, UserPass};
 pub use self::table::Pass;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    builtins, called_kernels, collectives, combine, intrinsics, legalize, opencl, poison, select, traps, vulkan,
-    wrap_flags,
+    builtins, called_kernels, calls, collectives, combine, flat, intrinsics, legalize, opencl, poison, select, traps,
+    vulkan, wrap_flags,
 };
 use crate::base::Result;
 use crate::ir::Stage::{Combine, Legalize, Prepare, Select};
@@ -46,22 +46,34 @@ macro_rules! passes {
 
 // The name, the stage, the API, [what it needs] -> [what it leaves true], the function, and a summary.
 static PASSES: &[Pass] = passes! {
+    "order-blocks" Prepare Both [] -> [ORDERED] transform::order_all_blocks,
+        "drops unreachable blocks, and puts each after its dominators";
+    "drop-unreached" Prepare Both [] -> [] calls::unreached::run,
+        "drops what no entry point or export reaches";
+    "indirect-calls" Prepare Both [] -> [] calls::indirect::run,
+        "makes a call through a pointer a choice among the functions whose address is taken";
+    "variadic-calls" Prepare Both [] -> [] calls::variadic::run,
+        "passes the further arguments of a variadic function in memory";
     "intrinsics" Prepare Both [] -> [] intrinsics::run,
         "expands the intrinsics whose meaning depends on the device";
     "called-kernels" Prepare Both [] -> [] called_kernels::run,
         "splits a kernel that is also called into an entry point and a function";
     "boolean-arguments" Prepare OpenCL [] -> [] opencl::boolean_arguments::run,
         "passes a kernel's booleans as bytes";
-    "order-blocks" Prepare Both [] -> [ORDERED] transform::order_all_blocks,
-        "drops unreachable blocks, and puts each after its dominators";
-    "drop-unreached" Prepare Vulkan [] -> [] vulkan::convention::calls::drop_unreached,
-        "drops the functions that no entry point reaches";
     "matrix-layouts" Prepare Both [ORDERED] -> [] super::matrices::layouts::run,
         "holds the matrices in memory that are row-major, or have a stride, as arrays";
     "builtins" Prepare Both [ORDERED] -> [] builtins::run,
         "turns calls of builtins into instructions";
+    "unresolved-calls" Prepare Both [] -> [] calls::unresolved::run,
+        "makes a trap of an undefined function that never returns, and refuses a program that calls any other";
     "check-definitions" Prepare Both [] -> [DEFINED] verify::definitions,
         "refuses a use of what is neither defined, imported nor built in";
+    "flat-pointers" Prepare Both [ORDERED] -> [] flat::run,
+        "gives each flat pointer its address space, or leaves it generic";
+    "recursion" Prepare Both [ORDERED] -> [] calls::recursion::run,
+        "turns each cycle of calls into a loop with an explicit stack";
+    "relocations" Prepare OpenCL [] -> [] opencl::relocations::run,
+        "has the kernels store the addresses that global variables start with";
     "workgroup-size" Prepare Vulkan [] -> [] vulkan::convention::sizes::run,
         "leaves the size of a work-group to the host, unless the entry point requires one";
     "work-items" Prepare Vulkan [] -> [] vulkan::convention::work_items::run,

@@ -53,6 +53,7 @@ impl Device {
             }
             outcome => outcome?,
         };
+        output.warnings().into_iter().try_for_each(Err)?;
         // SAFETY: a compiler gives only valid modules.
         unsafe { self.load(output.words(), output.reflection()) }
     }

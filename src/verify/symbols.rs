@@ -10,10 +10,9 @@ use crate::base::{Error, Func, Loc, Result};
 use crate::ir::analysis::calls;
 use crate::ir::text::type_name;
 use crate::ir::{
-    Decoration, ExecutionMode, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol,
+    Decoration, EntryPoint, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol,
 };
 use crate::tables::grammar::OperandKind;
-use crate::tables::grammar::spv::ExecutionMode as Mode;
 use crate::target::Env;
 
 pub fn check(module: &Module) -> Result<()> {
@@ -36,8 +35,7 @@ pub fn check(module: &Module) -> Result<()> {
 
 /// Refuses a shader where only kernels run, and a constructor where nothing would run it.
 pub fn entry_points(module: &Module, env: Env) -> Result<()> {
-    let runs_itself = |mode: &ExecutionMode| matches!(mode.mode, Mode::Initializer | Mode::Finalizer);
-    let constructor = module.functions.values().find(|it| it.entry.iter().flat_map(|it| &it.modes).any(runs_itself));
+    let constructor = module.functions.values().find(|it| it.entry.as_ref().is_some_and(EntryPoint::runs_itself));
     if let Some(constructor) = constructor.filter(|_| env.is_vulkan()) {
         let message = "Vulkan cannot run `llvm.global_ctors` or `llvm.global_dtors`";
         return Err(Error::unsupported(constructor.symbol.loc, message));

@@ -25,6 +25,9 @@ def QueryKernel : BuiltinHook;      // (QueryKernel op, [$range], $invoke, $bloc
 // On Vulkan, a call of a name that has only such rules is an error.
 class KernelBuiltin<string name, dag from, dag to> : Builtin<name, from, to, [OpenCL]>;
 
+// A function of C, which is found only by its plain name.
+class CFunction<string name, dag from, dag to> : Builtin<"C:" # name, from, to>;
+
 class Expression<dag value> { dag Value = value; }
 
 // Applied<(G_ADD), (args $x, $y)> is (G_ADD $x, $y).

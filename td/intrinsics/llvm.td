@@ -215,6 +215,10 @@ def : Intrinsic<"llvm.is.constant", (args Any), (Typed i1, 0)>;
 foreach name = ["allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition"] in
   def : Intrinsic<"llvm." # name, (args Rest), (Typed i1, 1)>;
 
+// LLVM gives null where a frame cannot be found.
+foreach name = ["returnaddress", "frameaddress"] in
+  def : Intrinsic<"llvm." # name, (args i32), (Null)>;
+
 // LLVM gives 0 where a target has no such counter.
 foreach name = ["readcyclecounter", "readsteadycounter"] in
   def : Intrinsic<"llvm." # name, (args), (Typed i64, 0)>;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
 use petgraph::Direction;
+use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
@@ -74,6 +75,16 @@ impl CallGraph {
             done.insert(caller);
             Some((caller, open?))
         })
+    }
+
+    /// The groups of functions that call one another or themselves, each sorted.
+    pub(crate) fn cycles(&self) -> Vec<Vec<Func>> {
+        let is_cycle = |group: &Vec<NodeIndex>| group.len() > 1 || self.0.contains_edge(group[0], group[0]);
+        let functions = |mut group: Vec<NodeIndex>| {
+            group.sort();
+            group.into_iter().map(|node| Func::new(node.index())).collect()
+        };
+        kosaraju_scc(&self.0).into_iter().filter(is_cycle).map(functions).collect()
     }
 
     /// Joins the fact of each function into those of its callers, or of its callees, until nothing changes.

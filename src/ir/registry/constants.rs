@@ -242,6 +242,14 @@ impl Registry {
         }
     }
 
+    /// The number that `address` is made of, such as that of a function.
+    pub fn address_as_bits(&self, address: Const) -> Option<u64> {
+        match self.without_casts(address) {
+            ConstData::Op { op: op::G_INTTOPTR, operands } => self.as_bits(*operands.first()?),
+            _ => None,
+        }
+    }
+
     /// The bytes that `global` starts with, up to the first zero. `None` if it has no initializer.
     pub fn c_string(&self, global: Global) -> Option<Vec<u8>> {
         let characters = self.const_parts(self.globals[global].init?);

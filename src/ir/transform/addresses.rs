@@ -124,7 +124,8 @@ impl AddressExpander {
             && self.has_address(registry, constant)
     }
 
-    fn has_address(&mut self, registry: &Registry, constant: Const) -> bool {
+    /// Whether `constant` is or holds a pointer.
+    pub(crate) fn has_address(&mut self, registry: &Registry, constant: Const) -> bool {
         self.has_address[constant].unwrap_or_else(|| {
             let found = registry.const_type(constant).is_pointer()
                 || registry

@@ -29,6 +29,11 @@ pub(crate) fn place_for_operand(body: &Body, inst: Inst, slot: usize) -> Inst {
     edge.and_then(|from| end_of_block(body, from)).unwrap_or(inst)
 }
 
+/// The instruction before which to prepare the arguments of `call`. A convergence marker stays next to its call.
+pub(crate) fn before_call(body: &Body, call: Inst) -> Inst {
+    body.prev_inst(call).filter(|&inst| body[inst].op == op::G_CONVERGED).unwrap_or(call)
+}
+
 /// [`order_blocks`] for every function.
 pub(crate) fn order_all_blocks(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |(): &mut (), _, _, body| {

@@ -5,7 +5,7 @@ use std::mem::take;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntitySet, SecondaryMap};
 
-use super::blocks::order_blocks;
+use super::blocks::{before_call, order_blocks};
 use super::transfer::{Aligned, local_copy};
 use crate::base::limits::INLINED_INSTRUCTIONS;
 use crate::base::{Block, Error, Func, Inst, Loc, Result};
@@ -174,8 +174,7 @@ fn check_growth(module: &Module, graph: &CallGraph, callers: &[Func]) -> Result<
 fn copy_byval_arguments(body: &mut Body, registry: &Registry, call: Inst, callee: &Function) {
     for (index, param) in callee.params.iter().enumerate() {
         let Some(ty) = param.by_value() else { continue };
-        // A convergence marker stays next to its call.
-        let before = body.prev_inst(call).filter(|&inst| body[inst].op == op::G_CONVERGED).unwrap_or(call);
+        let before = before_call(body, call);
         let original = Aligned { value: body.operand(call, index + 1), align: 1 };
         body.operands_mut(call)[index + 1] =
             local_copy(&mut Cursor::before(body, registry, before), ty, original, param.ty);

@@ -74,7 +74,7 @@ pub(crate) fn make_reducible(
     for cycle in entry_edges(cfg, dominators, loops).chunk_by(|a, b| a.cycle == b.cycle) {
         let first = body.first_inst(cfg.block(cycle[0].to));
         let loc = first.map_or(Loc::UNKNOWN, |first| body[first].loc);
-        let header = new_block(body);
+        let header = body.append_new_block();
         let mut incoming = Operands::new();
         let mut cases = Operands::new();
         for (number, entry) in cycle.chunk_by(|a, b| a.to == b.to).enumerate() {
@@ -84,7 +84,7 @@ pub(crate) fn make_reducible(
             cases.extend([number, target.into()]);
             // Edges from inside and outside stay apart, or the block between would be another entry.
             for side in entry.chunk_by(|a, b| a.from_inside == b.from_inside) {
-                let between = new_block(body);
+                let between = body.append_new_block();
                 Cursor::at_end(body, registry, between, loc).insert(op::G_BR, Type::VOID, &[header.into()]);
                 incoming.extend([number, between.into()]);
                 redirected.extend(side.iter().map(|edge| ((cfg.block(edge.from), target), between)));
@@ -106,8 +106,11 @@ pub(crate) fn make_reducible(
     repair.note_dispatch();
 }
 
-fn new_block(body: &mut Body) -> Block {
-    let block = body.create_block();
-    body.append_block(block);
-    block
+/// [`make_reducible`], for a caller that has no analyses.
+pub(crate) fn ensure_reducible(body: &mut Body, registry: &Registry, repair: &mut Repair) {
+    let cfg = Cfg::new(body);
+    let dominators = Dominators::new(&cfg);
+    if !is_reducible(&cfg, &dominators) {
+        make_reducible(body, registry, &cfg, &dominators, &Loops::new(&cfg, &dominators), repair);
+    }
 }

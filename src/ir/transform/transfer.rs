@@ -135,6 +135,5 @@ pub(crate) fn local_copy(cursor: &mut Cursor, ty: Type, source: Aligned, pointer
     cursor.body.prepend(copy);
     let bytes = registry.bits(registry.size_type(), registry.size_of(ty)).into();
     cursor.insert(op::G_MEMCPY, Type::VOID, &[copy.into(), source.value, bytes, align, Operand::Lit(source.align)]);
-    let cast = if pointer.space() == Some(Space::Function) { op::G_BITCAST } else { op::G_ADDRSPACE_CAST };
-    cursor.build(cast, pointer, &[copy.into()])
+    cursor.cast_pointer(pointer, copy.into())
 }

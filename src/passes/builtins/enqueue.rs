@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::pointers::{origin, pointing, variable_type};
-use crate::base::{Const, Func};
+use crate::base::Const;
 use crate::ir::{Body, ConstData, Cursor, Module, Operand, Operands, Registry, Type, Walk};
 use crate::tables::{Opcode, op};
 
@@ -84,12 +84,15 @@ pub(super) fn query_kernel(cursor: &mut Cursor, op: Opcode, arguments: &[Operand
     Some(cursor.build(op, Type::I32, &operands))
 }
 
+/// Whether clang has made the function of this name for a block.
+pub(in crate::passes) fn is_block_function(name: &str) -> bool {
+    name.starts_with("__") && name.contains("_block_invoke")
+}
+
 /// Clang puts the address of a block's function in its literal, but always calls the function directly. A null in
 /// its address spares the module function pointers.
 pub(super) fn forget_block_addresses(module: &mut Module) {
-    let is_block =
-        |func: Func| module.name_of(func).starts_with("__") && module.name_of(func).contains("_block_invoke");
-    let blocks: Vec<bool> = module.functions.keys().map(is_block).collect();
+    let blocks: Vec<bool> = module.functions.keys().map(|func| is_block_function(module.name_of(func))).collect();
     let calls_indirectly = |body: &Body| body.all_insts().any(|inst| body[inst].op == op::G_CALL_INDIRECT);
     if !blocks.contains(&true) || module.bodies.values().any(calls_indirectly) {
         return;

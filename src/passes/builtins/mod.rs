@@ -23,6 +23,7 @@ mod variables;
 
 use self::cache::ExpansionCache;
 use self::demangle::demangle;
+pub(super) use self::enqueue::is_block_function;
 use self::hooks::CallHooks;
 #[cfg(feature = "prove")]
 pub use self::hooks::fit;

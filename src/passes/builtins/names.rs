@@ -44,6 +44,9 @@ impl<'t> Builtin<'t> {
         let is_reserved = name.starts_with("__");
         let builtin = match name.strip_prefix("__spirv_") {
             Some(name) => Builtin { is_spirv: true, ..spirv_builtin(name, table) },
+            None if !is_mangled && let rules @ [_, ..] = table.named(&format!("C:{name}")) => {
+                Builtin { rules, ..Builtin::default() }
+            }
             None => {
                 let (rules, flags) = opencl_rules(name, table);
                 // OpenCL C mangles its builtins, so a plain `step` is somebody else's, unless a rule file says so.

@@ -17,8 +17,8 @@
 use cranelift_entity::EntitySet;
 
 use crate::base::{Block, Error, Func, Inst, Loc, Result};
-use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
-use crate::ir::transform::{Repair, end_of_block, is_reducible, make_reducible, order_blocks};
+use crate::ir::analysis::{Cfg, Node};
+use crate::ir::transform::{Repair, end_of_block, ensure_reducible, order_blocks};
 use crate::ir::{Body, Cursor, GlobalData, Linkage, Module, Operand, Operands, Registry, Space, Symbol, Type};
 use crate::passes::collectives::is_collective;
 use crate::tables::grammar::spv::{MemorySemantics, Scope};
@@ -127,8 +127,7 @@ fn loop_around_barrier(body: &mut Body, registry: &Registry, mut barriers: Vec<I
     let Some((first_label, _)) = arrivals.pop() else { return };
 
     let mut repair = Repair::new(body);
-    let [header, latch, exit] = [(); 3].map(|()| body.create_block());
-    [header, latch, exit].into_iter().for_each(|block| body.append_block(block));
+    let [header, latch, exit] = [(); 3].map(|()| body.append_new_block());
     let mut cursor = Cursor::at_end(body, registry, entry, loc);
     let publish = |cursor: &mut Cursor, slot: Operand, round: Operand| {
         let operands = [cursor.gep(rounds, Type::I32, slot), cursor.u32(Scope::Workgroup), cursor.u32(0), round];
@@ -171,11 +170,7 @@ fn loop_around_barrier(body: &mut Body, registry: &Registry, mut barriers: Vec<I
     body.set_operands(round, &[one, entry.into(), next_round, latch.into()]);
 
     // A loop that had a barrier on only some of its paths is now entered in the middle too, which crashes PoCL.
-    let cfg = Cfg::new(body);
-    let dominators = Dominators::new(&cfg);
-    if !is_reducible(&cfg, &dominators) {
-        make_reducible(body, registry, &cfg, &dominators, &Loops::new(&cfg, &dominators), &mut repair);
-    }
+    ensure_reducible(body, registry, &mut repair);
     repair.note_dispatch();
     repair.finish(body, registry);
     order_blocks(body);

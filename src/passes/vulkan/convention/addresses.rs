@@ -7,9 +7,9 @@
 
 use super::kernels::is_buffer;
 use crate::base::{Error, Loc, Result};
+use crate::ir::transform::cast_parameter;
 use crate::ir::{Module, Param, Settings, Space, Type};
 use crate::tables::grammar::Capability;
-use crate::tables::op;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     if !settings.device_addresses {
@@ -28,11 +28,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         let buffers = function.params.iter_mut().zip(0..body.params.len()).filter(|(param, _)| is_buffer(param));
         for (param, number) in buffers {
             *param = Param { name: param.name, ..Param::new(ty) };
-            let pointer = body.params[number];
-            let address = body.create(op::G_PARAM, ty, &[], body[pointer].loc);
-            body.params[number] = address;
-            body.mutate(pointer, op::G_ADDRSPACE_CAST, &[address.into()]);
-            body.prepend(pointer);
+            cast_parameter(body, number, ty);
         }
     }
     Ok(())

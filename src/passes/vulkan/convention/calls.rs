@@ -25,16 +25,6 @@ pub(super) fn entry_points(module: &Module) -> impl Iterator<Item = Func> {
     module.live_functions().map(|(func, _)| func).filter(move |&func| is_entry(func))
 }
 
-/// Vulkan links nothing, so a function that no entry point reaches is dead.
-pub fn drop_unreached(module: &mut Module, _: &Settings) -> Result<()> {
-    let mut reached = EntitySet::new();
-    reached.extend(CallGraph::new(module).callees_first(entry_points(module)));
-    for func in module.functions.keys().filter(|&func| !reached.contains(func)) {
-        module.remove_function(func);
-    }
-    Ok(())
-}
-
 /// Inlines each function that passes handles or shares them with its entry point. One that passes pointers stays if
 /// they are whole variables or device addresses, or if copies of it would make the module much larger.
 pub fn inline(module: &mut Module, _: &Settings) -> Result<()> {

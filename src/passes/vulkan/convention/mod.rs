@@ -15,7 +15,7 @@
 //! | `work_items` | gives kernels their dimensions, their global offset and the sizes of their sub-groups |
 //! | `normalize` | makes instructions of constant addresses, and gives each `G_ALLOCA` one type |
 //! | `addresses` | with device addresses, makes a value of each buffer argument |
-//! | `calls` | drops dead functions, and inlines those that pass handles or pointers into the middle of variables |
+//! | `calls` | inlines the functions that pass handles or pointers into the middle of variables |
 //! | `kernels` | makes a resource of each argument |
 //! | `specialize` | copies the functions that still take pointers, for each entry point and choice of buffers |
 //! | `handles` | makes local variables of the globals that hold handles |

@@ -1,5 +1,5 @@
 //! Leaves one way to write an address or a variable: a global is only ever a whole operand, a `G_ALLOCA` has no count,
-//! a function's address is a number, and lifetimes, which Vulkan lacks, are gone.
+//! and lifetimes, which Vulkan lacks, are gone.
 //!
 //! ```text
 //! %v = G_ALLOCA i32, 4, 3                     %v = G_ALLOCA [3 x i32], 4
@@ -7,9 +7,9 @@
 //! %x = G_LOAD expr G_GEP(@g, i32, 2)          %x = G_LOAD %p
 //! ```
 
-use crate::base::{Error, Inst, Result};
+use crate::base::{Error, Result};
 use crate::ir::transform::addresses::AddressExpander;
-use crate::ir::{Body, ConstData, Cursor, Module, Registry, Settings, TypeData, Walk};
+use crate::ir::{Module, Settings, TypeData, Walk};
 use crate::tables::op;
 use crate::verify;
 
@@ -29,23 +29,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
                     let array = verify::intern_type(registry, array).map_err(|error| error.or_at(body[inst].loc))?;
                     body.set_operands(inst, &[array.into(), align]);
                 }
-                _ => number_functions(body, registry, inst),
+                _ => {}
             }
         }
         Ok(())
     })
-}
-
-/// Vulkan calls through no pointer, so a function's address need only differ from null and from the others'.
-fn number_functions(body: &mut Body, registry: &Registry, inst: Inst) {
-    for position in 0..body.operands(inst).len() {
-        let Some(constant) = body.operands(inst)[position].as_const() else { continue };
-        let &ConstData::Function(func) = registry.const_data(constant) else { continue };
-        // At the entry, which also serves a phi.
-        let first = body.all_insts().next().unwrap_or(inst);
-        let number = registry.bits(registry.size_type(), 16 * (u64::from(func.as_u32()) + 1));
-        let mut cursor = Cursor::before(body, registry, first);
-        let address = cursor.build(op::G_INTTOPTR, registry.const_type(constant), &[number.into()]);
-        body.operands_mut(inst)[position] = address;
-    }
 }

@@ -152,6 +152,9 @@ fn write(registry: &Registry, constant: Const, bytes: &mut [u8]) -> Option<()> {
                 write(registry, member, bytes.get_mut(registry.offset_of(ty, index) as usize..)?)?;
             }
         }
+        _ if let Some(bits) = registry.address_as_bits(constant) => {
+            write(registry, registry.bits(registry.size_type(), bits), bytes)?
+        }
         _ => {
             let value = registry.as_words(constant)?.iter().flat_map(|word| word.to_le_bytes());
             bytes.iter_mut().zip(value).take(registry.store_size_of(ty) as usize).for_each(|(to, byte)| *to = byte);

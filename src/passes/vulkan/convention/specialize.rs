@@ -18,8 +18,8 @@ use super::sources::without_casts;
 use crate::base::limits::INLINED_INSTRUCTIONS;
 use crate::base::{Error, Func, Global, Inst, Result};
 use crate::ir::analysis::{CallGraph, calls};
-use crate::ir::transform::transfer::{Aligned, local_copy};
-use crate::ir::{Body, Cursor, Function, Module, Operand, Operands, Param, Registry, Settings, Space};
+use crate::ir::transform::copy_by_value;
+use crate::ir::{Body, Cursor, Function, Module, Operand, Operands, Registry, Settings, Space};
 use crate::tables::op;
 
 /// How far back an argument is followed to its buffer.
@@ -76,21 +76,6 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
 
 fn needs_copies(uses: PointerUse) -> bool {
     uses.intersects(PointerUse::SIGNATURE | PointerUse::DATA)
-}
-
-/// Makes the callee copy each `byval` argument itself.
-fn copy_by_value(function: &mut Function, body: &mut Body, registry: &Registry) {
-    for (number, param) in function.params.iter_mut().enumerate() {
-        let Some(ty) = param.by_value() else { continue };
-        *param = Param { name: param.name, ..Param::new(param.ty) };
-        let old = body.params[number];
-        let new = body.create(op::G_PARAM, param.ty, &[], body[old].loc);
-        body.params[number] = new;
-        let source = Aligned { value: new.into(), align: registry.align_of(ty) as u32 };
-        let copy = local_copy(&mut Cursor::before(body, registry, new), ty, source, param.ty);
-        body.replace(old, copy);
-    }
-    body.commit();
 }
 
 impl Specializer<'_> {

@@ -46,7 +46,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     })
 }
 
-pub(super) fn promote(body: &mut Body, registry: &Registry) {
+pub fn promote(body: &mut Body, registry: &Registry) {
     (0..MAX_ROUNDS).all(|_| promote_once(body, registry));
 }
 
