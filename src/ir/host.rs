@@ -46,6 +46,11 @@ pub enum Implicit {
         /// The sampler.
         argument: u32,
     },
+    /// On a device with no 64-bit integers, the high word of one of the module's own constants. That holds the low word.
+    HighWord {
+        /// The id of that constant.
+        id: u32,
+    },
 }
 
 impl Implicit {

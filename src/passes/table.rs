@@ -148,7 +148,7 @@ static PASSES: &[Pass] = passes! {
         "computes in 32 bits what is only needed in 32 bits";
     "split-addresses" Legalize Vulkan [ORDERED] -> [] vulkan::memory::split_addresses::run,
         "computes addresses in pairs of words, where nothing else needs 64-bit integers";
-    "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] legalize::run,
+    "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] legalize::finish,
         "legalizes the arithmetic that the access chains brought";
     "dead-code" Legalize Both [] -> [] combine::clean,
         "removes instructions whose results are unused";

@@ -45,6 +45,11 @@ impl<'a> Rewriter<'a> {
         Rewriter { registry, functions, settings: None, predicates, table, bindings, left_dead_code: false }
     }
 
+    /// The same, as if nothing but this were known of the device.
+    pub fn assuming(self, predicates: Predicates) -> Self {
+        Rewriter { predicates, ..self }
+    }
+
     pub fn table(&self) -> &'a RuleTable {
         self.table
     }

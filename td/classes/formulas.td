@@ -62,13 +62,26 @@ class Head<FloatFormat f, dag value> : FromBits<(G_AND BitsOf<value>.Value, f.He
 class PowerOfTwo<FloatFormat f, dag n> : FromBits<(G_SHL (G_ADD n, f.Bias), f.Mantissa)>;
 
 // The bits of the magnitude nearest to $digits, ties to even, as a number of the result's format. The leading bit of
-// $digits is at `top`, three or more below their width, and $field is its biased exponent.
+// $digits is at `top`, three or more below their width, and $field is its biased exponent, of any width.
 class RoundedDigits<int top, int mantissa, int bias> : Expression<
-  (Let (G_ADD:$cut (G_SMIN (G_SMAX (G_SUB 1, $field), 0), !add(mantissa, 2)), !sub(top, mantissa)),
+  (Let (ZExtOrTrunc:$cut $digits, (G_ADD (G_SMIN (G_SMAX (G_SUB 1, $field), 0), !add(mantissa, 2)), !sub(top, mantissa))),
        (G_ADD:$nudge (G_SUB (G_SHL 1, (G_SUB $cut, 1)), 1), (G_AND (G_LSHR $digits, $cut), 1)),
-       (G_SUB:$below (G_SMIN (G_SMAX $field, 1), !add(bias, bias, 1)), 1),
+       (ZExtOrTrunc:$below $digits, (G_SUB (G_SMIN (G_SMAX $field, 1), !add(bias, bias, 1)), 1)),
        (G_UMIN (G_ADD (G_SHL $below, mantissa), (G_LSHR (G_ADD $digits, $nudge), $cut)),
                !shl(!add(bias, bias, 1), mantissa)))>;
+
+// $x as the nearest number of the result's format, which is narrower, ties to even.
+class NearestFloat<FloatFormat from, int mantissa, int bias> : Expression<
+  (Let (Let:$word BitsOf<(Let $x)>.Value), (G_AND:$size $word, SignedMax),
+       (G_SUB:$field (ZExtOrTrunc (Like i32, $x), (G_LSHR $size, from.Mantissa)), !sub(from.Bias, bias)),
+       (G_OR:$digits (G_AND $word, !sub(!shl(1, from.Mantissa), 1)), !shl(1, from.Mantissa)),
+       (G_TRUNC:$nearest (As (IntLike ResultType)), RoundedDigits<from.Mantissa, mantissa, bias>.Value),
+       (G_SELECT (G_ICMP_UGT $size, !shl(!add(from.Bias, from.Bias, 1), from.Mantissa)), NaN,
+                 (G_BITCAST (G_OR $nearest, (G_SELECT (G_ICMP_SLT $word, 0), SignBit, 0)))))>;
+
+// $x $y + $z of halves, rounded once. A float holds their product.
+defvar HalfFma = (G_FPTRUNC !con(
+  (Let (G_FMUL:$p InSingle<(Let $x)>.Value, InSingle<(Let $y)>.Value), (Let:$q InSingle<(Let $z)>.Value)), SumRoundedToOdd));
 
 //===-- Exponentials: the argument is first reduced to $k ln 2 + $r, with |$r| < 0.35 --===//
 

@@ -6,6 +6,7 @@ include "spvisel.td"
 
 def Widenings : RuleSet;
 def Narrowings : RuleSet;
+def Softenings : RuleSet;
 def Expansions : RuleSet;
 def Simplifications : RuleSet;
 
@@ -13,6 +14,8 @@ def Simplifications : RuleSet;
 class Widen<dag from, dag to, list<Condition> when = []> : Rule<Widenings, from, to, when>;
 // An operation on integers that are too wide, in terms of their halves.
 class Narrow<dag from, dag to, list<Condition> when = []> : Rule<Narrowings, from, to, when>;
+// An operation on halves or doubles that the device lacks, in terms of their bits or of floats.
+class Soften<dag from, dag to, list<Condition> when = []> : Rule<Softenings, from, to, when>;
 // An operation in terms of simpler ones, for where no Select rule takes it.
 class Expand<dag from, dag to, list<Condition> when = []> : Rule<Expansions, from, to, when>;
 // Tidies what the other rules leave, before that is legalized in its turn.
@@ -28,6 +31,7 @@ def Packed : LegalizeHook;  // (Packed type): one integer of as many bits as all
 
 // Each of these gives the whole result.
 def Scalarize : LegalizeHook;    // the root, lane by lane
+def Partwise : LegalizeHook;     // the root, on each part of the value that it takes and gives
 def Memberwise : LegalizeHook;   // the root, a G_SELECT, member by member
 def Reduce : LegalizeHook;       // (Reduce opcode, $vector, [$start]): folds the lanes in order
 def TestClasses : LegalizeHook;  // (TestClasses $x, $classes)

@@ -1,5 +1,5 @@
 // Integer operations on halves. The width is a power of two; halves that are still too wide come here again.
-include "classes/legalize.td"
+include "classes/formulas.td"
 
 foreach op = [G_AND, G_OR, G_XOR] in
   def narrow_#op : Narrow<(op $a, $b), (Join (op (Low $a), (Low $b)), (op (High $a), (High $b)))>;
@@ -26,6 +26,19 @@ def narrow_G_UMULH : Narrow<(G_UMULH $a, $b), (Let
 
 def narrow_G_UDIV : Narrow<(G_UDIV $a, $b), (G_EXTRACT (G_ROUTINE (As (Pair $a, $a)), "divide", $a, $b), (Lit 0))>;
 def narrow_G_UREM : Narrow<(G_UREM $a, $b), (G_EXTRACT (G_ROUTINE (As (Pair $a, $a)), "divide", $a, $b), (Lit 1))>;
+
+// Where a device lacks 64 bits, a module may well divide in many places, and mostly small numbers.
+class LongDivision<GenericOp op, int result>
+  : Narrow<(op i64:$a, $b), (G_EXTRACT (G_ROUTINE (As (Pair $a, $a)), "long_division", $a, $b), (Lit result))>;
+def narrow_long_G_UDIV : LongDivision<G_UDIV, 0>;
+def narrow_long_G_UREM : LongDivision<G_UREM, 1>;
+def routine_long_division : Routine<"long_division", (args i64:$a, i64:$b), (G_ROUTINE "divide_words", $a, $b)>;
+
+let Priority = 1, When = [Holds<(G_ICMP_EQ (G_CTPOP $b), 1)>] in {
+  def narrow_G_UDIV_by_power : Narrow<(G_UDIV $a, Constant:$b), (G_LSHR $a, (G_CTTZ $b))>;
+  def narrow_G_UREM_by_power : Narrow<(G_UREM $a, Constant:$b), (G_AND $a, (G_SUB $b, 1))>;
+}
+
 def narrow_G_SDIV : Narrow<(G_SDIV $a, $b), (Let
   (G_ASHR:$sign (G_XOR $a, $b), (G_SUB Width, 1)),
   (G_SUB (G_XOR (G_UDIV (G_ABS $a), (G_ABS $b)), $sign), $sign))>;
@@ -108,6 +121,22 @@ defm narrow : NarrowToFloat<[], (Flags)>;
 defm narrow_rtz : NarrowToFloat<[rtz], (Flags rtz), 1>;
 defm narrow_rtp : NarrowToFloat<[rtp, Not<rtz>], (Flags rtp), 0, (Flags rtz)>;
 defm narrow_rtn : NarrowToFloat<[rtn, Not<rtz>, Not<rtp>], (Flags rtz), 1, (Flags rtp)>;
+
+// A double holds each word, so only their sum is rounded. Vulkan's other roundings have been lowered by now.
+let Priority = 1 in
+def narrow_double_of_long : Narrow<(G_UITOFP (Is f64), i64:$x),
+  (G_FADD (G_FMUL (G_UITOFP (As f64), (High $x)), 0x100000000), (G_UITOFP (As f64), (Low $x)))>;
+
+// Here no power of two overflows, so products do for G_FLDEXP.
+let Priority = 1 in
+def narrow_single_of_long : Narrow<(G_UITOFP (Is f32), i64:$x), (Let
+  (Low:$low $x), (High:$high $x), (G_CTLZ:$zeros (G_OR $high, 1)),
+  (G_OR:$jammed (G_FSHL $high, $low, $zeros), (G_ZEXT (G_ICMP_NE (G_SHL $low, $zeros), 0))),
+  (G_BITCAST:$scale (As f32), (G_SHL (G_SUB 159, $zeros), 23)),
+  (G_SELECT (G_ICMP_EQ $high, 0), (G_UITOFP $low), (G_FMUL (G_UITOFP $jammed), $scale))), [Not<rtz>, Not<rtp>, Not<rtn>]>;
+def narrow_long_of_float : Narrow<(G_FPTOUI (Is i64), Either<[f32, f64]>:$x), (Let
+  (G_INTRINSIC_TRUNC:$high (G_FMUL $x, (Real "2.3283064365386963e-10"))),
+  (Join (G_FPTOUI (As i32), (G_FSUB $x, (G_FMUL $high, 0x100000000))), (G_FPTOUI (As i32), $high)))>;
 
 def narrow_G_FPTOUI : Narrow<(G_FPTOUI $x), (Let
   (Narrower:$half ResultType),

@@ -52,11 +52,7 @@ def vulkan_sqrt_f16
 defvar Unfused = [Not<afn>, Not<Allowed<"SPV_KHR_fma">>];
 def vulkan_fma : OnVulkan<(G_FMA Both<SingleOrDouble, Scalar>:$x, $y, $z), (G_ROUTINE "fma", $x, $y, $z), Unfused>;
 def vulkan_fma_lanes : OnVulkan<(G_FMA Both<SingleOrDouble, Vector>:$x, $y, $z), (Scalarize), Unfused>;
-
-// A float holds the product of two halves.
-def vulkan_fma_f16 : OnVulkan<(G_FMA AnyF16:$x, $y, $z), (G_FPTRUNC !con(
-  (Let (G_FMUL:$p InSingle<(Let $x)>.Value, InSingle<(Let $y)>.Value), (Let:$q InSingle<(Let $z)>.Value)), SumRoundedToOdd)),
-  Unfused>;
+def vulkan_fma_f16 : OnVulkan<(G_FMA AnyF16:$x, $y, $z), HalfFma, Unfused>;
 
 //===-- Doubles --===//
 

@@ -77,13 +77,7 @@ def vulkan_G_UITOFP_rte : IntegerToNearest<G_UITOFP, UnsignedSteps>;
 def vulkan_G_SITOFP_rte : IntegerToNearest<G_SITOFP, SignedSteps>;
 
 class FloatToNearest<FloatFormat from, TypeConstraint to, int mantissa, int bias>
-  : OnVulkan<(G_FPTRUNC (Is to), Both<from.Lanes, Any>:$x),
-    (Let (Let:$word BitsOf<(Let $x)>.Value),
-         (G_SUB:$field (G_LSHR (G_AND $word, SignedMax), from.Mantissa), !sub(from.Bias, bias)),
-         (G_OR:$digits (G_AND $word, !sub(!shl(1, from.Mantissa), 1)), !shl(1, from.Mantissa)),
-         (G_TRUNC:$nearest (As (IntLike ResultType)), RoundedDigits<from.Mantissa, mantissa, bias>.Value),
-         (G_SELECT (G_FCMP_UNO $x, $x), NaN, (G_BITCAST (G_OR $nearest, (G_SELECT (G_ICMP_SLT $word, 0), SignBit, 0))))),
-    Only<rte>.When>;
+  : OnVulkan<(G_FPTRUNC (Is to), Both<from.Lanes, Any>:$x), NearestFloat<from, mantissa, bias>.Value, Only<rte>.When>;
 def vulkan_half_of_single_rte : FloatToNearest<SingleFormat, AnyF16, 10, 15>;
 def vulkan_half_of_double_rte : FloatToNearest<DoubleFormat, AnyF16, 10, 15>;
 def vulkan_single_of_double_rte : FloatToNearest<DoubleFormat, AnyF32, SingleFormat.Mantissa, SingleFormat.Bias>;

@@ -12,6 +12,7 @@ pub(super) fn items(host: &Host) -> Vec<(&'static str, Vec<Operand>)> {
         Implicit::ChannelOrder { argument } => ("channel_order", vec![Lit(id), Lit(argument)]),
         Implicit::ChannelType { argument } => ("channel_type", vec![Lit(id), Lit(argument)]),
         Implicit::SamplerFlags { argument } => ("sampler_flags", vec![Lit(id), Lit(argument)]),
+        Implicit::HighWord { id: low } => ("high_word", vec![Lit(id), Lit(low)]),
     };
     let mut items: Vec<_> = host.constants.iter().map(constant).collect();
     items.extend(host.set.map(|set| ("set", vec![Lit(set)])));
@@ -35,6 +36,7 @@ pub(super) fn add(host: &mut Host, kind: &str, operands: &[Operand], loc: Loc) -
         ("is_null", &[Lit(id), Lit(argument)]) => host.constants.push((id, Implicit::IsNull { argument })),
         ("channel_order", &[Lit(id), Lit(argument)]) => host.constants.push((id, Implicit::ChannelOrder { argument })),
         ("channel_type", &[Lit(id), Lit(argument)]) => host.constants.push((id, Implicit::ChannelType { argument })),
+        ("high_word", &[Lit(id), Lit(low)]) => host.constants.push((id, Implicit::HighWord { id: low })),
         ("sampler_flags", &[Lit(id), Lit(argument)]) => host.constants.push((id, Implicit::SamplerFlags { argument })),
         ("set", &[Lit(set)]) => host.set = Some(set),
         ("variable", &[Str(name), Lit(size), Str(data)]) => host.variables.push(HostVariable { name, size, data }),

@@ -66,6 +66,13 @@ impl Editor<'_, '_> {
                     self.append(bits, words, 32);
                 }
             }
+            Action::Legal if self.is_half_of_word(ty) => {
+                for lane in self.lanes(value) {
+                    let halves = [self.scalar(lane), self.registry.null(ty.scalar()).into()];
+                    let halves = self.build(op::G_CONSTRUCT, ty.vector(2), &halves);
+                    bits.push(self.bitcast(Type::I32, halves), width);
+                }
+            }
             Action::Legal => {
                 for lane in self.lanes(value) {
                     let cast = if ty.is_pointer() { op::G_PTRTOINT } else { op::G_BITCAST };
@@ -107,6 +114,11 @@ impl Editor<'_, '_> {
                 let words = self.read(bits, Type::I32.vector(2));
                 self.build(op::G_BITCAST, ty, &[words])
             }
+            _ if self.is_half_of_word(ty) => {
+                let word = self.read_word(bits, Type::I32, width);
+                let halves = self.bitcast(ty.vector(2), word);
+                self.extract(halves, 0)
+            }
             _ => {
                 let integer = self.read_word(bits, Type::int(self.registry.scalar_bits(ty)), width);
                 self.build(if ty.is_pointer() { op::G_INTTOPTR } else { op::G_BITCAST }, ty, &[integer])
@@ -117,6 +129,11 @@ impl Editor<'_, '_> {
     /// Whether `ty` holds doubles, on a device that has no integer for their bits.
     fn is_pair_of_words(&self, ty: Type) -> bool {
         ty.scalar() == Type::F64 && !self.types.is_legal(Type::I64)
+    }
+
+    /// Likewise of halves.
+    fn is_half_of_word(&self, ty: Type) -> bool {
+        ty.is_float() && ty.bits() == 16 && !self.types.is_legal(Type::I16)
     }
 
     fn read_word(&mut self, bits: &mut Bits, ty: Type, width: u32) -> Operand {

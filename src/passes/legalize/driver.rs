@@ -18,11 +18,11 @@ use crate::rules::Rewriter;
 use crate::tables::{RuleSet, Traits, op};
 
 pub struct Legalizer<'a> {
-    cx: Context<'a>,
-    types: &'a LegalTypes<'a>,
+    pub(super) cx: Context<'a>,
+    pub(super) types: &'a LegalTypes<'a>,
     instances: &'a mut Instances,
-    hooks: LegalizeHooks<'a>,
-    lowerings: Rewriter<'a>,
+    pub(super) hooks: LegalizeHooks<'a>,
+    pub(super) lowerings: Rewriter<'a>,
     expansions: Rewriter<'a>,
     widenings: Rewriter<'a>,
     selections: Rewriter<'a>,
@@ -128,7 +128,7 @@ impl<'a> Legalizer<'a> {
             return Ok(true);
         }
         let opcode = body[inst].op;
-        if Type::BF16.is_in(self.cx.device.legal_types())
+        if Type::BF16.is_in(self.types.legal)
             && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst))
         {
             return Ok(true);
@@ -155,9 +155,11 @@ impl<'a> Legalizer<'a> {
         let values = body.operands(inst).iter().filter(|operand| operand.is_value());
         let types = values.map(|&value| body.type_of(self.cx.registry, value)).chain([body[inst].ty]);
         let mut culprit = Type::VOID;
+        let mut is_soft = false;
         for ty in types.filter(|&ty| !self.types.is_legal(ty)) {
             self.types.check_size(ty, loc)?;
             culprit = ty;
+            is_soft |= self.types.is_soft(ty);
         }
         if opcode.is_phi() {
             self.open_phi(body, inst);
@@ -165,6 +167,7 @@ impl<'a> Legalizer<'a> {
         }
         let is_elementwise = opcode.has(Traits::Elementwise);
         let changed = self.edit(body, inst, "split", |editor, inst| editor.split_elementwise(inst))
+            || (is_soft && self.soften(body, inst)?)
             || (!is_elementwise && self.lowerings.rewrite(body, inst, &mut self.hooks)?)
             || self.custom(body, inst)?
             || self.edit(body, inst, "take apart", |editor, inst| editor.on_parts(inst))
@@ -172,7 +175,8 @@ impl<'a> Legalizer<'a> {
             || self.resize(body, inst)?
             || self.expansions.rewrite(body, inst, &mut self.hooks)?
             || (is_elementwise && self.lowerings.rewrite(body, inst, &mut self.hooks)?)
-            || self.edit(body, inst, "split", |editor, inst| editor.split_paired(inst));
+            || self.edit(body, inst, "split", |editor, inst| editor.split_paired(inst))
+            || self.edit(body, inst, "compute in float", |editor, inst| editor.spirv_in_floats(inst));
         if changed {
             return Ok(true);
         }
@@ -223,7 +227,11 @@ impl<'a> Legalizer<'a> {
                 if types.is_legal(ty) && (1..operands.len()).all(is_legal) {
                     return Ok(false);
                 }
-                return functions::expand(self.cx, body, inst).map(|()| true);
+                let is_usual = |index: usize| operands[index].is_value() && types.is_usual(type_at(index));
+                if !types.is_usual(ty) || !(1..operands.len()).all(is_usual) {
+                    return functions::expand(self.cx, body, inst).map(|()| true);
+                }
+                |editor, inst| editor.call_with_carriers(inst)
             }
             op::G_ROUTINE => {
                 self.calls_routines = true;
@@ -240,7 +248,7 @@ impl<'a> Legalizer<'a> {
     }
 
     /// Replaces `inst` with the value that `rewrite` gives, if it gives one.
-    fn edit(
+    pub(super) fn edit(
         &mut self,
         body: &mut Body,
         inst: Inst,
@@ -280,7 +288,7 @@ impl<'a> Legalizer<'a> {
         }
     }
 
-    fn rewrite_by(&mut self, set: RuleSet, body: &mut Body, inst: Inst) -> Result<bool> {
+    pub(super) fn rewrite_by(&mut self, set: RuleSet, body: &mut Body, inst: Inst) -> Result<bool> {
         Rewriter::new(self.cx, set).rewrite(body, inst, &mut self.hooks)
     }
 
@@ -319,7 +327,7 @@ impl<'a> Legalizer<'a> {
         while let Some(current) = block {
             let mut next = body.first_inst(current);
             while let Some(phi) = next.filter(|&inst| body[inst].op.is_phi()) {
-                self.types.materialize_operands(body, phi)?;
+                self.types.materialize_operands(body, phi).map_err(|error| error.or_at(body[phi].loc))?;
                 next = body.next_inst(phi);
             }
             block = body.next_block(current);

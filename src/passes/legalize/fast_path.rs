@@ -75,7 +75,9 @@ fn triggers(settings: &Settings) -> Vec<Trigger> {
         _ => ANY,
     };
     let mut triggers = vec![Trigger::default(); Opcode::all().count()];
-    for rule in rules(RuleSet::Widenings).chain(rules(RuleSet::Expansions)) {
+    // A SPIR-V instruction on legal types is never expanded.
+    let is_generic = |rule: &&Rule| Opcode(rule.root()).is_generic();
+    for rule in rules(RuleSet::Widenings).chain(rules(RuleSet::Expansions)).filter(is_generic) {
         triggers[usize::from(rule.root())].result |= results_of(rule);
     }
     // Those rules are only for what cannot be selected.
@@ -112,7 +114,7 @@ pub struct FastPath {
 
 impl FastPath {
     pub fn new(settings: &Settings, types: &LegalTypes) -> FastPath {
-        let numbers = settings.device.legal_types() - TypeSet::OddInt - TypeSet::WideInt - TypeSet::BF16;
+        let numbers = types.legal - TypeSet::OddInt - TypeSet::WideInt - TypeSet::BF16;
         let mut fast_path = FastPath { triggers: triggers(settings), numbers, illegal_constants: Vec::new() };
         let count = types.registry.const_count();
         for constant in (0..count as u32).map(Const::from_u32) {

@@ -5,13 +5,16 @@
 //! %b = G_ROUTINE "exp", %y   =>   %b = G_CALL @spvisel.exp.f32, %y
 //!                                 func @spvisel.exp.f32(%x: f32) -> f32 { what the rule makes, legalized }
 //! ```
+//!
+//! Numbers that the device lacks are passed as for any other function.
 
 use hashbrown::HashMap;
 
+use super::parts::Editor;
 use crate::base::{Error, Func, Inst, Loc, Result, Str};
 use crate::ir::{
     Body, Context, Cursor, Function, History, Linkage, Module, Operand, Operands, Param, Registry, Settings, Symbol,
-    Type,
+    Type, TypeData,
 };
 use crate::rules::{Call, NoHooks, Rewriter};
 use crate::tables::schema::Rule;
@@ -38,7 +41,35 @@ pub fn expand(cx: Context, body: &mut Body, call: Inst) -> Result<()> {
     Err(Error::malformed(body[call].loc, format!("the routine `{name}` cannot take these operands")))
 }
 
-/// Turns each `G_ROUTINE` that is left in `callers`, and in the functions that this adds, into a call.
+impl Editor<'_, '_> {
+    /// Replaces a `G_ROUTINE` on illegal types with a `G_CALL` of its name and its signature, for [`add`] to finish.
+    pub fn call_with_carriers(&mut self, call: Inst) -> Operand {
+        let result = self.body[call].ty;
+        let arguments = self.body.resolved_operands(call);
+        let params = arguments[1..].iter().map(|&argument| self.type_of(argument)).collect();
+        let signature = self.registry.intern_type(TypeData::Function { result, params });
+        let mut operands = Operands::from_slice(&[arguments[0], signature.into()]);
+        operands.extend(arguments[1..].iter().map(|&argument| self.pack(argument)));
+        let carried = self.insert(op::G_CALL, self.types.carrier(result), &operands);
+        self.unpack(result, carried.into())
+    }
+}
+
+/// The routine that `call` still names, and its arguments.
+fn pending(registry: &Registry, body: &Body, call: Inst) -> Option<(Signature, Operands)> {
+    let name = body.operand(call, 0).as_str()?;
+    let mut arguments = body.resolved_operands(call);
+    arguments.remove(0);
+    if let Some(&Operand::Type(ty)) = arguments.first()
+        && let Some(TypeData::Function { result, params }) = registry.type_data(ty)
+    {
+        return Some(((name, *result, params.to_vec()), arguments[1..].into()));
+    }
+    let params = arguments.iter().map(|&argument| body.type_of(registry, argument)).collect();
+    Some(((name, body[call].ty, params), arguments))
+}
+
+/// Makes a call of each use of a routine that is left in `callers`, and in the functions that this adds.
 pub fn add(
     module: &mut Module,
     settings: &Settings,
@@ -48,12 +79,10 @@ pub fn add(
     callers.sort_unstable_by(|a, b| b.cmp(a));
     let mut added = HashMap::<Signature, Func>::new();
     while let Some(caller) = callers.pop() {
-        for call in module.bodies[caller].find_all(op::G_ROUTINE).collect::<Vec<_>>() {
+        let calls = module.bodies[caller].find_where(|opcode| matches!(opcode, op::G_ROUTINE | op::G_CALL));
+        for call in calls.collect::<Vec<_>>() {
             let body = &module.bodies[caller];
-            let mut operands = body.resolved_operands(call);
-            let Some(name) = operands[0].as_str() else { continue };
-            let params = operands[1..].iter().map(|&operand| body.type_of(&module.registry, operand));
-            let signature = (name, body[call].ty, params.collect());
+            let Some((signature, mut operands)) = pending(&module.registry, body, call) else { continue };
             let callee = if let Some(&known) = added.get(&signature) {
                 known
             } else {
@@ -62,24 +91,25 @@ pub fn add(
                 let mut routine = instantiate(cx, &signature, body.history.as_deref(), loc)?;
                 legalize(cx, &mut routine).map_err(|error| error.or_at(loc))?;
                 routine.commit();
-                let callee = module.add_function(declare(&module.registry, &signature));
+                let params = routine.params.iter().map(|&param| Param::new(routine[param].ty)).collect();
+                let function = Function::new(symbol(&module.registry, &signature), body[call].ty, params);
+                let callee = module.add_function(function);
                 module.bodies[callee] = routine;
                 callers.push(callee);
                 *added.entry(signature).or_insert(callee)
             };
-            operands[0] = callee.into();
+            operands.insert(0, callee.into());
             module.bodies[caller].mutate(call, op::G_CALL, &operands);
         }
     }
     Ok(())
 }
 
-fn declare(registry: &Registry, (name, result, params): &Signature) -> Function {
+fn symbol(registry: &Registry, (name, result, params): &Signature) -> Symbol {
     let subject = params.first().unwrap_or(result);
     let lanes = if subject.is_vector() { format!("v{}", subject.lanes()) } else { String::new() };
     let name = registry.intern_str(&format!("spvisel.{}.{lanes}{:?}", registry.str(*name), subject.scalar()));
-    let symbol = Symbol::new(name, Linkage::Internal, Loc::UNKNOWN);
-    Function::new(symbol, *result, params.iter().copied().map(Param::new).collect())
+    Symbol::new(name, Linkage::Internal, Loc::UNKNOWN)
 }
 
 /// `loc` is that of the first call, where any error is reported.

@@ -37,6 +37,7 @@ impl Hooks for LegalizeHooks<'_> {
             }
             (LegalizeHook::Packed, [_]) => Type::int(registry.scalar_bits(first) * first.lanes()).into(),
             (LegalizeHook::Scalarize, []) if editor.common_lanes(root).is_some() => editor.piecewise(root, 1),
+            (LegalizeHook::Partwise, []) => return Ok(editor.partwise(root).map_or(Hooked::Declined, Hooked::Value)),
             (LegalizeHook::LaneNumbers, []) if ty.is_vector() => editor.lane_numbers(ty),
             (LegalizeHook::Permute, &[vector, indices]) if editor.type_of(indices).lanes() == ty.lanes() => {
                 editor.permute(ty, vector, indices)

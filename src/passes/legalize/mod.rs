@@ -18,6 +18,7 @@ mod lanes;
 mod memory;
 mod parts;
 mod routines;
+mod soften;
 mod storage;
 mod transfer;
 mod types;
@@ -32,28 +33,48 @@ use self::fast_path::FastPath;
 #[cfg(feature = "prove")]
 pub use self::hooks::LegalizeHooks;
 use self::routines::Instances;
-pub use self::types::{LegalTypes, Summaries};
+pub use self::types::{LegalTypes, OPTIONAL_INTEGERS, Summaries};
 use crate::base::{Func, Result};
 use crate::ir::{Body, Context, Function, Module, Settings};
+use crate::tables::TypeSet;
 use crate::tables::grammar::spv::Decoration;
 
 /// What is kept from one function to the next.
 type Scratch = (Summaries, Instances);
 
-/// Legalizes every function, signature and, for OpenCL, global variable.
+/// The pass `legalize-operations`. Addresses are computed in all widths, so Vulkan keeps the integers that the device
+/// lacks until memory has its types, and OpenCL those of its pointers.
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
+    let kept = match settings.device.is_vulkan() {
+        true => OPTIONAL_INTEGERS,
+        false => module.registry.size_type().class(),
+    };
+    run_for(module, settings, settings.device.legal_types() | kept)
+}
+
+/// The pass `legalize-addressing`.
+pub fn finish(module: &mut Module, settings: &Settings) -> Result<()> {
+    run_for(module, settings, settings.device.legal_types())
+}
+
+/// Legalizes every function, signature and, for OpenCL, global variable, leaving only these numbers.
+pub fn run_for(module: &mut Module, settings: &Settings, legal: TypeSet) -> Result<()> {
     let summaries = &Summaries::default();
-    let types = LegalTypes::new(&module.registry, &settings.device, summaries);
+    if !legal.contains(TypeSet::I64) {
+        constants::add_high_words(module);
+    }
+    let types = LegalTypes { legal, ..LegalTypes::new(&module.registry, &settings.device, summaries) };
     let fast_path = FastPath::new(settings, &types);
     legalize_signatures(&mut module.functions, &types, settings)?;
     if settings.device.is_opencl() {
-        storage::legalize_globals(&mut module.registry, &settings.device, summaries)?;
+        storage::legalize_globals(&mut module.registry, &settings.device, summaries, legal)?;
     }
+    let implicit = &module.host.constants.clone()[..];
     let instructions = module.inst_count();
     let growth = AtomicUsize::new(0);
     let legalize =
         |(summaries, instances): &mut Scratch, cx: Context, body: &mut Body, fast_path: Option<&FastPath>| {
-            let types = LegalTypes::new(cx.registry, cx.device, summaries);
+            let types = LegalTypes { legal, implicit, ..LegalTypes::new(cx.registry, cx.device, summaries) };
             let mut legalizer = Legalizer::new(cx, &types, instances);
             legalizer.legalize(body, fast_path)?;
             let total = growth.fetch_add(legalizer.growth, Ordering::Relaxed) + legalizer.growth;

@@ -6,12 +6,12 @@ use super::types::{LegalTypes, Summaries, check_part_count, memoized};
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::text::type_name;
 use crate::ir::{ConstData, Operand, Registry, Space, StructType, Type, TypeData};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, TypeSet, op};
 use crate::target::Device;
 
-pub fn legalize_globals(registry: &mut Registry, device: &Device, summaries: &Summaries) -> Result<()> {
+pub fn legalize_globals(registry: &mut Registry, device: &Device, summaries: &Summaries, legal: TypeSet) -> Result<()> {
     for global in registry.globals.keys() {
-        let types = LegalTypes::new(registry, device, summaries);
+        let types = LegalTypes { legal, ..LegalTypes::new(registry, device, summaries) };
         let data = &registry.globals[global];
         if data.symbol.removed || (data.space == Space::Input && data.ty.is_bool()) {
             continue;
@@ -44,8 +44,8 @@ impl LegalTypes<'_> {
             _ if ty.is_vector() && self.is_stored_by_lanes(ty) => {
                 registry.array(ty.scalar(), size / registry.size_of(ty.scalar()))
             }
-            _ if size <= 8 => Type::int(size as u32 * 8),
-            _ => registry.array(Type::I64, size / 8),
+            _ if size * 8 <= self.widest().into() => Type::int(size as u32 * 8),
+            _ => registry.array(Type::int(self.widest()), size * 8 / u64::from(self.widest())),
         })
     }
 
@@ -150,7 +150,9 @@ impl LegalTypes<'_> {
         if !stored.is_aggregate() {
             return Ok(registry.bits(stored, packed[0]));
         }
-        let words: Vec<_> = packed.into_iter().map(|word| registry.bits(Type::I64, word)).collect();
+        let word = Type::int(self.widest());
+        let pieces = |long: u64| (0..64).step_by(word.bits() as usize).map(move |start| registry.bits(word, long >> start));
+        let words: Vec<_> = packed.into_iter().flat_map(pieces).collect();
         Ok(registry.composite(stored, &words))
     }
 

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::base::limits::VALUE_PARTS;
 use crate::base::{Const, Error, Loc, Result};
-use crate::ir::{Kind, Registry, Type, TypeData};
+use crate::ir::{Implicit, Kind, Registry, Type, TypeData};
 use crate::tables::TypeSet;
 use crate::target::Device;
 
@@ -61,11 +61,30 @@ pub struct LegalTypes<'a> {
     pub registry: &'a Registry,
     pub device: &'a Device,
     pub summaries: &'a Summaries,
+    /// The numbers that this run of the legalizer leaves alone.
+    pub legal: TypeSet,
+    /// The specialization constants that the host sets for the compiler's sake.
+    pub implicit: &'a [(u32, Implicit)],
 }
+
+/// The numbers that a device may lack, and that are then emulated wherever they can stand.
+const OPTIONAL: TypeSet = OPTIONAL_INTEGERS.union(TypeSet::F16).union(TypeSet::F64);
+pub const OPTIONAL_INTEGERS: TypeSet = TypeSet::I8.union(TypeSet::I16).union(TypeSet::I64);
 
 impl<'a> LegalTypes<'a> {
     pub fn new(registry: &'a Registry, device: &'a Device, summaries: &'a Summaries) -> LegalTypes<'a> {
-        LegalTypes { registry, device, summaries }
+        LegalTypes { registry, device, summaries, legal: device.legal_types(), implicit: &[] }
+    }
+
+    /// Whether `ty` would be legal on a device with all the usual numbers. A struct may hold such values.
+    pub fn is_usual(&self, ty: Type) -> bool {
+        let is_usual = |&ty: &Type| self.is_legal(ty) || ty.is_in(self.legal | OPTIONAL);
+        is_usual(&ty) || self.registry.struct_type(ty).is_some_and(|fields| fields.members.iter().all(is_usual))
+    }
+
+    /// Whether `ty` holds halves or doubles that the device lacks.
+    pub fn is_soft(&self, ty: Type) -> bool {
+        ty.kind() == Kind::Float && !ty.scalar().is_in(self.legal)
     }
 
     #[inline]
@@ -81,7 +100,7 @@ impl<'a> LegalTypes<'a> {
 
     #[inline]
     pub fn action(&self, ty: Type) -> Action {
-        let legal = self.device.legal_types();
+        let legal = self.legal;
         if ty.is_in(legal) {
             return Action::Legal;
         }
@@ -99,8 +118,9 @@ impl<'a> LegalTypes<'a> {
 
     /// The length of the longest vector of `ty`'s elements that need not be split.
     pub fn most_lanes(&self, ty: Type) -> u32 {
-        let legal = self.device.legal_types();
-        if ty.is_pointer() || (ty.bits() > self.widest() && !ty.scalar().is_in(legal)) {
+        let legal = self.legal;
+        let is_long = ty.bits() > self.widest() || ty.scalar() == Type::F64;
+        if ty.is_pointer() || (is_long && !ty.scalar().is_in(legal)) {
             return 1;
         }
         TypeSet::LENGTHS.into_iter().find(|&(shape, _)| legal.contains(shape)).map_or(1, |(_, lanes)| lanes)
@@ -113,12 +133,12 @@ impl<'a> LegalTypes<'a> {
 
     /// The width that narrowing ends at.
     pub fn widest(&self) -> u32 {
-        if Type::I64.is_in(self.device.legal_types()) { Type::I64.bits() } else { self.device.limits().word_bits }
+        if Type::I64.is_in(self.legal) { Type::I64.bits() } else { self.device.limits().word_bits }
     }
 
     /// Whether `ty` can serve as an index, a count or a selector as it is.
     pub fn is_native_index(&self, ty: Type) -> bool {
-        Type::int(ty.bits()).is_in(self.device.legal_types() - TypeSet::I1 - TypeSet::OddInt - TypeSet::WideInt)
+        Type::int(ty.bits()).is_in(self.legal - TypeSet::I1 - TypeSet::OddInt - TypeSet::WideInt)
     }
 
     /// The types of the parts of `ty`, whose size has been checked.

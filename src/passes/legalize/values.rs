@@ -3,11 +3,11 @@
 use super::parts::Editor;
 use super::types::Action;
 use crate::base::Inst;
-use crate::ir::{Kind, Operand, Operands, Type};
+use crate::ir::{Operand, Operands, Type};
 use crate::tables::{Traits, op};
 
 impl Editor<'_, '_> {
-    fn types_in(&self, inst: Inst) -> impl Iterator<Item = Type> {
+    pub fn types_in(&self, inst: Inst) -> impl Iterator<Item = Type> {
         let values = self.body.operands(inst).iter().filter(|operand| operand.is_value());
         values.map(|&value| self.type_of(value)).chain([self.body[inst].ty])
     }
@@ -113,6 +113,23 @@ impl Editor<'_, '_> {
         }
     }
 
+    /// Redoes `inst`, which gives a value like one that it takes, on each part of that.
+    pub fn partwise(&mut self, inst: Inst) -> Option<Operand> {
+        let ty = self.body[inst].ty;
+        let mut operands = self.body.resolved_operands(inst);
+        let slot = operands.iter().position(|&operand| self.type_of(operand) == ty).filter(|_| !self.types.is_legal(ty))?;
+        let before = self.parts(operands[slot]);
+        let redo = |part: Operand| {
+            operands[slot] = part;
+            self.reissue(inst, self.type_of(part), &operands)
+        };
+        let parts: Operands = before.into_iter().map(redo).collect();
+        Some(match self.types.action(ty) {
+            Action::Widen(_) => self.cleared(ty, parts[0]),
+            _ => self.whole(ty, &parts),
+        })
+    }
+
     /// Redoes `inst` with each index from operand `first` on that is of an odd width resized to `index_type`.
     pub fn with_native_indices(&mut self, inst: Inst, first: usize, index_type: Type) -> Operand {
         let ty = self.body[inst].ty;
@@ -145,33 +162,5 @@ impl Editor<'_, '_> {
             }
         }
         self.reissue(inst, Type::VOID, &operands)
-    }
-
-    /// Redoes arithmetic on bfloats in floats.
-    pub fn in_floats(&mut self, inst: Inst) -> Option<Operand> {
-        let opcode = self.body[inst].op;
-        let ty = self.body[inst].ty;
-        let mut operands = self.body.resolved_operands(inst);
-        let works_on_bits = matches!(
-            opcode,
-            op::G_SELECT | op::G_FREEZE | op::G_IS_FPCLASS | op::G_FNEG | op::G_FABS | op::G_FCOPYSIGN
-        );
-        let converts = matches!(opcode, op::G_FPEXT | op::G_FPTRUNC | op::G_SITOFP | op::G_UITOFP);
-        let is_arithmetic = opcode.is_generic() && opcode.has(Traits::Elementwise) && !works_on_bits && !converts;
-        let is_bfloat = |ty: Type| ty.kind() == Kind::BFloat;
-        if !is_arithmetic || !self.types_in(inst).any(is_bfloat) {
-            return None;
-        }
-        for operand in &mut operands {
-            let narrow = self.type_of(*operand);
-            if is_bfloat(narrow) {
-                *operand = self.build(op::G_FPEXT, Type::F32.like(narrow), &[*operand]);
-            }
-        }
-        if !is_bfloat(ty) {
-            return Some(self.reissue(inst, ty, &operands));
-        }
-        let wide = self.reissue(inst, Type::F32.like(ty), &operands);
-        Some(self.build(op::G_FPTRUNC, ty, &[wide]))
     }
 }

@@ -156,6 +156,7 @@ impl<'a> Launch<'a> {
         };
         for (id, implicit) in entry.spec_constants.iter().filter_map(|it| Some((it.id, it.implicit?))) {
             let value = match implicit {
+                Implicit::HighWord { .. } => continue,
                 Implicit::WorkDim => range.dimensions as u32,
                 Implicit::GlobalOffset { axis } => range.offset[axis as usize] as u32,
                 Implicit::IsNull { argument } => matches!(self.argument(argument), Arg::Null).into(),

@@ -6,6 +6,7 @@
 //! ```text
 //! a buffer of bytes, read as <4 x f32> at 16 * %i and as f32 at 16 * %j + 4      [? x <4 x f32>]
 //! the same, and also written as i16 at 2 * %k                                    [? x i16]
+//! the same, on a device that cannot store 16 bits                                [? x i32]
 //! ```
 
 use std::cmp::Reverse;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
-use super::chains::{Budget, Fixups, Layout, Lowering, Parts, Shape, Shapes, Style, UNBOUNDED, sharing_scope};
+use super::chains::{Budget, Fixups, Layout, Lowering, Parts, Shape, Shapes, Style, UNBOUNDED, sharing_scope, storable};
 use super::images::texel_type;
 use super::origins::{Access, Action, Origins};
 use super::{Code, Declaration, Length, Variable, gcd};
@@ -23,7 +24,7 @@ use crate::base::{Const, Error, Func, Inst, Result, parallel};
 use crate::ir::{
     Analysis, ConstData, Flags, Kind, Module, Operand, Registry, Settings, Show, Space, StructType, Type, TypeData,
 };
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, TypeSet, op};
 
 /// How many of the types that a variable is accessed as are tried.
 const MAX_GUESSES: usize = 6;
@@ -57,7 +58,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let choose = |shapes: &mut Option<Shapes>, _, (variable, accesses): &mut (Variable, Vec<&Access>)| {
         let shapes = shapes.get_or_insert_with(|| Shapes::new(&settings.device));
         let declaration = Declaration::of(module, *variable);
-        let layout = Chooser { registry: &module.registry, shapes, declaration, accesses, budget: &budget }.choose()?;
+        let storable = storable(&settings.device, declaration.space);
+        let registry = &module.registry;
+        let layout = Chooser { registry, shapes, declaration, storable, accesses, budget: &budget }.choose()?;
         let mut seen = HashSet::new();
         let texels = accesses.iter().filter_map(|it| it.handles()?.texel).filter(|&texel| seen.insert(texel)).collect();
         let is_written = accesses.iter().any(|access| access.writes());
@@ -82,6 +85,7 @@ struct Chooser<'a> {
     registry: &'a Registry,
     shapes: &'a mut Shapes,
     declaration: Declaration,
+    storable: TypeSet,
     accesses: &'a [&'a Access],
     budget: &'a Budget,
 }
@@ -142,8 +146,12 @@ impl Chooser<'_> {
         let shape = self.shapes.of(registry, self.declaration.ty, style);
         let declared = Layout::declared(self.declaration, shape, is_interface);
         let length = self.length(&declared.shape)?;
-        if style == Style::Interface || !declared.shape.is_faithful || declared.shape.is_opaque {
+        let is_repacked = !declared.shape.is_faithful;
+        if style == Style::Interface || declared.shape.is_opaque || is_repacked && self.storable.contains(declared.shape.numbers) {
             return Ok(declared);
+        }
+        if is_repacked {
+            return Ok(self.words_behind(declared));
         }
 
         let mut tolerated = Fixups::NARROW_LOAD | Fixups::DIVISION;
@@ -163,7 +171,7 @@ impl Chooser<'_> {
         let array_of = |shapes: &mut Shapes, element| {
             let stride = registry.size_of(element);
             let shape = Arc::new(shapes.array(registry, element, stride, length.in_units(registry, stride), style));
-            Layout { shape, is_declared: false, is_interface: false, ..declared }
+            Layout { shape, view: None, is_declared: false, is_interface: false, ..declared }
         };
         for element in self.guesses().into_iter().filter(|_| !matches!(space, Space::Uniform | Space::PushConstant)) {
             let layout = array_of(self.shapes, element);
@@ -173,6 +181,17 @@ impl Chooser<'_> {
         }
         let unit = self.plain_unit();
         Ok(array_of(self.shapes, unit))
+    }
+
+    /// The layout that holds the bytes of `declared` as words.
+    fn words_behind(&mut self, declared: Layout) -> Layout {
+        let registry = self.registry;
+        let unit = self.plain_unit();
+        let stride = registry.size_of(unit);
+        let length = if declared.shape.size == UNBOUNDED { Length::RunTime } else { Length::Fixed(declared.shape.extent) };
+        let words = self.shapes.array(registry, unit, stride, length.in_units(registry, stride), Style::Explicit);
+        let shape = Arc::new(Shape { is_sound: declared.shape.is_sound, ..words });
+        Layout { shape, view: Some(declared.shape.clone()), ..declared }
     }
 
     /// The variable's size in bytes.
@@ -202,7 +221,7 @@ impl Chooser<'_> {
             lowering.perform(access, &access.address, &[value; 6]);
             self.budget.charge(&lowering) && tolerated.contains(lowering.fixups)
         };
-        layout.shape.is_sound && self.accesses.iter().all(fits)
+        layout.shape.is_sound && self.storable.contains(layout.shape.numbers) && self.accesses.iter().all(fits)
     }
 
     /// The types that the variable may be an array of, the most telling first.
@@ -245,7 +264,8 @@ impl Chooser<'_> {
                 atomic = atomic.max(Some(registry.size_of(access.ty).clamp(4, 8)));
             }
         }
-        Type::int(atomic.unwrap_or(least).next_power_of_two() as u32 * 8)
+        let unit = Type::int(atomic.unwrap_or(least).next_power_of_two() as u32 * 8);
+        if unit.is_in(self.storable) { unit } else { Type::I32 }
     }
 }
 

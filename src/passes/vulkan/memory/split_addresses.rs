@@ -41,8 +41,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     if module.bodies.values().any(|body| body.all_insts().any(|inst| needs_them(body, inst))) {
         return Ok(());
     }
-    let narrow = Settings { device: settings.device.without(TypeSet::I64), ..settings.clone() };
-    legalize::run(module, &narrow)?;
+    legalize::run_for(module, settings, settings.device.legal_types() - TypeSet::I64)?;
     combine::run(module, settings)
 }
 

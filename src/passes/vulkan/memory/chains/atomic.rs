@@ -61,6 +61,10 @@ impl<'s> Lowering<'_, '_, 's> {
     fn shared(&mut self, mut chain: Chain<'s>, atomic: Atomic) -> Option<Operand> {
         let size = self.code.registry.store_size_of(atomic.ty) as i64;
         self.descend(&mut chain, atomic.ty);
+        if chain.is_in_view && !chain.is_in_gap(size) {
+            let chain = self.in_words(&chain, atomic.ty)?;
+            return self.shared(chain, atomic);
+        }
         let word = chain.shape.ty;
         if word == atomic.ty && chain.offset.is_zero() {
             let pointer = self.pointer(&chain);
@@ -101,7 +105,7 @@ impl<'s> Lowering<'_, '_, 's> {
     /// The pointer for any other instruction, which must find exactly a `ty` there.
     pub fn exact_pointer(&mut self, mut chain: Chain<'s>, ty: Type) -> Operand {
         self.descend(&mut chain, ty);
-        if chain.shape.ty != ty || !chain.offset.is_zero() {
+        if chain.shape.ty != ty || chain.is_in_view || !chain.offset.is_zero() {
             self.fixups |= Fixups::IMPOSSIBLE;
         }
         self.pointer(&chain)

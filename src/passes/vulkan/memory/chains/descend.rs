@@ -36,6 +36,8 @@ pub struct Chain<'s> {
     pub offset: Offset,
     /// The access promises that the offset is a multiple of this.
     pub align: i64,
+    /// It goes through the [view](super::Layout::view) of its variable, so there is no pointer to it.
+    pub is_in_view: bool,
 }
 
 impl<'s> Chain<'s> {

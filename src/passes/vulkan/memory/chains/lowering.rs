@@ -18,6 +18,8 @@ use crate::tables::op;
 pub struct Layout {
     pub declaration: Declaration,
     pub shape: Arc<Shape>,
+    /// Where the program's offsets lead, if the host lays the variable out by other rules and it is held as words.
+    pub view: Option<Arc<Shape>>,
     /// The block of which the shape is the only member.
     pub wrapper: Option<Type>,
     /// The shape comes from the type that the program declared.
@@ -28,7 +30,7 @@ pub struct Layout {
 
 impl Layout {
     pub fn declared(declaration: Declaration, shape: Arc<Shape>, is_interface: bool) -> Layout {
-        Layout { declaration, shape, wrapper: None, is_declared: true, is_interface }
+        Layout { declaration, shape, view: None, wrapper: None, is_declared: true, is_interface }
     }
 
     /// What the variable holds; of an array of descriptors, what each holds.
@@ -45,6 +47,10 @@ impl Layout {
     pub fn prefix(&self, code: &Code, address: &Address) -> Operands {
         let descriptor = self.declaration.descriptors.map(|_| address.descriptor.unwrap_or_else(|| code.word(0)));
         descriptor.into_iter().chain(self.wrapper.map(|_| code.word(0))).collect()
+    }
+
+    pub fn prefix_length(&self) -> usize {
+        usize::from(self.declaration.descriptors.is_some()) + usize::from(self.wrapper.is_some())
     }
 
     pub fn chain(&self, code: &mut Code, variable: Operand, path: &[Operand], pointee: Type, flags: Flags) -> Operand {
@@ -102,9 +108,10 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
         let layout = self.layout;
         let path = layout.prefix(self.code, address);
         let align = align.max(1).into();
-        let mut chain = Chain { shape: &layout.shape, path, offset: address.offset.clone(), align };
+        let shape = layout.view.as_ref().unwrap_or(&layout.shape);
+        let mut chain = Chain { shape, path, offset: address.offset.clone(), align, is_in_view: layout.view.is_some() };
         let Some(part) = &address.part else { return chain };
-        match &layout.shape.parts {
+        match &shape.parts {
             Parts::Elements { element, stride, .. } if layout.is_declared && part.step() % stride == 0 => {
                 chain.path.push(part.in_units(self.code, *stride));
                 chain.shape = element;
@@ -121,7 +128,8 @@ impl<'c, 'a, 's> Lowering<'c, 'a, 's> {
     }
 
     pub fn descend(&mut self, chain: &mut Chain<'s>, ty: Type) {
-        chain.descend(self.code, ty, self.layout.is_interface, &mut self.fixups);
+        let is_typed = self.layout.is_interface && chain.is_in_view == self.layout.view.is_some();
+        chain.descend(self.code, ty, is_typed, &mut self.fixups);
     }
 
     pub fn pointer(&mut self, chain: &Chain) -> Operand {

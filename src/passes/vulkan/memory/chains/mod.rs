@@ -13,11 +13,12 @@ mod descend;
 mod lowering;
 mod shape;
 mod transfer;
+mod view;
 
 pub use self::atomic::Atomic;
 pub use self::descend::Fixups;
 pub use self::lowering::{Budget, Layout, Lowering, sharing_scope};
-pub use self::shape::{Parts, Shape, Shapes, Style, UNBOUNDED};
+pub use self::shape::{Parts, Shape, Shapes, Style, UNBOUNDED, storable};
 use super::origins::{Access, Action, Address};
 use crate::ir::Operand;
 

@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use crate::ir::{Registry, StructType, Type, TypeData, round_up};
+use crate::ir::{Kind, Registry, Space, StructType, Type, TypeData, round_up};
 use crate::passes::vulkan::memory::Length;
 use crate::passes::vulkan::memory::derivation::address_type;
+use crate::tables::TypeSet;
 use crate::target::Device;
 
 /// The size of what ends in a run-time array.
@@ -64,7 +65,9 @@ pub struct Shape {
     /// In the program's address space, as are the offsets in `parts`.
     pub size: i64,
     /// The bytes that it takes in the buffer.
-    extent: u64,
+    pub extent: u64,
+    /// The kinds of its scalars.
+    pub numbers: TypeSet,
     /// The sizes of its least and greatest scalars.
     pub least: u64,
     greatest: u64,
@@ -82,16 +85,27 @@ impl Shape {
     }
 
     fn whole(ty: Type, bytes: u64) -> Shape {
+        let signless = if ty.kind() == Kind::Signed { ty.as_int() } else { ty };
         Shape {
             ty,
             parts: Parts::None,
             size: bytes as i64,
             extent: bytes,
+            numbers: signless.class() & TypeSet::NUMBERS,
             least: bytes,
             greatest: bytes,
             is_faithful: true,
             is_sound: true,
             is_opaque: ty.is_handle(),
+        }
+    }
+
+    /// What the program takes it to hold. That is narrower than `ty` in a widened input or output.
+    pub fn value_type(&self) -> Type {
+        match self.least as u32 * 8 {
+            bits if bits >= self.ty.bits() => self.ty,
+            bits if self.ty.is_float() => Type::float(bits).like(self.ty),
+            bits => Type::int(bits).like(self.ty),
         }
     }
 
@@ -112,16 +126,23 @@ impl Shape {
     }
 }
 
+/// The numbers that a variable in `space` may hold. One that can only be stored is of no use to the program.
+pub fn storable(device: &Device, space: Space) -> TypeSet {
+    device.storable_types(space.storage_class()) & device.legal_types()
+}
+
 /// Makes each shape once.
 pub struct Shapes {
     made: HashMap<(Type, Style), Arc<Shape>>,
-    /// Otherwise the legalizer has left only accesses to their bits.
-    keeps_bfloats: bool,
+    /// Of any other number the legalizer leaves only accesses to its bits.
+    legal: TypeSet,
+    /// What inputs and outputs may hold.
+    interface: TypeSet,
 }
 
 impl Shapes {
     pub fn new(device: &Device) -> Shapes {
-        Shapes { made: HashMap::new(), keeps_bfloats: Type::BF16.is_in(device.legal_types()) }
+        Shapes { made: HashMap::new(), legal: device.legal_types(), interface: storable(device, Space::Input) }
     }
 
     pub fn of(&mut self, registry: &Registry, ty: Type, style: Style) -> Arc<Shape> {
@@ -151,8 +172,18 @@ impl Shapes {
             Type::BOOL if !ty.is_vector() => {
                 return Shape::scalar(if style == Style::Interface { ty } else { Type::I8 });
             }
-            _ if registry.is_object(ty) => return Shape { ty, ..Shape::scalar(Type::int(bytes as u32 * 8)) },
-            Type::BF16 if !self.keeps_bfloats => Type::I16,
+            _ if registry.is_object(ty) => {
+                return Shape::whole(ty, bytes);
+            }
+            scalar @ (Type::I8 | Type::I16 | Type::F16) if style == Style::Interface && !scalar.is_in(self.interface) => {
+                return self.widened(registry, ty);
+            }
+            scalar if scalar.bits() == 64 && !scalar.is_in(self.legal) && !self.legal.contains(TypeSet::I64) => {
+                // Six words would take a location each.
+                let words = if style == Style::Interface { bytes as u32 / 4 } else { 2 * ty.lanes() };
+                return Shape { greatest: 8, ..self.value(registry, Type::I32.vector(words), style) };
+            }
+            scalar if scalar.is_float() && !scalar.is_in(self.legal) => scalar.as_int(),
             scalar if !scalar.is_numeric() => {
                 let words = address_type(registry);
                 let shape = self.value(registry, words.with_lanes(words.lanes() * ty.lanes()), style);
@@ -184,6 +215,18 @@ impl Shapes {
             }
             _ => self.array(registry, scalar, unit, Length::Fixed(lanes), style),
         }
+    }
+
+    /// An input or an output of narrow numbers, each of which travels as 32 bits.
+    fn widened(&mut self, registry: &Registry, ty: Type) -> Shape {
+        let wide = if ty.is_float() { Type::F32 } else { Type::I32 };
+        let scalar = Shape { ty: wide, numbers: wide.class(), ..Shape::scalar(ty.scalar()) };
+        if !ty.is_vector() {
+            return scalar;
+        }
+        let unit = scalar.least;
+        let lanes = Length::Fixed(ty.lanes().into());
+        Shape { ty: wide.like(ty), ..array_of(registry, Arc::new(scalar), unit, unit, lanes, Style::Interface) }
     }
 
     /// `length` values of `element`, which the program takes to be `stride` bytes apart.
@@ -233,7 +276,7 @@ impl Shapes {
         let repacks =
             style.is_packed() && fields.offsets.is_empty() && (fields.packed || !members.iter().all(is_dense));
 
-        let mut whole = Shape { size: 0, extent: 0, least: 8, ..Shape::scalar(Type::I8) };
+        let mut whole = Shape { size: 0, extent: 0, numbers: TypeSet::empty(), least: 8, ..Shape::scalar(Type::I8) };
         let mut parts = Vec::new();
         let mut offsets = Vec::new();
         let mut numbers = HashMap::new();
@@ -272,6 +315,7 @@ impl Shapes {
             whole.extent = place.saturating_add(shape.extent);
             free = place.saturating_add(shape.stride());
             (whole.least, whole.greatest) = (whole.least.min(shape.least), whole.greatest.max(shape.greatest));
+            whole.numbers |= shape.numbers;
             numbers.insert(number, parts.len() as u32);
             offsets.extend(style.is_explicit().then_some(place as u32));
             parts.push((offset as i64, shape));
@@ -324,6 +368,7 @@ fn array_of(
         ty: length.array_of(registry, element.ty, style.is_explicit().then_some(spacing as u32)),
         size: if element.size == 0 { 0 } else { size },
         extent,
+        numbers: element.numbers,
         least: element.least,
         greatest: element.greatest,
         is_opaque: element.is_opaque,

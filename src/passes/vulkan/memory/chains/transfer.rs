@@ -23,13 +23,19 @@ impl<'s> Lowering<'_, '_, 's> {
             return self.code.undef(ty);
         }
         self.descend(&mut chain, ty);
-        if chain.holds(ty, size) {
+        if let Some(chain) = self.in_words(&chain, ty) {
+            return self.transfer(chain, ty, stored);
+        }
+        if chain.holds(ty, size) && !chain.is_in_view {
             return self.whole(&chain, ty, stored);
         }
         if chain.is_in_gap(size) {
             return self.give_up(Fixups::GAP, ty);
         }
         match &chain.shape.parts {
+            _ if ty.bits() == 16 && size == 8 && chain.shape.least >= 4 && chain.align >= 4 => {
+                self.as_vector(&chain, ty, Type::I32.vector(2), stored)
+            }
             _ if ty.is_aggregate() || ty.is_vector() => self.by_member(&chain, ty, stored),
             _ if ty.is_handle() || chain.shape.ty.is_handle() => self.give_up(Fixups::IMPOSSIBLE, ty),
             _ if chain.is_in_scalar(size) => self.narrow(&chain, ty, stored),
@@ -45,12 +51,12 @@ impl<'s> Lowering<'_, '_, 's> {
             let value = self.load(pointer, chain);
             return self.code.reinterpret(ty, value);
         };
-        let value = self.code.reinterpret(chain.shape.ty, value);
+        let value = self.code.reinterpret(chain.shape.value_type(), value);
         self.store(pointer, chain, value)
     }
 
     fn load(&mut self, pointer: Operand, chain: &Chain) -> Operand {
-        match self.memory_access(chain) {
+        let loaded = match self.memory_access(chain) {
             Some([mask, align]) => {
                 self.code.build_with(op::OpLoad, chain.shape.ty, &[pointer, mask, align], self.flags)
             }
@@ -60,11 +66,15 @@ impl<'s> Lowering<'_, '_, 's> {
                 &[pointer, Operand::Lit(chain.shape.least as u32)],
                 self.flags,
             ),
-        }
+        };
+        let narrow = chain.shape.value_type();
+        self.code.build(if narrow.is_float() { op::G_FPTRUNC } else { op::G_TRUNC }, narrow, &[loaded])
     }
 
     fn store(&mut self, pointer: Operand, chain: &Chain, value: Operand) -> Operand {
         let flags = self.flags - Flags::NONUNIFORM;
+        let wide = chain.shape.ty;
+        let value = self.code.build(if wide.is_float() { op::G_FPEXT } else { op::G_ZEXT }, wide, &[value]);
         match self.memory_access(chain) {
             Some([mask, align]) => self.code.build(op::OpStore, Type::VOID, &[pointer, value, mask, align]),
             None => self.code.build_with(
@@ -107,7 +117,11 @@ impl<'s> Lowering<'_, '_, 's> {
             return self.give_up(Fixups::IMPOSSIBLE, ty);
         }
         let piece = (chain.shape.least as u32 * 8).clamp((bits / 4).max(8), bits / 2);
-        let pieces = Type::int(piece).vector(bits / piece);
+        self.as_vector(chain, ty, Type::int(piece).vector(bits / piece), stored)
+    }
+
+    /// Moves a `ty` as the lanes of `pieces`, which has as many bits.
+    fn as_vector(&mut self, chain: &Chain<'s>, ty: Type, pieces: Type, stored: Option<Operand>) -> Operand {
         let value = stored.map(|value| self.code.reinterpret(pieces, value));
         let loaded = self.by_member(chain, pieces, value);
         stored.unwrap_or_else(|| self.code.reinterpret(ty, loaded))
@@ -152,7 +166,7 @@ impl<'s> Lowering<'_, '_, 's> {
     /// Some bytes of one scalar.
     fn narrow(&mut self, chain: &Chain, ty: Type, stored: Option<Operand>) -> Operand {
         let pointer = self.pointer(chain);
-        let field = Field::new(self.code, chain.shape.ty, &chain.offset, ty);
+        let field = Field::new(self.code, chain.shape.value_type(), &chain.offset, ty);
         let Some(value) = stored else {
             self.fixups |= Fixups::NARROW_LOAD;
             let word = self.load(pointer, chain);
@@ -167,12 +181,13 @@ impl<'s> Lowering<'_, '_, 's> {
         if !matches!(chain.shape.ty, Type::I32 | Type::I64) {
             return self.give_up(Fixups::IMPOSSIBLE, ty);
         }
-        // Other invocations may be writing the other bytes.
+        // Other invocations may be writing the other bytes. A bit that stays as it was never changes in between.
         let scope = self.code.word(scope.into());
         let relaxed = self.code.word(0);
         let others = field.others(self.code);
         let bits = field.placed(self.code, value);
-        self.code.build(op::G_ATOMIC_AND, chain.shape.ty, &[pointer, scope, relaxed, others]);
+        let kept = self.code.build(op::G_OR, chain.shape.ty, &[others, bits]);
+        self.code.build(op::G_ATOMIC_AND, chain.shape.ty, &[pointer, scope, relaxed, kept]);
         self.code.build(op::G_ATOMIC_OR, chain.shape.ty, &[pointer, scope, relaxed, bits])
     }
 }

@@ -11,17 +11,18 @@
 use std::sync::Arc;
 
 use crate::base::{Loc, Result};
-use crate::ir::{Body, Cursor, Decoration, Flags, Operand, Registry, Space, StructType, Type, TypeData};
+use crate::ir::{Body, Cursor, Decoration, Flags, Kind, Operand, Registry, Space, StructType, Type, TypeData};
 use crate::passes::vulkan::memory::chains::{Budget, Layout, Lowering, Shapes, Style};
 use crate::passes::vulkan::memory::origins::{Access, Action, Address, DeviceAddress};
-use crate::passes::vulkan::memory::{Code, Declaration, Length, Offset};
+use crate::passes::vulkan::memory::{Bounds, Code, Declaration, Length, Offset, Term};
 use crate::tables::grammar::spv;
-use crate::tables::op;
+use crate::tables::{TypeSet, op};
 
 const SPACE: Space = Space::PhysicalStorageBuffer;
 
 pub struct DeviceMemory<'a> {
     pub shapes: &'a mut Shapes,
+    pub storable: TypeSet,
     pub budget: &'a Budget,
     /// The module orders memory, so invocations may exchange data.
     pub is_coherent: bool,
@@ -44,12 +45,16 @@ impl DeviceMemory<'_> {
         let unit = shape.least.min(access.align.max(1).into());
         let is_whole = matches!(access.action, Action::Pointer(_)) || !shape.ty.is_aggregate() && unit == shape.least;
         let element = if is_whole { shape.ty } else { Type::int(unit as u32 * 8) };
+        let is_pointer = matches!(access.action, Action::Pointer(_));
+        let is_in_words = !is_pointer && !element.scalar().is_in(self.storable) && element.kind() != Kind::Signed;
+        let element = if is_in_words { Type::I32 } else { element };
         let stride = registry.size_of(element).max(1);
         let own_type =
             if let Action::Pointer(slot) = access.action { Some(code.type_of(operands[slot])) } else { None };
         let own_type = own_type.filter(|ty| ty.space() == Some(SPACE));
 
-        let inside = if own_type.is_none() && at.offset % stride as i64 == 0 { at.offset } else { 0 };
+        let is_aligned = !is_in_words || access.align >= 4;
+        let inside = if is_aligned && own_type.is_none() && at.offset % stride as i64 == 0 { at.offset } else { 0 };
         let bits = match at.offset - inside {
             0 => at.bits,
             rest => code.build(op::G_ADD, Type::I64, &[at.bits, code.int(Type::I64, rest)]),
@@ -58,6 +63,8 @@ impl DeviceMemory<'_> {
         if let Some(ty) = own_type {
             return Ok(code.build(op::OpBitcast, ty, &[words]));
         }
+        let mut offset = Offset::fixed(inside);
+        let words = if is_aligned { words } else { start_of_word(code, words, access.align.max(1), &mut offset) };
         let words = match self.zero.filter(|_| !matches!(access.action, Action::Store)) {
             Some(zero) => code.build(op::G_OR, code.type_of(words), &[words, zero]),
             None => words,
@@ -66,7 +73,7 @@ impl DeviceMemory<'_> {
         let block = code.build(op::OpBitcast, registry.pointer_to(layout.ty(), SPACE), &[words]);
         let mut lowering = Lowering::new(code, &layout, block, flags & Flags::VOLATILE);
         let value =
-            lowering.perform(access, &Address { offset: Offset::fixed(inside), ..Address::default() }, operands);
+            lowering.perform(access, &Address { offset, ..Address::default() }, operands);
         lowering.check(self.budget).map(|()| value)
     }
 
@@ -85,6 +92,17 @@ impl DeviceMemory<'_> {
         let wrapper = Some(code.registry.intern_type(TypeData::Struct(block)));
         Layout { wrapper, ..Layout::declared(declaration, Arc::new(shape), false) }
     }
+}
+
+/// The address of the word that holds the byte at `address`, a multiple of `align`. The rest is added to `offset`.
+fn start_of_word(code: &mut Code, address: Operand, align: u32, offset: &mut Offset) -> Operand {
+    let stride = align.into();
+    let [low, high] = [0, 1].map(|lane| code.extract(Type::I32, address, lane));
+    let rest = code.word_op(op::G_UREM, low, 4);
+    let index = code.word_op(op::G_UDIV, rest, stride);
+    offset.add(code, Term { index, stride, bounds: Bounds::up_to(3 / u64::from(align)) });
+    let start = code.build(op::G_XOR, Type::I32, &[low, rest]);
+    code.build(op::G_CONSTRUCT, Type::I32.vector(2), &[start, high])
 }
 
 /// Two zero words that a driver takes to differ between invocations. An address that includes them is not uniform, so

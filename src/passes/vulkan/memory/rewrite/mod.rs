@@ -18,14 +18,14 @@ use std::sync::Arc;
 use self::declare::Declarations;
 use self::device::{DeviceMemory, nonuniform_zero};
 use self::texels::Declared;
-use super::chains::{Budget, Lowering, Parts, Shape, Shapes};
+use super::chains::{Budget, Lowering, Parts, Shape, Shapes, sharing_scope, storable};
 use super::layouts::Layouts;
 use super::origins::{Access, Action, Addresses, FunctionOrigins, Origin, Target};
 use super::{Code, Length};
 use crate::base::{Error, Loc, Result};
-use crate::ir::{Body, DeadCode, Flags, Function, Module, Operand, Registry, Settings, Type};
+use crate::ir::{Body, DeadCode, Flags, Function, Module, Operand, Registry, Settings, Space, Type};
 use crate::tables::grammar::spv::ExecutionModel;
-use crate::tables::{Predicates, op};
+use crate::tables::{Predicates, TypeSet, op};
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let layouts: Arc<Layouts> = module.take_analysis()?;
@@ -35,11 +35,15 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         |function: &Function| function.entry.as_ref().is_none_or(|it| it.model == ExecutionModel::GLCompute);
     let guards_loads =
         settings.device.satisfies(Predicates::SpeculatesUniformLoads) && module.functions.values().all(is_compute);
+    let storable = storable(&settings.device, Space::PhysicalStorageBuffer);
+    if !settings.device.legal_types().contains(TypeSet::I64) {
+        refuse_long_atomics(module, &layouts)?;
+    }
     module.for_each_body(settings, |(dead_code, shapes): &mut (DeadCode, Option<Shapes>), cx, func, body| {
         let FunctionOrigins { addresses, accesses } = &layouts.origins.functions[func];
         let rewriter = Rewriter { registry: cx.registry, declared, addresses, budget: &layouts.budget };
         let shapes = shapes.get_or_insert_with(|| Shapes::new(cx.device));
-        let device = &mut DeviceMemory { shapes, budget: &layouts.budget, is_coherent, zero: None };
+        let device = &mut DeviceMemory { shapes, storable, budget: &layouts.budget, is_coherent, zero: None };
         let needs_zero = guards_loads && accesses.iter().any(|access| access.device.is_some());
         let zero = needs_zero.then(|| nonuniform_zero(body, cx.registry)).flatten();
         let always_runs = body.entry().filter(|_| cx.functions[func].entry.is_some());
@@ -58,6 +62,23 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// No sequence of atomics on its two words changes a 64-bit number at one stroke.
+fn refuse_long_atomics(module: &Module, layouts: &Layouts) -> Result<()> {
+    for (func, access) in layouts.origins.accesses() {
+        let spaces = access.address.origin.variables().iter().map(|it| layouts.variables[it].0.declaration.space);
+        let mut spaces = spaces.chain(access.device.map(|_| Space::PhysicalStorageBuffer));
+        if matches!(access.action, Action::Atomic(_))
+            && access.ty.bits() == 64
+            && let Some(space) = spaces.find(|&space| sharing_scope(space).is_some())
+        {
+            let feature = if space == Space::Workgroup { "shaderSharedInt64Atomics" } else { "shaderBufferInt64Atomics" };
+            let message = format!("a 64-bit atomic needs shaderInt64 and {feature}, which the device lacks");
+            return Err(Error::unsupported(module.bodies[func][access.inst].loc, message));
+        }
+    }
+    Ok(())
 }
 
 struct Rewriter<'a> {
@@ -157,7 +178,7 @@ impl Rewriter<'_> {
     fn length(&self, lowering: &mut Lowering, access: &Access) -> Result<Operand> {
         let registry = self.registry;
         let layout = lowering.layout;
-        let declared = layout.declaration.ty;
+        let declared = layout.view.as_ref().map_or(layout.declaration.ty, |view| view.ty);
         let (last, start, array): (_, _, &Shape) = match &layout.shape.parts {
             Parts::Members(members) if let Some((start, shape)) = members.last() => (members.len() - 1, *start, shape),
             _ => (0, 0, &layout.shape),
