@@ -12,15 +12,17 @@ use crate::rules::{NoHooks, Rewriter, settle};
 use crate::tables::RuleSet;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
-    module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| {
-        if settings.optimize {
-            simplify(cx, body)?;
-            body.commit();
-            transform::simplify_branches(body, cx.registry);
-        }
-        dead_code.remove(body);
-        Ok(())
-    })
+    module.for_each_body(settings, |dead_code: &mut DeadCode, cx, _, body| function(cx, body, dead_code))
+}
+
+pub fn function(cx: Context, body: &mut Body, dead_code: &mut DeadCode) -> Result<()> {
+    if cx.settings.optimize {
+        simplify(cx, body)?;
+        body.commit();
+        transform::simplify_branches(body, cx.registry);
+    }
+    dead_code.remove(body);
+    Ok(())
 }
 
 /// Removes what other passes left unused.

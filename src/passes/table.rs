@@ -145,11 +145,9 @@ static PASSES: &[Pass] = passes! {
     "cooperative-elements" Legalize Vulkan [] -> [] vulkan::cooperative::run,
         "indexes and chooses among cooperative matrices through local variables";
     "narrow-indices" Legalize Vulkan [ORDERED] -> [] vulkan::memory::narrowing::run,
-        "computes in 32 bits what is only needed in 32 bits";
-    "split-addresses" Legalize Vulkan [ORDERED] -> [] vulkan::memory::split_addresses::run,
-        "computes addresses in pairs of words, where nothing else needs 64-bit integers";
-    "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] legalize::finish,
-        "legalizes the arithmetic that the access chains brought";
+        "computes in 32 bits what fits, or is only needed, in 32 bits";
+    "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] vulkan::memory::long_integers::run,
+        "legalizes the arithmetic of access chains, and the integers that the device lacks or can do without";
     "dead-code" Legalize Both [] -> [] combine::clean,
         "removes instructions whose results are unused";
     "pointees" Legalize OpenCL [LEGAL] -> [] opencl::pointees::run,

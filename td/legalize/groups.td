@@ -1,18 +1,18 @@
 // Operations of a group on numbers that the device lacks.
 include "classes/formulas.td"
 
-class NonUniform<string name> { SpirvOp Op = !cast<SpirvOp>("OpGroupNonUniform" # name); }
-defvar Subword = Either<[AnyI8, AnyI16]>;
+class SubgroupOp<string name> { SpirvOp Op = !cast<SpirvOp>("OpGroupNonUniform" # name); }
+defvar BelowWord = Either<[AnyI8, AnyI16]>;
 defvar Long = Either<[AnyI64, AnyF64]>;
 
 //===-- What treats all bits alike, or carries only upwards --===//
 
 foreach name = ["Broadcast", "BroadcastFirst", "Shuffle", "ShuffleXor", "ShuffleUp", "ShuffleDown", "RotateKHR",
                 "QuadBroadcast", "QuadSwap", "BitwiseAnd", "BitwiseOr", "BitwiseXor"] in
-  def expand_subgroup_#name : Expand<(NonUniform<name>.Op Rest:$operands), (Partwise)>;
+  def expand_subgroup_#name : Expand<(SubgroupOp<name>.Op Rest:$operands), (Partwise)>;
 def expand_OpGroupBroadcast : Expand<(OpGroupBroadcast Rest:$operands), (Partwise)>;
 foreach name = ["IAdd", "IMul", "UMin", "UMax"] in
-  def expand_subgroup_#name : Expand<(NonUniform<name>.Op (Is Subword), Rest:$operands), (Partwise)>;
+  def expand_subgroup_#name : Expand<(SubgroupOp<name>.Op (Is BelowWord), Rest:$operands), (Partwise)>;
 
 multiclass AllEqual<TypeConstraint types, GenericOp equal> {
   defvar is_as_first = (equal $x, (OpGroupNonUniformBroadcastFirst (As $x), $scope, $x));
@@ -26,7 +26,7 @@ defm expand_subgroup_equal_floats : AllEqual<Float, G_FCMP_OEQ>;
 //===-- In 32 bits --===//
 
 // An exclusive scan starts from the identity of the wider type, which is brought into range.
-class SignedInWords<SpirvOp op, GenericOp extreme, dag identity> : Expand<(op $scope, $how, Subword:$x, Rest:$cluster), (Let
+class SignedInWords<SpirvOp op, GenericOp extreme, dag identity> : Expand<(op $scope, $how, BelowWord:$x, Rest:$cluster), (Let
   (G_SEXT:$wide (As (Like i32, $x)), $x),
   (G_TRUNC (extreme (op (As $wide), $scope, $how, $wide, $cluster), (G_SEXT (As $wide), (Typed $x, identity)))))>;
 def expand_subgroup_SMin : SignedInWords<OpGroupNonUniformSMin, G_SMIN, (SignedMax)>;
@@ -46,7 +46,7 @@ def expand_subgroup_long_IAdd : Expand<(OpGroupNonUniformIAdd (Is i64), $scope, 
 //===-- One invocation after another --===//
 
 foreach name = ["IAdd", "IMul", "UMin", "UMax", "SMin", "SMax", "FAdd", "FMul", "FMin", "FMax"] in
-  def scalarize_subgroup_#name : Expand<(NonUniform<name>.Op (Is Both<Long, Vector>), Rest:$operands), (Scalarize)> {
+  def scalarize_subgroup_#name : Expand<(SubgroupOp<name>.Op (Is Both<Long, Vector>), Rest:$operands), (Scalarize)> {
     let Priority = 1;
   }
 

@@ -46,7 +46,8 @@ def soften_G_FMAXNUM : SoftenExtreme<G_FMAXNUM, G_FCMP_OGT>;
 // The outcomes that make each true: 1 is less, 2 equal, 4 greater and 8 unordered.
 defvar Comparisons = ["OLT", "OEQ", "OLE", "OGT", "ONE", "OGE", "ORD", "UNO", "ULT", "UEQ", "ULE", "UGT", "UNE", "UGE"];
 foreach index = !range(Comparisons) in {
-  defvar op = !cast<GenericOp>("G_FCMP_" # Comparisons[index]);
+  defvar name = Comparisons[index];
+  defvar op = !cast<GenericOp>("G_FCMP_" # name);
   def soften_#op
     : Soften<(op f64:$x, $y), (G_ICMP_NE (G_AND (G_ROUTINE (As i32), "soft_compare", $x, $y), !add(index, 1)), 0)>;
 }

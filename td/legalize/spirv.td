@@ -1,26 +1,26 @@
 // SPIR-V's own arithmetic as generic opcodes. It expands only on a type that the device lacks.
 include "classes/formulas.td"
 
-class Twins<string spirv, string generic> { string Spirv = spirv; string Generic = generic; }
-multiclass AsGeneric<string prefix, list<Twins> all, list<Condition> when = []> {
-  foreach twins = all in
-    def _ # prefix # twins.Spirv : Expand<(!cast<SpirvOp>(prefix # twins.Spirv) Rest:$operands),
-                                          (!cast<GenericOp>("G_" # twins.Generic) (Flags Inherited), $operands), when>;
+class Counterpart<string spirv, string generic> { string Spirv = spirv; string Generic = generic; }
+multiclass ExpandToGeneric<string prefix, list<Counterpart> all, list<Condition> when = []> {
+  foreach pair = all in
+    def _ # prefix # pair.Spirv : Expand<(!cast<SpirvOp>(prefix # pair.Spirv) Rest:$operands),
+                                          (!cast<GenericOp>("G_" # pair.Generic) (Flags Inherited), $operands), when>;
 }
 // Longer vectors are split.
 defvar Short = Types<["Scalar", "V2", "V3", "V4"]>;
 
 //===-- Integers --===//
 
-defm expand : AsGeneric<"Op", [
-  Twins<"IAdd", "ADD">, Twins<"ISub", "SUB">, Twins<"IMul", "MUL">, Twins<"UDiv", "UDIV">, Twins<"SDiv", "SDIV">,
-  Twins<"UMod", "UREM">, Twins<"SRem", "SREM">, Twins<"BitwiseAnd", "AND">, Twins<"BitwiseOr", "OR">,
-  Twins<"BitwiseXor", "XOR">, Twins<"BitReverse", "BITREVERSE">, Twins<"IEqual", "ICMP_EQ">, Twins<"INotEqual", "ICMP_NE">,
-  Twins<"ULessThan", "ICMP_ULT">, Twins<"ULessThanEqual", "ICMP_ULE">, Twins<"UGreaterThan", "ICMP_UGT">,
-  Twins<"UGreaterThanEqual", "ICMP_UGE">, Twins<"SLessThan", "ICMP_SLT">, Twins<"SLessThanEqual", "ICMP_SLE">,
-  Twins<"SGreaterThan", "ICMP_SGT">, Twins<"SGreaterThanEqual", "ICMP_SGE">, Twins<"Select", "SELECT">]>;
-defm expand : AsGeneric<"GL_", [
-  Twins<"SMin", "SMIN">, Twins<"UMin", "UMIN">, Twins<"SMax", "SMAX">, Twins<"UMax", "UMAX">, Twins<"SAbs", "ABS">]>;
+defm expand : ExpandToGeneric<"Op", [
+  Counterpart<"IAdd", "ADD">, Counterpart<"ISub", "SUB">, Counterpart<"IMul", "MUL">, Counterpart<"UDiv", "UDIV">, Counterpart<"SDiv", "SDIV">,
+  Counterpart<"UMod", "UREM">, Counterpart<"SRem", "SREM">, Counterpart<"BitwiseAnd", "AND">, Counterpart<"BitwiseOr", "OR">,
+  Counterpart<"BitwiseXor", "XOR">, Counterpart<"BitReverse", "BITREVERSE">, Counterpart<"IEqual", "ICMP_EQ">, Counterpart<"INotEqual", "ICMP_NE">,
+  Counterpart<"ULessThan", "ICMP_ULT">, Counterpart<"ULessThanEqual", "ICMP_ULE">, Counterpart<"UGreaterThan", "ICMP_UGT">,
+  Counterpart<"UGreaterThanEqual", "ICMP_UGE">, Counterpart<"SLessThan", "ICMP_SLT">, Counterpart<"SLessThanEqual", "ICMP_SLE">,
+  Counterpart<"SGreaterThan", "ICMP_SGT">, Counterpart<"SGreaterThanEqual", "ICMP_SGE">, Counterpart<"Select", "SELECT">]>;
+defm expand : ExpandToGeneric<"GL_", [
+  Counterpart<"SMin", "SMIN">, Counterpart<"UMin", "UMIN">, Counterpart<"SMax", "SMAX">, Counterpart<"UMax", "UMAX">, Counterpart<"SAbs", "ABS">]>;
 
 def expand_OpNot : Expand<(OpNot $x), (G_XOR $x, -1)>;
 def expand_OpSNegate : Expand<(OpSNegate $x), (G_SUB 0, $x)>;
@@ -45,9 +45,9 @@ def expand_OpSMulExtended : ExpandPair<OpSMulExtended, G_MUL, (G_SMULH $x, $y)>;
 
 //===-- Conversions: those that saturate or name a rounding are lowered --===//
 
-defvar Plain = [Not<saturate>, Not<rte>, Not<rtz>, Not<rtp>, Not<rtn>];
-defm expand : AsGeneric<"Op", [Twins<"ConvertFToS", "FPTOSI">, Twins<"ConvertFToU", "FPTOUI">,
-                               Twins<"ConvertSToF", "SITOFP">, Twins<"ConvertUToF", "UITOFP">], Plain>;
+defvar Unmodified = [Not<saturate>, Not<rte>, Not<rtz>, Not<rtp>, Not<rtn>];
+defm expand : ExpandToGeneric<"Op", [Counterpart<"ConvertFToS", "FPTOSI">, Counterpart<"ConvertFToU", "FPTOUI">,
+                               Counterpart<"ConvertSToF", "SITOFP">, Counterpart<"ConvertUToF", "UITOFP">], Unmodified>;
 def expand_OpUConvert : Expand<(OpUConvert $x), (ZExtOrTrunc ResultType, $x), [Not<saturate>]>;
 def expand_OpSConvert : Expand<(OpSConvert $x), (SExtOrTrunc ResultType, $x), [Not<saturate>]>;
 defvar Widens = Holds<(G_ICMP_UGT (Typed i32, (WidthOf ResultType)), (WidthOf $x))>;
@@ -56,19 +56,19 @@ def expand_narrowing_OpFConvert : Expand<(OpFConvert $x), (G_FPTRUNC (Flags Inhe
 
 //===-- Floats --===//
 
-defm expand : AsGeneric<"Op", [
-  Twins<"FAdd", "FADD">, Twins<"FSub", "FSUB">, Twins<"FMul", "FMUL">, Twins<"FDiv", "FDIV">, Twins<"FRem", "FREM">,
-  Twins<"FNegate", "FNEG">, Twins<"FmaKHR", "FMA">, Twins<"FOrdEqual", "FCMP_OEQ">, Twins<"FOrdNotEqual", "FCMP_ONE">,
-  Twins<"FOrdLessThan", "FCMP_OLT">, Twins<"FOrdLessThanEqual", "FCMP_OLE">, Twins<"FOrdGreaterThan", "FCMP_OGT">,
-  Twins<"FOrdGreaterThanEqual", "FCMP_OGE">, Twins<"FUnordEqual", "FCMP_UEQ">, Twins<"FUnordNotEqual", "FCMP_UNE">,
-  Twins<"FUnordLessThan", "FCMP_ULT">, Twins<"FUnordLessThanEqual", "FCMP_ULE">, Twins<"FUnordGreaterThan", "FCMP_UGT">,
-  Twins<"FUnordGreaterThanEqual", "FCMP_UGE">]>;
-defm expand : AsGeneric<"GL_", [
-  Twins<"FAbs", "FABS">, Twins<"Fma", "FMULADD">, Twins<"Sqrt", "FSQRT">, Twins<"FMin", "FMINNUM">, Twins<"FMax", "FMAXNUM">,
-  Twins<"NMin", "FMINNUM">, Twins<"NMax", "FMAXNUM">, Twins<"Ceil", "FCEIL">, Twins<"Floor", "FFLOOR">,
-  Twins<"Trunc", "INTRINSIC_TRUNC">, Twins<"Round", "INTRINSIC_ROUNDEVEN">, Twins<"RoundEven", "INTRINSIC_ROUNDEVEN">,
-  Twins<"Ldexp", "FLDEXP">, Twins<"FrexpStruct", "FFREXP">, Twins<"PackDouble2x32", "BITCAST">,
-  Twins<"UnpackDouble2x32", "BITCAST">]>;
+defm expand : ExpandToGeneric<"Op", [
+  Counterpart<"FAdd", "FADD">, Counterpart<"FSub", "FSUB">, Counterpart<"FMul", "FMUL">, Counterpart<"FDiv", "FDIV">, Counterpart<"FRem", "FREM">,
+  Counterpart<"FNegate", "FNEG">, Counterpart<"FmaKHR", "FMA">, Counterpart<"FOrdEqual", "FCMP_OEQ">, Counterpart<"FOrdNotEqual", "FCMP_ONE">,
+  Counterpart<"FOrdLessThan", "FCMP_OLT">, Counterpart<"FOrdLessThanEqual", "FCMP_OLE">, Counterpart<"FOrdGreaterThan", "FCMP_OGT">,
+  Counterpart<"FOrdGreaterThanEqual", "FCMP_OGE">, Counterpart<"FUnordEqual", "FCMP_UEQ">, Counterpart<"FUnordNotEqual", "FCMP_UNE">,
+  Counterpart<"FUnordLessThan", "FCMP_ULT">, Counterpart<"FUnordLessThanEqual", "FCMP_ULE">, Counterpart<"FUnordGreaterThan", "FCMP_UGT">,
+  Counterpart<"FUnordGreaterThanEqual", "FCMP_UGE">]>;
+defm expand : ExpandToGeneric<"GL_", [
+  Counterpart<"FAbs", "FABS">, Counterpart<"Fma", "FMULADD">, Counterpart<"Sqrt", "FSQRT">, Counterpart<"FMin", "FMINNUM">, Counterpart<"FMax", "FMAXNUM">,
+  Counterpart<"NMin", "FMINNUM">, Counterpart<"NMax", "FMAXNUM">, Counterpart<"Ceil", "FCEIL">, Counterpart<"Floor", "FFLOOR">,
+  Counterpart<"Trunc", "INTRINSIC_TRUNC">, Counterpart<"Round", "INTRINSIC_ROUNDEVEN">, Counterpart<"RoundEven", "INTRINSIC_ROUNDEVEN">,
+  Counterpart<"Ldexp", "FLDEXP">, Counterpart<"FrexpStruct", "FFREXP">, Counterpart<"PackDouble2x32", "BITCAST">,
+  Counterpart<"UnpackDouble2x32", "BITCAST">]>;
 
 def expand_OpIsNan : Expand<(OpIsNan $x), (G_IS_FPCLASS $x, (Lit 0x003))>;
 def expand_OpIsInf : Expand<(OpIsInf $x), (G_IS_FPCLASS $x, (Lit 0x204))>;
@@ -87,24 +87,24 @@ def expand_GL_SmoothStep : Expand<(GL_SmoothStep AnyF64:$low, $high, $x), (CL_sm
 
 //===-- Geometry of doubles. That of halves is computed in floats. --===//
 
-class Dot<dag a, dag b> : Expression<(OpDot (As f64), a, b)>;
+class DotOfDoubles<dag a, dag b> : Expression<(OpDot (As f64), a, b)>;
 class Turned<dag vector, int by>
   : Expression<(G_SHUFFLE (As $x), vector, vector, (Lit by), (Lit !if(!eq(by, 1), 2, 0)), (Lit !sub(by, 1)))>;
 
 def expand_OpVectorTimesScalar : Expand<(OpVectorTimesScalar $x, $y), (G_FMUL (Flags Inherited), $x, (Splat $y, $x))>;
 def expand_dot_of_scalars : Expand<(OpDot Scalar:$x, $y), (G_FMUL $x, $y)>;
-def expand_GL_Length : Expand<(GL_Length AnyF64:$x), (G_FSQRT Dot<(Let $x), (Let $x)>.Value)>;
+def expand_GL_Length : Expand<(GL_Length AnyF64:$x), (G_FSQRT DotOfDoubles<(Let $x), (Let $x)>.Value)>;
 def expand_GL_Distance : Expand<(GL_Distance AnyF64:$x, $y), (GL_Length (G_FSUB $x, $y))>;
 def expand_GL_Normalize : Expand<(GL_Normalize AnyF64:$x), (G_FDIV $x, (Splat (GL_Length (As f64), $x), $x))>;
 def expand_GL_Cross : Expand<(GL_Cross AnyF64:$x, $y),
   (G_FSUB (G_FMUL Turned<(Let $x), 1>.Value, Turned<(Let $y), 2>.Value),
           (G_FMUL Turned<(Let $x), 2>.Value, Turned<(Let $y), 1>.Value))>;
 def expand_GL_FaceForward : Expand<(GL_FaceForward AnyF64:$normal, $ray, $reference),
-  (G_SELECT (G_FCMP_OLT Dot<(Let $reference), (Let $ray)>.Value, 0), $normal, (G_FNEG $normal))>;
+  (G_SELECT (G_FCMP_OLT DotOfDoubles<(Let $reference), (Let $ray)>.Value, 0), $normal, (G_FNEG $normal))>;
 def expand_GL_Reflect : Expand<(GL_Reflect AnyF64:$ray, $normal),
-  (G_FSUB $ray, (G_FMUL $normal, (Splat (G_FMUL Dot<(Let $normal), (Let $ray)>.Value, 2), $ray)))>;
+  (G_FSUB $ray, (G_FMUL $normal, (Splat (G_FMUL DotOfDoubles<(Let $normal), (Let $ray)>.Value, 2), $ray)))>;
 def expand_GL_Refract : Expand<(GL_Refract AnyF64:$ray, $normal, $eta), (Let
-  (G_FPEXT:$ratio (As f64), $eta), (Let:$cosine Dot<(Let $normal), (Let $ray)>.Value),
+  (G_FPEXT:$ratio (As f64), $eta), (Let:$cosine DotOfDoubles<(Let $normal), (Let $ray)>.Value),
   (G_FSUB:$k 1, (G_FMUL (G_FMUL $ratio, $ratio), (G_FSUB 1, (G_FMUL $cosine, $cosine)))),
   (G_FMUL:$bend $normal, (Splat (G_FADD (G_FMUL $ratio, $cosine), (G_FSQRT $k)), $ray)),
   (G_SELECT (G_FCMP_OLT $k, 0), Null, (G_FSUB (G_FMUL $ray, (Splat $ratio, $ray)), $bend)))>;

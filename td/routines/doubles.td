@@ -2,7 +2,7 @@
 // branches or loops. Exponents are biased, and have 32 bits.
 include "classes/formulas.td"
 
-defvar Unit = !shl(1, 52);
+defvar LeadingOne = !shl(1, 52);
 defvar Infinite = !shl(0x7FF, 52);
 defvar Quiet = !shl(0xFFF, 51);
 
@@ -13,7 +13,7 @@ class SizeOfDouble<dag value> : Expression<(G_AND (G_BITCAST (As i64), value), S
 class ExponentIn<dag size> : Expression<(G_UMAX AsWord<(G_LSHR size, 52)>.Value, 1)>;
 class DigitsIn<dag size, dag exponent> : Expression<(G_SUB size, (G_SHL (G_ZEXT (As i64), (G_SUB exponent, 1)), 52))>;
 class LeadingZeros<dag digits> : Expression<AsWord<(G_CTLZ (G_OR digits, 1))>.Value>;
-class Nearest<dag digits, dag exponent> : Expression<(G_ROUTINE (As i64), "soft_round", digits, exponent)>;
+class NearestDouble<dag digits, dag exponent> : Expression<(G_ROUTINE (As i64), "soft_round", digits, exponent)>;
 class Sticky<dag lost> : Expression<(G_ZEXT (As i64), (G_ICMP_NE lost, 0))>;
 
 // The bits of the double nearest to $digits 2^($e - 1086). Whatever was cut from $digits has set its last bit.
@@ -54,14 +54,14 @@ def routine_soft_add : Routine<"soft_add", (args f64:$x, f64:$y), (Let
   (G_OR:$term $kept, Sticky<(G_XOR (G_SHL $kept, $gap), $b)>.Value),
   (G_SELECT:$sum $subtracts, (G_SUB $a, $term), (G_ADD $a, $term)),
   (G_AND:$cancels $subtracts, (G_ICMP_EQ $greater, $lesser)),
-  (G_SELECT:$finite $cancels, (Typed i64, 0), (G_OR $sign, Nearest<(Let $sum), (G_ADD $e, 1)>.Value)),
+  (G_SELECT:$finite $cancels, (Typed i64, 0), (G_OR $sign, NearestDouble<(Let $sum), (G_ADD $e, 1)>.Value)),
   (G_SELECT:$special (G_OR $cancels, (G_ICMP_UGT $greater, Infinite)), Quiet, (G_OR $sign, Infinite)),
   FromBits<(G_SELECT (G_ICMP_ULT $greater, Infinite), $finite, $special)>.Value)>;
 
 def routine_soft_multiply : Routine<"soft_multiply", (args f64:$x, f64:$y), !con(NormalizedX, NormalizedY, (Let
   (G_SHL:$a_top $a, 11), (G_SHL:$b_top $b, 11),
   (G_OR:$product (G_UMULH $a_top, $b_top), Sticky<(G_MUL $a_top, $b_top)>.Value),
-  (Let:$rounded Nearest<(Let $product), (G_SUB (G_ADD $x_e, $y_e), 1022)>.Value),
+  (Let:$rounded NearestDouble<(Let $product), (G_SUB (G_ADD $x_e, $y_e), 1022)>.Value),
   (G_OR:$is_infinite (G_ICMP_EQ $x_size, Infinite), (G_ICMP_EQ $y_size, Infinite)),
   (G_OR:$is_zero (G_ICMP_EQ $x_size, 0), (G_ICMP_EQ $y_size, 0))), SignedResult)>;
 
@@ -76,19 +76,19 @@ class Mended<dag estimate, dag below, dag above> : Expression<(G_ADD (G_SHL esti
 
 // Long division by three digits of 19 bits. Each residual is small, so its terms may wrap.
 def routine_soft_divide : Routine<"soft_divide", (args f64:$x, f64:$y), !con(NormalizedX, NormalizedY, (Let
-  (G_OR:$divisor $b, Unit),
+  (G_OR:$divisor $b, LeadingOne),
   (G_FDIV:$inverse Rough, (Typed f32, !shl(1, 21)), (G_SITOFP (As f32), AsWord<(G_LSHR $divisor, 22)>.Value)),
   (Let:$q1 NextDigit<(Let $a), 24, (Let $inverse)>.Value), (G_SUB:$r1 (G_SHL $a, 19), (G_MUL $q1, $divisor)),
   (Let:$q2 NextDigit<(Let $r1), 24, (Let $inverse)>.Value), (G_SUB:$r2 (G_SHL $r1, 19), (G_MUL $q2, $divisor)),
   (Let:$q3 NextDigit<(Let $r2), 24, (Let $inverse)>.Value), (G_SUB:$residual (G_SHL $r2, 19), (G_MUL $q3, $divisor)),
   (Let:$quotient Mended<(G_ADD (G_ADD (G_SHL $q1, 38), (G_SHL $q2, 19)), $q3), (G_SUB 0, $divisor), (Let $divisor)>.Value),
-  (Let:$rounded Nearest<(Let $quotient), (G_ADD (G_SUB $x_e, $y_e), 1028)>.Value),
+  (Let:$rounded NearestDouble<(Let $quotient), (G_ADD (G_SUB $x_e, $y_e), 1028)>.Value),
   (G_OR:$is_infinite (G_ICMP_EQ $x_size, Infinite), (G_ICMP_EQ $y_size, 0)),
   (G_OR:$is_zero (G_ICMP_EQ $x_size, 0), (G_ICMP_EQ $y_size, Infinite))), SignedResult)>;
 
 // A float's root gives 27 bits, roughly. Two of Newton's steps mend those, and add 12 and 16 more.
 def routine_soft_root : Routine<"soft_root", (args f64:$x), !con(NormalizedX, (Let
-  (G_ADD:$twice_e $x_e, 1023), (G_SHL:$square (G_OR $a, Unit), (G_ZEXT (As i64), (G_AND $twice_e, 1))),
+  (G_ADD:$twice_e $x_e, 1023), (G_SHL:$square (G_OR $a, LeadingOne), (G_ZEXT (As i64), (G_AND $twice_e, 1))),
   (G_FMUL:$first (G_FSQRT (Flags fpmath, nnan), (G_SITOFP (As f32), AsWord<(G_LSHR $square, 24)>.Value)), 4096),
   (G_FDIV:$inverse Rough, (Typed f32, !shl(1, 15)), $first),
   (G_ZEXT:$s1 (As i64), (G_FPTOSI (As i32), $first)),
@@ -96,7 +96,7 @@ def routine_soft_root : Routine<"soft_root", (args f64:$x), !con(NormalizedX, (L
   (G_ADD:$s3 (G_SHL $s2, 16), NextDigit<(G_SUB (G_SHL $square, 24), (G_MUL $s2, $s2)), 12, (Let $inverse)>.Value),
   (G_SUB:$residual (G_SHL $square, 56), (G_MUL $s3, $s3)), (G_SHL:$step $s3, 1),
   (Let:$root Mended<(Let $s3), (G_SUB 1, $step), (G_ADD $step, 1)>.Value),
-  (Let:$rounded Nearest<(Let $root), (G_ADD (G_LSHR $twice_e, 1), 8)>.Value), (Let:$bits BitsOf<(Let $x)>.Value),
+  (Let:$rounded NearestDouble<(Let $root), (G_ADD (G_LSHR $twice_e, 1), 8)>.Value), (Let:$bits BitsOf<(Let $x)>.Value),
   (G_OR:$is_own_root (G_ICMP_EQ $x_size, 0), (G_ICMP_EQ $bits, Infinite)),
   FromBits<(G_SELECT $is_own_root, $bits, (G_SELECT (G_ICMP_ULT $bits, Infinite), $rounded, Quiet))>.Value))>;
 
@@ -112,7 +112,7 @@ def routine_soft_compare : Routine<"soft_compare", (args f64:$x, f64:$y), (Let
 def routine_soft_floor : Routine<"soft_floor", (args f64:$x), (Let
   (Let:$bits BitsOf<(Let $x)>.Value), (Let:$size SizeOfDouble<(Let $x)>.Value),
   (G_SUB:$e ExponentIn<(Let $size)>.Value, 1023),
-  (G_LSHR:$fraction (Typed i64, !sub(Unit, 1)), (G_ZEXT (As i64), (G_UMIN $e, 52))),
+  (G_LSHR:$fraction (Typed i64, !sub(LeadingOne, 1)), (G_ZEXT (As i64), (G_UMIN $e, 52))),
   (G_AND:$whole (G_SELECT (G_ICMP_SLT $bits, 0), (G_ADD $bits, $fraction), $bits), (G_XOR $fraction, -1)),
   (G_SELECT:$small (G_ICMP_UGT $bits, SignBit), BitsOf<(Typed $x, -1)>.Value, (G_AND $bits, SignBit)),
   FromBits<(G_SELECT (G_ICMP_SLT $e, 0), $small, $whole)>.Value)>;

@@ -99,6 +99,13 @@ fn vulkan_keeps_the_meaning() {
     for_shapes("i16,i64,5xi1,bfloat,5xdouble", |program| keeps_its_meaning(program, &options));
 }
 
+/// The least that Vulkan promises has only 32-bit numbers.
+#[test]
+fn emulation_keeps_the_meaning() {
+    let options = Options::new().target_env("vulkan1.1").device_profile("vulkan1.1");
+    for_shapes("3xi8,i16,i64,2xhalf,double", |program| keeps_its_meaning(program, &options));
+}
+
 #[test]
 fn arbitrary_precision_keeps_the_meaning() {
     let options = Options::new().extensions("+SPV_INTEL_arbitrary_precision_integers");

@@ -158,6 +158,7 @@ impl<'a> Legalizer<'a> {
         let mut is_soft = false;
         for ty in types.filter(|&ty| !self.types.is_legal(ty)) {
             self.types.check_size(ty, loc)?;
+            self.types.note_emulation(ty);
             culprit = ty;
             is_soft |= self.types.is_soft(ty);
         }

@@ -50,7 +50,8 @@ impl Editor<'_, '_> {
         let signature = self.registry.intern_type(TypeData::Function { result, params });
         let mut operands = Operands::from_slice(&[arguments[0], signature.into()]);
         operands.extend(arguments[1..].iter().map(|&argument| self.pack(argument)));
-        let carried = self.insert(op::G_CALL, self.types.carrier(result), &operands);
+        let carrier = self.types.carrier(result);
+        let carried = self.insert(op::G_CALL, carrier, &operands);
         self.unpack(result, carried.into())
     }
 }

@@ -52,11 +52,6 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     run_for(module, settings, settings.device.legal_types() | kept)
 }
 
-/// The pass `legalize-addressing`.
-pub fn finish(module: &mut Module, settings: &Settings) -> Result<()> {
-    run_for(module, settings, settings.device.legal_types())
-}
-
 /// Legalizes every function, signature and, for OpenCL, global variable, leaving only these numbers.
 pub fn run_for(module: &mut Module, settings: &Settings, legal: TypeSet) -> Result<()> {
     let summaries = &Summaries::default();

@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::base::limits::VALUE_PARTS;
 use crate::base::{Const, Error, Loc, Result};
-use crate::ir::{Implicit, Kind, Registry, Type, TypeData};
+use crate::ir::{Emulated, Implicit, Kind, Registry, Type, TypeData};
 use crate::tables::TypeSet;
 use crate::target::Device;
 
@@ -80,6 +80,20 @@ impl<'a> LegalTypes<'a> {
     pub fn is_usual(&self, ty: Type) -> bool {
         let is_usual = |&ty: &Type| self.is_legal(ty) || ty.is_in(self.legal | OPTIONAL);
         is_usual(&ty) || self.registry.struct_type(ty).is_some_and(|fields| fields.members.iter().all(is_usual))
+    }
+
+    /// Tells the user that `ty` is emulated, if the device lacks its numbers.
+    pub fn note_emulation(&self, ty: Type) {
+        let what = match ty.scalar() {
+            scalar if scalar.is_in(self.device.legal_types()) => return,
+            Type::I8 => Emulated::INT8,
+            Type::I16 => Emulated::INT16,
+            Type::I64 => Emulated::INT64,
+            Type::F16 => Emulated::HALF,
+            Type::F64 => Emulated::DOUBLE,
+            _ => return,
+        };
+        self.registry.note_emulated(what);
     }
 
     /// Whether `ty` holds halves or doubles that the device lacks.

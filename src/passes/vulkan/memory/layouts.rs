@@ -22,7 +22,7 @@ use super::origins::{Access, Action, Origins};
 use super::{Code, Declaration, Length, Variable, gcd};
 use crate::base::{Const, Error, Func, Inst, Result, parallel};
 use crate::ir::{
-    Analysis, ConstData, Flags, Kind, Module, Operand, Registry, Settings, Show, Space, StructType, Type, TypeData,
+    Analysis, ConstData, Emulated, Flags, Kind, Module, Operand, Registry, Settings, Show, Space, StructType, Type, TypeData,
 };
 use crate::tables::{Opcode, TypeSet, op};
 
@@ -109,6 +109,7 @@ impl Chooser<'_> {
             let message = format!("on Vulkan this variable may take {} bytes", layout.max_size());
             return Err(Error::limit(declaration.loc, message));
         }
+        self.note_emulation();
         if self.style().is_explicit() {
             let block = |fields| registry.intern_type(TypeData::Struct(StructType { block: true, ..fields }));
             match registry.struct_type(layout.shape.ty) {
@@ -120,6 +121,15 @@ impl Chooser<'_> {
             }
         }
         Ok(layout)
+    }
+
+    fn note_emulation(&self) {
+        for (ty, what) in [(Type::I8, Emulated::STORAGE8), (Type::I16, Emulated::STORAGE16)] {
+            let is_as_narrow = |access: &&Access| access.ty.bits() == ty.bits();
+            if !ty.is_in(self.storable) && self.accesses.iter().any(is_as_narrow) {
+                self.registry.note_emulated(what);
+            }
+        }
     }
 
     fn style(&self) -> Style {
@@ -189,9 +199,9 @@ impl Chooser<'_> {
         let unit = self.plain_unit();
         let stride = registry.size_of(unit);
         let length = if declared.shape.size == UNBOUNDED { Length::RunTime } else { Length::Fixed(declared.shape.extent) };
-        let words = self.shapes.array(registry, unit, stride, length.in_units(registry, stride), Style::Explicit);
-        let shape = Arc::new(Shape { is_sound: declared.shape.is_sound, ..words });
-        Layout { shape, view: Some(declared.shape.clone()), ..declared }
+        let mut words = self.shapes.array(registry, unit, stride, length.in_units(registry, stride), Style::Explicit);
+        words.is_sound = declared.shape.is_sound;
+        Layout { shape: Arc::new(words), view: Some(declared.shape.clone()), ..declared }
     }
 
     /// The variable's size in bytes.

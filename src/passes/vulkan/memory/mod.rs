@@ -16,13 +16,14 @@ mod code;
 mod derivation;
 mod images;
 pub mod layouts;
+pub mod long_integers;
 pub mod narrowing;
 mod offset;
 pub mod origins;
 mod points_to;
+mod ranges;
 pub mod rewrite;
 pub mod size_builtin;
-pub mod split_addresses;
 mod variable;
 
 use self::code::Code;
