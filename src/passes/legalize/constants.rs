@@ -97,7 +97,10 @@ impl LegalTypes<'_> {
 }
 
 fn no_constant_of(registry: &Registry, ty: Type) -> Error {
-    Error::unsupported(Loc::UNKNOWN, format!("the target has no specialization constant of {}", type_name(registry, ty)))
+    Error::unsupported(
+        Loc::UNKNOWN,
+        format!("the target has no specialization constant of {}", type_name(registry, ty)),
+    )
 }
 
 /// Sets an id aside for the high word of each specialization constant of 64 bits.

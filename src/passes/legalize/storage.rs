@@ -151,7 +151,8 @@ impl LegalTypes<'_> {
             return Ok(registry.bits(stored, packed[0]));
         }
         let word = Type::int(self.widest());
-        let pieces = |long: u64| (0..64).step_by(word.bits() as usize).map(move |start| registry.bits(word, long >> start));
+        let pieces =
+            |long: u64| (0..64).step_by(word.bits() as usize).map(move |start| registry.bits(word, long >> start));
         let words: Vec<_> = packed.into_iter().flat_map(pieces).collect();
         Ok(registry.composite(stored, &words))
     }

@@ -117,7 +117,8 @@ impl Editor<'_, '_> {
     pub fn partwise(&mut self, inst: Inst) -> Option<Operand> {
         let ty = self.body[inst].ty;
         let mut operands = self.body.resolved_operands(inst);
-        let slot = operands.iter().position(|&operand| self.type_of(operand) == ty).filter(|_| !self.types.is_legal(ty))?;
+        let slot =
+            operands.iter().position(|&operand| self.type_of(operand) == ty).filter(|_| !self.types.is_legal(ty))?;
         let before = self.parts(operands[slot]);
         let redo = |part: Operand| {
             operands[slot] = part;

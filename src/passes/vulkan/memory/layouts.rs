@@ -16,13 +16,16 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
-use super::chains::{Budget, Fixups, Layout, Lowering, Parts, Shape, Shapes, Style, UNBOUNDED, sharing_scope, storable};
+use super::chains::{
+    Budget, Fixups, Layout, Lowering, Parts, Shape, Shapes, Style, UNBOUNDED, sharing_scope, storable,
+};
 use super::images::texel_type;
 use super::origins::{Access, Action, Origins};
 use super::{Code, Declaration, Length, Variable, gcd};
 use crate::base::{Const, Error, Func, Inst, Result, parallel};
 use crate::ir::{
-    Analysis, ConstData, Emulated, Flags, Kind, Module, Operand, Registry, Settings, Show, Space, StructType, Type, TypeData,
+    Analysis, ConstData, Emulated, Flags, Kind, Module, Operand, Registry, Settings, Show, Space, StructType, Type,
+    TypeData,
 };
 use crate::tables::{Opcode, TypeSet, op};
 
@@ -198,7 +201,8 @@ impl Chooser<'_> {
         let registry = self.registry;
         let unit = self.plain_unit();
         let stride = registry.size_of(unit);
-        let length = if declared.shape.size == UNBOUNDED { Length::RunTime } else { Length::Fixed(declared.shape.extent) };
+        let length =
+            if declared.shape.size == UNBOUNDED { Length::RunTime } else { Length::Fixed(declared.shape.extent) };
         let mut words = self.shapes.array(registry, unit, stride, length.in_units(registry, stride), Style::Explicit);
         words.is_sound = declared.shape.is_sound;
         Layout { shape: Arc::new(words), view: Some(declared.shape.clone()), ..declared }

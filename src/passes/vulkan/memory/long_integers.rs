@@ -39,7 +39,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 fn is_better_in_words(module: &Module) -> bool {
     let registry = &module.registry;
     let has_longs = |body: &Body| {
-        (0..body.inst_count()).map(Inst::new).any(|inst| body[inst].ty.scalar() == Type::I64 && body.block_of(inst).is_some())
+        (0..body.inst_count())
+            .map(Inst::new)
+            .any(|inst| body[inst].ty.scalar() == Type::I64 && body.block_of(inst).is_some())
     };
     let mut types = TypeSearch::default();
     let mut is_long = |ty: Type| types.finds(registry, ty, &|ty| ty.is_int() && ty.bits() == 64);
@@ -51,8 +53,9 @@ fn is_better_in_words(module: &Module) -> bool {
             if !types.chain([body[inst].ty]).any(|ty| is_long(ty) || is_long(registry.pointee(ty))) {
                 return false;
             }
-            let mut is_long_factor =
-                |&factor: &Operand| ranges.get_or_insert_with(|| Ranges::new(body, registry)).of(factor).extension().is_none();
+            let mut is_long_factor = |&factor: &Operand| {
+                ranges.get_or_insert_with(|| Ranges::new(body, registry)).of(factor).extension().is_none()
+            };
             !is_cheap_in_words(body[inst].op)
                 || operands.iter().any(|&operand| is_specialized(registry, operand))
                 || body[inst].op == op::G_MUL && operands.iter().all(&mut is_long_factor)

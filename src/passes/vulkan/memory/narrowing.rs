@@ -130,7 +130,8 @@ impl Narrower<'_> {
     fn needed_whole(&self, insts: &[Inst]) -> EntitySet<Inst> {
         let is_narrow = |inst: Inst| self.body[inst].ty.scalar() == Type::I64 && self.sources(inst).is_some();
         let mut whole = EntitySet::new();
-        let mut users: Vec<Inst> = insts.iter().copied().filter(|&it| !is_narrow(it) && !self.is_truncation(it)).collect();
+        let mut users: Vec<Inst> =
+            insts.iter().copied().filter(|&it| !is_narrow(it) && !self.is_truncation(it)).collect();
         while let Some(user) = users.pop() {
             let used = self.body.operands(user).iter().filter_map(|operand| operand.as_reg());
             users.extend(used.filter(|&used| is_narrow(used) && whole.insert(used)));

@@ -96,7 +96,9 @@ impl<'a> Ranges<'a> {
         let natural = |range: Range| range.is_natural().then_some(range.max);
         let bits = body.type_of(self.registry, first).bits();
         Some(match body[inst].op {
-            op::G_ZEXT if body[inst].flags.contains(Flags::NNEG) => up_to(self.greatest(body, first).min((1 << (bits - 1)) - 1)),
+            op::G_ZEXT if body[inst].flags.contains(Flags::NNEG) => {
+                up_to(self.greatest(body, first).min((1 << (bits - 1)) - 1))
+            }
             op::G_ZEXT => up_to(self.greatest(body, first)),
             op::G_SEXT => Range::new(-1 << (bits - 1), (1 << (bits - 1)) - 1),
             op::G_ADD => a.corners(b, |a, b| a + b),
@@ -171,8 +173,12 @@ impl<'a> Ranges<'a> {
             (op::G_ICMP_ULT, true) | (op::G_ICMP_UGE, false) if step > 0 && first >= 0 && least >= 0 => {
                 Range::new(first, last.max(most - 1 + lead))
             }
-            (op::G_ICMP_SLT, true) | (op::G_ICMP_SGE, false) if step > 0 => Range::new(first, last.max(most - 1 + lead)),
-            (op::G_ICMP_SGT, true) | (op::G_ICMP_SLE, false) if step < 0 => Range::new(first.min(least + 1 + lead), last),
+            (op::G_ICMP_SLT, true) | (op::G_ICMP_SGE, false) if step > 0 => {
+                Range::new(first, last.max(most - 1 + lead))
+            }
+            (op::G_ICMP_SGT, true) | (op::G_ICMP_SLE, false) if step < 0 => {
+                Range::new(first.min(least + 1 + lead), last)
+            }
             _ => return None,
         };
         // All this holds only if no step wraps.

@@ -172,10 +172,10 @@ impl Shapes {
             Type::BOOL if !ty.is_vector() => {
                 return Shape::scalar(if style == Style::Interface { ty } else { Type::I8 });
             }
-            _ if registry.is_object(ty) => {
-                return Shape::whole(ty, bytes);
-            }
-            scalar @ (Type::I8 | Type::I16 | Type::F16) if style == Style::Interface && !scalar.is_in(self.interface) => {
+            _ if registry.is_object(ty) => return Shape::whole(ty, bytes),
+            scalar @ (Type::I8 | Type::I16 | Type::F16)
+                if style == Style::Interface && !scalar.is_in(self.interface) =>
+            {
                 return self.widened(registry, ty);
             }
             scalar if scalar.bits() == 64 && !scalar.is_in(self.legal) && !self.legal.contains(TypeSet::I64) => {

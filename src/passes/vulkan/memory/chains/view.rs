@@ -27,7 +27,8 @@ impl<'s> Lowering<'_, '_, 's> {
             let known = registry.as_signed(index);
             match known {
                 Some(known) => offset.shift(registry.offset_of(shape.ty, known as u64) as i64),
-                None => offset.add(self.code, Term { index, stride: registry.stride_of(shape.ty) as i64, bounds: Bounds::ANY }),
+                None => offset
+                    .add(self.code, Term { index, stride: registry.stride_of(shape.ty) as i64, bounds: Bounds::ANY }),
             }
             shape = match &shape.parts {
                 Parts::Members(members) => &members[known? as usize].1,

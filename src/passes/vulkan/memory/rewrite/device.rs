@@ -72,8 +72,7 @@ impl DeviceMemory<'_> {
         let layout = self.layout(code, element, stride);
         let block = code.build(op::OpBitcast, registry.pointer_to(layout.ty(), SPACE), &[words]);
         let mut lowering = Lowering::new(code, &layout, block, flags & Flags::VOLATILE);
-        let value =
-            lowering.perform(access, &Address { offset, ..Address::default() }, operands);
+        let value = lowering.perform(access, &Address { offset, ..Address::default() }, operands);
         lowering.check(self.budget).map(|()| value)
     }
 

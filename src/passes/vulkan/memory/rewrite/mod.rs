@@ -73,7 +73,8 @@ fn refuse_long_atomics(module: &Module, layouts: &Layouts) -> Result<()> {
             && access.ty.bits() == 64
             && let Some(space) = spaces.find(|&space| sharing_scope(space).is_some())
         {
-            let feature = if space == Space::Workgroup { "shaderSharedInt64Atomics" } else { "shaderBufferInt64Atomics" };
+            let feature =
+                if space == Space::Workgroup { "shaderSharedInt64Atomics" } else { "shaderBufferInt64Atomics" };
             let message = format!("a 64-bit atomic needs shaderInt64 and {feature}, which the device lacks");
             return Err(Error::unsupported(module.bodies[func][access.inst].loc, message));
         }
