@@ -160,7 +160,10 @@ impl Chooser<'_> {
         let declared = Layout::declared(self.declaration, shape, is_interface);
         let length = self.length(&declared.shape)?;
         let is_repacked = !declared.shape.is_faithful;
-        if style == Style::Interface || declared.shape.is_opaque || is_repacked && self.storable.contains(declared.shape.numbers) {
+        if style == Style::Interface
+            || declared.shape.is_opaque
+            || is_repacked && self.storable.contains(declared.shape.numbers)
+        {
             return Ok(declared);
         }
         if is_repacked {
