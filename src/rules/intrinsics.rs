@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::base::{Error, Loc};
 use crate::tables::schema::{Rule, RuleTable};
 
+/// The name of a `G_INTRINSIC` that stands for inline assembly starts so, and goes on with the text.
+pub const INLINE_PTX: &str = "ptx ";
+
 pub fn span_of_intrinsic(table: &RuleTable, name: &str) -> Range<usize> {
     // A part of the name proper may look like a type, as in `llvm.foo.i8packed.i32`.
     let shortest = without_types(name).len();
@@ -26,6 +29,10 @@ pub fn without_types(name: &str) -> &str {
 
 /// For a call that none of the intrinsic's `rules` takes.
 pub fn refusal(name: &str, rules: &[Rule], loc: Loc) -> Error {
+    if let Some(text) = name.strip_prefix(INLINE_PTX) {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        return Error::unsupported(loc, format!("the inline PTX `{text}` cannot be compiled to SPIR-V"));
+    }
     let why = if rules.is_empty() { "" } else { ", with these types and modes," };
     Error::unsupported(loc, format!("the intrinsic `{name}`{why} cannot be compiled to SPIR-V"))
 }

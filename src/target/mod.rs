@@ -21,7 +21,7 @@ pub use self::extensions::Extensions;
 use self::profile::Lacks;
 pub use self::profile::Profile;
 use self::triple::Triple;
-pub use self::triple::{parse_version, pointer_bits};
+pub use self::triple::{is_nvptx, parse_version, pointer_bits};
 use crate::base::Result;
 use crate::tables::grammar::{
     self, Availability, Capability, CapabilitySet, DeviceTypes, Extension, ExtensionSet, Limits, Set, Version,

@@ -1,11 +1,12 @@
-//! LLVM's target triples, such as `spirv64v1.4-unknown-unknown` and `spirv1.6-unknown-vulkan1.3-compute`.
+//! LLVM's target triples, such as `spirv64v1.4-unknown-unknown`, `nvptx64-nvidia-cuda` and `spirv1.6-unknown-vulkan1.3-compute`.
 
 use super::Env;
 use crate::base::{Error, Loc, Result};
 use crate::tables::grammar::Version;
 
 /// Each architecture with the width of its pointers, a name before its prefixes.
-const ARCHITECTURES: [(&str, u32); 5] = [("spirv64", 64), ("spirv32", 32), ("spirv", 64), ("spir64", 64), ("spir", 32)];
+const ARCHITECTURES: [(&str, u32); 7] =
+    [("spirv64", 64), ("spirv32", 32), ("spirv", 64), ("spir64", 64), ("spir", 32), ("nvptx64", 64), ("nvptx", 32)];
 
 pub(super) struct Triple {
     pub pointer_bits: u32,
@@ -20,7 +21,7 @@ impl Triple {
         let first = parts.next().unwrap_or_default();
         let Some(&(architecture, pointer_bits)) = ARCHITECTURES.iter().find(|(name, _)| first.starts_with(name)) else {
             return Err(refuse(
-                "is not for SPIR-V; compile the source with `--target=spirv64`, or override the triple with \
+                "is not for SPIR-V or NVPTX; compile the source with `--target=spirv64`, or override the triple with \
                  `--mtriple=spirv64`"
                     .into(),
             ));
@@ -51,6 +52,11 @@ impl Triple {
 /// The width of a pointer under `triple`.
 pub fn pointer_bits(triple: &str) -> Result<u32> {
     Ok(Triple::parse(triple)?.pointer_bits)
+}
+
+/// Whether `triple` is that of NVIDIA's GPUs. Such a module is a kernel module, as one for `spirv64` is.
+pub fn is_nvptx(triple: &str) -> bool {
+    triple.starts_with("nvptx")
 }
 
 /// `1.4` or `v1.4`.

@@ -9,7 +9,7 @@ use crate::base::Result;
 use crate::front::llvm::translate::body::BodyBuilder;
 use crate::front::llvm::translate::memory::{ATOMIC_UPDATES, Access, Atomicity, Ordering, scope_named};
 use crate::front::llvm::translate::operation::{FloatPredicate, Operation, Value};
-use crate::front::llvm::translate::{EXCEPTIONS, INDIRECT_BRANCHES, Site, types};
+use crate::front::llvm::translate::{EXCEPTIONS, INDIRECT_BRANCHES, Site};
 use crate::front::llvm::unsupported;
 use crate::ir::{Flags, Type};
 use crate::tables::{Opcode, op};
@@ -125,7 +125,8 @@ impl BodyReader<'_> {
                 // Three flags lie between the low and the high bits of the alignment.
                 let align = alignment(bits & 0x1f | (bits >> 8 & 7) << 5, at)?;
                 let count = self.numbered_value(count as usize, count_type)?;
-                self.builder.alloca(ty, Some(count), align, types::space(fields.optional(), at)?)
+                let space = self.builder.around.target.spaces.space(fields.optional(), at)?;
+                self.builder.alloca(ty, Some(count), align, space)
             }
             Code::Load | Code::LoadAtomic => {
                 let pointer = self.typed_value(fields)?;

@@ -26,7 +26,6 @@ use super::translate::memory::scope_named;
 use super::translate::metadata::Attachment;
 use super::translate::module::ModuleBuilder;
 use super::translate::symbols::{self, FunctionHeader, GlobalValue, SymbolHeader, VariableHeader};
-use super::translate::types::space;
 use super::{Bytes, Settings, shown, unsupported};
 use crate::base::{Func, Global, Result, parallel};
 use crate::ir::{ConstData, Linkage, Module, Operand};
@@ -48,7 +47,7 @@ pub fn is_bitcode(input: &[u8]) -> bool {
 pub(super) fn read(input: &[u8], settings: &Settings) -> Result<Module> {
     let outline = Outline::scan(input)?;
     let mut builder = ModuleBuilder::new(&shown(&outline.triple), settings)?;
-    builder.check_data_layout(&outline.data_layout, 0)?;
+    builder.set_data_layout(&outline.data_layout, 0)?;
     let (tables, mut definitions) = Tables::read(&outline, &mut builder)?;
 
     let threads = builder.may_use_threads() && definitions.len() > 1 && input.len() >= PARALLEL_BYTES;
@@ -98,7 +97,7 @@ impl<'a> Tables<'a> {
         let abbreviations = &outline.abbreviations;
         let mut tables = Tables {
             abbreviations,
-            types: Types::default(),
+            types: Types::new(builder.target.clone()),
             attributes: Attributes::default(),
             values: Vec::new(),
             metadata: MetadataTable::default(),
@@ -192,7 +191,7 @@ impl<'a> Tables<'a> {
         let at = record.at;
         let flags = record.field(3)?;
         let linkage = linkage(record.field(5)?);
-        let space = space(flags >> 2, at)?;
+        let space = builder.target.spaces.space(flags >> 2, at)?;
         let symbol = SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? != 0 };
         builder.declare_variable(VariableHeader {
             symbol,
@@ -208,6 +207,7 @@ impl<'a> Tables<'a> {
         name: &[u8],
         builder: &mut ModuleBuilder<'_>,
     ) -> Result<(Option<Func>, GlobalValue)> {
+        const PTX_KERNEL: u64 = 71;
         const SPIR_KERNEL: u64 = 76;
         if let Some(intrinsic) = Intrinsic::named(name, &builder.module.registry, builder.settings) {
             return Ok((None, GlobalValue::Intrinsic(intrinsic)));
@@ -223,11 +223,11 @@ impl<'a> Tables<'a> {
             symbols::param(builder.site(at), self.types.get(id, at)?, self.types.pointee(id), attributes)
         };
         let linkage = linkage(record.field(5)?);
-        let space = space(record.optional(18), at)?;
+        let space = builder.target.spaces.space(record.optional(18), at)?;
         let header = FunctionHeader {
             symbol: SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? == 0 },
             attributes: self.attributes.of(list, Subject::Function),
-            is_kernel: record.field(3)? == SPIR_KERNEL,
+            is_kernel: matches!(record.field(3)?, SPIR_KERNEL | PTX_KERNEL),
             result: self.types.get(signature.result, at)?,
             result_attributes: self.attributes.of(list, Subject::Result),
             params: signature.params.iter().enumerate().map(param).collect::<Result<_>>()?,

@@ -4,6 +4,7 @@ use llvm_bitcode::schema::blocks::TypeCode;
 
 use super::stream::{BlockReader, Record, damaged};
 use crate::base::{Error, Result, Str};
+use crate::front::llvm::translate::source_target::SourceTarget;
 use crate::front::llvm::translate::{builtin_types, intern, types};
 use crate::front::llvm::unsupported;
 use crate::ir::{Registry, Type};
@@ -36,6 +37,7 @@ pub(super) struct Signature {
 
 #[derive(Default)]
 pub(super) struct Types {
+    target: SourceTarget,
     entries: Vec<Entry>,
     /// The builtin types that were spelled as structs.
     pub builtin_names: Vec<(Type, Str)>,
@@ -44,6 +46,10 @@ pub(super) struct Types {
 }
 
 impl Types {
+    pub fn new(target: SourceTarget) -> Types {
+        Types { target, ..Types::default() }
+    }
+
     pub fn read(&mut self, registry: &Registry, mut block: BlockReader<'_, '_>) -> Result<()> {
         let mut record = Record::default();
         let mut name = Vec::new();
@@ -74,7 +80,7 @@ impl Types {
             Some(TypeCode::Token) => Type::TOKEN,
             Some(TypeCode::Integer) => types::integer(record.field(0)?, at)?,
             None if record.code == BYTE => types::integer(record.field(0)?, at)?,
-            Some(TypeCode::OpaquePointer) => Type::pointer(types::space(record.field(0)?, at)?),
+            Some(TypeCode::OpaquePointer) => Type::pointer(self.target.spaces.space(record.field(0)?, at)?),
             Some(TypeCode::Pointer) => return self.typed_pointer(registry, record),
             Some(TypeCode::Array) => types::array(registry, self.get(record.field(1)?, at)?, record.field(0)?, at)?,
             Some(TypeCode::Vector) if record.optional(2) != 0 => return Err(unsupported(at, "a scalable vector")),
@@ -86,7 +92,8 @@ impl Types {
             Some(TypeCode::TargetType) => {
                 let parts = record.rest(1).split_at_checked(record.index(0)?);
                 let (parameters, numbers) = parts.ok_or_else(|| damaged(at, "a target type is cut short"))?;
-                return builtin_types::target(registry, name, &list(parameters)?, numbers, at).map(Entry::Value);
+                let ty = builtin_types::target(registry, name, &list(parameters)?, numbers, at)?;
+                return Ok(Entry::Value(self.target.with_stated_layout(registry, ty)));
             }
             Some(TypeCode::Function) => {
                 let variadic = record.field(0)? != 0;
@@ -116,7 +123,7 @@ impl Types {
                 Ok(Entry::Value(pointer))
             }
             Some(Entry::Refused(error)) => Err(error.clone()),
-            _ => Ok(Entry::Pointer { ty: Type::pointer(types::space(record.optional(1), record.at)?), pointee }),
+            _ => Ok(Entry::Pointer { ty: Type::pointer(self.target.spaces.space(record.optional(1), record.at)?), pointee }),
         }
     }
 

@@ -141,10 +141,10 @@ impl<'a, 's> Declarations<'a, 's> {
             name,
             at: outline.at,
             linkage: prefix.iter().find_map(|word| linkage(&word.name)).unwrap_or(Linkage::External),
-            space: trailer.space.unwrap_or(Space::Function),
+            space: trailer.space.unwrap_or(self.source.target.spaces.default_space()),
             is_definition: body.is_some(),
         };
-        let is_kernel = prefix.iter().any(|word| word.is("spir_kernel"));
+        let is_kernel = prefix.iter().any(|word| word.is("spir_kernel") || word.is("ptx_kernel"));
         let header = FunctionHeader {
             symbol,
             attributes: &trailer.attributes,
@@ -165,7 +165,7 @@ impl<'a, 's> Declarations<'a, 's> {
     fn variable(&mut self, outline: &GlobalOutline<'a>, builder: &mut ModuleBuilder<'_>) -> Result<GlobalValue> {
         let mut parser = self.parser(&builder.module.registry, outline.header.clone());
         let mut stated_linkage = None;
-        let mut space = Space::Function;
+        let mut space = parser.default_space();
         let mut has_initializer = true;
         let is_constant = loop {
             space = parser.optional_space()?.unwrap_or(space);

@@ -10,7 +10,7 @@ use crate::base::{Block, Result};
 use crate::front::llvm::translate::body::BodyBuilder;
 use crate::front::llvm::translate::memory::{ATOMIC_UPDATES, Access, Atomicity, scope_named};
 use crate::front::llvm::translate::operation::Value;
-use crate::ir::{Flags, Space, Type};
+use crate::ir::{Flags, Type};
 
 impl<'a, 'm> Operands<'a, 'm> for BodyParser<'a, 'm> {
     fn parser(&mut self) -> &mut Parser<'a, 'm> {
@@ -57,7 +57,7 @@ impl BodyParser<'_, '_> {
         let ty = self.parser.ty()?;
         let mut count = None;
         let mut align = None;
-        let mut space = Space::Function;
+        let mut space = self.parser.default_space();
         while self.parser.scanner.eat_operand_comma() {
             if self.parser.scanner.eat_word(b"align") {
                 align = Some(self.parser.scanner.number()?);

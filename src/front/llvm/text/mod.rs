@@ -31,6 +31,7 @@ use self::outline::Outline;
 use self::scanner::Scanner;
 use super::translate::intern;
 use super::translate::module::ModuleBuilder;
+use super::translate::source_target::SourceTarget;
 use super::translate::symbols::GlobalValue;
 use super::{Settings, foreign, past_limit, shown};
 use crate::base::{Error, Loc, Result, limits, parallel};
@@ -49,16 +50,20 @@ pub(super) fn read(text: &[u8], settings: &Settings) -> Result<Module> {
     })?;
     let (triple, triple_at) =
         outline.triple.as_ref().map_or(("".into(), Loc::UNKNOWN), |(at, text)| (shown(text), Loc::at(*at)));
-    let builder = ModuleBuilder::new(&triple, settings).map_err(|error| error.or_at(triple_at))?;
+    let mut builder = ModuleBuilder::new(&triple, settings).map_err(|error| error.or_at(triple_at))?;
+    if let Some((at, layout)) = &outline.data_layout {
+        builder.set_data_layout(layout, *at)?;
+    }
     let named_types = outline.types.iter().map(|_| NamedType::default()).collect();
     let globals = outline.globals.iter().map(|_| OnceLock::new()).collect();
-    Source { text, outline, named_types, globals }.read(builder)
+    Source { text, outline, target: builder.target.clone(), named_types, globals }.read(builder)
 }
 
 /// A module's text, and what its names have turned out to stand for.
 struct Source<'a> {
     text: &'a [u8],
     outline: Outline<'a>,
+    target: SourceTarget,
     /// In the order of the outline's.
     named_types: Vec<NamedType>,
     /// Likewise, each with how deeply its constant nests if it is an alias.
@@ -74,9 +79,6 @@ struct NamedType {
 
 impl Source<'_> {
     fn read(&self, mut builder: ModuleBuilder<'_>) -> Result<Module> {
-        if let Some((at, layout)) = &self.outline.data_layout {
-            builder.check_data_layout(layout, *at)?;
-        }
         builder.describe_units(&self.outline.named_metadata, self)?;
         let (mut definitions, memo) = Declarations::read(self, &mut builder)?;
         let threads = builder.may_use_threads() && definitions.len() > 1 && self.text.len() >= PARALLEL_BYTES;

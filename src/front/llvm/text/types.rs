@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use super::Parser;
 use super::scanner::Scanner;
 use crate::base::Result;
+use crate::front::llvm::translate::source_target::AddressSpaces;
 use crate::front::llvm::translate::{builtin_types, types};
 use crate::front::llvm::{malformed, shown, unsupported};
 use crate::ir::{Space, Type};
 
 /// The scalar that `text` starts with, if it is a common one and spaced as LLVM prints it, and the text after it.
 #[inline(always)]
-fn common_scalar(text: &[u8]) -> Option<(Type, &[u8])> {
+fn common_scalar(text: &[u8], spaces: AddressSpaces) -> Option<(Type, &[u8])> {
     Some(match text {
         [b'f', b'l', b'o', b'a', b't', rest @ ..] => (Type::F32, rest),
         [b'i', b'3', b'2', rest @ ..] => (Type::I32, rest),
@@ -20,10 +21,8 @@ fn common_scalar(text: &[u8]) -> Option<(Type, &[u8])> {
         [b'i', b'1', rest @ ..] => (Type::BOOL, rest),
         [b'i', b'8', rest @ ..] => (Type::I8, rest),
         [b'p', b't', b'r', rest @ ..] => match rest.strip_prefix(b" addrspace(") {
-            Some([digit @ b'0'..=b'9', b')', rest @ ..]) => {
-                (Type::pointer(types::SPACES[usize::from(digit - b'0')]), rest)
-            }
-            _ => (Type::pointer(Space::Function), rest),
+            Some([digit @ b'0'..=b'9', b')', rest @ ..]) => (Type::pointer(spaces.get((digit - b'0').into())?), rest),
+            _ => (Type::pointer(spaces.default_space()), rest),
         },
         _ => return None,
     })
@@ -31,13 +30,13 @@ fn common_scalar(text: &[u8]) -> Option<(Type, &[u8])> {
 
 /// Like [`common_scalar`], for short vectors too. This is only a short cut past the general grammar.
 #[inline(always)]
-fn common_type(text: &[u8]) -> Option<(Type, &[u8])> {
+fn common_type(text: &[u8], spaces: AddressSpaces) -> Option<(Type, &[u8])> {
     let (ty, rest) = match text {
         [b'<', lanes @ b'1'..=b'9', b' ', b'x', b' ', element @ ..] => {
-            let (element, rest) = common_scalar(element)?;
+            let (element, rest) = common_scalar(element, spaces)?;
             (element.vector((lanes - b'0').into()), rest.strip_prefix(b">")?)
         }
-        _ => common_scalar(text)?,
+        _ => common_scalar(text, spaces)?,
     };
     matches!(rest, [b' ' | b',' | b'\n' | b')', ..]).then_some((ty, rest))
 }
@@ -57,7 +56,7 @@ impl Parser<'_, '_> {
     /// Reads a type if one comes next.
     pub fn optional_type(&mut self) -> Result<Option<Type>> {
         let mut ahead = self.scanner;
-        if let Some((ty, rest)) = common_type(ahead.rest()) {
+        if let Some((ty, rest)) = common_type(ahead.rest(), self.source.target.spaces) {
             ahead.resume(rest);
             if !is_at_suffix(&ahead) {
                 self.scanner = ahead;
@@ -98,7 +97,7 @@ impl Parser<'_, '_> {
             b"token" => Type::TOKEN,
             b"ptr" => {
                 self.scanner.advance(word.len());
-                return Ok(Some(Type::pointer(self.optional_space()?.unwrap_or(Space::Function))));
+                return Ok(Some(Type::pointer(self.optional_space()?.unwrap_or(self.default_space()))));
             }
             b"target" => return self.remembered_type(Self::target_type).map(Some),
             b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"label" | b"metadata" => {
@@ -111,19 +110,24 @@ impl Parser<'_, '_> {
     }
 
     #[inline]
+    pub fn default_space(&self) -> Space {
+        self.source.target.spaces.default_space()
+    }
+
+    #[inline]
     pub fn optional_space(&mut self) -> Result<Option<Space>> {
         let at = self.scanner.at();
         if !self.scanner.eat_word(b"addrspace") {
             return Ok(None);
         }
-        types::space(self.scanner.number_in_parentheses()?, at).map(Some)
+        self.source.target.spaces.space(self.scanner.number_in_parentheses()?, at).map(Some)
     }
 
     /// Reads `*` or `addrspace(N)*`.
     fn optional_star(&mut self) -> Result<Option<Space>> {
         match self.optional_space()? {
             Some(space) => self.scanner.expect(b'*').map(|()| Some(space)),
-            None => Ok(self.scanner.eat(b'*').then_some(Space::Function)),
+            None => Ok(self.scanner.eat(b'*').then_some(self.default_space())),
         }
     }
 
@@ -209,7 +213,8 @@ impl Parser<'_, '_> {
                 parameters.push(self.nested(Self::ty)?);
             }
         }
-        builtin_types::target(self.registry, &name, &parameters, &numbers, at)
+        let ty = builtin_types::target(self.registry, &name, &parameters, &numbers, at)?;
+        Ok(self.source.target.with_stated_layout(self.registry, ty))
     }
 
     /// Reads `%name`, and with it the `*` that makes a builtin type or lets a struct point to itself.

@@ -10,6 +10,7 @@ use super::lines::LineCache;
 use super::metadata::{MetadataNode, MetadataSource, NodeId};
 use super::module::Nodes;
 use super::operation::{Operation, Value, fast_math};
+use super::source_target::SourceTarget;
 use crate::base::limits::FREE_LANES;
 use crate::base::{Block, Func, Inst, Result};
 use crate::front::llvm::Settings;
@@ -23,6 +24,7 @@ use crate::verify::Checker;
 pub struct Surroundings<'m> {
     pub settings: &'m Settings<'m>,
     pub triple: &'m str,
+    pub target: &'m SourceTarget,
     pub registry: &'m Registry,
     pub functions: &'m PrimaryMap<Func, Function>,
     pub metadata: &'m dyn MetadataSource,

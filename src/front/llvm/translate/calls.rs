@@ -6,9 +6,11 @@ use super::body::BodyBuilder;
 use super::intrinsics::Intrinsic;
 use super::metadata::Metadata;
 use super::operation::{Value, fast_math};
+use super::source_target::AddressSpaces;
 use super::{constants, intern, types};
 use crate::base::{Func, Result, Str};
 use crate::ir::{Decoration, Flags, Kind, Operand, Operands, Type};
+use crate::rules::intrinsics::INLINE_PTX;
 use crate::tables::grammar::spv::Decoration::SideEffectsINTEL;
 use crate::tables::{Opcode, op};
 
@@ -95,6 +97,9 @@ impl BodyBuilder<'_> {
     fn call_assembly(&mut self, assembly: Assembly, call: &Call<'_>) -> Result<Value> {
         let site = self.site;
         site.require(!matches!(call.result.kind(), Kind::Function | Kind::Opaque), call.result, "a value or `void`")?;
+        if self.around.target.spaces == AddressSpaces::Nvptx {
+            return self.call_ptx(assembly, call);
+        }
         let params: Vec<Type> = call.arguments.iter().map(|argument| argument.ty).collect();
         let signature = types::function(site.registry, call.result, &params, site.at)?;
         let mut nodes = self.around.nodes();
@@ -107,5 +112,17 @@ impl BodyBuilder<'_> {
             self.body.decorate(inst, Decoration::new(SideEffectsINTEL, &[]));
         }
         Ok(result)
+    }
+
+    /// Assembly with no text only hides a value from the optimizer. Any other is refused if a kernel reaches it.
+    fn call_ptx(&mut self, assembly: Assembly, call: &Call<'_>) -> Result<Value> {
+        let registry = self.site.registry;
+        let text = registry.str(assembly.text).trim();
+        let is_tied = matches!(registry.str(assembly.constraints).split(',').nth(1), Some("0"));
+        match call.arguments[..] {
+            _ if text.is_empty() && call.result.is_void() => Ok(self.nothing()),
+            [value] if text.is_empty() && is_tied && value.ty == call.result => Ok(value),
+            _ => self.emit_call(op::G_INTRINSIC, registry.intern_str(&format!("{INLINE_PTX}{text}")).into(), call),
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! Which functions are entry points, and their execution modes.
 
+use std::collections::BTreeMap;
+
 use super::attribute::{Attribute, quoted};
 use super::metadata::{MetadataNode, MetadataSource, NodeId};
 use super::module::ModuleBuilder;
 use super::{Site, constants, decorations};
 use crate::base::Result;
 use crate::front::llvm::{malformed, shown, unsupported};
-use crate::ir::{EntryPoint, ExecutionMode, Operand, Registry, Type};
+use crate::ir::{EntryPoint, ExecutionMode, Module, Operand, Registry, Type};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{ExecutionMode as Mode, ExecutionModel};
 
@@ -18,10 +20,16 @@ pub(super) fn mode(mode: u32, literals: &[u32]) -> ExecutionMode {
 pub(super) fn declared(site: Site<'_>, is_kernel: bool, attributes: &[Attribute<'_>]) -> Result<Option<EntryPoint>> {
     let mut modes = Vec::new();
     let model = match quoted(attributes, "hlsl.shader") {
-        None if is_kernel => ExecutionModel::Kernel,
+        None if is_kernel => {
+            if let Some(sizes) = quoted(attributes, "nvvm.reqntid") {
+                let wrong = || site.error("\"nvvm.reqntid\" takes up to three positive numbers: \"8,8\"");
+                modes.push(mode(Mode::LocalSize, &thread_counts(sizes, 1).ok_or_else(wrong)?));
+            }
+            ExecutionModel::Kernel
+        }
         None => return Ok(None),
         Some(b"compute") => {
-            let sizes = quoted(attributes, "hlsl.numthreads").and_then(thread_counts);
+            let sizes = quoted(attributes, "hlsl.numthreads").and_then(|sizes| thread_counts(sizes, 3));
             let wrong =
                 || site.error("a compute shader needs \"hlsl.numthreads\", as three positive numbers: \"8,8,1\"");
             modes.push(mode(Mode::LocalSize, &sizes.ok_or_else(wrong)?));
@@ -37,9 +45,14 @@ pub(super) fn declared(site: Site<'_>, is_kernel: bool, attributes: &[Attribute<
     Ok(Some(EntryPoint { modes, ..EntryPoint::new(model) }))
 }
 
-fn thread_counts(text: &[u8]) -> Option<[u32; 3]> {
+/// Of at least `fewest` dimensions.
+fn thread_counts(text: &[u8], fewest: usize) -> Option<[u32; 3]> {
     let count = |count: &str| count.trim().parse().ok().filter(|&count| count > 0);
-    str::from_utf8(text).ok()?.split(',').map(count).collect::<Option<Vec<u32>>>()?.try_into().ok()
+    let mut counts = str::from_utf8(text).ok()?.split(',').map(count).collect::<Option<Vec<u32>>>()?;
+    if (fewest..3).contains(&counts.len()) {
+        counts.resize(3, 1);
+    }
+    counts.try_into().ok()
 }
 
 /// The mode that a kernel's attachment of this `kind` asks for.
@@ -92,6 +105,36 @@ impl ModuleBuilder<'_> {
             {
                 entry.modes.push(mode);
             }
+        }
+        Ok(())
+    }
+
+    /// Reads `!nvvm.annotations`: each node has a function or a variable, and then pairs of a key and a value.
+    pub(super) fn nvvm_annotations(&mut self, metadata: &dyn MetadataSource, list: NodeId) -> Result<()> {
+        let Module { registry, functions, bodies, .. } = &mut self.module;
+        let mut sizes = BTreeMap::new();
+        for node in metadata.children(registry, list)? {
+            let func = node.operand(0).constant().and_then(|address| constants::function_at(registry, address));
+            let Some(func) = func.filter(|&func| !bodies[func].is_declaration()) else { continue };
+            for position in (1..node.fields.len()).step_by(2) {
+                let value = node.operand(position + 1).number(registry).and_then(|value| u32::try_from(value).ok());
+                match (node.operand(position).string().unwrap_or_default(), value) {
+                    (b"kernel", Some(1)) => {
+                        let function = &mut functions[func];
+                        let site = Site { registry, at: node.at };
+                        site.require(function.result.is_void(), function.result, "an entry point to return `void`")?;
+                        function.entry.get_or_insert_with(|| EntryPoint::new(ExecutionModel::Kernel));
+                    }
+                    (key, Some(size @ 1..)) if let Some(&[axis @ b'x'..=b'z']) = key.strip_prefix(b"reqntid") => {
+                        sizes.entry(func).or_insert([1; 3])[usize::from(axis - b'x')] = size;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        for (func, size) in sizes {
+            let entry = functions[func].entry.as_mut().filter(|entry| entry.size_mode().is_none());
+            entry.into_iter().for_each(|entry| entry.modes.push(mode(Mode::LocalSize, &size)));
         }
         Ok(())
     }

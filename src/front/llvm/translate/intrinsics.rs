@@ -10,7 +10,7 @@ use super::{intern, special_globals};
 use crate::base::{Result, Str};
 use crate::front::llvm::{Settings, shown, unsupported};
 use crate::ir::{Flags, Operand, Operands, Registry, Type};
-use crate::rules::intrinsics::{refusal, span_of_intrinsic, without_types};
+use crate::rules::intrinsics::{span_of_intrinsic, without_types};
 use crate::rules::{self, NoHooks};
 use crate::tables::schema::Rule;
 use crate::tables::{Opcode, op};
@@ -128,7 +128,8 @@ impl BodyBuilder<'_> {
             self.saw_context |= self.body[inst].op == op::G_EXTRACT || !rules.iter().all(Rule::sees_only_types);
             return Ok(Value { operand: self.body.resolve(root.operand), ty: call.result });
         }
-        Err(refusal(site.registry.str(name), rules, site.loc()))
+        // The pass `intrinsics` refuses it, unless no entry point reaches it.
+        Ok(root)
     }
 
     /// The rounding that a constrained intrinsic asks for. No GPU has a dynamic mode, so that one is the default.

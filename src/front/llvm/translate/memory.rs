@@ -40,7 +40,7 @@ pub fn scope_named(name: &[u8]) -> u32 {
     match name {
         b"singlethread" | b"work_item" => Scope::Invocation,
         b"subgroup" | b"sub_group" | b"wavefront" => Scope::Subgroup,
-        b"workgroup" | b"work_group" => Scope::Workgroup,
+        b"workgroup" | b"work_group" | b"block" => Scope::Workgroup,
         b"device" | b"agent" => Scope::Device,
         _ => Scope::CrossDevice,
     }
@@ -90,7 +90,7 @@ impl BodyBuilder<'_> {
     #[inline]
     fn alignment(&self, align: Option<u64>, ty: Type) -> Result<Operand> {
         self.site.require_sized(ty)?;
-        self.site.alignment(align.unwrap_or_else(|| self.site.registry.align_of(ty))).map(Operand::Lit)
+        self.site.alignment(align.unwrap_or_else(|| self.around.target.align_of(self.site.registry, ty))).map(Operand::Lit)
     }
 
     #[inline]

@@ -10,13 +10,14 @@ use super::body::Surroundings;
 use super::data_layout::DataLayout;
 use super::image_access::{self, StatedAccess};
 use super::metadata::{Attachment, Metadata, MetadataSource, NodeId};
-use super::{Site, debug, decorations, entry_points, intern, max_error};
+use super::source_target::{AddressSpaces, SourceTarget};
+use super::{Site, debug, decorations, entry_points, intern, max_error, relayout};
 use crate::base::{Func, Global, Node, Result, Str};
 use crate::front::llvm::{Settings, malformed, shown};
 use crate::ir::{Module, NodeData, Operand, Registry, Type};
 use crate::tables::Opcode;
 use crate::tables::grammar::spv::{AccessQualifier, SourceLanguage};
-use crate::target::pointer_bits;
+use crate::target::{is_nvptx, pointer_bits};
 
 /// The module's nodes while it is read. Bodies add to them, so they are behind a lock.
 #[derive(Default)]
@@ -52,22 +53,25 @@ impl Nodes {
 pub struct ModuleBuilder<'r> {
     pub settings: &'r Settings<'r>,
     pub module: Module,
+    pub target: SourceTarget,
     nodes: Mutex<Nodes>,
     has_fpmath: AtomicBool,
     stated_access: Vec<StatedAccess>,
-    foreign_layout: Option<DataLayout>,
 }
 
 impl<'r> ModuleBuilder<'r> {
     pub fn new(triple: &str, settings: &'r Settings) -> Result<Self> {
+        // Another triple for the output does not change what the module's own numbers mean.
+        let is_for_nvptx = is_nvptx(triple) || (triple.is_empty() && settings.triple.is_some_and(is_nvptx));
+        let spaces = if is_for_nvptx { AddressSpaces::Nvptx } else { AddressSpaces::Spirv };
         let triple = settings.triple.unwrap_or(triple);
         Ok(ModuleBuilder {
             settings,
             module: Module::new(triple.to_owned(), pointer_bits(triple)?),
+            target: SourceTarget { spaces, layout: None },
             nodes: Mutex::default(),
             has_fpmath: AtomicBool::new(false),
             stated_access: Vec::new(),
-            foreign_layout: None,
         })
     }
 
@@ -82,13 +86,13 @@ impl<'r> ModuleBuilder<'r> {
 
     pub fn surroundings<'m>(&'m self, metadata: &'m dyn MetadataSource) -> Surroundings<'m> {
         let Module { registry, functions, triple, .. } = &self.module;
-        let ModuleBuilder { settings, nodes, has_fpmath, .. } = self;
-        Surroundings { settings, triple, registry, functions, metadata, nodes, has_fpmath }
+        let ModuleBuilder { settings, target, nodes, has_fpmath, .. } = self;
+        Surroundings { settings, triple, target, registry, functions, metadata, nodes, has_fpmath }
     }
 
     /// Takes the module's `target datalayout`, which is empty if it has none.
-    pub fn check_data_layout(&mut self, layout: &[u8], at: usize) -> Result<()> {
-        self.foreign_layout = DataLayout::if_foreign(&shown(layout), &self.module.registry, at)?;
+    pub fn set_data_layout(&mut self, layout: &[u8], at: usize) -> Result<()> {
+        self.target.layout = DataLayout::if_foreign(&shown(layout), self.target.spaces, &self.module.registry, at)?;
         Ok(())
     }
 
@@ -187,11 +191,11 @@ impl<'r> ModuleBuilder<'r> {
     pub fn finish(mut self, named: &[Attachment<'_>], metadata: &dyn MetadataSource) -> Result<Module> {
         image_access::apply(&mut self.module, &self.stated_access);
         self.consume_special_globals()?;
-        self.foreign_layout.iter().try_for_each(|layout| layout.check(&self.module))?;
         let mut may_contract = false;
         for (name, list) in named {
             match &**name {
                 b"spirv.ExecutionMode" => self.stated_modes(metadata, *list)?,
+                b"nvvm.annotations" => self.nvvm_annotations(metadata, *list)?,
                 b"hlsl.cbs" => self.constant_buffers(metadata, *list)?,
                 b"llvm.dbg.cu" if self.settings.debug_info => {
                     self.surroundings(metadata).debug().unreferenced(*list)?
@@ -199,6 +203,9 @@ impl<'r> ModuleBuilder<'r> {
                 name => self.describe_source(name, *list, metadata)?,
             }
             may_contract |= matches!(&**name, b"spirv.ExecutionMode" | b"opencl.enable.FP_CONTRACT");
+        }
+        if let Some(layout) = &self.target.layout {
+            relayout::apply(&mut self.module, layout)?;
         }
         if !may_contract {
             self.forbid_contraction();

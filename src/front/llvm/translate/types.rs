@@ -2,7 +2,6 @@
 
 use super::{Site, intern};
 use crate::base::{Loc, Result};
-use crate::front::llvm::unsupported;
 use crate::ir::{Kind, Registry, Space, StructType, Type, TypeData};
 
 /// By the numbers that LLVM's SPIR-V targets give them.
@@ -22,12 +21,6 @@ pub const SPACES: [Space; 14] = [
     Space::Uniform,
     Space::PushConstant,
 ];
-
-#[inline]
-pub fn space(number: u64, at: usize) -> Result<Space> {
-    let space = usize::try_from(number).ok().and_then(|number| SPACES.get(number));
-    space.copied().ok_or_else(|| unsupported(at, &format!("address space {number}")))
-}
 
 #[inline]
 pub fn integer(bits: u64, at: usize) -> Result<Type> {

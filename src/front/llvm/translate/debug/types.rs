@@ -3,7 +3,7 @@
 use super::{Translator, flag};
 use crate::base::{Node, Result};
 use crate::front::llvm::translate::metadata::{Metadata, MetadataNode, NodeId};
-use crate::front::llvm::translate::types::space;
+use crate::front::llvm::translate::source_target::AddressSpaces;
 use crate::ir::{NodeData, Operand, Space, Type};
 use crate::tables::grammar::spv::StorageClass;
 use crate::tables::{Opcode, op};
@@ -95,7 +95,7 @@ impl Translator<'_> {
         let base = self.ty(node.field("baseType"))?;
         let qualified = |qualifier: u32| (op::DebugTypeQualifier, vec![base, qualifier.into()]);
         let space =
-            node.field("dwarfAddressSpace").number(self.around.registry).and_then(|number| space(number, 0).ok());
+            node.field("dwarfAddressSpace").number(self.around.registry).and_then(|number| AddressSpaces::Spirv.get(number));
         let class = space.map_or(StorageClass::Function, Space::storage_class);
         let pointer = |flags: u32| (op::DebugTypePointer, vec![base, class.into(), flags.into()]);
         Ok(Some(match tag {
