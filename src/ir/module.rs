@@ -169,6 +169,8 @@ pub struct Module {
     pub analysis: Option<Arc<dyn Analysis>>,
     /// It may hold SPIR-V that the built-in rules did not make, so it is checked after selection.
     pub has_foreign_spirv: bool,
+    /// False once a pass has seen that it has none of `td/opcodes/warp.td`.
+    pub may_have_warps: bool,
     /// As the input gave it; options may override it.
     pub triple: String,
     /// The environment that it is meant for. Once a pass has run, no other will do.
@@ -194,6 +196,7 @@ impl Module {
             pass: None,
             analysis: None,
             has_foreign_spirv: false,
+            may_have_warps: true,
             triple,
             env: None,
             registry: Registry::new(pointer_bits),

@@ -4,6 +4,7 @@
 //! %y: f32 = G_INTRINSIC "llvm.spv.frac.f32", %x    becomes, for Vulkan,    %y: f32 = GL_Fract %x
 //! ```
 
+use super::warps::is_warp_operation;
 use crate::base::{Error, Result};
 use crate::ir::{Module, Operand, Settings, Stage};
 use crate::rules::intrinsics::{refusal, span_of_intrinsic};
@@ -12,8 +13,13 @@ use crate::tables::{RuleSet, op};
 use crate::verify::Checker;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
-    module.for_each_body(settings, |(): &mut (), cx, func, body| {
-        for call in body.find_all(op::G_INTRINSIC).collect::<Vec<_>>() {
+    let have_warps = module.map_bodies(settings, |(): &mut (), cx, func, body| {
+        // The same look at each opcode spares the pass `warps` its own.
+        let found: Vec<_> = body.find_where(|opcode| opcode == op::G_INTRINSIC || is_warp_operation(opcode)).collect();
+        for &call in &found {
+            if body[call].op != op::G_INTRINSIC {
+                continue;
+            }
             let operands = body.resolved_operands(call);
             let name = operands[0].as_str().map_or("", |name| cx.registry.str(name));
             let mut rewriter = Rewriter::new(cx, RuleSet::Intrinsics);
@@ -29,6 +35,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
             let checker = Checker { registry: cx.registry, functions: cx.functions, body, result, stage: Stage::Read };
             checker.replacement(call, since, |_| true).map_err(|why| Error::malformed(body[call].loc, why))?;
         }
-        Ok(())
-    })
+        Ok(!found.is_empty() && body.find_where(is_warp_operation).next().is_some())
+    })?;
+    module.may_have_warps = have_warps.contains(&true);
+    Ok(())
 }

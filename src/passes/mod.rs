@@ -10,6 +10,7 @@ mod calls;
 mod collectives;
 mod combine;
 mod driver;
+mod dynamic_shared;
 mod flat;
 mod intrinsics;
 pub mod legalize;
@@ -21,6 +22,7 @@ mod select;
 mod table;
 mod traps;
 mod vulkan;
+mod warps;
 mod wrap_flags;
 mod wrappers;
 

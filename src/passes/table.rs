@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{
-    builtins, called_kernels, calls, collectives, combine, flat, intrinsics, legalize, opencl, poison, select, traps,
-    vulkan, wrap_flags,
+    builtins, called_kernels, calls, collectives, combine, dynamic_shared, flat, intrinsics, legalize, opencl, poison,
+    select, traps, vulkan, warps, wrap_flags,
 };
 use crate::base::Result;
 use crate::ir::Stage::{Combine, Legalize, Prepare, Select};
@@ -62,6 +62,8 @@ static PASSES: &[Pass] = passes! {
         "passes a kernel's booleans as bytes";
     "matrix-layouts" Prepare Both [ORDERED] -> [] super::matrices::layouts::run,
         "holds the matrices in memory that are row-major, or have a stride, as arrays";
+    "dynamic-shared" Prepare Both [ORDERED] -> [] dynamic_shared::run,
+        "makes the workgroup arrays whose size the launch gives one more argument";
     "builtins" Prepare Both [ORDERED] -> [] builtins::run,
         "turns calls of builtins into instructions";
     "unresolved-calls" Prepare Both [] -> [] calls::unresolved::run,
@@ -108,6 +110,8 @@ static PASSES: &[Pass] = passes! {
         "gives buffers to program-scope variables and large tables";
     "storage-classes" Prepare Vulkan [] -> [] vulkan::convention::spaces::run,
         "makes kernels compute shaders, and gives globals Vulkan's storage classes";
+    "warps" Prepare Both [ORDERED] -> [] warps::run,
+        "gives a kernel warps of 32 lanes, through workgroup memory";
 
     "chosen-handles" Combine OpenCL [ORDERED] -> [] opencl::chosen_handles::run,
         "turns a choice among images or samplers into a choice among their uses";

@@ -24,7 +24,10 @@ pub fn without_types(name: &str) -> &str {
         ["i", "f", "bf", "p", "v", "nxv", "a"].iter().any(has_number)
             || ["s_", "sl_", "f_", "tspirv"].iter().any(|prefix| part.starts_with(prefix))
     };
-    name.match_indices('.').map(|(end, _)| end).find(|&end| is_type(&name[end + 1..])).map_or(name, |end| &name[..end])
+    // NVPTX has names that start like a type, as `llvm.nvvm.f2i.rz` does.
+    let start = if name.starts_with("llvm.nvvm.") { "llvm.nvvm.".len() } else { 0 };
+    let mut ends = name.match_indices('.').map(|(end, _)| end).filter(|&end| end >= start);
+    ends.find(|&end| is_type(&name[end + 1..])).map_or(name, |end| &name[..end])
 }
 
 /// For a call that none of the intrinsic's `rules` takes.

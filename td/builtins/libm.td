@@ -70,8 +70,8 @@ def : Libm<"remquo", (args CFloat:$x, CFloat:$y, Pointer:$out), (CL_remquo $x, (
 foreach name = ["lgamma_r", "lgammaf_r"] in
   def : Libm<name, (args CFloat:$x, Pointer:$out), (CL_lgamma_r $x, (Pointing i32, $out))>;
 
-class SineAndCosine<string name, dag sine, dag cosine> : Builtin<name, (args (Is void), CFloat:$x, Pointer:$sine, Pointer:$cosine),
+class StoringSinCos<string name, dag sine, dag cosine> : Builtin<name, (args (Is void), CFloat:$x, Pointer:$sine, Pointer:$cosine),
   (Let StoredTo<(Let $sine), sine>.Value, StoredTo<(Let $cosine), cosine>.Value, (Undef))>;
-def : SineAndCosine<"libm.sincos", (G_FSIN $x), (G_FCOS $x)>;
-def : SineAndCosine<"__nv_sincospi", (CL_sinpi (As $x), $x), (CL_cospi (As $x), $x)>;
-def : SineAndCosine<"__nv_fast_sincos", (G_FSIN (Flags afn), $x), (G_FCOS (Flags afn), $x)>;
+def : StoringSinCos<"libm.sincos", (G_FSIN $x), (G_FCOS $x)>;
+def : StoringSinCos<"__nv_sincospi", (CL_sinpi (As $x), $x), (CL_cospi (As $x), $x)>;
+def : StoringSinCos<"__nv_fast_sincos", (G_FSIN (Flags afn), $x), (G_FCOS (Flags afn), $x)>;

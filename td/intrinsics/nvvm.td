@@ -45,10 +45,10 @@ def : MemoryBarrier<"fence.sc.cluster", Scope_Device>;
 
 //===-- Atomics, which are relaxed --===//
 
-defvar Updating = (args Pointer:$p, Number:$value);
+defvar AtomicUpdate = (args Pointer:$p, Number:$value);
 multiclass ScopedAtomic<string name, GenericOp op> {
-  def : Nvvm<"atomic." # name # ".cta", Updating, (op $p, Scope_Workgroup, 0, $value)>;
-  def : Nvvm<"atomic." # name # ".sys", Updating, (op $p, Scope_CrossDevice, 0, $value)>;
+  def : Nvvm<"atomic." # name # ".cta", AtomicUpdate, (op $p, Scope_Workgroup, 0, $value)>;
+  def : Nvvm<"atomic." # name # ".sys", AtomicUpdate, (op $p, Scope_CrossDevice, 0, $value)>;
 }
 foreach name = ["add", "and", "or", "xor", "min", "max"] in
   defm : ScopedAtomic<name # ".gen.i", !cast<GenericOp>("G_ATOMIC_" # !toupper(name))>;
@@ -59,9 +59,9 @@ defm : ScopedAtomic<"dec.gen.i", G_ATOMIC_UDEC_WRAP>;
 foreach scope = [Scope_Workgroup, Scope_CrossDevice] in
   def : Nvvm<"atomic.cas.gen.i." # !if(!eq(scope, Scope_Workgroup), "cta", "sys"), (args Pointer:$p, Int:$expected, Int:$value),
              (G_ATOMIC_CMPXCHG $p, scope, 0, 0, $value, $expected)>;
-def : Nvvm<"atomic.load.add", Updating, (G_ATOMIC_FADD $p, Scope_Device, 0, $value)>;
-def : Nvvm<"atomic.load.inc.32", Updating, (G_ATOMIC_UINC_WRAP $p, Scope_Device, 0, $value)>;
-def : Nvvm<"atomic.load.dec.32", Updating, (G_ATOMIC_UDEC_WRAP $p, Scope_Device, 0, $value)>;
+def : Nvvm<"atomic.load.add", AtomicUpdate, (G_ATOMIC_FADD $p, Scope_Device, 0, $value)>;
+def : Nvvm<"atomic.load.inc.32", AtomicUpdate, (G_ATOMIC_UINC_WRAP $p, Scope_Device, 0, $value)>;
+def : Nvvm<"atomic.load.dec.32", AtomicUpdate, (G_ATOMIC_UDEC_WRAP $p, Scope_Device, 0, $value)>;
 
 //===-- Pointers --===//
 

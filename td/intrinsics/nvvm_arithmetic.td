@@ -16,13 +16,13 @@ defm : Ptx<["saturate"], ["saturate"], (args Float:$x), WithinUnit>;
 class DirectedMode<Flag flag, Enumerant mode> { Flag When = flag; Enumerant Mode = mode; }
 defvar DirectedModes = [DirectedMode<rtz, FPRoundingMode_RTZ>, DirectedMode<rtp, FPRoundingMode_RTP>,
                         DirectedMode<rtn, FPRoundingMode_RTN>];
-defvar ToNearest = [Not<rtz>, Not<rtp>, Not<rtn>];
+defvar NotDirected = [Not<rtz>, Not<rtp>, Not<rtn>];
 // A call has at most one of the flags.
 class OnlyMode<Flag flag> { list<Condition> When = !foreach(other, [rtz, rtp, rtn], !if(!eq(other, flag), flag, Not<other>)); }
 
 // The copies keep the flags of the call away: such an operation is never fused with another.
 multiclass RoundedOp<string name, list<string> functions, dag from, dag nearest, dag routine> {
-  defm : Ptx<[name], functions, from, (G_COPY nearest), ToNearest>;
+  defm : Ptx<[name], functions, from, (G_COPY nearest), NotDirected>;
   foreach it = DirectedModes in
     defm : Ptx<[name], functions, from, (G_COPY !con(routine, (G_ROUTINE it.Mode))), OnlyMode<it.When>.When>;
 }
@@ -72,28 +72,28 @@ foreach name = ["min", "max"] in
 //===-- Conversions --===//
 
 // These saturate. A NaN gives 0 from a float to 32 bits, and else the top bit alone.
-multiclass ToInteger<string intrinsic, string function, GenericOp convert> {
+multiclass RoundedToInteger<string intrinsic, string function, GenericOp convert> {
   foreach from = ["f", "d"] in {
     defvar intrinsics = [from # "2" # intrinsic];
     defvar functions = [!if(!eq(from, "f"), "float2", "double2") # function];
     defvar call = (args (Is NativeInt), Float:$x);
     defvar result = (Let (G_COPY !if(!and(!eq(from, "f"), !ne(!substr(function, !sub(!size(function), 1)), "l")), (convert $whole),
                                      (G_SELECT (G_FCMP_UNO $x, $x), SignBit, (convert $whole)))));
-    defm : Ptx<intrinsics, functions, call, !con((Let (G_INTRINSIC_ROUNDEVEN:$whole $x)), result), ToNearest>;
+    defm : Ptx<intrinsics, functions, call, !con((Let (G_INTRINSIC_ROUNDEVEN:$whole $x)), result), NotDirected>;
     defm : Ptx<intrinsics, functions, call, !con((Let (Let:$whole $x)), result), OnlyMode<rtz>.When>;
     defm : Ptx<intrinsics, functions, call, !con((Let (G_FCEIL:$whole $x)), result), OnlyMode<rtp>.When>;
     defm : Ptx<intrinsics, functions, call, !con((Let (G_FFLOOR:$whole $x)), result), OnlyMode<rtn>.When>;
   }
 }
-multiclass IntegerConversions<string intrinsic, string function, GenericOp to, GenericOp from> {
-  defm : ToInteger<intrinsic, function, to>;
+multiclass ToAndFromInteger<string intrinsic, string function, GenericOp to, GenericOp from> {
+  defm : RoundedToInteger<intrinsic, function, to>;
   defm : Ptx<[intrinsic # "2f", intrinsic # "2d"], [function # "2float", function # "2double"],
              (args (Is Float), NativeInt:$x), (from $x)>;
 }
-defm : IntegerConversions<"i", "int", G_FPTOSI_SAT, G_SITOFP>;
-defm : IntegerConversions<"ui", "uint", G_FPTOUI_SAT, G_UITOFP>;
-defm : IntegerConversions<"ll", "ll", G_FPTOSI_SAT, G_SITOFP>;
-defm : IntegerConversions<"ull", "ull", G_FPTOUI_SAT, G_UITOFP>;
+defm : ToAndFromInteger<"i", "int", G_FPTOSI_SAT, G_SITOFP>;
+defm : ToAndFromInteger<"ui", "uint", G_FPTOUI_SAT, G_UITOFP>;
+defm : ToAndFromInteger<"ll", "ll", G_FPTOSI_SAT, G_SITOFP>;
+defm : ToAndFromInteger<"ull", "ull", G_FPTOUI_SAT, G_UITOFP>;
 
 defm : Ptx<["d2f", "f2f16", "f2bf16"], ["double2float"], (args (Is Float), Float:$x), (G_FPTRUNC $x)>;
 defm : Ptx<["f2h"], ["float2half"], (args (Is i16), f32:$x), (G_BITCAST (G_FPTRUNC (As f16), $x))>;
@@ -156,8 +156,8 @@ def : Nvvm<"fshl.clamp", ThreeInts, (G_SELECT (G_ICMP_ULT $z, Width), (G_FSHL $x
 def : Nvvm<"fshr.clamp", ThreeInts, (G_SELECT (G_ICMP_ULT $z, Width), (G_FSHR $x, $y, $z), $x)>;
 
 // The highest bit that is no sign: its position, or how far it is from the top.
-class Leading<string name, dag bits> : Nvvm<name, (args NativeInt:$x, i1:$from_top), (Let
-  (ZExtOrTrunc:$zeros i32, (G_CTLZ bits)), (G_SUB:$position (G_SUB (Typed i32, (WidthOf $x)), 1), $zeros),
+class Leading<string name, dag word> : Nvvm<name, (args NativeInt:$x, i1:$from_top), (Let
+  (ZExtOrTrunc:$zeros i32, (G_CTLZ word)), (G_SUB:$position (G_SUB (Typed i32, (WidthOf $x)), 1), $zeros),
   (G_SELECT (G_AND $from_top, (G_ICMP_SGE $position, 0)), $zeros, $position))>;
 def : Leading<"flo.u", (Let $x)>;
 def : Leading<"flo.s", (G_XOR $x, (G_ASHR $x, (G_SUB Width, 1)))>;
@@ -166,28 +166,31 @@ def : Leading<"flo.s", (G_XOR $x, (G_ASHR $x, (G_SUB Width, 1)))>;
 foreach mode = ["wrap", "clamp"] in {
   defvar wraps = !eq(mode, "wrap");
   defvar low_bits = (G_SUB (G_SHL (Typed i32, 1), (G_AND $count, 31)), 1);
-  defvar field = !if(wraps, low_bits, (G_SELECT (G_ICMP_ULT $count, 32), low_bits, -1));
-  defvar mask = (G_SHL field, (G_AND $start, 31));
+  defvar ones = !if(wraps, low_bits, (G_SELECT (G_ICMP_ULT $count, 32), low_bits, -1));
+  defvar mask = (G_SHL ones, (G_AND $start, 31));
   def : Nvvm<"bmsk." # mode, (args i32:$start, i32:$count), !if(wraps, mask, (G_SELECT (G_ICMP_ULT $start, 32), mask, 0))>;
-  def : Nvvm<"zext." # mode, (args i32:$x, i32:$count), (G_AND $x, field)>;
+  def : Nvvm<"zext." # mode, (args i32:$x, i32:$count), (G_AND $x, ones)>;
   def : Nvvm<"sext." # mode, (args i32:$x, i32:$count),
-    (Let (Let:$field field), (G_XOR:$sign $field, (G_LSHR $field, 1)), (G_SUB (G_XOR (G_AND $x, $field), $sign), $sign))>;
+    (Let (Let:$field ones), (G_XOR:$sign $field, (G_LSHR $field, 1)), (G_SUB (G_XOR (G_AND $x, $field), $sign), $sign))>;
 }
 
 // The position of the set bit that is `offset` such bits up or down from `base`, by halving the bits that are left.
+class Halved<dag at, int step>
+  : Expression<(G_SELECT (G_ICMP_ULT (G_CTPOP (G_SHL $bits, (G_SUB !sub(32, step), at))), $count), (G_ADD at, step), at)>;
 def : Nvvm<"fns", (args i32:$mask, i32:$base, i32:$offset), (Let
   (G_ICMP_SLT:$down $offset, 0), (G_SELECT:$flip $down, (Typed i32, 31), 0), (G_XOR:$start (G_AND $base, 31), $flip),
-  (G_AND:$bits (G_SELECT $down, (G_BITREVERSE $mask), $mask), (G_SHL (G_SELECT (G_ICMP_EQ $offset, 0), (Typed i32, 1), -1), $start)),
-  (G_UMAX:$count (G_ABS $offset), 1),
-  !foldl((Let:$at (Typed i32, 0)), [16, 8, 4, 2, 1], steps, step, (Let steps,
-    (G_SELECT:$at (G_ICMP_ULT (G_CTPOP (G_SHL $bits, (G_SUB !sub(32, step), $at))), $count), (G_ADD $at, step), $at))),
-  (G_SELECT (G_ICMP_ULT (G_CTPOP $bits), $count), -1, (G_XOR $at, $flip)))>;
+  (G_SHL:$allowed (G_SELECT (G_ICMP_EQ $offset, 0), (Typed i32, 1), -1), $start),
+  (G_AND:$bits (G_SELECT $down, (G_BITREVERSE $mask), $mask), $allowed), (G_UMAX:$count (G_ABS $offset), 1),
+  (Let:$half Halved<(Typed i32, 0), 16>.Value), (Let:$byte Halved<(Let $half), 8>.Value),
+  (Let:$digit Halved<(Let $byte), 4>.Value), (Let:$pair Halved<(Let $digit), 2>.Value),
+  (G_SELECT (G_ICMP_ULT (G_CTPOP $bits), $count), -1, (G_XOR Halved<(Let $pair), 1>.Value, $flip)))>;
 
 // Each digit of $digits picks a byte of $high:$low, or with its top bit set that byte's sign.
-class PickedByte<int at> : Expression<(Let
-  (G_LSHR:$digit $digits, !mul(4, at)),
-  (G_SHL:$top (G_SELECT (G_ICMP_EQ (G_AND $digit, 4), 0), $low, $high), (G_SUB 24, (G_SHL (G_AND $digit, 3), 3))),
-  (G_SHL (G_LSHR (G_SELECT (G_ICMP_EQ (G_AND $digit, 8), 0), $top, (G_ASHR $top, 31)), 24), !mul(8, at)))>;
+class PickedByte<int at> {
+  dag Digit = (G_LSHR $digits, !mul(4, at));
+  dag AtTop = (G_SHL (G_SELECT (G_ICMP_EQ (G_AND Digit, 4), 0), $low, $high), (G_SUB 24, (G_SHL (G_AND Digit, 3), 3)));
+  dag Value = (G_SHL (G_LSHR (G_ASHR AtTop, (G_AND Digit, 8)), 24), !mul(8, at));
+}
 class Permuted<dag digits>
   : Expression<(Let (Let:$digits digits), !foldl(PickedByte<0>.Value, [1, 2, 3], bytes, at, (G_OR bytes, PickedByte<at>.Value)))>;
 defvar Permuting = (args i32:$low, i32:$high, i32:$selector);

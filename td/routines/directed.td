@@ -16,13 +16,13 @@ defvar ScaledX = (Let (Let:$a Fraction<(Let $x)>.Value), (Let:$x_scale Exponent<
 defvar ScaledXY = !con(ScaledX, (Let (Let:$b Fraction<(Let $y)>.Value), (Let:$y_scale Exponent<(Let $y)>.Value)));
 
 // Rounding down, terms that cancel give -0. So their signs are turned, and that of the sum is turned back.
-class Turned<dag value> : Expression<(G_SELECT (G_ICMP_EQ $mode, FPRoundingMode_RTN), (G_FNEG value), value)>;
+class TurnedIfDown<dag value> : Expression<(G_SELECT (G_ICMP_EQ $mode, FPRoundingMode_RTN), (G_FNEG value), value)>;
 
 // What is lost of p + q in `sum` (Knuth's two-sum).
-class Lost<dag p, dag q, dag sum> : Expression<(Let (G_FSUB:$part sum, p), (G_FADD (G_FSUB p, (G_FSUB sum, $part)), (G_FSUB q, $part)))>;
+class Lost<dag p, dag q, dag sum> : Expression<(G_FADD (G_FSUB p, (G_FSUB sum, (G_FSUB sum, p))), (G_FSUB q, (G_FSUB sum, p)))>;
 
 def routine_directed_add : Routine<"directed_add", (args CFloat:$x, CFloat:$y, i32:$mode), !con(
-  (Let (G_FADD:$sum Turned<(Let $x)>.Value, Turned<(Let $y)>.Value), (Let:$near Turned<(Let $sum)>.Value),
+  (Let (G_FADD:$sum TurnedIfDown<(Let $x)>.Value, TurnedIfDown<(Let $y)>.Value), (Let:$near TurnedIfDown<(Let $sum)>.Value),
        (G_SELECT:$error (G_FCMP_OGT (G_FABS $x), (G_FABS $y)), (G_FSUB $y, (G_FSUB $near, $x)), (G_FSUB $x, (G_FSUB $near, $y)))),
   Stepped)>;
 
@@ -42,7 +42,7 @@ def routine_directed_sqrt : Routine<"directed_sqrt", (args CFloat:$x, i32:$mode)
 // A term that is more than $reach bits below the other counts only by its sign. The error of the scaled fma is Boldo
 // and Muller's ("Exact and Approximated Error of the FMA", 2011).
 def routine_directed_fma : Routine<"directed_fma", (args CFloat:$x, CFloat:$y, CFloat:$z, i32:$mode), !con(ScaledXY,
-  (Let (G_FMA:$fused Turned<(Let $x)>.Value, $y, Turned<(Let $z)>.Value), (Let:$near Turned<(Let $fused)>.Value),
+  (Let (G_FMA:$fused TurnedIfDown<(Let $x)>.Value, $y, TurnedIfDown<(Let $z)>.Value), (Let:$near TurnedIfDown<(Let $fused)>.Value),
        (G_ADD:$reach (G_SHL (Typed i32, (MantissaOf $x)), 1), 10), (G_ADD:$product_scale $x_scale, $y_scale),
        (G_SELECT:$z_scale (G_FCMP_OEQ $z, 0), $product_scale, Exponent<(Let $z)>.Value),
        (G_SMAX:$scale $product_scale, (G_SUB $z_scale, $reach)),

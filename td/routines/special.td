@@ -78,15 +78,18 @@ foreach f = Formats in {
 
   // Newton's method: on erf near 0, and further out on the logarithm of erfc, from a guess that is a few percent off.
   defvar steps = !if(!eq(f.Bits, 32), [1, 2, 3], [1, 2, 3, 4]);
-  def routine_inner_erfinv_ # T : Routine<"inner_erfinv", one, !foldl(
-    (Let:$r (G_FMUL (G_FMUL $x, HalfRootOfPi), (G_FMULADD (G_FMUL $x, $x), (Real "0.3"), 1))), !tail(steps), before, step,
-    (Let before, (G_FSUB:$r $r, (G_FMUL (G_FMUL (G_FSUB (CL_erf $r), $x), HalfRootOfPi), (G_FEXP (G_FMUL $r, $r))))))>;
-  def routine_outer_erfcinv_ # T : Routine<"outer_erfcinv", one, (Let
-    (G_FNEG:$depth (G_FLOG $x)),
-    !foldl((G_FSQRT:$r (G_FSUB $depth, (G_FMUL Half, (G_FLOG (G_FMULADD $depth, (Real "2.6"), Half))))), steps, before, step,
-      (Let before, (Let:$scaled OfRoutine<"erfcx", (Let $r)>.Value),
-           (G_FMULADD:$r (G_FADD (G_FSUB $depth, (G_FMUL $r, $r)), (G_FLOG $scaled)), (G_FMUL $scaled, HalfRootOfPi), $r))),
-    (G_SELECT (G_FCMP_OEQ $x, 0), Infinity, $r))>;
+  def routine_erfinv_step_ # T : Routine<"erfinv_step", (args T:$x, T:$r),
+    (G_FSUB $r, (G_FMUL (G_FMUL (G_FSUB (CL_erf $r), $x), HalfRootOfPi), (G_FEXP (G_FMUL $r, $r))))>;
+  def routine_inner_erfinv_ # T : Routine<"inner_erfinv", one,
+    !foldl((G_FMUL (G_FMUL $x, HalfRootOfPi), (G_FMULADD (G_FMUL $x, $x), (Real "0.3"), 1)), !tail(steps), guess, step,
+           (G_ROUTINE (As $x), "erfinv_step", $x, guess))>;
+
+  def routine_erfcinv_step_ # T : Routine<"erfcinv_step", (args T:$x, T:$r), (Let (Let:$scaled OfRoutine<"erfcx", (Let $r)>.Value),
+    (G_FMULADD (G_FADD (G_FSUB $x, (G_FMUL $r, $r)), (G_FLOG $scaled)), (G_FMUL $scaled, HalfRootOfPi), $r))>;
+  def routine_outer_erfcinv_ # T : Routine<"outer_erfcinv", one, (Let (G_FNEG:$depth (G_FLOG $x)),
+    (G_SELECT (G_FCMP_OEQ $x, 0), Infinity,
+      !foldl((G_FSQRT (G_FSUB $depth, (G_FMUL Half, (G_FLOG (G_FMULADD $depth, (Real "2.6"), Half))))), steps, guess, step,
+             (G_ROUTINE (As $x), "erfcinv_step", $depth, guess))))>;
 
   def routine_erfinv_ # T : Routine<"erfinv", one, (G_FCOPYSIGN
     (G_SELECT (G_FCMP_OLE (G_FABS $x), Half), OfRoutine<"inner_erfinv", (Let $x)>.Value,

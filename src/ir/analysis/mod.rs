@@ -11,9 +11,11 @@ mod cfg;
 mod dominators;
 mod graph;
 mod loops;
+mod uniformity;
 
 pub(crate) use self::calls::{CallGraph, Toward, callee, calls};
 pub(crate) use self::cfg::Cfg;
 pub(crate) use self::dominators::Dominators;
 pub(crate) use self::graph::{Graph, Lists, Node};
 pub(crate) use self::loops::Loops;
+pub(crate) use self::uniformity::uniform_blocks;

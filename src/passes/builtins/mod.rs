@@ -6,7 +6,7 @@
 //! ```
 //!
 //! `names` and `demangle` find the rules for a function, `hooks` does what a rule cannot say, and `cache` repeats an
-//! expansion. `variables` and `handles` run first, on the whole module.
+//! expansion. `variables`, `printf` and `handles` run first, on the whole module.
 
 mod by_value;
 mod cache;
@@ -17,6 +17,7 @@ mod hooks;
 mod images;
 mod names;
 mod pointers;
+mod printf;
 mod sampled_images;
 mod spirv;
 mod variables;
@@ -42,6 +43,7 @@ use crate::verify::Checker;
 /// of builtins stay too: nothing prints one that nothing uses.
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     variables::replace_loads(module, settings)?;
+    printf::adapt_calls(module)?;
     let table = settings.rules.table(RuleSet::Builtins);
     let resolve = |func| {
         let arity = module.functions[func].params.len();

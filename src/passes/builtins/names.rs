@@ -47,6 +47,9 @@ impl<'t> Builtin<'t> {
             None if !is_mangled && let rules @ [_, ..] = table.named(&format!("C:{name}")) => {
                 Builtin { rules, ..Builtin::default() }
             }
+            None if !is_mangled && let (rules @ [_, ..], flags) = maths_rules(name, table) => {
+                Builtin { rules, flags, ..Builtin::default() }
+            }
             None => {
                 let (rules, flags) = opencl_rules(name, table);
                 // OpenCL C mangles its builtins, so a plain `step` is somebody else's, unless a rule file says so.
@@ -101,6 +104,27 @@ fn opencl_rules<'t>(name: &str, table: &'t RuleTable) -> (&'t [Rule], Flags) {
         _ if scalar != stem => (table.named(&format!("{scalar}n{suffixes}")), Flags::empty()),
         _ => (&[], Flags::empty()),
     }
+}
+
+/// For C's `sinf`, or libdevice's `__nv_sinf` and `__nv_fadd_rz`. `td/classes/nvptx.td` says how their keys are made.
+fn maths_rules<'t>(name: &str, table: &'t RuleTable) -> (&'t [Rule], Flags) {
+    let (stem, prefixes) = match name.strip_prefix("__nv_") {
+        Some(stem) => (stem, &["__nv_", "libm."][..]),
+        None => (name, &["libm."][..]),
+    };
+    let (stem, flags) = match stem.rsplit_once('_').filter(|_| stem != name) {
+        Some((stem, "rn")) => (stem, Flags::empty()),
+        Some((stem, "rz")) => (stem, Flags::RTZ),
+        Some((stem, "ru")) => (stem, Flags::RTP),
+        Some((stem, "rd")) => (stem, Flags::RTN),
+        _ => (stem, Flags::empty()),
+    };
+    let stems = [Some(stem), stem.strip_suffix(['f', 'l'])].into_iter().flatten();
+    let keys = stems.flat_map(|stem| prefixes.iter().map(move |prefix| [prefix, stem].concat()));
+    // A rule file's own for the whole name come first.
+    let is_overridden = table.named(name).iter().any(|rule| matches!(rule.file, Cow::Owned(_)));
+    let found = keys.map(|key| table.named(&key)).find(|rules| !rules.is_empty());
+    (found.filter(|_| !is_overridden).unwrap_or_default(), flags)
 }
 
 /// `name` is what follows `__spirv_`.

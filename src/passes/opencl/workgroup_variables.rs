@@ -26,7 +26,7 @@ use crate::tables::op;
 /// A universal limit of SPIR-V.
 const MAX_PARAMETERS: usize = 255;
 
-type Variables = BTreeSet<Global>;
+pub type Variables = BTreeSet<Global>;
 
 pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     let registry = &module.registry;
@@ -76,7 +76,7 @@ fn has_initializer(registry: &Registry, data: &GlobalData) -> bool {
     data.init.is_some_and(|init| !registry.is_undef(init.into()))
 }
 
-fn named_in(body: &Body, registry: &Registry) -> Variables {
+pub fn named_in(body: &Body, registry: &Registry) -> Variables {
     let constants = body.all_insts().flat_map(|inst| body.operands(inst)).filter_map(|operand| operand.as_const());
     let mut pending: Vec<_> = constants.collect();
     let mut seen = hashbrown::HashSet::new();
@@ -91,7 +91,8 @@ fn named_in(body: &Body, registry: &Registry) -> Variables {
     named
 }
 
-fn pass_as_parameters(module: &mut Module, passed: &HashMap<Func, &Variables>) {
+/// Gives each function of `passed` a parameter for each of its variables.
+pub fn pass_as_parameters(module: &mut Module, passed: &HashMap<Func, &Variables>) {
     let Module { registry, functions, bodies, .. } = module;
     let pointer = Type::pointer(Space::Workgroup);
     let mut expander = AddressExpander::default();

@@ -11,7 +11,7 @@
 //!
 //! `barriers` sees to it that the rest of the work-group does not wait for ever.
 
-mod barriers;
+pub(super) mod barriers;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 
@@ -70,7 +70,7 @@ fn computes(module: &Module, func: Func) -> bool {
 }
 
 /// The functions that pass `test`, and all that call them.
-fn with_callers(module: &Module, graph: &CallGraph, test: impl Fn(&Body) -> bool) -> EntitySet<Func> {
+pub(super) fn with_callers(module: &Module, graph: &CallGraph, test: impl Fn(&Body) -> bool) -> EntitySet<Func> {
     let mut facts = SecondaryMap::new();
     module.bodies.iter().for_each(|(func, body)| facts[func] = test(body));
     graph.propagate(Toward::Callers, &mut facts, |caller: &mut bool, &callee| {

@@ -123,7 +123,10 @@ impl Types {
                 Ok(Entry::Value(pointer))
             }
             Some(Entry::Refused(error)) => Err(error.clone()),
-            _ => Ok(Entry::Pointer { ty: Type::pointer(self.target.spaces.space(record.optional(1), record.at)?), pointee }),
+            _ => Ok(Entry::Pointer {
+                ty: Type::pointer(self.target.spaces.space(record.optional(1), record.at)?),
+                pointee,
+            }),
         }
     }
 

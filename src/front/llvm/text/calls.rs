@@ -72,7 +72,9 @@ impl<'a> BodyParser<'a, '_> {
                     Some(Local::Value(value)) => value.ty.space(),
                     _ => None,
                 };
-            return self.value(Type::pointer(space.or(known).unwrap_or(self.parser.default_space()))).map(Callee::Pointer);
+            return self
+                .value(Type::pointer(space.or(known).unwrap_or(self.parser.default_space())))
+                .map(Callee::Pointer);
         }
         let has_effects = scanner.eat_word(b"sideeffect");
         while !scanner.word().is_empty() {}

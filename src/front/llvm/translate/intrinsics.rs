@@ -5,6 +5,7 @@ use super::calls::Call;
 use super::matrices::MatrixIntrinsic;
 use super::memory::volatility;
 use super::metadata::Metadata;
+use super::nvvm::{Modifiers, without_modifiers};
 use super::operation::{FloatPredicate, Value, fast_math};
 use super::{intern, special_globals};
 use crate::base::{Result, Str};
@@ -18,12 +19,9 @@ use crate::tables::{Opcode, op};
 /// What the name of an intrinsic stands for.
 #[derive(Clone, Copy)]
 pub enum Intrinsic {
-    /// A run of the table of rules, which is empty for an unknown intrinsic.
-    Rules {
-        name: Str,
-        first: u32,
-        count: u32,
-    },
+    Rules(Rules),
+    /// One of NVPTX's.
+    Modified(Rules, Modifiers),
     /// `G_MEMCPY`, `G_MEMMOVE` or `G_MEMSET`.
     Memory(Opcode),
     /// `G_DEBUG_VALUE` or `G_DEBUG_DECLARE`.
@@ -34,13 +32,32 @@ pub enum Intrinsic {
     Matrix(MatrixIntrinsic),
 }
 
+/// A run of the table of rules, which is empty for an unknown intrinsic.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    name: Str,
+    first: u32,
+    count: u32,
+}
+
+impl Rules {
+    /// Those of `key`, for the intrinsic that errors call `name`.
+    pub(super) fn new(key: &str, name: Str, settings: &Settings) -> Rules {
+        let span = span_of_intrinsic(settings.intrinsics, key);
+        Rules { name, first: span.start as u32, count: span.len() as u32 }
+    }
+}
+
 impl Intrinsic {
     /// `None` unless `name` is one that LLVM keeps for intrinsics.
     #[inline]
     pub fn named(name: &[u8], registry: &Registry, settings: &Settings) -> Option<Intrinsic> {
         let is_imported = || settings.imported_intrinsics.iter().any(|prefix| name.starts_with(prefix.as_bytes()));
         let found = name.starts_with(b"llvm.").then(|| Self::find(name, registry, settings));
-        found.filter(|found| !(matches!(found, Intrinsic::Rules { count: 0, .. }) && is_imported()))
+        found.filter(|found| match found {
+            Intrinsic::Rules(rules) | Intrinsic::Modified(rules, _) => rules.count > 0 || !is_imported(),
+            _ => true,
+        })
     }
 
     fn find(name: &[u8], registry: &Registry, settings: &Settings) -> Intrinsic {
@@ -61,8 +78,13 @@ impl Intrinsic {
             "llvm.matrix.column.major.load" => Intrinsic::Matrix(MatrixIntrinsic::Load),
             "llvm.matrix.column.major.store" => Intrinsic::Matrix(MatrixIntrinsic::Store),
             _ => {
-                let span = span_of_intrinsic(settings.intrinsics, &full_name);
-                Intrinsic::Rules { name: intern(registry, name), first: span.start as u32, count: span.len() as u32 }
+                let name = intern(registry, name);
+                match (Rules::new(&full_name, name, settings), without_modifiers(&full_name)) {
+                    (Rules { count: 0, .. }, Some((key, modifiers))) => {
+                        Intrinsic::Modified(Rules::new(&key, name, settings), modifiers)
+                    }
+                    (rules, _) => Intrinsic::Rules(rules),
+                }
             }
         }
     }
@@ -72,7 +94,11 @@ impl BodyBuilder<'_> {
     pub(super) fn call_intrinsic(&mut self, intrinsic: Intrinsic, call: &Call<'_>) -> Result<Value> {
         let site = self.site;
         let value = match (intrinsic, &call.arguments[..]) {
-            (Intrinsic::Rules { name, first, count }, _) => return self.apply_rules(name, first, count, call),
+            (Intrinsic::Rules(rules), _) => {
+                let flags = fast_math(call.flags, call.result) | self.rounding(&call.metadata)?;
+                return self.apply_rules(rules, flags, call.result, &call.arguments);
+            }
+            (Intrinsic::Modified(rules, modifiers), _) => return self.call_modified(rules, modifiers, call),
             (Intrinsic::Memory(op), &[to, from, bytes, is_volatile]) => {
                 let flags = volatility(site.registry.as_bits(is_volatile.operand) != Some(0));
                 let mut operands = Operands::from_slice(&[to.operand, from.operand, bytes.operand]);
@@ -108,15 +134,14 @@ impl BodyBuilder<'_> {
         }
     }
 
-    fn apply_rules(&mut self, name: Str, first: u32, count: u32, call: &Call<'_>) -> Result<Value> {
-        let site = self.site;
-        if !call.result.is_void() && call.result != Type::TOKEN {
-            site.require_sized(call.result)?;
+    pub(super) fn apply_rules(&mut self, rules: Rules, flags: Flags, result: Type, values: &[Value]) -> Result<Value> {
+        let Rules { name, first, count } = rules;
+        if !result.is_void() && result != Type::TOKEN {
+            self.site.require_sized(result)?;
         }
         let rules = &self.rewriter.table().rules[first as usize..][..count as usize];
-        let flags = fast_math(call.flags, call.result) | self.rounding(&call.metadata)?;
-        let operands: Operands = [name.into()].into_iter().chain(call.arguments.iter().map(|it| it.operand)).collect();
-        let root = self.emit(op::G_INTRINSIC, flags, call.result, &operands)?;
+        let operands: Operands = [name.into()].into_iter().chain(values.iter().map(|it| it.operand)).collect();
+        let root = self.emit(op::G_INTRINSIC, flags, result, &operands)?;
         if !rules.iter().all(Rule::is_unconditional) {
             return Ok(root);
         }
@@ -126,7 +151,7 @@ impl BodyBuilder<'_> {
         {
             // Extracting folds if the composite was built from its members.
             self.saw_context |= self.body[inst].op == op::G_EXTRACT || !rules.iter().all(Rule::sees_only_types);
-            return Ok(Value { operand: self.body.resolve(root.operand), ty: call.result });
+            return Ok(Value { operand: self.body.resolve(root.operand), ty: result });
         }
         // The pass `intrinsics` refuses it, unless no entry point reaches it.
         Ok(root)

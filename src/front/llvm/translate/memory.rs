@@ -90,7 +90,9 @@ impl BodyBuilder<'_> {
     #[inline]
     fn alignment(&self, align: Option<u64>, ty: Type) -> Result<Operand> {
         self.site.require_sized(ty)?;
-        self.site.alignment(align.unwrap_or_else(|| self.around.target.align_of(self.site.registry, ty))).map(Operand::Lit)
+        self.site
+            .alignment(align.unwrap_or_else(|| self.around.target.align_of(self.site.registry, ty)))
+            .map(Operand::Lit)
     }
 
     #[inline]

@@ -21,6 +21,7 @@ pub(super) mod memory;
 mod memory_types;
 pub(super) mod metadata;
 pub(super) mod module;
+mod nvvm;
 pub(super) mod operation;
 mod relayout;
 pub(super) mod source_target;

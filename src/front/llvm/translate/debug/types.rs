@@ -94,8 +94,10 @@ impl Translator<'_> {
     fn derived(&mut self, node: &MetadataNode<'_>, tag: u32) -> Result<Option<(Opcode, Vec<Operand>)>> {
         let base = self.ty(node.field("baseType"))?;
         let qualified = |qualifier: u32| (op::DebugTypeQualifier, vec![base, qualifier.into()]);
-        let space =
-            node.field("dwarfAddressSpace").number(self.around.registry).and_then(|number| AddressSpaces::Spirv.get(number));
+        let space = node
+            .field("dwarfAddressSpace")
+            .number(self.around.registry)
+            .and_then(|number| AddressSpaces::Spirv.get(number));
         let class = space.map_or(StorageClass::Function, Space::storage_class);
         let pointer = |flags: u32| (op::DebugTypePointer, vec![base, class.into(), flags.into()]);
         Ok(Some(match tag {
