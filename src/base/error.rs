@@ -36,7 +36,7 @@ pub struct Place {
     pub file: String,
     /// Counted from 1; 0 in a binary file.
     pub line: u32,
-    /// In characters, counted from 1; 0 in a binary file, and for a trap.
+    /// In characters, counted from 1; 0 in bitcode, and for a trap. In SPIR-V, the offset of the instruction in words.
     pub column: u32,
     /// The text of the line, where the input is text.
     pub source_line: Option<String>,
@@ -66,7 +66,8 @@ fn line_around(text: &[u8], offset: usize) -> Range<usize> {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.line, self.column) {
-            (0, _) => write!(f, "{}", self.file),
+            (0, 0) => write!(f, "{}", self.file),
+            (0, word) => write!(f, "{}, word {word}", self.file),
             (line, 0) => write!(f, "{}:{line}", self.file),
             _ => write!(f, "{}:{}:{}", self.file, self.line, self.column),
         }

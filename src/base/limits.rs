@@ -19,6 +19,9 @@ pub const IMPLIED_LANES: usize = 8_000_000;
 /// How many lanes a shuffle or a splat may have without counting against [`IMPLIED_LANES`].
 pub const FREE_LANES: u32 = 64;
 
+/// How many members and decorations a module of SPIR-V may imply without listing them.
+pub const IMPLIED_MEMBERS: u64 = 4_000_000;
+
 /// The size of a type in memory.
 pub const TYPE_BYTES: u64 = 1 << 60;
 

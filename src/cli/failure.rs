@@ -86,7 +86,7 @@ fn diagnostic<'a>(level: Level<'a>, message: &'a str, place: Option<&'a Place>) 
                     .annotation(AnnotationKind::Primary.span(span)),
             )
         }
-        None if line == 0 => group.element(Origin::path(&place.file)),
+        None if line == 0 => group.element(Origin::path(place.to_string())),
         None if column == 0 => group.element(Origin::path(&place.file).line(line)),
         None => group.element(Origin::path(&place.file).line(line).char_column(column)),
     }

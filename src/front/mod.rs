@@ -1,5 +1,5 @@
-//! Where modules come from. `read` tells LLVM IR, bitcode and MIR text apart by their contents, and hands each to its
-//! reader; a [`Module`] keeps its input, so that errors can point into it.
+//! Where modules come from. `read` tells LLVM IR, bitcode, SPIR-V and MIR text apart by their contents, and hands each
+//! to its reader; a [`Module`] keeps its input, so that errors can point into it.
 //!
 //! ```text
 //! %y = add nsw i32 %x, 1      becomes      %y: i32 = G_ADD nsw %x, i32 1
@@ -8,6 +8,7 @@
 mod link;
 mod llvm;
 mod module;
+mod spirv;
 
 pub use self::link::link;
 pub use self::llvm::Settings;
@@ -19,8 +20,11 @@ use crate::{ir, verify};
 pub fn read(name: &str, bytes: Vec<u8>, settings: &Settings) -> Result<Module> {
     let name = name.to_owned();
     let is_bitcode = llvm::is_bitcode(&bytes);
+    let is_spirv = spirv::is_spirv(&bytes);
     let parsed = if bytes.len() > limits::INPUT_BYTES {
         Err(Error::limit(Loc::UNKNOWN, format!("the input is past the limit of {} bytes", limits::INPUT_BYTES)))
+    } else if is_spirv {
+        spirv::read(&bytes, settings)
     } else if let Some(reason) = llvm::foreign_reason(&bytes) {
         Err(Error::malformed(Loc::UNKNOWN, reason))
     } else if !is_bitcode && ir::text::is_mir(&bytes) {
@@ -28,7 +32,13 @@ pub fn read(name: &str, bytes: Vec<u8>, settings: &Settings) -> Result<Module> {
     } else {
         llvm::read(&bytes, settings)
     };
-    let origin = if is_bitcode { Origin::Binary { name } } else { Origin::Text { name, text: bytes } };
+    let origin = if is_spirv {
+        Origin::Spirv { name }
+    } else if is_bitcode {
+        Origin::Binary { name }
+    } else {
+        Origin::Text { name, text: bytes }
+    };
     match parsed {
         Ok(mir) => Ok(Module::new(mir, origin)),
         Err(error) => {

@@ -28,6 +28,7 @@ pub struct Module {
 pub(crate) enum Origin {
     Text { name: String, text: Vec<u8> },
     Binary { name: String },
+    Spirv { name: String },
     Builder(Vec<Call>),
 }
 
@@ -140,7 +141,10 @@ impl Origin {
     pub(super) fn place_in_file(&self, loc: Loc) -> Option<Place> {
         match self {
             Origin::Text { name, text } if loc != Loc::UNKNOWN => Some(Place::in_text(name, text, loc.0 as usize)),
-            Origin::Text { name, .. } | Origin::Binary { name } => {
+            Origin::Spirv { name } if loc != Loc::UNKNOWN => {
+                Some(Place { file: name.clone(), line: 0, column: loc.0 / 4, source_line: None })
+            }
+            Origin::Text { name, .. } | Origin::Binary { name } | Origin::Spirv { name } => {
                 Some(Place { file: name.clone(), line: 0, column: 0, source_line: None })
             }
             Origin::Builder(_) => None,

@@ -2,14 +2,11 @@
 
 use memchr::memmem;
 
-const SPIRV_ASSEMBLY: &str = "this is SPIR-V assembly, which is what spvisel writes; `spirv-as` assembles it";
+const SPIRV_ASSEMBLY: &str = "this is SPIR-V assembly, and spvisel reads only the binary; `spirv-as` assembles it";
 
 /// Why a file cannot be LLVM IR, where its first bytes tell.
 pub fn by_signature(input: &[u8]) -> Option<&'static str> {
     Some(match input {
-        [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => {
-            "this is SPIR-V already, which is what spvisel writes; pass LLVM IR or MIR, or show it with `spirv-dis`"
-        }
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "this text is UTF-32; save it as UTF-8",
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0xff, 0, 1..=0xff, 0, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => {
             "this text is UTF-16; save it as UTF-8"

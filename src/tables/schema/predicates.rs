@@ -28,7 +28,12 @@ impl Predicates {
         other.0 & !self.0 == 0
     }
 
+    /// The opposite of each.
+    pub fn negated(self) -> Predicates {
+        Predicates(self.0.rotate_left(Predicates::MOST as u32))
+    }
+
     pub fn contradicts(self, other: Predicates) -> bool {
-        self.0.rotate_left(Predicates::MOST as u32) & other.0 != 0
+        self.negated().0 & other.0 != 0
     }
 }
