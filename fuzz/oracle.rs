@@ -13,7 +13,8 @@ use spvisel::{Compiler, ErrorKind, Options, Output};
 /// The default, Vulkan, and one of the rarer settings. The length picks it, so that a finding can be run again.
 pub fn compilers(input: &[u8]) -> [Compiler; 3] {
     let everything = Options::new().extensions("all").debug_info(true).auxdata(true).optimize(false);
-    let rare = match input.len() % 6 {
+    // The length of SPIR-V or bitcode is a multiple of four.
+    let rare = match (input.len() / 4 + input.len()) % 6 {
         0 | 1 => everything,
         2 => everything.target_env("vulkan1.4"),
         3 => Options::new().target_env("vulkan1.1"),

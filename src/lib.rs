@@ -1,7 +1,7 @@
 //! A GlobalISel-style SPIR-V back end for OpenCL and Vulkan that needs no LLVM.
 //!
 //! A [`Compiler`] takes a [`Module`] to an [`Output`]. The module comes from [`Compiler::read`], for LLVM IR, LLVM
-//! bitcode and MIR text, or from a [`Builder`](builder::Builder).
+//! bitcode, SPIR-V and MIR text, or from a [`Builder`](builder::Builder).
 //!
 //! ```
 //! use spvisel::{Compiler, Options};

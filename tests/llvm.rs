@@ -279,10 +279,9 @@ fn another_data_layout_is_refused_where_it_moves_something() {
 #[test]
 fn other_kinds_of_file_are_told_apart() {
     let utf16 = |mark: &str| format!("{mark}define").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [(Vec<u8>, &str); 7] = [
+    let files: [(Vec<u8>, &str); 6] = [
         (utf16("\u{feff}"), "UTF-16"),
         (utf16(""), "UTF-16"),
-        (support::to_bytes(&compile_with_debug_info("").unwrap()), "SPIR-V already"),
         (b"; SPIR-V\nOpCapability Kernel".into(), "spirv-as"),
         (b"/* adds */\n__kernel void k(__global int *p) { *p += 1; }".into(), "OpenCL C source"),
         (b"[numthreads(1, 1, 1)] void main() {}".into(), "HLSL source"),

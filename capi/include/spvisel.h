@@ -1,4 +1,4 @@
-/* spvisel: compiles LLVM IR, LLVM bitcode or MIR text to SPIR-V. See docs/c-api.md. */
+/* spvisel: compiles LLVM IR, LLVM bitcode, SPIR-V or MIR text to SPIR-V. See docs/c-api.md. */
 #ifndef SPVISEL_H
 #define SPVISEL_H
 

@@ -80,7 +80,7 @@ impl Compiler {
         Ok(())
     }
 
-    /// Reads and verifies LLVM IR, LLVM bitcode or MIR text, whichever `input` holds. Errors call it `name`.
+    /// Reads and verifies LLVM IR, bitcode, SPIR-V or MIR text, whichever `input` holds. Errors call it `name`.
     ///
     /// # Errors
     /// If the input is malformed, is past a limit, or holds what SPIR-V cannot express.

@@ -37,7 +37,7 @@ Examples:
 Long flags work with one dash too, as in llc.
 Exit status: 0 on success, 1 for an input that cannot be compiled, 2 for wrong usage.";
 
-/// Compiles LLVM IR, LLVM bitcode or MIR text to SPIR-V, for OpenCL and Vulkan.
+/// Compiles LLVM IR, LLVM bitcode, SPIR-V or MIR text to SPIR-V, for OpenCL and Vulkan.
 #[derive(Parser)]
 #[command(name = "spvisel", version, after_help = EXAMPLES, args_override_self = true)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]

@@ -107,7 +107,7 @@ fn directives(source: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 impl Case {
-    fn read(path: PathBuf, name: String, source: String) -> Self {
+    pub fn read(path: PathBuf, name: String, source: String) -> Self {
         let mut case = Case { path, name, source: source.clone(), launches: Vec::new(), expectations: Vec::new() };
         for (key, text) in directives(&source) {
             let (settings, words): (Vec<_>, Vec<_>) = text.split_whitespace().partition(|word| word.contains('='));

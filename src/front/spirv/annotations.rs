@@ -22,9 +22,6 @@ const DROPPED: [u32; 9] = [
     Kind::UserTypeGOOGLE,
 ];
 
-/// The capabilities that the signatures want stated. The printer finds all others by itself.
-const STATED: [u32; 2] = [Capability::ShaderViewportIndexLayerEXT, Capability::ImageReadWriteLodAMD];
-
 /// The decorations of one id or member. Those that MIR says in another way are taken out.
 #[derive(Default)]
 pub struct Decorations(pub Vec<Decoration>);
@@ -93,7 +90,8 @@ impl Reader<'_> {
 
     pub(super) fn capability(&mut self, mut instruction: Instruction) -> Result<()> {
         let capability = instruction.words.enumerant(OperandKind::Capability)?;
-        if STATED.contains(&capability) && !self.module.capabilities.contains(&capability) {
+        // The signatures want this one stated. The printer finds all others by itself.
+        if capability == Capability::ImageReadWriteLodAMD && !self.module.capabilities.contains(&capability) {
             self.module.capabilities.push(capability);
         }
         instruction.words.end()

@@ -3,11 +3,13 @@
 use cranelift_entity::packed_option::PackedOption;
 use hashbrown::HashMap;
 
+use super::addresses::Chain;
 use super::control::Control;
+use super::cooperative::Element;
 use super::debug::{Position, is_debug_info};
 use super::outline::OutlinedFunction;
 use super::stream::{Id, Instruction};
-use super::{Reader, Value, convergence, malformed};
+use super::{Reader, Value, convergence, malformed, unsupported};
 use crate::base::{Block, Func, Line, Loc, Node, Result};
 use crate::ir::{Body, Cursor, Operand, Registry, Stage, Type};
 use crate::rules::Rewriter;
@@ -23,6 +25,8 @@ pub struct BodyReader<'a> {
     /// What the function returns.
     returned: Type,
     values: HashMap<Id, Value>,
+    /// The ids that point to an element of a cooperative matrix.
+    pub elements: HashMap<Id, Element>,
     pub control: Control<'a>,
     /// The last one that has been begun.
     pub block: Block,
@@ -53,6 +57,7 @@ pub fn read<'a>(reader: &'a Reader<'a>, func: Func, outlined: &OutlinedFunction<
     }
     this.finish_control().map_err(|error| error.or_at(this.loc))?;
     this.body.commit();
+    this.expand_splats();
     if !reader.outline.is_kernel {
         convergence::tie_to_loops(&mut this.body, this.registry, &this.control.loops);
     }
@@ -79,6 +84,7 @@ impl<'a> BodyReader<'a> {
             body,
             returned,
             values: HashMap::new(),
+            elements: HashMap::new(),
             control: Control::default(),
             block,
             loc,
@@ -161,10 +167,8 @@ impl<'a> BodyReader<'a> {
             op::OpCompositeConstruct if !ty.is_handle() => self.construct(ty, words)?,
             op::OpCompositeConstructReplicateEXT if !ty.is_handle() => self.replicate(ty, words)?,
             op::OpGroupAsyncCopy | op::OpGroupWaitEvents => self.group_copy(instruction, ty)?,
-            _ => match self.access_chain(instruction)? {
-                Some(address) => address,
-                None => self.operation(instruction, ty, &mut decorations)?,
-            },
+            op if let Some(chain) = Chain::of(op) => self.access_chain(instruction, chain)?,
+            _ => self.operation(instruction, ty, &mut decorations)?,
         };
         // What has folded to an earlier value has nothing to decorate.
         if let Some(inst) = self.body.resolve(result).as_reg().filter(|inst| inst.as_u32() as usize >= since) {
@@ -174,12 +178,15 @@ impl<'a> BodyReader<'a> {
     }
 
     pub fn value(&self, id: Id) -> Result<Value> {
+        if self.elements.contains_key(&id) {
+            return Err(unsupported("an element of a cooperative matrix can only be loaded and stored"));
+        }
         self.values.get(&id).map_or_else(|| self.reader.value(id), |&value| Ok(value))
     }
 
     /// What `id` is as an operand of a SPIR-V instruction in MIR.
     pub fn operand(&self, id: Id) -> Result<Operand> {
-        self.values.get(&id).map_or_else(|| self.reader.operand(id), |value| Ok(value.operand))
+        if self.values.contains_key(&id) { Ok(self.value(id)?.operand) } else { self.reader.operand(id) }
     }
 
     pub fn type_of(&self, operand: Operand) -> Type {

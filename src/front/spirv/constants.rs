@@ -76,11 +76,13 @@ impl Reader<'_> {
 
     fn composite(&self, ty: Type, words: Words) -> Result<Const> {
         let registry = &self.module.registry;
-        // A cooperative matrix has one constituent, for all its elements.
-        if ty.is_handle() {
-            return self.spirv_constant(op::OpConstantComposite, ty, words);
-        }
         let members = words.ids().map(|member| self.constant_of(member)).collect::<Result<Vec<_>>>()?;
+        // A cooperative matrix has one constituent for all its elements. Each body computes it for itself.
+        if let (Some(element), &[member]) = (registry.cooperative_element(ty), &members[..]) {
+            self.expect(registry.const_type(member), element)?;
+            let splat = ConstData::Op { op: op::OpCompositeConstruct, operands: [member.into()].into() };
+            return Ok(if registry.is_null(member) { registry.null(ty) } else { registry.intern_const(ty, splat) });
+        }
         if !(ty.is_vector() || ty.is_aggregate()) || members.len() as u64 != registry.member_count(ty) {
             return Err(malformed("a composite constant needs one constituent for each member of its type"));
         }

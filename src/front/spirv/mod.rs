@@ -9,12 +9,14 @@
 //! `stream` splits the words, and `outline` collects what is said of ids before they are defined. Then come the
 //! declarations in their order, and last each `body`. The rules of `td/raise` do the arithmetic.
 
+mod addresses;
 mod annotations;
 mod body;
 mod composites;
 mod constants;
 mod control;
 mod convergence;
+mod cooperative;
 mod debug;
 mod entry_points;
 mod floats;
@@ -78,6 +80,7 @@ struct Reader<'a> {
     definitions: HashMap<Id, Definition>,
     checks: verify::Items,
     floats: Floats,
+    has_cooperative_matrices: bool,
     /// The constant that is the built-in `WorkgroupSize`, which overrides the size of every entry point.
     workgroup_size: Option<Operand>,
     /// The one variable that stands for all blocks in workgroup memory, since they overlap.
@@ -125,6 +128,7 @@ impl<'a> Reader<'a> {
             definitions,
             checks: verify::Items::default(),
             floats: Floats::default(),
+            has_cooperative_matrices: false,
             workgroup_size: None,
             workgroup_blocks: None,
             sharing: Cell::default(),

@@ -34,6 +34,8 @@ pub struct Outline<'a> {
     annotations: HashMap<Id, Vec<Annotation<'a>>>,
     /// Whether anything is decorated `NonUniform`.
     pub has_nonuniform: bool,
+    /// Whether any output is captured by transform feedback.
+    pub has_feedback: bool,
     pub entry_points: Vec<Instruction<'a>>,
     pub modes: Vec<Instruction<'a>>,
     /// What else stands outside functions, and each `OpFunction`.
@@ -154,6 +156,7 @@ impl<'a> Outline<'a> {
         let member = is_of_member.then(|| words.word()).transpose()?;
         let kind = words.enumerant(OperandKind::Decoration)?;
         self.has_nonuniform |= kind == Decoration::NonUniform;
+        self.has_feedback |= kind == Decoration::XfbBuffer;
         self.annotations.entry(target).or_default().push(Annotation { loc, member, kind, operands: words });
         Ok(())
     }

@@ -124,7 +124,7 @@ impl Reader<'_> {
         match space {
             Space::Input | Space::Output if of_members(Kind::BuiltIn) => return self.split_builtins(data, held.value),
             Space::Workgroup if fields.is_some_and(|fields| fields.block) => {
-                let operand = self.workgroup_block(data).into();
+                let operand = self.workgroup_block(data)?.into();
                 return Ok(Definition::Value(Value { operand, ty: instruction.ty()? }));
             }
             Space::StorageBuffer | Space::Uniform => {
@@ -204,15 +204,19 @@ impl Reader<'_> {
         Ok(Definition::BuiltIns { first, count, is_arrayed })
     }
 
-    /// The address of the largest block in workgroup memory. One whose size is specialized counts as the largest.
-    fn workgroup_block(&mut self, mut data: GlobalData) -> Const {
+    /// The address of the largest block in workgroup memory.
+    fn workgroup_block(&mut self, mut data: GlobalData) -> Result<Const> {
         let registry = &mut self.module.registry;
         data.symbol.decorations.retain(|decoration| decoration.kind != Kind::Aliased);
         let global = *self.workgroup_blocks.get_or_insert_with(|| registry.globals.push(data.clone()));
-        let size = |ty| registry.size_of(ty).wrapping_sub(1);
-        if size(data.ty) > size(registry.globals[global].ty) {
+        let largest = registry.globals[global].ty;
+        let is_specialized = |ty| matches!(registry.type_data(registry.tail(ty).1), Some(TypeData::SpecArray { .. }));
+        if data.ty != largest && (is_specialized(data.ty) || is_specialized(largest)) {
+            return Err(unsupported("blocks that overlap in workgroup memory cannot have a specialized size"));
+        }
+        if registry.size_of(data.ty) > registry.size_of(largest) {
             registry.globals[global] = data;
         }
-        registry.address_of(global)
+        Ok(registry.address_of(global))
     }
 }

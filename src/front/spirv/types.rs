@@ -8,7 +8,9 @@ use super::annotations::Decorations;
 use super::stream::{Id, Instruction, Words};
 use super::{Reader, malformed, unsupported};
 use crate::base::Result;
-use crate::ir::{ConstData, Decoration, Operand, Registry, Slots, Space, StructType, Type, TypeData};
+use crate::ir::{
+    ConstData, Decoration, Operand, Registry, Slots, Space, StructType, Type, TypeData, is_matrix_decoration,
+};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{Decoration as Kind, FPEncoding};
 use crate::tables::{Opcode, op};
@@ -44,7 +46,7 @@ impl DeclaredType {
 
     /// The form that a variable in `space` has.
     pub fn in_space(&self, space: Space) -> Type {
-        if matches!(space, Space::Input | Space::Output | Space::Image) { self.interface } else { self.stored }
+        if space.is_between_stages() || space == Space::Image { self.interface } else { self.stored }
     }
 }
 
@@ -160,7 +162,7 @@ impl Reader<'_> {
                 None => TypeData::Array { element, length: None, stride },
                 Some((_, Some(0))) => return Err(malformed("an array has at least one element")),
                 Some((_, length @ Some(_))) => TypeData::Array { element, length, stride },
-                Some((length, None)) => TypeData::SpecArray { element, length },
+                Some((length, None)) => TypeData::SpecArray { element, length, stride },
             })
         };
         let array =
@@ -178,12 +180,13 @@ impl Reader<'_> {
         let is_offset = |(_, decoration): &&(u32, Decoration)| decoration.kind == Kind::Offset;
         let offsets: Box<[u32]> =
             annotated.iter().filter(is_offset).filter_map(|(_, it)| it.operands[0].as_lit()).collect();
-        // Between stages an offset is for transform feedback, and only some members may have one.
+        // Between stages only transform feedback gives an offset a meaning, and only some members may have one.
+        let is_layout = |kind| is_matrix_decoration(kind) || kind == Kind::Offset && !self.outline.has_feedback;
         let interface = StructType {
             name: self.outline.names.get(&id).map(|name| self.intern(name)),
             packed: decorations.take_flag(Kind::CPacked),
             block: decorations.take_flag(Kind::Block) || is_buffer_block,
-            member_decorations: annotated[..].into(),
+            member_decorations: annotated.iter().filter(|(_, it)| !is_layout(it.kind)).cloned().collect(),
             ..StructType::default()
         };
         let laid_out = StructType {
@@ -215,6 +218,7 @@ impl Reader<'_> {
             operands[0] = self.ty(texel)?.interface.into();
         }
         let ty = self.intern_type(TypeData::Builtin { op, operands: operands[..].into() })?;
+        self.has_cooperative_matrices |= op == op::OpTypeCooperativeMatrixKHR;
         let name = self.outline.names.get(&id).map(|name| (ty, self.intern(name)));
         self.module.registry.type_names.extend(name);
         Ok(DeclaredType::plain(ty))
