@@ -93,6 +93,7 @@ impl Compiler {
         let settings = front::Settings {
             triple,
             intrinsics,
+            raisings: self.rules.table(RuleSet::Raisings),
             extensions,
             imported_intrinsics,
             auxdata,

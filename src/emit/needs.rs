@@ -93,6 +93,10 @@ impl Printer<'_> {
         if !self.is_vulkan {
             self.compute_with(contents, declaration.op.name());
         }
+        // A cooperative matrix is never in a buffer, so the capabilities for storage do not cover it.
+        if declaration.op == op::OpTypeCooperativeMatrixKHR {
+            self.compute_with(inner, declaration.op.name());
+        }
         Ok(contents)
     }
 

@@ -27,3 +27,15 @@ def spirv_group_wait : Intrinsic<"spirv.group.wait", (args i32:$scope, i32:$coun
 def spirv_group_wait_barrier : Intrinsic<"spirv.group.wait", (args i32:$scope, i32, Pointer, Handle),
   (G_BARRIER $scope, $scope, !or(MemorySemantics_AcquireRelease.Value, MemorySemantics_WorkgroupMemory.Value,
                                  MemorySemantics_CrossWorkgroupMemory.Value)), [Vulkan]>;
+
+//===-- Images: on Vulkan a read-only one is sampled, and any other is a storage image with one level --===//
+
+class IsSampledAs<int sampled> : Holds<(G_ICMP_EQ (Typed i32, (SampledOf $image)), sampled)>;
+let Priority = 2 in {
+  def vulkan_read_sampled_image
+      : Lower<(OpImageRead Image:$image, Rest:$rest), (OpImageFetch $image, $rest), [Vulkan, IsSampledAs<1>]>;
+  def vulkan_size_of_storage_image
+      : Lower<(OpImageQuerySizeLod Image:$image, $level), (OpImageQuerySize $image), [Vulkan, IsSampledAs<2>]>;
+  def vulkan_levels_of_storage_image
+      : Lower<(OpImageQueryLevels Image:$image), (Typed ResultType, 1), [Vulkan, IsSampledAs<2>]>;
+}

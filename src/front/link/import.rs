@@ -316,6 +316,7 @@ impl Copier<'_, '_> {
             descriptor_array,
             member_of,
             integer_border,
+            zeroed,
         } = from.registry.globals[global];
         GlobalData {
             symbol: self.symbol(symbol),
@@ -328,6 +329,7 @@ impl Copier<'_, '_> {
             descriptor_array,
             member_of: member_of.and_then(|(buffer, offset)| Some((self.global(buffer)?, offset))),
             integer_border,
+            zeroed,
         }
     }
 

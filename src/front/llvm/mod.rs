@@ -28,6 +28,7 @@ pub struct Settings<'a> {
     /// It overrides the module's own.
     pub triple: Option<&'a str>,
     pub intrinsics: &'a RuleTable,
+    pub raisings: &'a RuleTable,
     /// Those that the user has named. A hint that only another could carry is not worth the time to read it.
     pub extensions: ExtensionSet,
     /// An unknown intrinsic with one of these prefixes is a function like any other.

@@ -68,12 +68,7 @@ impl<'a> BodyReader<'a> {
     fn new(reader: &'a Reader<'a>, returned: Type, loc: Loc) -> BodyReader<'a> {
         let registry = &reader.module.registry;
         let api = if reader.outline.is_kernel { Predicates::Vulkan.negated() } else { Predicates::Vulkan };
-        let rewriter = Rewriter::portable(
-            registry,
-            &reader.module.functions,
-            &crate::tables::rules::TABLES[crate::tables::RuleSet::Raisings.0 as usize],
-        )
-        .assuming(api);
+        let rewriter = Rewriter::portable(registry, &reader.module.functions, reader.settings.raisings).assuming(api);
         let mut body = Body::default();
         let block = body.create_block();
         body.append_block(block);

@@ -117,6 +117,10 @@ impl Reader<'_> {
             None => self.implied_initializer(space, ty),
         };
         let mut data = GlobalData { init, align, constant: is_constant, ..GlobalData::new(symbol, ty, space) };
+        data.zeroed = space == Space::Workgroup && init.is_some_and(|init| registry.is_null(init));
+        if space == Space::Workgroup && !self.outline.is_kernel && initializer.is_some() && !data.zeroed {
+            return Err(malformed("a shader's workgroup memory can only start as zeros"));
+        }
         let element = registry.member(ty, 0).filter(|_| registry.struct_type(ty).is_none() && ty.is_aggregate());
         let fields = registry.struct_type(element.unwrap_or(ty));
         let of_members =

@@ -71,6 +71,8 @@ pub struct GlobalData {
     pub init: Option<Const>,
     pub constant: bool,
     pub align: Option<u32>,
+    /// It starts as zeros even in a shader's workgroup memory, where an initializer alone promises nothing.
+    pub zeroed: bool,
     /// For a resource with a set and no binding: its rank among those that get the lowest free ones.
     pub implicit_binding: Option<u32>,
     /// The variable is an array of descriptors, and not one descriptor that holds an array.
@@ -90,6 +92,7 @@ impl GlobalData {
             init: None,
             constant: false,
             align: None,
+            zeroed: false,
             implicit_binding: None,
             descriptor_array: false,
             member_of: None,

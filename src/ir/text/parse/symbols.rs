@@ -28,6 +28,8 @@ impl<'a> Parser<'a> {
         loop {
             if self.tokens.eat("constant")? {
                 data.constant = true;
+            } else if self.tokens.eat("zeroed")? {
+                data.zeroed = true;
             } else if self.tokens.eat("descriptor_array")? {
                 data.descriptor_array = true;
             } else if self.tokens.eat("integer_border")? {

@@ -254,6 +254,7 @@ impl<'a> Printer<'a> {
         put!(out, " in {:?}: ", data.space);
         self.ty(out, data.ty);
         out.push_str(if data.constant { " constant" } else { "" });
+        out.push_str(if data.zeroed { " zeroed" } else { "" });
         out.push_str(if data.descriptor_array { " descriptor_array" } else { "" });
         out.push_str(if data.integer_border { " integer_border" } else { "" });
         data.align.inspect(|align| put!(out, " align({align})"));

@@ -40,7 +40,7 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
         data.symbol.linkage = Linkage::Internal;
         // A shading language promises nothing of workgroup memory, whatever its front end writes.
         if !matches!(space, Space::Private | Space::Output | Space::UniformConstant)
-            && (space != Space::Workgroup || !has_kernels)
+            && (space != Space::Workgroup || !(has_kernels || data.zeroed))
         {
             data.init = None;
         }
