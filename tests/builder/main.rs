@@ -1,5 +1,6 @@
 //! The Builder and the compiler object, used as a front end would use them.
 
+mod binding;
 mod escape;
 mod kernels;
 mod misuse;
