@@ -32,12 +32,18 @@ pub fn decorated_flags(device: &Device) -> Flags {
 impl Printer<'_> {
     /// A name that SPIR-V cannot hold is left out, since nothing depends on it.
     pub fn name(&mut self, id: Id, name: Str) -> Result<()> {
+        self.name_part(id, None, name)
+    }
+
+    /// Names a member of the struct `id`, or `id` itself.
+    pub fn name_part(&mut self, id: Id, member: Option<u32>, name: Str) -> Result<()> {
         let text = self.registry.str(name);
         if text.is_empty() || text.len() > limits::STRING_CHARACTERS.most || text.contains('\0') {
             return Ok(());
         }
-        let open = self.open_plain(op::OpName)?;
+        let open = self.open_plain(if member.is_some() { op::OpMemberName } else { op::OpName })?;
         self.out.id(id);
+        member.inspect(|&member| self.out.literal(member));
         self.out.string(text);
         self.close_into(Section::Names, open)
     }

@@ -192,7 +192,7 @@ impl Printer<'_> {
         }
         for (global, id) in self.declarations.globals.clone() {
             let data = &self.registry.globals[global];
-            let ty = self.registry.member(data.ty, 0).filter(|_| data.descriptor_array).unwrap_or(data.ty);
+            let ty = self.registry.held_by(data);
             let is_open =
                 |it: ImageKey| it[SAMPLED] == 2 && it[FORMAT] == ImageFormat::Unknown && it[DIM] != Dim::SubpassData;
             let restrictions = [

@@ -83,6 +83,9 @@ impl Printer<'_> {
         if let Some(name) = fields.name {
             self.name(id, name)?;
         }
+        for &(member, name) in &fields.member_names {
+            self.name_part(id, Some(member), name)?;
+        }
         if fields.packed {
             self.decorate(id, Decoration::CPacked, &[])?;
         }

@@ -60,6 +60,8 @@ static PASSES: &[Pass] = passes! {
         "splits a kernel that is also called into an entry point and a function";
     "boolean-arguments" Prepare OpenCL [] -> [] opencl::boolean_arguments::run,
         "passes a kernel's booleans as bytes";
+    "declared-types" Prepare Vulkan [] -> [] vulkan::convention::declared::run,
+        "notes the types of buffers and stage variables as they are declared, for the reflection";
     "matrix-layouts" Prepare Both [ORDERED] -> [] super::matrices::layouts::run,
         "holds the matrices in memory that are row-major, or have a stride, as arrays";
     "dynamic-shared" Prepare Both [ORDERED] -> [] dynamic_shared::run,

@@ -100,6 +100,9 @@ fn type_data(registry: &Registry, data: &TypeData) -> Verdict {
                 fields.size_and_align.is_none_or(|(size, align)| align.is_power_of_two() && size.is_multiple_of(align)),
                 "a struct's alignment is a power of two, and its size a multiple of that"
             );
+            for (index, _) in &fields.member_names {
+                require!((*index as usize) < count, "this struct has no member {index}");
+            }
             for (index, decoration) in &fields.member_decorations {
                 require!((*index as usize) < count, "this struct has no member {index}");
                 spirv::enumerant(OperandKind::Decoration, decoration.kind, &decoration.operands)?;

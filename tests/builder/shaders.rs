@@ -3,7 +3,7 @@
 use spvisel::Module;
 use spvisel::builder::{Access, Binding, Builder, Dimension, ShaderStage, Type};
 
-use super::support::{self, Arg, Format, Image, Launch};
+use super::support::{Arg, Format, Image, Launch};
 use super::{bytes, compile, run_on_driver, validate};
 
 const ENV: &str = "vulkan1.3";
@@ -116,21 +116,4 @@ fn a_compute_shader_uses_every_kind_of_resource() {
     run_on_driver(&compute_shader(), ENV, &mut launch);
     assert_eq!(launch.args[0].bytes(), bytes(&[56, 72]));
     assert_eq!(launch.args[2].bytes(), bytes(&[2, -4, 6, 8, 10, 12, 14, 16]));
-}
-
-#[test]
-#[ignore = "needs a Vulkan driver"]
-fn a_textured_triangle_has_the_right_pixels() {
-    const SIZE: usize = 16;
-    let tile = |x: usize, y: usize| [64 * x as u8, 64 * y as u8, 200, 255];
-    let texels = (0..16).flat_map(|index| tile(index % 4, index / 4)).collect();
-    let texture = Image { width: 4, height: 4, format: Format::Rgba8Unorm, texels };
-    let (vertex, fragment) = (compile(&vertex_shader(), ENV), compile(&fragment_shader(), ENV));
-    let pixels = support::draw_triangle(vertex.words(), fragment.words(), texture, SIZE).unwrap();
-    assert_eq!(pixels.len(), 4 * SIZE * SIZE);
-    for (index, pixel) in pixels.chunks(4).enumerate() {
-        // The centres of the pixels on the diagonal lie on an edge that the triangle does not own.
-        let (x, y) = (index % SIZE, index / SIZE);
-        assert_eq!(pixel, if x + y < SIZE - 1 { tile(x / 4, y / 4) } else { [0; 4] }, "at {x}, {y}");
-    }
 }

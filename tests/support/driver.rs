@@ -16,7 +16,7 @@ use spvisel::reflect::Reflection;
 use spvisel::runtime::Device;
 
 use super::launch::{Arg, Format, Image, Launch, Sampler};
-use super::{Compiled, draw, source, to_bytes, to_words};
+use super::{Compiled, source, to_bytes, to_words};
 
 const WORKER: &str = "SPVISEL_TEST_WORKER";
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -36,13 +36,6 @@ pub fn run_opencl_source(source: &str, options: &str, launches: &mut [Launch]) -
 /// Runs compute shaders on the Vulkan driver, leaves the results in their arguments, and returns what it printed.
 pub fn run_vulkan(module: &Compiled, launches: &mut [Launch]) -> Result<String, String> {
     ask("vulkan", [b"vulkan", &to_bytes(module), module.reflection.as_bytes()], launches)
-}
-
-/// The RGBA bytes of [`draw::triangle`].
-pub fn draw_triangle(vertex: &[u32], fragment: &[u32], texture: Image, size: usize) -> Result<Vec<u8>, String> {
-    let mut launch = [Launch::new("main", &[size], vec![Arg::Image(texture)])];
-    ask("vulkan", [b"draw", &to_bytes(vertex), &to_bytes(fragment)], &mut launch)?;
-    Ok(launch[0].args[0].bytes().to_vec())
 }
 
 struct Worker {
@@ -123,16 +116,12 @@ impl Devices {
         let text = String::from_utf8_lossy;
         // SAFETY: whatever a kernel breaks, it breaks in a worker.
         unsafe {
-            match (job, &mut *launches) {
-                ("source", _) => {
+            match job {
+                "source" => {
                     let context = self.for_source.take().map_or_else(source::open, Ok)?;
                     source::run(self.for_source.insert(context), &text(first), &text(second), launches)
                 }
-                ("draw", [Launch { args, global, .. }]) if let [Arg::Image(texture)] = &args[..] => {
-                    *args = vec![Arg::Buffer(draw::triangle(&to_words(first), &to_words(second), texture, global[0])?)];
-                    Ok(())
-                }
-                (api, _) => {
+                api => {
                     let device = self.runtime.take().map_or_else(|| Device::open(api), Ok)?;
                     let device = self.runtime.insert(device);
                     let program = device.load(&to_words(first), Reflection::from_json(&text(second))?)?;

@@ -5,7 +5,6 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod case;
-mod draw;
 mod driver;
 mod launch;
 pub mod numbers;

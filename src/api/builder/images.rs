@@ -1,7 +1,7 @@
 //! The declarations of images and samplers. `sampling` and `texels` access them.
 
 use super::{Access, Argument, Binding, Builder, Operand, Space, Type, Value, misuse};
-use crate::base::Result;
+use crate::base::{Error, Result};
 use crate::ir::{self, Decoration, Flags, GlobalData, Kind};
 use crate::tables::grammar::spv::{self, Dim};
 use crate::tables::op;
@@ -228,7 +228,17 @@ impl Builder {
     pub fn load_descriptor(&mut self, descriptor: Value) -> Value {
         self.attempt(|b| match b.handle(descriptor)? {
             handle if handle.inner_type().is_handle() => Ok(handle),
-            _ => Err(misuse("this is no image, sampler or acceleration structure")),
+            _ => Err(no_descriptor()),
+        })
+    }
+
+    /// The type of the handle that [`Builder::load_descriptor`] or [`Builder::descriptor_at`] gives.
+    #[track_caller]
+    pub fn descriptor_type(&mut self, descriptor: Value) -> Type {
+        self.attempt(|b| {
+            let ty =
+                b.declaration_of(descriptor)?.map_or(descriptor.inner_type(), |data| b.module.registry.held_by(data));
+            if ty.is_handle() { Ok(b.public_type(ty)) } else { Err(no_descriptor()) }
         })
     }
 
@@ -249,10 +259,14 @@ impl Builder {
                 Some(_) => {}
                 None => b.next_flags |= Flags::NONUNIFORM,
             }
-            let address = b.emit_value(op::G_GEP, array.inner_type(), &[b.own_value(array)?, element.into(), index])?;
+            let address = b.emit_element(b.public_type(element), array, b.public_value(index).into())?;
             if element.is_handle() { b.emit_load(element, address, None) } else { Ok(address) }
         })
     }
+}
+
+fn no_descriptor() -> Error {
+    misuse("this is no image, sampler or acceleration structure")
 }
 
 impl Builder {

@@ -47,7 +47,10 @@ impl Builder {
             let mut placer = Placer { builder: b, layout, order: matrices, placed: HashMap::new() };
             let placed = placer.place(ty)?;
             let laid = match placed.matrix_stride {
-                Some(_) => placer.structure(Some(placer.builder.module.registry.intern_str(WRAPPER)), &[placed])?.ty,
+                Some(_) => {
+                    let name = Some(placer.builder.module.registry.intern_str(WRAPPER));
+                    placer.structure(StructType { name, ..StructType::default() }, &[placed])?.ty
+                }
                 None => placed.ty,
             };
             Ok(b.public_type(laid))
@@ -200,9 +203,9 @@ impl Placer<'_> {
                 Placed { ty: self.builder.own_type(laid)?, size: count.saturating_mul(stride.into()), align, ..element }
             }
             Some(TypeData::Struct(fields)) => {
-                let StructType { name, members, .. } = fields.clone();
+                let StructType { name, members, member_names, .. } = fields.clone();
                 let members = members.iter().map(|&member| self.place(member)).collect::<Result<Vec<_>>>()?;
-                self.structure(name, &members)?
+                self.structure(StructType { name, member_names, ..StructType::default() }, &members)?
             }
             _ => self.value(ty)?,
         };
@@ -235,7 +238,8 @@ impl Placer<'_> {
         Ok((narrow(round_up(element.size, align))?, align))
     }
 
-    fn structure(&mut self, name: Option<crate::base::Str>, members: &[Placed]) -> Result<Placed> {
+    /// `named` has only the names.
+    fn structure(&mut self, named: StructType, members: &[Placed]) -> Result<Placed> {
         let mut end = 0;
         let mut offsets = Vec::new();
         let mut decorations = Vec::new();
@@ -255,12 +259,11 @@ impl Placer<'_> {
         let align = self.aggregate_align(members.iter().map(|member| member.align).fold(1, u64::max));
         let size = round_up(end, align);
         let laid = self.builder.aggregate(TypeData::Struct(StructType {
-            name,
             members: members.iter().map(|member| member.ty).collect(),
             offsets: offsets.into(),
             size_and_align: Some((narrow(size)?, align as u32)),
             member_decorations: decorations.into(),
-            ..StructType::default()
+            ..named
         }))?;
         Ok(Placed { ty: self.builder.own_type(laid)?, size, align, matrix_stride: None })
     }

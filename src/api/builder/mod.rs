@@ -233,4 +233,8 @@ impl fmt::Debug for Builder {
 #[doc = include_str!("../../../docs/builder.md")]
 struct Guide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/graphics.md")]
+struct GraphicsGuide;
+
 include!(concat!(env!("OUT_DIR"), "/builder.rs"));

@@ -43,6 +43,20 @@ impl Builder {
         self.attempt(|b| b.struct_of(name, members, false))
     }
 
+    /// Like `struct_type`, with a name for each member, which the reflection and debuggers show.
+    #[track_caller]
+    pub fn named_struct_type(&mut self, name: &str, members: &[(&str, Type)]) -> Type {
+        self.attempt(|b| {
+            let registry = &b.module.registry;
+            b.aggregate(TypeData::Struct(StructType {
+                name: (!name.is_empty()).then(|| registry.intern_str(name)),
+                members: members.iter().map(|&(_, ty)| b.own_type(ty)).collect::<Result<_>>()?,
+                member_names: (0..).zip(members.iter().map(|(name, _)| registry.intern_str(name))).collect(),
+                ..StructType::default()
+            }))
+        })
+    }
+
     /// A struct with no padding.
     #[track_caller]
     pub fn packed_struct_type(&mut self, name: &str, members: &[Type]) -> Type {

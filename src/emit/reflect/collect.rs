@@ -1,12 +1,15 @@
 //! Reads the reflection off a selected module.
 
+use std::cell::RefCell;
+
 use hashbrown::HashSet;
 
+use super::data::{Structs, scalar_name};
 use super::features::Needs;
 use super::layout::extent;
 use super::{
-    AddressMode, Argument, Binding, DescriptorKind, EntryPoint, ImageType, Number, Passing, Reflection, Sampler,
-    SpecConstant, StageVariable, host,
+    AddressMode, Argument, Binding, DataType, DescriptorKind, EntryPoint, ImageType, Mode, Number, Passing, Reflection,
+    Sampler, SpecConstant, StageVariable, host,
 };
 use crate::base::{Const, Func, Global};
 use crate::emit::Binary;
@@ -33,13 +36,20 @@ pub(crate) fn reflect(source: &front::Module, device: &Device, binary: &Binary) 
     // Without `LocalSizeId`, the sizes of one entry point are those of all.
     let shared_size = entries().find_map(|(_, entry, _)| size_operands(entry, ExecutionMode::LocalSizeId));
     let shared_size = shared_size.filter(|_| device.is_vulkan() && !device.satisfies(Predicates::HasLocalSizeId));
-    let collector =
-        Collector { module, registry: &module.registry, device, shared_size, specializations: specializations(module) };
+    let collector = Collector {
+        module,
+        registry: &module.registry,
+        device,
+        shared_size,
+        specializations: specializations(module),
+        structs: RefCell::default(),
+    };
     let needs = Needs::of_module(module, device, binary);
     let entry_points =
         entries().map(|(func, entry, globals)| collector.entry_point(func, entry, globals, &needs)).collect();
     Reflection {
         entry_points,
+        structs: collector.structs.into_inner().described,
         global_offset: module.host.has_global_offset(),
         variables: host::variables(module),
         printf: host::printf(module),
@@ -74,31 +84,39 @@ struct Collector<'a> {
     device: &'a Device,
     shared_size: Option<[Operand; 3]>,
     specializations: UseGraph,
+    structs: RefCell<Structs>,
 }
 
 impl Collector<'_> {
     fn entry_point(&self, func: Func, entry: &ir::EntryPoint, globals: &[Global], needs: &Needs) -> EntryPoint {
         let registry = self.registry;
         let variables = || globals.iter().map(|&global| &registry.globals[global]);
-        let mut bindings: Vec<_> = variables().filter_map(|data| self.binding(data)).collect();
+        let is_shader = self.device.is_vulkan() && entry.arguments.is_empty();
+        let mut bindings: Vec<_> = variables().filter_map(|data| self.binding(data, is_shader)).collect();
         bindings.sort_by_key(|binding| (binding.set, binding.binding, !binding.writable));
         bindings.dedup_by_key(|binding| (binding.set, binding.binding));
         let stage_variables = |space| {
-            let variable = |data: &GlobalData| {
-                Some(StageVariable {
-                    name: registry.str(data.symbol.name).into(),
-                    location: decorated_number(data, Decoration::Location)?,
-                })
-            };
-            let mut found: Vec<_> = variables().filter(|data| data.space == space).filter_map(variable).collect();
-            found.sort_by_key(|variable| variable.location);
+            let variables = variables().filter(|data| data.space == space);
+            let mut found: Vec<_> = variables.filter_map(|data| self.stage_variable(data)).collect();
+            found.sort_by_key(|variable| (variable.location, variable.component));
             found
         };
+        let block_in =
+            |space| variables().find(|data| is_shader && data.space == space).map(|data| self.contents(data));
 
         let own_size =
             size_operands(entry, ExecutionMode::LocalSizeId).or_else(|| size_operands(entry, ExecutionMode::LocalSize));
         let size = own_size.and(self.shared_size).or(own_size);
         let known = |operand: Operand| operand.as_lit().or_else(|| Some(registry.as_bits(operand)? as u32));
+        // One with an operand that is no known number is left out.
+        let mode = |stated: &ir::ExecutionMode| {
+            let name =
+                OperandKind::ExecutionMode.enumerant(stated.mode).filter(|it| !self.device.leaves_out(it))?.name();
+            Some(Mode {
+                name: name.into(),
+                operands: stated.operands.iter().copied().map(known).collect::<Option<_>>()?,
+            })
+        };
         let id = |operand: Operand| match registry.const_data(operand.as_const()?) {
             &ConstData::Spec { id, .. } => Some(id),
             _ => None,
@@ -113,6 +131,7 @@ impl Collector<'_> {
         EntryPoint {
             name: self.module.name_of(func).into(),
             model: model.into(),
+            modes: entry.modes.iter().filter_map(mode).collect(),
             workgroup_size: own_size.and_then(|size| all_three(size, known)),
             subgroup_size: (entry.modes.iter().find(|mode| mode.mode == ExecutionMode::SubgroupSize))
                 .and_then(|mode| known(*mode.operands.first()?)),
@@ -132,6 +151,8 @@ impl Collector<'_> {
             bindings,
             push_constant_size,
             push_constant_offsets,
+            push_constants: block_in(Space::PushConstant),
+            shader_record: block_in(Space::ShaderRecordBufferKHR),
             spec_constants: self.spec_constants(func, size, globals),
             inputs: stage_variables(Space::Input),
             outputs: stage_variables(Space::Output),
@@ -139,6 +160,23 @@ impl Collector<'_> {
             extensions,
             properties,
         }
+    }
+
+    fn contents(&self, data: &GlobalData) -> DataType {
+        self.structs.borrow_mut().describe(self.registry, data.declared.unwrap_or(self.registry.held_by(data)))
+    }
+
+    fn stage_variable(&self, data: &GlobalData) -> Option<StageVariable> {
+        let plain = data.symbol.decorations.iter().filter(|decoration| decoration.operands.is_empty());
+        Some(StageVariable {
+            name: self.registry.str(data.symbol.name).into(),
+            location: decorated_number(data, Decoration::Location)?,
+            component: decorated_number(data, Decoration::Component).unwrap_or(0),
+            contents: self.contents(data),
+            qualifiers: plain
+                .filter_map(|it| Some(OperandKind::Decoration.enumerant(it.kind)?.name().into()))
+                .collect(),
+        })
     }
 
     fn argument(&self, argument: &KernelArgument) -> Argument {
@@ -179,21 +217,17 @@ impl Collector<'_> {
     }
 
     fn image(&self, ty: Type) -> Option<ImageType> {
-        let operands = self.registry.builtin_operands(ty, op::OpTypeImage)?;
+        let combined = self.registry.builtin_operands(ty, op::OpTypeSampledImage).and_then(|it| it.first()?.as_type());
+        let operands = self.registry.builtin_operands(combined.unwrap_or(ty), op::OpTypeImage)?;
         let field = |index: usize| operands.get(index)?.as_lit();
         let name = |kind: OperandKind, index| Some(kind.enumerant(field(index)?)?.name().to_owned());
-        let sampled_type = operands.get(image::TEXEL)?.as_type().filter(|ty| ty.is_numeric());
-        let letter = |ty: Type| match ty.kind() {
-            Kind::Signed => 'i',
-            Kind::Int => 'u',
-            _ => 'f',
-        };
         Some(ImageType {
             dim: name(OperandKind::Dim, image::DIM)?,
+            depth: field(image::DEPTH)? == 1,
             arrayed: field(image::ARRAYED)? != 0,
             multisampled: field(image::MULTISAMPLED)? != 0,
             format: name(OperandKind::ImageFormat, image::FORMAT)?,
-            sampled_type: sampled_type.map(|ty| format!("{}{}", letter(ty), ty.bits())),
+            sampled_type: operands.get(image::TEXEL)?.as_type().and_then(scalar_name),
         })
     }
 
@@ -214,9 +248,9 @@ impl Collector<'_> {
         (end.saturating_add(3) & !3, values.into_iter().map(|(offset, _)| offset).collect())
     }
 
-    fn binding(&self, data: &GlobalData) -> Option<Binding> {
+    fn binding(&self, data: &GlobalData, is_shader: bool) -> Option<Binding> {
         let registry = self.registry;
-        let ty = if data.descriptor_array { registry.member(data.ty, 0)? } else { data.ty };
+        let ty = registry.held_by(data);
         let image = registry.builtin_operands(ty, op::OpTypeImage);
         let kind = match (data.space, ty.kind(), image.unwrap_or_default()) {
             (Space::StorageBuffer, ..) => DescriptorKind::StorageBuffer,
@@ -251,6 +285,8 @@ impl Collector<'_> {
             integer_border: data.integer_border,
             sampler: data.init.and_then(|init| self.sampler(init)),
             image: self.image(ty),
+            input_attachment: decorated_number(data, Decoration::InputAttachmentIndex),
+            contents: (is_shader && !ty.is_handle()).then(|| self.contents(data)),
         })
     }
 

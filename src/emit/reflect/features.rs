@@ -93,7 +93,7 @@ fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut
             causes.insert("a task shader".into());
         }
         for data in globals.iter().map(|&global| &registry.globals[global]) {
-            let block = registry.member(data.ty, 0).filter(|_| data.descriptor_array).unwrap_or(data.ty);
+            let block = registry.held_by(data);
             let mut breaks = |rules| layouts.alignment(registry, block, rules).is_none();
             let cause = match data.space {
                 Space::Workgroup if data.init.is_some_and(|init| registry.is_null(init)) => "zeroed workgroup memory",

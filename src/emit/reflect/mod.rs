@@ -3,6 +3,7 @@
 //! [`Output::reflection`](crate::Output::reflection) gives a [`Reflection`]. `docs/vulkan.md` describes its JSON form.
 
 mod collect;
+mod data;
 mod features;
 mod host;
 mod layout;
@@ -10,6 +11,7 @@ mod layout;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::collect::reflect;
+pub use self::data::{ArrayShape, DataType, MatrixShape, Member, Struct};
 pub use self::host::{ArgumentKind, Format, FormatArgument, Printf, TrapPlace, Traps, Variable};
 use crate::base::{Error, Loc, Result};
 pub use crate::ir::Implicit;
@@ -46,6 +48,9 @@ pub struct Reflection {
     /// The buffer for traps, if the module was compiled to report them and has any.
     #[serde(default)]
     pub traps: Option<Traps>,
+    /// The structs in shaders' buffers and stage variables, each after those that it holds.
+    #[serde(default)]
+    pub structs: Vec<Struct>,
 }
 
 impl Reflection {
@@ -78,6 +83,9 @@ pub struct EntryPoint {
     pub name: String,
     /// Its SPIR-V execution model: `GLCompute`, `Vertex`, `Fragment`, `Kernel` and so on.
     pub model: String,
+    /// The execution modes that it states, such as a mesh shader's `OutputVertices`.
+    #[serde(default)]
+    pub modes: Vec<Mode>,
     /// The size that its work-groups must have, unless the host may choose.
     pub workgroup_size: Option<[u32; 3]>,
     /// The specialization constants that the host must set to the size of a work-group, required or chosen.
@@ -99,6 +107,12 @@ pub struct EntryPoint {
     pub push_constant_size: u32,
     /// Where each value in the push constants starts.
     pub push_constant_offsets: Vec<u32>,
+    /// What a shader's push constants hold.
+    #[serde(default)]
+    pub push_constants: Option<DataType>,
+    /// What its record in the shader binding table holds.
+    #[serde(default)]
+    pub shader_record: Option<DataType>,
     /// The specialization constants that it depends on, by id.
     pub spec_constants: Vec<SpecConstant>,
     /// The stage inputs that have a location, by location.
@@ -120,6 +134,16 @@ impl EntryPoint {
     pub fn binding(&self, set: u32, binding: u32) -> Option<&Binding> {
         self.bindings.iter().find(|it| (it.set, it.binding) == (set, binding))
     }
+}
+
+/// An execution mode.
+#[derive(Clone, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mode {
+    /// Its name in SPIR-V.
+    pub name: String,
+    /// Its operands.
+    pub operands: Vec<u32>,
 }
 
 /// An argument of a kernel.
@@ -236,6 +260,12 @@ pub struct Binding {
     /// For an image or a texel buffer, its type.
     #[serde(default)]
     pub image: Option<ImageType>,
+    /// For an input attachment, its index in the subpass.
+    #[serde(default)]
+    pub input_attachment: Option<u32>,
+    /// For a shader's buffer, what it holds.
+    #[serde(default)]
+    pub contents: Option<DataType>,
 }
 
 /// The operands of an `OpTypeImage` that say what can be bound to it.
@@ -244,6 +274,9 @@ pub struct Binding {
 pub struct ImageType {
     /// `1D`, `2D`, `3D`, `Cube`, `Buffer` and so on.
     pub dim: String,
+    /// Whether it holds depths.
+    #[serde(default)]
+    pub depth: bool,
     /// Whether it has layers.
     pub arrayed: bool,
     /// Whether a texel has several samples.
@@ -329,4 +362,13 @@ pub struct StageVariable {
     pub name: String,
     /// Its first location.
     pub location: u32,
+    /// Its first component there.
+    #[serde(default)]
+    pub component: u32,
+    /// What it holds.
+    #[serde(default)]
+    pub contents: DataType,
+    /// The decorations that it is given and that take no operand, such as `Flat` or `Patch`.
+    #[serde(default)]
+    pub qualifiers: Vec<String>,
 }

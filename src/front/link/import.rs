@@ -220,8 +220,16 @@ impl Copier<'_, '_> {
     }
 
     fn fields(&mut self, fields: &StructType) -> StructType {
-        let &StructType { name, ref members, packed, ref offsets, size_and_align, block, ref member_decorations } =
-            fields;
+        let &StructType {
+            name,
+            ref members,
+            packed,
+            ref offsets,
+            size_and_align,
+            block,
+            ref member_decorations,
+            ref member_names,
+        } = fields;
         StructType {
             name: name.map(|name| self.str(name)),
             members: members.iter().map(|&member| self.ty(member)).collect(),
@@ -230,6 +238,7 @@ impl Copier<'_, '_> {
             size_and_align,
             block,
             member_decorations: member_decorations.iter().map(|(index, it)| (*index, self.decoration(it))).collect(),
+            member_names: member_names.iter().map(|&(index, name)| (index, self.str(name))).collect(),
         }
     }
 
@@ -317,6 +326,7 @@ impl Copier<'_, '_> {
             member_of,
             integer_border,
             zeroed,
+            declared,
         } = from.registry.globals[global];
         GlobalData {
             symbol: self.symbol(symbol),
@@ -330,6 +340,7 @@ impl Copier<'_, '_> {
             member_of: member_of.and_then(|(buffer, offset)| Some((self.global(buffer)?, offset))),
             integer_border,
             zeroed,
+            declared: declared.map(|ty| self.ty(ty)),
         }
     }
 

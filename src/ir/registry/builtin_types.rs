@@ -11,6 +11,7 @@ pub mod image {
 
     pub const TEXEL: usize = 0;
     pub const DIM: usize = 1;
+    pub const DEPTH: usize = 2;
     pub const ARRAYED: usize = 3;
     pub const MULTISAMPLED: usize = 4;
     pub const SAMPLED: usize = 5;

@@ -115,6 +115,11 @@ impl Registry {
         Ok(())
     }
 
+    /// What a global holds; of an array of descriptors, what each holds.
+    pub fn held_by(&self, data: &GlobalData) -> Type {
+        self.member(data.ty, 0).filter(|_| data.descriptor_array).unwrap_or(data.ty)
+    }
+
     /// The globals that have not been removed.
     pub fn live_globals(&self) -> impl Iterator<Item = (Global, &GlobalData)> {
         self.globals.iter().filter(|(_, data)| !data.symbol.removed)

@@ -81,6 +81,8 @@ pub struct GlobalData {
     pub member_of: Option<(Global, u32)>,
     /// A sampler whose border, if it has one, is for images of integers.
     pub integer_border: bool,
+    /// For the reflection: what a shader said that it holds, or that each of its descriptors holds.
+    pub declared: Option<Type>,
 }
 
 impl GlobalData {
@@ -97,6 +99,7 @@ impl GlobalData {
             descriptor_array: false,
             member_of: None,
             integer_border: false,
+            declared: None,
         }
     }
 }

@@ -51,6 +51,8 @@ pub struct StructType {
     pub block: bool,
     /// Other decorations of members, by index.
     pub member_decorations: Box<[(u32, Decoration)]>,
+    /// For debuggers and the reflection, by index.
+    pub member_names: Box<[(u32, Str)]>,
 }
 
 impl TypeData {

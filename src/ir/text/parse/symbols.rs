@@ -34,6 +34,8 @@ impl<'a> Parser<'a> {
                 data.descriptor_array = true;
             } else if self.tokens.eat("integer_border")? {
                 data.integer_border = true;
+            } else if self.tokens.eat("declared")? {
+                data.declared = Some(self.parenthesized(Self::ty)?);
             } else if self.tokens.eat("align")? {
                 data.align = Some(self.parenthesized(|parser| parser.tokens.number())?);
             } else if self.tokens.eat("implicit_binding")? {

@@ -139,13 +139,17 @@ impl Parser<'_> {
         let mut members = Vec::new();
         let mut offsets = Vec::new();
         let mut decorations = Vec::new();
+        let mut names = Vec::new();
         self.list(["{", "}"], |parser| {
             if parser.tokens.eat("member")? {
                 let index = parser.tokens.number()?;
-                decorations.push((
-                    index,
-                    parser.decoration()?.ok_or_else(|| parser.tokens.next.unexpected("a `#Decoration`"))?,
-                ));
+                if parser.tokens.next.kind == Kind::String {
+                    names.push((index, parser.str()?));
+                    return Ok(());
+                }
+                let decoration = parser.decoration()?;
+                let expected = "a `#Decoration` or a name";
+                decorations.push((index, decoration.ok_or_else(|| parser.tokens.next.unexpected(expected))?));
             } else {
                 members.push(parser.ty()?);
                 offsets.extend(parser.tokens.eat("at")?.then(|| parser.tokens.number::<u32>()).transpose()?);
@@ -155,6 +159,7 @@ impl Parser<'_> {
         let members = members.into();
         let offsets = offsets.into();
         let member_decorations = decorations.into();
-        self.checks.ty(self.registry, TypeData::Struct(StructType { members, offsets, member_decorations, ..shell }))
+        let fields = StructType { members, offsets, member_decorations, member_names: names.into(), ..shell };
+        self.checks.ty(self.registry, TypeData::Struct(fields))
     }
 }

@@ -257,6 +257,11 @@ impl<'a> Printer<'a> {
         out.push_str(if data.zeroed { " zeroed" } else { "" });
         out.push_str(if data.descriptor_array { " descriptor_array" } else { "" });
         out.push_str(if data.integer_border { " integer_border" } else { "" });
+        if let Some(declared) = data.declared {
+            out.push_str(" declared(");
+            self.ty(out, declared);
+            out.push(')');
+        }
         data.align.inspect(|align| put!(out, " align({align})"));
         data.implicit_binding.inspect(|rank| put!(out, " implicit_binding({rank})"));
         if let Some((parent, offset)) = data.member_of {

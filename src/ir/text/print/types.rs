@@ -105,6 +105,10 @@ impl Printer<'_> {
             self.ty(out, member);
             fields.offsets.get(index).inspect(|offset| put!(out, " at {offset}"));
         });
+        for &(index, name) in &fields.member_names {
+            put!(out, ", member {index} ");
+            self.str(out, name);
+        }
         for (index, decoration) in &fields.member_decorations {
             put!(out, ", member {index}");
             self.decorations(out, std::slice::from_ref(decoration));

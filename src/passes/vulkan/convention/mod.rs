@@ -11,6 +11,7 @@
 //!
 //! | File | Does |
 //! |---|---|
+//! | `declared` | notes the types of a shader's buffers, for the reflection |
 //! | `sizes` | leaves the size of a work-group to the host, unless the kernel requires one |
 //! | `work_items` | gives kernels their dimensions, their global offset and the sizes of their sub-groups |
 //! | `normalize` | makes instructions of constant addresses, and gives each `G_ALLOCA` one type |
@@ -29,6 +30,7 @@
 pub mod addresses;
 pub mod calls;
 pub mod copies;
+pub mod declared;
 pub mod handles;
 pub mod images;
 pub mod kernels;

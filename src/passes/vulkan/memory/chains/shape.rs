@@ -325,6 +325,7 @@ impl Shapes {
         }
         let member_decorations = (fields.member_decorations.iter())
             .filter_map(|(number, decoration)| Some((*numbers.get(number)?, decoration.clone())));
+        let member_names = fields.member_names.iter().filter_map(|(number, name)| Some((*numbers.get(number)?, *name)));
         whole.ty = registry.intern_type(TypeData::Struct(StructType {
             name: fields.name,
             members: parts.iter().map(|(_, shape)| shape.ty).collect(),
@@ -333,6 +334,7 @@ impl Shapes {
             offsets: offsets.into(),
             block: fields.block && style == Style::Interface,
             member_decorations: member_decorations.collect(),
+            member_names: member_names.collect(),
         }));
         Shape { parts: Parts::Members(parts.into()), ..whole }
     }
