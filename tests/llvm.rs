@@ -238,7 +238,7 @@ fn what_spirv_lacks_is_named() {
     let instructions = [
         ("^%y = landingpad i32 cleanup", "exception"),
         ("^indirectbr ptr %p, []", "indirectbr"),
-        ("^%y = va_arg ptr %p, i32", "va_arg"),
+        ("^%y = va_arg ptr addrspace(1) null, i32", "va_arg"),
         ("^call void asm \"nop\", \"\"()", "SPV_INTEL_inline_assembly"),
         ("^%y = call ptr @llvm.sponentry()", "llvm.sponentry"),
         ("%y = fpext float %x to ^fp128", "fp128"),

@@ -277,6 +277,7 @@ impl Compiler {
             table_limit,
             library: self.options.library,
             stack_size: self.options.stack_size,
+            evaluate: crate::workbench::interpret::evaluate,
         }
     }
 }

@@ -67,3 +67,6 @@ pub const POINTER_CHOICES: usize = 1 << 18;
 
 /// How many pointers, and aggregates that hold them, the initializers of global memory may have on OpenCL.
 pub const RELOCATIONS: usize = 1 << 18;
+
+/// How many instructions global constructors may run while a module is compiled.
+pub const CONSTRUCTOR_STEPS: u64 = 20_000_000;

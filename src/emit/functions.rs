@@ -1,11 +1,12 @@
 //! Prints the functions that the module's entry points and exports reach.
 
 use cranelift_entity::SecondaryMap;
+use hashbrown::HashSet;
 
 use super::float_controls::FloatDemands;
 use super::words::{Id, Section};
 use super::{Printer, limits};
-use crate::base::{Block, Error, Func, Inst, Loc, Result};
+use crate::base::{Block, Error, Func, Inst, Loc, Result, Str};
 use crate::ir::{Body, Flags, Linkage, Module, Operand, Type};
 use crate::tables::grammar::spv::{Decoration, FunctionControl, LinkageType};
 use crate::tables::grammar::{Instruction, Roles};
@@ -28,6 +29,8 @@ pub struct Functions {
     queue: Vec<Func>,
     /// Where in the code each instruction starts, if that was asked for.
     pub origins: Vec<(usize, Func, Inst)>,
+    /// Those that several functions have.
+    shared_names: HashSet<Str>,
     first_register: u32,
     first_label: u32,
 }
@@ -35,7 +38,10 @@ pub struct Functions {
 impl Functions {
     pub fn new(module: &Module) -> Functions {
         let printed = SecondaryMap::with_capacity(module.functions.len());
-        Functions { printed, queue: Vec::new(), origins: Vec::new(), first_register: 0, first_label: 0 }
+        let mut seen = HashSet::with_capacity(module.functions.len());
+        let names = module.live_functions().map(|(_, function)| function.symbol.name);
+        let shared_names = names.filter(|&name| !seen.insert(name)).collect();
+        Functions { printed, queue: Vec::new(), origins: Vec::new(), shared_names, first_register: 0, first_label: 0 }
     }
 
     /// How many have been reached.
@@ -99,7 +105,12 @@ impl Printer<'_> {
         let body = &self.module.bodies[func];
         let id = Functions::id(func);
         self.loc = function.symbol.loc;
-        self.annotate_symbol(id, &function.symbol)?;
+        // Khronos's translator, which most OpenCL drivers use, takes functions of one name for one function.
+        let is_hidden = function.symbol.linkage == Linkage::Internal && function.entry.is_none();
+        if !(is_hidden && self.device.is_opencl() && self.functions.shared_names.contains(&function.symbol.name)) {
+            self.name(id, function.symbol.name)?;
+        }
+        self.decorate_all(id, &function.symbol.decorations)?;
         if body.is_declaration() {
             return self.import_function(func);
         }

@@ -2,10 +2,12 @@
 
 use cranelift_entity::PrimaryMap;
 
-use crate::base::{Func, Result, parallel};
+use crate::base::{Const, Func, Global, Result, parallel};
 use crate::ir::{Body, Function, Module, Registry};
 use crate::tables::Rules;
 use crate::target::Device;
+
+pub type Evaluate = fn(&Module, &Settings, Func) -> Result<Vec<(Global, Const)>>;
 
 /// What one compilation was asked to do.
 #[derive(Clone)]
@@ -34,6 +36,8 @@ pub struct Settings {
     pub library: bool,
     /// The bytes that an invocation has for each cycle of calls.
     pub stack_size: Option<u32>,
+    /// Runs a kernel in the interpreter, which the passes cannot import, and gives the variables' new values.
+    pub evaluate: Evaluate,
 }
 
 #[derive(Clone, Copy)]

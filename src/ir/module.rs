@@ -62,11 +62,13 @@ impl EntryPoint {
         EntryPoint { model, modes: Vec::new(), arguments: Vec::new() }
     }
 
+    pub fn has_mode(&self, mode: u32) -> bool {
+        self.modes.iter().any(|it| it.mode == mode)
+    }
+
     /// Whether it is a constructor or a destructor, which no host launches.
     pub fn runs_itself(&self) -> bool {
-        self.modes
-            .iter()
-            .any(|mode| matches!(mode.mode, spv::ExecutionMode::Initializer | spv::ExecutionMode::Finalizer))
+        self.has_mode(spv::ExecutionMode::Initializer) || self.has_mode(spv::ExecutionMode::Finalizer)
     }
 
     /// The mode that gives the size of a work-group, by literals or by constants.

@@ -18,6 +18,7 @@ mod loop_control;
 pub mod matrices;
 mod opencl;
 mod poison;
+mod relocations;
 mod select;
 mod table;
 mod traps;

@@ -54,6 +54,8 @@ static PASSES: &[Pass] = passes! {
         "makes a call through a pointer a choice among the functions whose address is taken";
     "variadic-calls" Prepare Both [] -> [] calls::variadic::run,
         "passes the further arguments of a variadic function in memory";
+    "static-guards" Prepare Both [ORDERED] -> [] calls::guards::run,
+        "lets one invocation initialize a local static of C++ while the others wait";
     "intrinsics" Prepare Both [] -> [] intrinsics::run,
         "expands the intrinsics whose meaning depends on the device";
     "called-kernels" Prepare Both [] -> [] called_kernels::run,
@@ -74,9 +76,11 @@ static PASSES: &[Pass] = passes! {
         "refuses a use of what is neither defined, imported nor built in";
     "flat-pointers" Prepare Both [ORDERED] -> [] flat::run,
         "gives each flat pointer its address space, or leaves it generic";
+    "constructors" Prepare Both [] -> [] calls::constructors::run,
+        "runs global constructors, and makes initializers of what they leave";
     "recursion" Prepare Both [ORDERED] -> [] calls::recursion::run,
         "turns each cycle of calls into a loop with an explicit stack";
-    "relocations" Prepare OpenCL [] -> [] opencl::relocations::run,
+    "relocations" Prepare OpenCL [] -> [] super::relocations::run,
         "has the kernels store the addresses that global variables start with";
     "workgroup-size" Prepare Vulkan [] -> [] vulkan::convention::sizes::run,
         "leaves the size of a work-group to the host, unless the entry point requires one";

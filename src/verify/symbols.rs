@@ -9,10 +9,9 @@ use super::{Verdict, at, constants, enumerant, is_like, is_storable, require};
 use crate::base::{Error, Func, Loc, Result};
 use crate::ir::analysis::calls;
 use crate::ir::text::type_name;
-use crate::ir::{
-    Decoration, EntryPoint, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol,
-};
+use crate::ir::{Decoration, Function, GlobalData, Kind, Linkage, Module, Registry, Settings, Space, Symbol};
 use crate::tables::grammar::OperandKind;
+use crate::tables::grammar::spv::ExecutionMode;
 use crate::target::Env;
 
 pub fn check(module: &Module) -> Result<()> {
@@ -33,12 +32,11 @@ pub fn check(module: &Module) -> Result<()> {
     nodes_are_acyclic(module).map_err(at(Loc::UNKNOWN))
 }
 
-/// Refuses a shader where only kernels run, and a constructor where nothing would run it.
+/// Refuses a shader where only kernels run, and a destructor where nothing would run it.
 pub fn entry_points(module: &Module, env: Env) -> Result<()> {
-    let constructor = module.functions.values().find(|it| it.entry.as_ref().is_some_and(EntryPoint::runs_itself));
-    if let Some(constructor) = constructor.filter(|_| env.is_vulkan()) {
-        let message = "Vulkan cannot run `llvm.global_ctors` or `llvm.global_dtors`";
-        return Err(Error::unsupported(constructor.symbol.loc, message));
+    let is_destructor = |it: &&Function| it.entry.as_ref().is_some_and(|it| it.has_mode(ExecutionMode::Finalizer));
+    if let Some(destructor) = module.functions.values().find(is_destructor).filter(|_| env.is_vulkan()) {
+        return Err(Error::unsupported(destructor.symbol.loc, "Vulkan cannot run `llvm.global_dtors`"));
     }
     let Some((func, shader)) = module.shaders().next().filter(|_| !env.is_vulkan()) else { return Ok(()) };
     let name = module.name_of(func);

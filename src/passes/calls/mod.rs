@@ -6,11 +6,15 @@
 //! | `unreached` | a function that no entry point reaches | nothing |
 //! | `indirect` | `G_CALL_INDIRECT %f, %x` | a switch among the functions whose address is taken |
 //! | `variadic` | `G_CALL @sum, 2, %a, %b` | `G_CALL @sum, 2, %area`, with `%a` and `%b` stored there |
+//! | `guards` | `__cxa_guard_acquire` | a loop in which one invocation initializes and the rest wait |
 //! | `unresolved` | a call of a function with no definition | a trap, an import or an error |
+//! | `constructors` | a kernel that is to run first | initializers |
 //! | `recursion` | functions that call one another | a loop, with an explicit stack |
 //!
 //! `reach` finds what the first two need to know.
 
+pub mod constructors;
+pub mod guards;
 pub mod indirect;
 mod reach;
 pub mod recursion;

@@ -6,8 +6,10 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::Role;
-use crate::base::{Const, Func, Global, Inst};
-use crate::ir::{Analysis, Body, ConstData, Function, Module, Operand, Registry, Settings, Show, Space, Type};
+use crate::base::{Const, Error, Func, Global, Inst, Loc};
+use crate::ir::{
+    Analysis, Body, ConstData, Function, GlobalData, Module, Operand, Registry, Settings, Show, Space, Type,
+};
 use crate::tables::op;
 
 /// The result and the parameters of a function or a call. Pointers into any address space are alike.
@@ -41,6 +43,8 @@ pub(super) struct Reach {
     pub globals: EntitySet<Global>,
     pub address_taken: EntitySet<Func>,
     pub indirect_calls: Vec<(Func, Inst)>,
+    /// The first `G_UNSUPPORTED` in the input that is reached.
+    pub refusal: Option<Error>,
     groups: HashMap<Signature, Group>,
     /// The variadic ones among those whose address is taken. They are in no group.
     variadic: Vec<Func>,
@@ -112,7 +116,9 @@ impl Search<'_> {
         let body = &self.module.bodies[func];
         for inst in body.find_where(|_| true) {
             self.add(body.operands(inst));
-            if body[inst].op == op::G_CALL_INDIRECT {
+            if body[inst].op == op::G_UNSUPPORTED {
+                self.refuse(body[inst].loc, body.operands(inst));
+            } else if body[inst].op == op::G_CALL_INDIRECT {
                 self.found.indirect_calls.push((func, inst));
                 let signature = Signature::of_call(body, &self.module.registry, inst);
                 let group = self.found.groups.entry(signature).or_default();
@@ -141,11 +147,23 @@ impl Search<'_> {
         let registry = &self.module.registry;
         match *registry.const_data(constant) {
             ConstData::Global(global) if self.found.globals.insert(global) => {
-                self.add(registry.globals[global].init.map(Operand::Const).as_slice())
+                let GlobalData { init, ref symbol, .. } = registry.globals[global];
+                match init.map(|init| registry.const_data(init)) {
+                    Some(ConstData::Op { op: op::G_UNSUPPORTED, operands }) => self.refuse(symbol.loc, operands),
+                    _ => self.add(init.map(Operand::Const).as_slice()),
+                }
             }
             ConstData::Function(func) if self.found.address_taken.insert(func) => self.take_address(func),
             ConstData::Composite(_) | ConstData::Op { .. } => self.add(&registry.const_parts(constant)),
             _ => {}
+        }
+    }
+
+    fn refuse(&mut self, loc: Loc, operands: &[Operand]) {
+        if let [Operand::Str(why)] = *operands
+            && self.found.refusal.as_ref().is_none_or(|known| loc.0 < known.loc().0)
+        {
+            self.found.refusal = Some(Error::unsupported(loc, self.module.registry.str(why)));
         }
     }
 

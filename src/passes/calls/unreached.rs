@@ -10,12 +10,14 @@ use std::sync::Arc;
 
 use super::reach::Reach;
 use super::{Role, helpers};
-use crate::base::Result;
+use crate::base::{Const, Result};
 use crate::ir::transform::addresses::AddressExpander;
-use crate::ir::{Body, GlobalData, Linkage, Module, Settings, Space};
+use crate::ir::{Body, ConstData, GlobalData, Linkage, Module, Registry, Settings, Space};
+use crate::tables::op;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let reach = Reach::new(module, settings);
+    reach.refusal.clone().map_or(Ok(()), Err)?;
     let role = Role::of(module, settings);
     for func in module.functions.keys().filter(|&func| !reach.functions.contains(func)) {
         match reach.address_taken.contains(func) {
@@ -34,10 +36,16 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         let GlobalData { space, init, .. } = registry.globals[global];
         let is_flat = matches!(space, Space::Function | Space::Generic) && !has_shaders;
         registry.globals[global].symbol.removed |=
-            is_flat || init.is_some_and(|init| addresses.has_address(registry, init));
+            is_flat || init.is_some_and(|init| !is_plain(registry, &mut addresses, init));
     }
     module.analysis = Some(Arc::new(reach));
     Ok(())
+}
+
+/// Whether an initializer is only numbers.
+fn is_plain(registry: &Registry, addresses: &mut AddressExpander, init: Const) -> bool {
+    !matches!(registry.const_data(init), ConstData::Op { op: op::G_UNSUPPORTED, .. })
+        && !addresses.has_address(registry, init)
 }
 
 /// A copy of a program in which nothing is exported, if it exports what could be the only cause of a refusal.
@@ -48,10 +56,11 @@ pub fn without_exports(module: &Module, settings: &Settings) -> Option<Module> {
     }
     let registry = &module.registry;
     let mut addresses = AddressExpander::default();
-    let mut may_name_code = |data: &GlobalData| data.init.is_some_and(|init| addresses.has_address(registry, init));
+    let mut may_be_refused =
+        |data: &GlobalData| data.init.is_some_and(|init| !is_plain(registry, &mut addresses, init));
     let functions: Vec<_> = helpers(module).filter(|&func| exports(func)).collect();
     let variables =
-        registry.live_globals().filter(|(_, data)| Role::Linkable.exports(&data.symbol) && may_name_code(data));
+        registry.live_globals().filter(|(_, data)| Role::Linkable.exports(&data.symbol) && may_be_refused(data));
     let variables: Vec<_> = variables.map(|(global, _)| global).collect();
     if functions.is_empty() && variables.is_empty() {
         return None;

@@ -9,11 +9,13 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 
 use super::Role;
-use crate::base::{Error, Func, Inst, Result};
+use crate::base::{Error, Func, Global, Inst, Result};
 use crate::ir::analysis::{CallGraph, Toward};
-use crate::ir::{Linkage, Module, Settings, Type};
+use crate::ir::{GlobalData, Linkage, Module, Settings, Space, Symbol, Type};
 use crate::passes::wrappers::address_taken;
 use crate::tables::{Opcode, op};
+
+const REMEDIES: &str = "; `--link` takes one from another file, and `--library` leaves it an import";
 
 /// A call of a function that another module would have to define.
 #[derive(Clone, Copy)]
@@ -28,6 +30,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     if role == Role::Library {
         return Ok(());
     }
+    settle_variables(module, role == Role::Program && settings.device.is_opencl())?;
     let mut imports: Vec<Import> = imports(module, op::G_CALL).collect();
     imports.retain(|&Import { caller, call, .. }| {
         let body = &mut module.bodies[caller];
@@ -46,13 +49,43 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         Some(import) if role == Role::Program => {
             let remedy = match settings.device.is_vulkan() {
                 true => ", and Vulkan cannot link one in",
-                false => "; `--link` takes one from another file, and `--library` leaves it an import",
+                false => REMEDIES,
             };
             Err(import.error(module, remedy))
         }
         Some(_) => Ok(drop_unlinkable_exports(module, &imports)),
         None => Ok(()),
     }
+}
+
+/// Defines the variables of C++'s run-time library of which only the address is used. If `all_must_be_defined`, refuses a
+/// use of any other.
+fn settle_variables(module: &mut Module, all_must_be_defined: bool) -> Result<()> {
+    let registry = &mut module.registry;
+    let is_import = |data: &GlobalData| data.init.is_none() && data.symbol.linkage != Linkage::Internal;
+    let mut imports: Vec<Global> = registry.live_globals().filter(|(_, data)| is_import(data)).map(|it| it.0).collect();
+    imports.retain(|&global| {
+        let name = registry.str(registry.globals[global].symbol.name);
+        // Type information points two entries into the tables of the library's own classes.
+        let is_known = name == "__dso_handle" || name.starts_with("_ZTVN10__cxxabiv1");
+        let ty = registry.array(Type::I32, 4);
+        let init = Some(registry.null(ty));
+        let data = &mut registry.globals[global];
+        if is_known {
+            let symbol = Symbol { linkage: Linkage::Internal, ..data.symbol.clone() };
+            *data = GlobalData { init, constant: true, ..GlobalData::new(symbol, ty, data.space) };
+        }
+        !is_known && data.space != Space::Input
+    });
+    if imports.is_empty() || !all_must_be_defined {
+        return Ok(());
+    }
+    let operands = module.bodies.values().flat_map(|body| body.all_insts().flat_map(|inst| body.operands(inst)));
+    let used = registry.globals_named_by(operands.filter_map(|operand| operand.as_const()).collect());
+    imports.into_iter().find(|&global| used.contains(global)).map_or(Ok(()), |global| {
+        let Symbol { name, loc, .. } = registry.globals[global].symbol;
+        Err(Error::unsupported(loc, format!("`{}` has no definition{REMEDIES}", registry.str(name))))
+    })
 }
 
 /// For each function that a finished program imports, the first call of it.

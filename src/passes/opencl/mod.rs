@@ -3,7 +3,6 @@
 //! | Pass | Before | After |
 //! |---|---|---|
 //! | `boolean_arguments` | `kernel @k(%flag: i1)` | `kernel @k(%byte: i8)` |
-//! | `relocations` | `global @p = @x` | the kernels store `@x` in `@p` |
 //! | `workgroup_variables` | a helper names `@tile` | it takes a pointer |
 //! | `pointees` | `%p: ptr` | `%p: ptr to f32`, and casts |
 //! | `loop_hints` | `G_LOOP_HINT` in a latch | `OpLoopMerge` in the header |
@@ -13,5 +12,4 @@ pub mod chosen_handles;
 pub mod explicit_layouts;
 pub mod loop_hints;
 pub mod pointees;
-pub mod relocations;
 pub mod workgroup_variables;

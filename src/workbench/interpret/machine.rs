@@ -110,7 +110,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Gives the buffers and the first trap.
-    pub fn run(mut self) -> Result<(Buffers, Option<Error>)> {
+    pub fn run(&mut self) -> Result<(Buffers, Option<Error>)> {
         self.place_buffers()?;
         for group_id in positions(self.grid.groups) {
             self.group_id = group_id;

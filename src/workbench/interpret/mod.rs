@@ -21,6 +21,7 @@
 //! ```
 
 mod bind;
+mod constructors;
 mod effects;
 mod grid;
 mod machine;
@@ -30,10 +31,11 @@ mod variables;
 use std::borrow::Cow;
 use std::ops::Range;
 
+pub(crate) use self::constructors::evaluate;
 use self::machine::Interpreter;
 use crate::base::{Place, Result};
 use crate::front::Module;
-use crate::ir::Stage;
+use crate::ir::{EntryPoint, Stage};
 use crate::passes::{Driver, matrices};
 use crate::tables::op;
 
@@ -114,7 +116,7 @@ impl Launch {
     pub(crate) fn interpret(&mut self, driver: &Driver, module: &Module) -> Result<Vec<Poison>> {
         let module = runnable(driver, module)?;
         let routines = boxcar::Vec::new();
-        let buffers = Interpreter::new(&module.mir, &driver.settings, self, &routines).and_then(|it| it.run());
+        let buffers = Interpreter::new(&module.mir, &driver.settings, self, &routines).and_then(|mut it| it.run());
         let (buffers, trap) = buffers.map_err(|error| module.locate(error))?;
         let mut found = Vec::new();
         for (argument, buffer) in buffers {
@@ -139,6 +141,9 @@ fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> 
     let last = match mir.stage {
         // A kernel's arguments are half way to their bindings in the middle of the stage.
         Stage::Read if mir.shaders().next().is_some() || mir.pass.is_some() => Stage::Prepare.name(),
+        Stage::Read if mir.functions.values().any(|it| it.entry.as_ref().is_some_and(EntryPoint::runs_itself)) => {
+            "constructors"
+        }
         Stage::Read if has_builtins || matrices::layouts::is_needed(&mir.registry) => "builtins",
         _ => return Ok(Cow::Borrowed(module)),
     };

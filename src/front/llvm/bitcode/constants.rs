@@ -6,11 +6,12 @@ use llvm_bitcode::schema::blocks::ConstantsCodes as Code;
 use super::instructions::{binary, cast, compare};
 use super::stream::{BlockReader, Record, damaged, signed, text};
 use super::types::Types;
-use crate::base::{Const, Result, limits};
+use crate::base::{Const, Error, Result, limits};
 use crate::front::llvm::translate::calls::Assembly;
 use crate::front::llvm::translate::intrinsics::Intrinsic;
 use crate::front::llvm::translate::operation::Value;
 use crate::front::llvm::translate::symbols::GlobalValue;
+use crate::front::llvm::translate::unsupported::deferrable;
 use crate::front::llvm::translate::{INDIRECT_BRANCHES, Site, constants, intern};
 use crate::front::llvm::{past_limit, unsupported};
 use crate::ir::{Flags, Registry, Type};
@@ -28,6 +29,8 @@ pub(super) enum Slot {
     Assembly(Assembly),
     /// A constant whose parts may come later in its block.
     Unresolved,
+    /// A constant of the module that MIR cannot hold. It is an error only where it is used.
+    Refused,
 }
 
 impl Slot {
@@ -82,12 +85,18 @@ impl<'t> Values<'t> {
     pub fn value(&self, id: usize, at: usize) -> Result<Value> {
         match self.get(id) {
             Some(&Slot::Value { value, .. }) => Ok(value),
+            Some(Slot::Refused) => Err(unsupported(at, "a constant with a `blockaddress` or a type such as `fp128`")),
             _ => Err(damaged(at, "a number does not name a value")),
         }
     }
 
     pub fn constant(&self, id: usize, at: usize) -> Result<Const> {
         self.value(id, at)?.operand.as_const().ok_or_else(|| damaged(at, "a number does not name a constant"))
+    }
+
+    /// What stands for a constant that has given `error`. In a function, the whole body does.
+    fn refused(&self, error: Error) -> Result<Slot> {
+        if self.outer.is_empty() { deferrable(error).map(|_| Slot::Refused) } else { Err(error) }
     }
 
     /// Appends the constants of `blocks`, and resolves `aliases`, each of which is a value number and its record.
@@ -103,16 +112,20 @@ impl<'t> Values<'t> {
             aliases.iter().map(|&(id, record)| (id, Waiting::Alias(record.clone()))).collect();
         let mut record = Record::default();
         for mut block in blocks {
-            let mut ty = Type::I32;
+            let mut ty = Ok(Type::I32);
             while block.next_record(&mut record)? {
                 if record.kind() == Some(Code::Settype) {
-                    ty = types.get(record.field(0)?, record.at)?;
-                } else if let Some(slot) = literal(Site { registry, at: record.at }, ty, &record)? {
-                    self.push(slot);
-                } else {
-                    waiting.insert(self.len(), Waiting::Constant(ty, record.clone()));
-                    self.push(Slot::Unresolved);
+                    ty = types.get(record.field(0)?, record.at);
+                    continue;
                 }
+                let slot = ty.clone().and_then(|ty| {
+                    let slot = literal(Site { registry, at: record.at }, ty, &record)?;
+                    if slot.is_none() {
+                        waiting.insert(self.len(), Waiting::Constant(ty, record.clone()));
+                    }
+                    Ok(slot.unwrap_or(Slot::Unresolved))
+                });
+                self.push(slot.or_else(|error| self.refused(error))?);
             }
         }
         let ids = first..if waiting.is_empty() { first } else { self.len() };
@@ -203,16 +216,15 @@ impl Resolver<'_, '_, '_> {
             self.values.constant(id, site.at).map(|constant| Value::of(site.registry, constant))
         };
         let value = match waiting {
-            Waiting::Alias(_) => part(record.field(4)?)?,
-            Waiting::Constant(ty, _) => {
-                let value = compound(site, types, ty, record, &mut part)?;
-                site.expect_type(value.ty, ty).map(|()| value)?
-            }
+            Waiting::Alias(_) => part(record.field(4)?),
+            Waiting::Constant(ty, _) => compound(site, types, ty, record, &mut part)
+                .and_then(|value| site.expect_type(value.ty, ty).map(|()| value)),
         };
         if depth > limits::NESTING {
             return Err(too_deep());
         }
-        self.values.own[id - self.values.outer.len()] = Slot::Value { value, depth };
+        let slot = value.map(|value| Slot::Value { value, depth }).or_else(|error| self.values.refused(error))?;
+        self.values.own[id - self.values.outer.len()] = slot;
         Ok(())
     }
 }

@@ -165,7 +165,11 @@ impl BodyReader<'_> {
             }
             Code::CatchRet | Code::CleanupPad | Code::CleanupRet => Err(unsupported(at, EXCEPTIONS)),
             Code::IndirectBr | Code::CallBr => Err(unsupported(at, INDIRECT_BRANCHES)),
-            Code::VaArg => Err(unsupported(at, "`va_arg`")),
+            Code::VaArg => {
+                let list_type = self.tables.types.get(fields.take()?, at)?;
+                let list = self.value(fields, list_type)?;
+                self.builder.va_arg(list, self.tables.types.get(fields.take()?, at)?)
+            }
             _ => Err(unsupported(at, "an instruction as an older LLVM wrote it")),
         }
     }

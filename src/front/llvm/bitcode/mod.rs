@@ -26,7 +26,7 @@ use super::translate::memory::scope_named;
 use super::translate::metadata::Attachment;
 use super::translate::module::ModuleBuilder;
 use super::translate::symbols::{self, FunctionHeader, GlobalValue, SymbolHeader, VariableHeader};
-use super::{Bytes, Settings, shown, unsupported};
+use super::{Bytes, Settings, shown, translate, unsupported};
 use crate::base::{Func, Global, Result, parallel};
 use crate::ir::{ConstData, Linkage, Module, Operand};
 use hashbrown::HashMap;
@@ -52,8 +52,12 @@ pub(super) fn read(input: &[u8], settings: &Settings) -> Result<Module> {
 
     let threads = builder.may_use_threads() && definitions.len() > 1 && input.len() >= PARALLEL_BYTES;
     let around = builder.surroundings(&tables);
-    let bodies =
-        parallel::try_map(threads, &mut definitions, |(), _, definition| body::read(&tables, around, definition))?;
+    let bodies = parallel::try_map(threads, &mut definitions, |(), _, definition| {
+        body::read(&tables, around, definition).or_else(|error| {
+            let body = translate::unsupported::body(around.registry, &around.functions[definition.func], error)?;
+            Ok(body::Contents { body, attachments: Vec::new(), param_names: Vec::new() })
+        })
+    })?;
     for (definition, read) in definitions.iter().zip(bodies) {
         let module = &mut builder.module;
         for (position, name) in read.param_names {
@@ -114,7 +118,7 @@ impl<'a> Tables<'a> {
             let value = match record.kind() {
                 Some(ModuleCode::GlobalVar) => {
                     let (global, value) = tables.variable(record, outline.name(record)?, builder)?;
-                    variables.push((global, record));
+                    variables.extend(global.map(|global| (global, record)));
                     Slot::of_global(&builder.module.registry, value)
                 }
                 Some(ModuleCode::Function) => {
@@ -133,7 +137,14 @@ impl<'a> Tables<'a> {
         let blocks = outline.blocks(BlockId::Constants).map(|block| block.enter(abbreviations));
         values.read_constants(&builder.module.registry, &tables.types, blocks, &aliases)?;
         for (global, record) in variables {
-            let initializer = record.index(4)?.checked_sub(1).map(|id| values.constant(id, record.at)).transpose()?;
+            let initializer = match record.index(4)?.checked_sub(1).map(|id| values.constant(id, record.at)).transpose()
+            {
+                Ok(initializer) => initializer,
+                Err(error) => {
+                    builder.refuse_initializer(global, error)?;
+                    continue;
+                }
+            };
             let attributes = tables.attributes.of(record.optional(14), Subject::Function);
             builder.complete_variable(
                 global,
@@ -144,7 +155,9 @@ impl<'a> Tables<'a> {
         }
         tables.values = values.into_slots();
 
-        let definitions = tables.read_metadata(outline, defined)?;
+        let mut definitions = tables.read_metadata(outline, defined)?;
+        // One whose signature is refused has its body.
+        definitions.retain(|definition| builder.module.bodies[definition.func].is_declaration());
         builder.describe_units(&tables.metadata.named, &tables)?;
         tables.describe_declarations(builder)?;
         Ok((tables, definitions))
@@ -182,22 +195,26 @@ impl<'a> Tables<'a> {
         Ok(())
     }
 
+    /// A variable whose type is refused is complete, so only its address is given.
     fn variable(
         &self,
         record: &Record<'_>,
         name: &[u8],
         builder: &mut ModuleBuilder<'_>,
-    ) -> Result<(Global, GlobalValue)> {
+    ) -> Result<(Option<Global>, GlobalValue)> {
         let at = record.at;
         let flags = record.field(3)?;
         let linkage = linkage(record.field(5)?);
         let space = builder.target.spaces.space(flags >> 2, at)?;
         let symbol = SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? != 0 };
-        builder.declare_variable(VariableHeader {
-            symbol,
-            ty: self.types.get(record.field(2)?, at)?,
-            is_constant: flags & 1 != 0,
-        })
+        match self.types.get(record.field(2)?, at) {
+            Ok(ty) => {
+                let (global, value) =
+                    builder.declare_variable(VariableHeader { symbol, ty, is_constant: flags & 1 != 0 })?;
+                Ok((Some(global), value))
+            }
+            Err(error) => Ok((None, builder.refuse_variable(symbol, error)?)),
+        }
     }
 
     /// An intrinsic is no function of the module.
@@ -224,10 +241,17 @@ impl<'a> Tables<'a> {
         };
         let linkage = linkage(record.field(5)?);
         let space = builder.target.spaces.space(record.optional(18), at)?;
+        let symbol = SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? == 0 };
+        let is_kernel = matches!(record.field(3)?, SPIR_KERNEL | PTX_KERNEL);
+        if let Some(error) =
+            [&signature.result].into_iter().chain(&signature.params).find_map(|&id| self.types.get(id, at).err())
+        {
+            return builder.refuse_function(symbol, is_kernel, error).map(|(func, value)| (Some(func), value));
+        }
         let header = FunctionHeader {
-            symbol: SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? == 0 },
+            symbol,
             attributes: self.attributes.of(list, Subject::Function),
-            is_kernel: matches!(record.field(3)?, SPIR_KERNEL | PTX_KERNEL),
+            is_kernel,
             result: self.types.get(signature.result, at)?,
             result_attributes: self.attributes.of(list, Subject::Result),
             params: signature.params.iter().enumerate().map(param).collect::<Result<_>>()?,

@@ -18,7 +18,7 @@ use crate::front::llvm::translate::module::ModuleBuilder;
 use crate::front::llvm::translate::symbols::{self, FunctionHeader, GlobalValue, SymbolHeader, VariableHeader};
 use crate::front::llvm::translate::{builtin_types, intern};
 use crate::front::llvm::unsupported;
-use crate::ir::{Linkage, Param, Registry, Space};
+use crate::ir::{Linkage, Param, Registry, Space, Type};
 
 /// SPIR-V allows a function fewer.
 const MOST_RESERVED_PARAMS: usize = 256;
@@ -121,30 +121,28 @@ impl<'a, 's> Declarations<'a, 's> {
             attachments.push((parser.scanner.metadata_name(), parser.node_reference()?));
         }
         let mut prefix = SmallVec::<[Attribute<'a>; 4]>::new();
-        let result = loop {
-            match parser.optional_type()? {
-                Some(ty) => break ty,
-                None => prefix.push(parser.attribute()?),
+        let signature = parser.signature(&mut prefix, body.is_some());
+        let mut symbol = SymbolHeader {
+            name,
+            at: outline.at,
+            linkage: prefix.iter().find_map(|word| linkage(&word.name)).unwrap_or(Linkage::External),
+            space: self.source.target.spaces.default_space(),
+            is_definition: body.is_some(),
+        };
+        let is_kernel = prefix.iter().any(|word| word.is("spir_kernel") || word.is("ptx_kernel"));
+        let (result, Params { params, names, open_images, variadic }) = match signature {
+            Ok(signature) => signature,
+            Err(error) => {
+                drop(parser);
+                return builder.refuse_function(symbol, is_kernel, error).map(|(_, value)| value);
             }
         };
-        if parser.scanner.peek() != b'@' {
-            return Err(parser.scanner.expected("the function's name"));
-        }
-        parser.scanner.name()?;
-        let Params { params, names, open_images, variadic } = parser.params(body.is_some())?;
         let mut trailer = trailer(&mut parser, &self.attribute_groups)?;
         attachments.append(&mut trailer.attachments);
         self.memo = std::mem::take(&mut parser.memo);
         drop(parser);
 
-        let symbol = SymbolHeader {
-            name,
-            at: outline.at,
-            linkage: prefix.iter().find_map(|word| linkage(&word.name)).unwrap_or(Linkage::External),
-            space: trailer.space.unwrap_or(self.source.target.spaces.default_space()),
-            is_definition: body.is_some(),
-        };
-        let is_kernel = prefix.iter().any(|word| word.is("spir_kernel") || word.is("ptx_kernel"));
+        symbol.space = trailer.space.unwrap_or(symbol.space);
         let header = FunctionHeader {
             symbol,
             attributes: &trailer.attributes,
@@ -176,12 +174,16 @@ impl<'a, 's> Declarations<'a, 's> {
             }
             parser.scanner.skip_token()?;
         };
-        let ty = parser.ty()?;
+        let ty = parser.ty();
         let rest = parser.scanner;
         drop(parser);
         let linkage = stated_linkage.unwrap_or(Linkage::External);
         let symbol =
             SymbolHeader { name: outline.name.text(), at: outline.at, linkage, space, is_definition: has_initializer };
+        let ty = match ty {
+            Ok(ty) => ty,
+            Err(error) => return builder.refuse_variable(symbol, error),
+        };
         let (global, value) = builder.declare_variable(VariableHeader { symbol, ty, is_constant })?;
         self.pending.push(Pending::Variable { global, rest, has_initializer });
         Ok(value)
@@ -195,7 +197,14 @@ impl<'a, 's> Declarations<'a, 's> {
             Pending::Variable { global, rest, has_initializer } => {
                 let registry = &builder.module.registry;
                 let mut parser = Parser::new(self.source, registry, rest);
-                let initializer = has_initializer.then(|| parser.constant(registry.globals[global].ty)).transpose()?;
+                let initializer =
+                    match has_initializer.then(|| parser.constant(registry.globals[global].ty)).transpose() {
+                        Ok(initializer) => initializer,
+                        Err(error) => {
+                            drop(parser);
+                            return builder.refuse_initializer(global, error);
+                        }
+                    };
                 let trailer = trailer(&mut parser, &self.attribute_groups)?;
                 drop(parser);
                 builder.complete_variable(global, initializer, trailer.align, &trailer.attributes)?;
@@ -262,6 +271,25 @@ fn trailer<'a, 'g>(
 }
 
 impl<'a> Parser<'a, '_> {
+    /// Reads the words before a function's result into `prefix`, and then its result, its name and its parameters.
+    fn signature(
+        &mut self,
+        prefix: &mut SmallVec<[Attribute<'a>; 4]>,
+        is_definition: bool,
+    ) -> Result<(Type, Params<'a>)> {
+        let result = loop {
+            match self.optional_type()? {
+                Some(ty) => break ty,
+                None => prefix.push(self.attribute()?),
+            }
+        };
+        if self.scanner.peek() != b'@' {
+            return Err(self.scanner.expected("the function's name"));
+        }
+        self.scanner.name()?;
+        Ok((result, self.params(is_definition)?))
+    }
+
     fn params(&mut self, is_definition: bool) -> Result<Params<'a>> {
         // The header has a comma for each but the last parameter, and few others.
         let room = (memchr::memchr_iter(b',', self.scanner.rest()).count() + 1).min(MOST_RESERVED_PARAMS);

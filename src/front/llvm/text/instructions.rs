@@ -42,6 +42,11 @@ impl BodyParser<'_, '_> {
                 let flags = self.parser.scanner.flags();
                 self.call(flags)
             }
+            Keyword::VaArg => {
+                let list = self.typed_value()?;
+                self.parser.scanner.expect(b',')?;
+                self.builder.va_arg(list, self.parser.ty()?)
+            }
             Keyword::Return => self.ret(),
             Keyword::Branch => self.branch(),
             Keyword::Switch => self.switch(),

@@ -38,6 +38,7 @@ pub(super) enum Keyword {
     Unreachable,
     UseListOrder,
     /// What SPIR-V has no way to say, described for the error.
+    VaArg,
     Unsupported(&'static str),
 }
 
@@ -104,7 +105,7 @@ pub(super) fn keyword(word: &[u8]) -> Option<Keyword> {
         b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad"
         | b"cleanupret" => Unsupported(EXCEPTIONS),
         b"indirectbr" | b"callbr" | b"blockaddress" => Unsupported(INDIRECT_BRANCHES),
-        b"va_arg" => Unsupported("`va_arg`"),
+        b"va_arg" => VaArg,
         _ => return None,
     })
 }

@@ -29,10 +29,10 @@ use self::declarations::Declarations;
 use self::memo::Memo;
 use self::outline::Outline;
 use self::scanner::Scanner;
-use super::translate::intern;
 use super::translate::module::ModuleBuilder;
 use super::translate::source_target::SourceTarget;
 use super::translate::symbols::GlobalValue;
+use super::translate::{intern, unsupported};
 use super::{Settings, foreign, past_limit, shown};
 use crate::base::{Error, Loc, Result, limits, parallel};
 use crate::ir::{Module, Registry, Type};
@@ -84,7 +84,10 @@ impl Source<'_> {
         let threads = builder.may_use_threads() && definitions.len() > 1 && self.text.len() >= PARALLEL_BYTES;
         let around = builder.surroundings(self);
         let bodies = parallel::try_map(threads, &mut definitions, |scratch, _, definition| {
-            body::read(self, around, definition, &memo, scratch)
+            body::read(self, around, definition, &memo, scratch).or_else(|error| {
+                *scratch = Default::default();
+                unsupported::body(around.registry, &around.functions[definition.func], error)
+            })
         })?;
         for (definition, body) in definitions.iter().zip(bodies) {
             builder.module.bodies[definition.func] = body;

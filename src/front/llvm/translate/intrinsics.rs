@@ -127,6 +127,13 @@ impl BodyBuilder<'_> {
         site.expect_type(call.result, value.ty).map(|()| value)
     }
 
+    /// The pass `variadic-calls` expands it, like the intrinsics that work on the same `list`.
+    pub fn va_arg(&mut self, list: Value, ty: Type) -> Result<Value> {
+        self.site.require_sized(ty)?;
+        let name = self.site.registry.intern_str("llvm.va_arg");
+        self.emit(op::G_INTRINSIC, Flags::empty(), ty, &[name.into(), self.address(list)?])
+    }
+
     fn annotate(&mut self, subject: Value, text: Value) {
         let decoration = text.operand.as_const().and_then(|text| special_globals::annotation(self.site.registry, text));
         if let (Operand::Reg(inst), Some(decoration)) = (self.body.resolve(subject.operand), decoration) {

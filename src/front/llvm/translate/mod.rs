@@ -28,6 +28,7 @@ pub(super) mod source_target;
 mod special_globals;
 pub(super) mod symbols;
 pub(super) mod types;
+pub(super) mod unsupported;
 
 use crate::base::{Error, Loc, Result, Str};
 use crate::front::llvm::{malformed, shown};

@@ -16,6 +16,7 @@ use crate::base::{Const, Error, Global, Result};
 use crate::ir::{
     ConstData, GlobalData, Host, HostVariable, Kind, Linkage, Module, Registry, Settings, Space, Type, to_hexadecimal,
 };
+use crate::passes::relocations::relocate;
 use crate::tables::grammar::spv::Decoration;
 use crate::tables::op;
 
@@ -41,6 +42,16 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let used = used_globals(module);
     candidates.retain(|&global| used.contains(global));
     let written = maybe_written(module);
+    // A host cannot fill a buffer with addresses.
+    let starts_with_address = |&global: &Global| {
+        let data = &module.registry.globals[global];
+        let names_global = || !module.registry.globals_named_by(Vec::from_iter(data.init)).is_empty();
+        is_mutable(data) && written.contains(global) && names_global()
+    };
+    let holders: Vec<Global> = candidates.iter().copied().filter(starts_with_address).collect();
+    if !holders.is_empty() {
+        return relocate(module, &holders).and_then(|()| run(module, settings));
+    }
     for global in candidates {
         let data = &mut module.registry.globals[global];
         data.constant |= !written.contains(global);
@@ -122,7 +133,7 @@ fn describe(registry: &Registry, data: &GlobalData) -> Result<HostVariable> {
     let mut bytes = vec![0; if has_data { size as usize } else { 0 }];
     if data.init.is_some_and(|init| write(registry, init, &mut bytes).is_none()) {
         let message = format!(
-            "`{}` starts with an address or a specialization constant, which its buffer on Vulkan cannot",
+            "`{}` starts with an expression or a specialization constant, which its buffer on Vulkan cannot",
             registry.str(name)
         );
         return Err(Error::unsupported(loc, message));

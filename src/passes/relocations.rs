@@ -8,6 +8,8 @@
 //!                                                kernel @k() { G_CALL @relocate;  … }
 //! ```
 //!
+//! Vulkan's `program_variables` does the same for the variables that get a buffer.
+//!
 //! Several invocations may do that at once. They store the same, and a variable that the program may have changed since is
 //! only exchanged against a mark.
 
@@ -37,16 +39,27 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let mut addresses = AddressExpander::default();
     // OpenCL C can link modules, and the kernels of another would not store them.
     let is_shared = |data: &GlobalData| module.source.language.is_some() && data.symbol.linkage == Linkage::External;
-    let holders = registry.live_globals().filter(|(_, data)| data.space == Space::CrossWorkgroup && !is_shared(data));
-    let holders: Vec<(Global, Const)> = holders
-        .filter_map(|(global, data)| Some((global, data.init.filter(|&init| addresses.has_address(registry, init))?)))
-        .collect();
+    let mut is_holder = |data: &GlobalData| {
+        data.space == Space::CrossWorkgroup
+            && !is_shared(data)
+            && data.init.is_some_and(|it| addresses.has_address(registry, it))
+    };
+    let holders: Vec<Global> = registry.live_globals().filter(|(_, data)| is_holder(data)).map(|it| it.0).collect();
     if holders.is_empty() || Role::of(module, settings) == Role::Library {
         return Ok(());
     }
+    relocate(module, &holders)
+}
+
+/// Leaves only numbers in the initializers of `holders`.
+pub(super) fn relocate(module: &mut Module, holders: &[Global]) -> Result<()> {
+    let registry = &module.registry;
+    let holders: Vec<(Global, Const)> =
+        holders.iter().filter_map(|&it| Some((it, registry.globals[it].init?))).collect();
     let size = registry.size_type();
     let types = PointerTypes::new(move |pointer| size.like(pointer));
-    let mut splitter = Splitter { registry, addresses, types, relocations: Vec::new(), steps: 0 };
+    let mut splitter =
+        Splitter { registry, addresses: AddressExpander::default(), types, relocations: Vec::new(), steps: 0 };
     let numbers =
         holders.iter().map(|&(global, init)| splitter.numbers(global, init, 0)).collect::<Result<Vec<_>>>()?;
     let Splitter { relocations, .. } = splitter;
@@ -145,6 +158,7 @@ fn store_once(module: &mut Module, relocations: &[Relocation], loc: Loc) {
     cursor.insert(op::G_BR, Type::VOID, &[done.into()]);
     cursor.move_to(done, None);
     cursor.insert(op::G_RET, Type::VOID, &[]);
+    AddressExpander::default().run(body, registry);
 
     for (_, body) in bodies.iter_mut().filter(|(func, body)| functions[*func].entry.is_some() && !body.is_declaration())
     {
