@@ -12,11 +12,12 @@ pub fn generate(records: &Records, names: &Names) -> Generated {
         Ok(format!("pub {}", table(name, ty, &records.of_class(class).map(row).collect::<Generated<Vec<_>>>()?)))
     };
     let alternatives = |row: &Record| Ok(format!("({:?}, &{:?})", row.string("Cause")?, row.names("AnyOf")?));
-    let demanded = |row: &Record| Ok(format!("({:?}, {:?})", row.string("Extension")?, row.string("Feature")?));
+    let pair = |row: &Record, a, b| Ok(format!("({:?}, {:?})", row.string(a)?, row.string(b)?));
     Ok([
         rows("DeviceNeed", "VULKAN_NEEDS", "DeviceNeed", &need)?,
         rows("Alternatives", "ALTERNATIVES", "Alternatives", &alternatives)?,
-        rows("DemandedFeature", "DEMANDED_FEATURES", "DemandedFeature", &demanded)?,
+        rows("DemandedFeature", "DEMANDED_FEATURES", "DemandedFeature", &|row| pair(row, "Extension", "Feature"))?,
+        rows("OpenCLNeed", "OPENCL_NEEDS", "OpenCLNeed", &|row| pair(row, "Cause", "Name"))?,
         rows("Profile", "PROFILES", "NamedProfile", &|row| profile(records, names, row))?,
     ]
     .concat())
@@ -33,15 +34,25 @@ fn need(need: &Record) -> Generated {
     ))
 }
 
+/// The name to look an instruction or an enumerant up by, and what messages call it.
+fn absent(record: &Record) -> Generated<(&str, String)> {
+    let symbol = record.string("Symbol")?;
+    Ok(match record.string("Kind") {
+        Ok("Capability") => (symbol, format!("the capability {symbol}")),
+        Ok(kind) => (&record.name, format!("the {kind} {symbol}")),
+        Err(_) => (symbol, format!("the instruction {symbol}")),
+    })
+}
+
 fn profile<'r>(records: &'r Records, names: &Names, profile: &Record) -> Generated {
     let limit = |limit: &'r Record| Ok((limit.string("Name")?, limit.int("Value")?));
     let limits = def_list(records, profile, "Limits")?.into_iter().map(limit).collect::<Generated<Vec<_>>>()?;
-    let without = def_list(records, profile, "Without")?.into_iter().map(|capability| capability.string("Symbol"));
+    let without = def_list(records, profile, "Without")?.into_iter().map(absent);
     Ok(format!(
-        "NamedProfile {{ name: {:?}, minor: {}, bases: &{:?}, aliases: &{:?}, offers: &{:?}, limits: &{limits:?}, \
+        "NamedProfile {{ name: {:?}, env: {:?}, bases: &{:?}, aliases: &{:?}, offers: &{:?}, limits: &{limits:?}, \
          predicates: {:?}, without: &{:?} }}",
         profile.string("Name")?,
-        profile.int("Minor")?,
+        profile.string("Env")?,
         profile.names("Bases")?,
         profile.names("Aliases")?,
         profile.names("Offers")?,

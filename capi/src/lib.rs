@@ -68,6 +68,7 @@ fn new_compiler(settings: &[(&str, &str)]) -> Result<Compiler, Failure> {
             "device-profile-name" => options.device_profile_name(value),
             "triple" => options.triple(value),
             "extensions" => options.extensions(value),
+            "specialize" => options.specialize(value),
             "optimize" => options.optimize(switch()?),
             "device-addresses" => options.device_addresses(switch()?),
             "auxdata" => options.auxdata(switch()?),

@@ -8,7 +8,7 @@ use super::Options;
 use crate::base::{Error, Loc, Result, limits};
 use crate::emit::{self, Output};
 use crate::front::{self, Module};
-use crate::ir::{self, Settings, Stage};
+use crate::ir::{self, Settings, Specializations, Stage};
 use crate::passes::{Driver, Pass, UserPass, warnings};
 use crate::tables::grammar::Version;
 use crate::tables::{RuleSet, Rules};
@@ -25,8 +25,7 @@ pub struct Compiler {
     max_version: Option<Version>,
     extensions: Extensions,
     profile: Option<Arc<Profile>>,
-    /// The bytes that a real device has, in the place of the environment's.
-    push_constants: Option<u32>,
+    specializations: Specializations,
     pub(crate) rules: Rules,
     pub(crate) passes: Vec<UserPass>,
 }
@@ -56,6 +55,7 @@ impl Compiler {
             }
             (None, None) => None,
         };
+        let specializations = ir::parse_specializations(&options.specializations)?;
         let env = profile.as_ref().map(|profile| profile.env_for(env)).transpose()?.or(env);
         Ok(Compiler {
             options,
@@ -63,7 +63,7 @@ impl Compiler {
             max_version,
             extensions,
             profile,
-            push_constants: None,
+            specializations,
             rules: Rules::default(),
             passes: Vec::new(),
         })
@@ -143,6 +143,8 @@ impl Compiler {
             printed = print(&module.mir);
         }
         let binary = printed.map_err(|error| module.locate(error))?;
+        emit::reflect::check_profile(&module, &driver.settings.device, &binary)
+            .map_err(|error| module.locate(error))?;
         module.without_exports = None;
         Ok(Output { binary, module, settings: driver.settings })
     }
@@ -218,15 +220,17 @@ impl Compiler {
         Ok(driver.passes[driver.position(&module.mir)?..].to_vec())
     }
 
-    /// This compiler, for a device of `env` whose host is the runtime.
+    /// This compiler, for a `device` of `env` whose host is the runtime.
     #[cfg(feature = "runtime")]
-    pub(crate) fn for_runtime(&self, module: &Module, env: Env, push_constants: Option<u32>) -> Compiler {
+    pub(crate) fn for_runtime(&self, module: &Module, env: Env, device: &Arc<Profile>) -> Compiler {
         // Drivers take seconds to load a private table of a few thousand entries.
         const TABLE_BYTES: u64 = 1024;
         let begun = module.mir.env.filter(|_| !module.mir.is_as_read());
         let table_limit = self.options.table_limit.unwrap_or(TABLE_BYTES);
         let options = self.options.clone().report_traps(true).global_offset(true).table_limit(table_limit);
-        Compiler { env: self.env.or(begun).or(Some(env)), options, push_constants, ..self.clone() }
+        let target = self.env.or(begun).unwrap_or(env);
+        let profile = self.profile.clone().or_else(|| (target.is_vulkan() == env.is_vulkan()).then(|| device.clone()));
+        Compiler { env: Some(target), options, profile, ..self.clone() }
     }
 
     #[cfg(feature = "runtime")]
@@ -242,9 +246,8 @@ impl Compiler {
 
     fn device(&self, module: &ir::Module) -> Result<Device> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
-        let mut device =
+        let device =
             Device::new(triple, self.env.or(module.env), self.max_version, &self.extensions, self.profile.as_ref())?;
-        self.push_constants.inspect(|&bytes| device.set_push_constant_bytes(bytes));
         let bits = module.registry.pointer_bits();
         let env = device.env();
         let conflict = match module.env {
@@ -265,6 +268,7 @@ impl Compiler {
         Settings {
             device,
             rules: self.rules.clone(),
+            specializations: self.specializations.clone(),
             optimize,
             auxdata,
             debug_info,

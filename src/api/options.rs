@@ -19,6 +19,7 @@ pub struct Options {
     pub(super) extensions: Vec<String>,
     pub(super) max_version: Option<String>,
     pub(super) imported_intrinsics: Vec<String>,
+    pub(super) specializations: Vec<String>,
     pub(super) optimize: bool,
     pub(super) auxdata: bool,
     pub(super) debug_info: bool,
@@ -50,6 +51,7 @@ impl Options {
             extensions: Vec::new(),
             max_version: None,
             imported_intrinsics: Vec::new(),
+            specializations: Vec::new(),
             optimize: true,
             auxdata: false,
             debug_info: false,
@@ -70,7 +72,7 @@ impl Options {
         Options { target_env: Some(name.to_owned()), ..self }
     }
 
-    /// Compiles for Vulkan, uses only what one device has, and emulates what it lacks. `profile` is a name, such as
+    /// Uses only what one device has, and emulates what it lacks. `profile` is a name, such as
     /// `webgpu`, `vulkan1.1`, `android-2022` or `roadmap-2024`, or the text of a file in Khronos's Vulkan Profiles
     /// format, as `vulkaninfo --json` writes it.
     pub fn device_profile(self, profile: &str) -> Options {
@@ -102,6 +104,13 @@ impl Options {
     /// commas between them. Calls add up.
     pub fn import_intrinsics(mut self, prefixes: &str) -> Options {
         self.imported_intrinsics.extend(prefixes.split(',').map(str::to_owned));
+        self
+    }
+
+    /// Fixes specialization constants when compiling: `ID=VALUE`, with commas between them. On Vulkan the ids 0 to 2 are
+    /// the size of a work-group, and 3 + n the bytes of the n-th local argument. Calls add up.
+    pub fn specialize(mut self, list: &str) -> Options {
+        self.specializations.push(list.to_owned());
         self
     }
 

@@ -15,7 +15,7 @@ pub struct CompileOptions {
     #[arg(long, value_name = "ENV", value_parser = PossibleValuesParser::new(Env::all().map(Env::name)))]
     target_env: Option<String>,
     /// Use only what this device has, and emulate the rest: webgpu, vulkan1.0 to vulkan1.4, android-2021, android-2022,
-    /// roadmap-2022, roadmap-2024, roadmap-2026, or a file as `vulkaninfo --json` writes it
+    /// roadmap-2022, roadmap-2024, roadmap-2026, opencl3.0, or a file as `vulkaninfo --json` writes it
     #[arg(long, value_name = "NAME|FILE.json")]
     device_profile: Option<PathBuf>,
     /// The profile to take from a file that holds several
@@ -27,6 +27,9 @@ pub struct CompileOptions {
     /// The extensions to allow or forbid: +NAME, -NAME, khr or all, with commas between them
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     spirv_ext: Vec<String>,
+    /// Fix specialization constants now. On Vulkan 0 to 2 are the size of a work-group, and 3 + n that of local argument n
+    #[arg(long, value_name = "ID=VALUE,…")]
+    specialize: Vec<String>,
     /// On Vulkan, pass buffers as 64-bit addresses, and follow the addresses that the host writes
     #[arg(long)]
     device_addresses: bool,
@@ -85,6 +88,7 @@ impl CompileOptions {
         let profile = self.device_profile.as_deref().map(name_or_text).transpose()?;
         let options = profile.iter().fold(options, |options, profile| options.device_profile(profile));
         let options = self.device_profile_name.iter().fold(options, |options, name| options.device_profile_name(name));
+        let options = self.specialize.iter().fold(options, |options, list| options.specialize(list));
         let options = self.mtriple.iter().fold(options, |options, triple| options.triple(triple));
         let options = self.translator.apply(options);
         let mut compiler =

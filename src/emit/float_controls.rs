@@ -121,10 +121,7 @@ impl Printer<'_> {
         if !self.float_controls2 {
             let preserve =
                 |width: u32| ExecutionMode { mode: Mode::SignedZeroInfNanPreserve, operands: vec![width.into()] };
-            // A device that cannot promise it has no other way either.
-            let can_promise = |width: &u32| {
-                !self.device.has_profile() || self.device.meets(&format!("SignedZeroInfNanPreserve {width}"))
-            };
+            let can_promise = |&width: &u32| self.keeps_special_values(width);
             modes.extend(WIDTHS.into_iter().filter(|width| strict & width != 0).filter(can_promise).map(preserve));
             return Ok(());
         }
@@ -142,11 +139,17 @@ impl Printer<'_> {
             *defaults.entry(ty).or_insert(0) |= mask;
         }
         for &ty in &self.declarations.floats {
-            let mask = defaults.get(&ty).copied().unwrap_or(0);
+            let unasked = if self.keeps_special_values(ty.bits()) { Flags::empty() } else { IGNORES_SPECIAL_VALUES };
+            let mask = defaults.get(&ty).copied().unwrap_or(mask_of(unasked, &CORE_MODES));
             merged.iter().try_for_each(|mode| self.check_conflict(mode, ty, mask))?;
             modes.push(ExecutionMode { mode: Mode::FPFastMathDefault, operands: vec![ty.into(), mask.into()] });
         }
         Ok(())
+    }
+
+    /// A device that cannot promise it has no other way either, so it is not asked to.
+    fn keeps_special_values(&self, width: u32) -> bool {
+        !self.device.has_profile() || self.device.meets(&format!("SignedZeroInfNanPreserve {width}"))
     }
 
     /// Notes what an execution mode asks of the device's floats, if it is about them.

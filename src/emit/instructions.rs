@@ -6,6 +6,7 @@ use super::words::{Id, Section};
 use super::{Printer, limits};
 use crate::base::{Error, Loc, Result};
 use crate::ir::{Kind, Operand, Slots, Type};
+use crate::tables::grammar::spv::StorageClass;
 use crate::tables::grammar::{self, Category, Enumerant, Instruction, OperandKind, Set, Slot};
 use crate::tables::{Opcode, op};
 
@@ -184,6 +185,11 @@ impl Printer<'_> {
                 (_, Category::Literal, _) => self.out.literal(self.word_of(operand).ok_or_else(misshapen)?),
                 (_, category, _) => {
                     let mut word = self.word_of(operand).ok_or_else(misshapen)?;
+                    if (kind, word) == (OperandKind::StorageClass, StorageClass::StorageBuffer)
+                        && self.buffer_blocks.is_some()
+                    {
+                        word = StorageClass::Uniform;
+                    }
                     let mut parameters = index + 1..index + 1;
                     for value in kind.values_in(word) {
                         let enumerant = self.enumerant(kind, value)?;

@@ -12,6 +12,7 @@
 //! them by first appearance: no handle shows in the output, and `spirv-as` gives the text the same ids.
 
 mod auxdata;
+mod buffer_blocks;
 mod constants;
 mod debug;
 mod declarations;
@@ -34,7 +35,7 @@ mod uses;
 mod validity;
 mod words;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use self::debug::Lines;
 use self::declarations::Declarations;
@@ -47,7 +48,7 @@ pub use self::text::{instruction_count, to_text, to_text_with};
 use self::uses::UseGraph;
 use self::words::{Id, Sections, Words};
 use crate::base::{Const, Error, Func, Global, Inst, Loc, Result};
-use crate::ir::{Flags, Module, Operand, Registry, Settings};
+use crate::ir::{Flags, Module, Operand, Registry, Settings, Type};
 use crate::tables::grammar::{Capability, Extension};
 use crate::target::Device;
 use crate::verify::selected::Memo;
@@ -114,6 +115,8 @@ struct Printer<'a> {
     chooses_between_buffers: Option<bool>,
     /// See [`Binary::float_modes`].
     float_modes: Vec<(u32, u32)>,
+    /// See [`buffer_blocks::find`].
+    buffer_blocks: Option<HashSet<Type>>,
     memo: Memo,
 }
 
@@ -147,6 +150,7 @@ impl<'a> Printer<'a> {
             float_controls2: float_controls::uses_float_controls2(module, device),
             chooses_between_buffers: None,
             float_modes: Vec::new(),
+            buffer_blocks: buffer_blocks::find(module, device),
             memo: Memo::default(),
         }
     }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::emit::reflect::{Reflection, reflect};
+use crate::emit::reflect::{Passing, Reflection, reflect};
 use crate::emit::{self, Binary};
 use crate::front::Module;
-use crate::ir::Settings;
+use crate::ir::{Settings, SpecValue};
 use crate::target::Env;
 
 /// A valid SPIR-V module.
@@ -44,7 +44,15 @@ impl Output {
 
     /// What a host needs to know to launch each entry point.
     pub fn reflection(&self) -> Reflection {
-        reflect(&self.module, &self.settings.device, &self.binary)
+        let mut reflection = reflect(&self.module, &self.settings.device, &self.binary);
+        for argument in reflection.entry_points.iter_mut().flat_map(|entry| &mut entry.arguments) {
+            if let Passing::Local { spec_id } = argument.passing
+                && let Some(&SpecValue::Integer(bytes)) = self.settings.specializations.get(&spec_id)
+            {
+                argument.fixed_size = bytes.try_into().ok();
+            }
+        }
+        reflection
     }
 
     /// The module in `rspirv`'s representation, to inspect or to change.

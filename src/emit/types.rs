@@ -64,7 +64,7 @@ impl Printer<'_> {
             Some(&TypeData::Array { stride: Some(stride), .. } | &TypeData::SpecArray { stride: Some(stride), .. }) => {
                 self.decorate(id, Decoration::ArrayStride, &[stride.into()])
             }
-            Some(TypeData::Struct(fields)) => self.annotate_struct(id, fields),
+            Some(TypeData::Struct(fields)) => self.annotate_struct(id, ty, fields),
             Some(TypeData::Builtin { .. }) => {
                 let first_names = || self.registry.type_names.iter().rev().copied().collect();
                 let name = self.declarations.type_names.get_or_insert_with(first_names).get(&ty).copied();
@@ -79,7 +79,7 @@ impl Printer<'_> {
         }
     }
 
-    fn annotate_struct(&mut self, id: Id, fields: &StructType) -> Result<()> {
+    fn annotate_struct(&mut self, id: Id, ty: Type, fields: &StructType) -> Result<()> {
         if let Some(name) = fields.name {
             self.name(id, name)?;
         }
@@ -90,7 +90,8 @@ impl Printer<'_> {
             self.decorate(id, Decoration::CPacked, &[])?;
         }
         if fields.block {
-            self.decorate(id, Decoration::Block, &[])?;
+            let is_buffer = self.buffer_blocks.as_ref().is_some_and(|blocks| blocks.contains(&ty));
+            self.decorate(id, if is_buffer { Decoration::BufferBlock } else { Decoration::Block }, &[])?;
         }
         for (member, &offset) in fields.offsets.iter().enumerate() {
             self.write_enumerant(

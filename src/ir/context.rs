@@ -3,7 +3,7 @@
 use cranelift_entity::PrimaryMap;
 
 use crate::base::{Const, Func, Global, Result, parallel};
-use crate::ir::{Body, Function, Module, Registry};
+use crate::ir::{Body, Function, Module, Registry, Specializations};
 use crate::tables::Rules;
 use crate::target::Device;
 
@@ -14,6 +14,7 @@ pub type Evaluate = fn(&Module, &Settings, Func) -> Result<Vec<(Global, Const)>>
 pub struct Settings {
     pub device: Device,
     pub rules: Rules,
+    pub specializations: Specializations,
     /// False at `-O0`.
     pub optimize: bool,
     pub auxdata: bool,

@@ -17,32 +17,36 @@ use crate::ir::{
 };
 use crate::rules::routines;
 use crate::tables::grammar::spv::{BuiltIn, GroupOperation, Scope};
+use crate::tables::grammar::{self, Roles};
 use crate::tables::{Opcode, op};
 
 /// The routine takes 256 values at a time, and keeps the totals of their 16 rows.
 const SCRATCH_LENGTH: u64 = 256 + 16;
 
 /// The operation by which an instruction combines values.
-fn operation_of(opcode: Opcode) -> Option<Opcode> {
+pub(super) fn operation_of(opcode: Opcode) -> Option<Opcode> {
     Some(match opcode {
-        op::OpGroupIAdd => op::G_ADD,
-        op::OpGroupFAdd => op::G_FADD,
-        op::OpGroupIMulKHR => op::G_MUL,
-        op::OpGroupFMulKHR => op::G_FMUL,
-        op::OpGroupSMin => op::G_SMIN,
-        op::OpGroupUMin => op::G_UMIN,
-        op::OpGroupFMin => op::G_FMINNUM,
-        op::OpGroupSMax => op::G_SMAX,
-        op::OpGroupUMax => op::G_UMAX,
-        op::OpGroupFMax => op::G_FMAXNUM,
+        op::OpGroupIAdd | op::OpGroupNonUniformIAdd => op::G_ADD,
+        op::OpGroupFAdd | op::OpGroupNonUniformFAdd => op::G_FADD,
+        op::OpGroupIMulKHR | op::OpGroupNonUniformIMul => op::G_MUL,
+        op::OpGroupFMulKHR | op::OpGroupNonUniformFMul => op::G_FMUL,
+        op::OpGroupSMin | op::OpGroupNonUniformSMin => op::G_SMIN,
+        op::OpGroupUMin | op::OpGroupNonUniformUMin => op::G_UMIN,
+        op::OpGroupFMin | op::OpGroupNonUniformFMin => op::G_FMINNUM,
+        op::OpGroupSMax | op::OpGroupNonUniformSMax => op::G_SMAX,
+        op::OpGroupUMax | op::OpGroupNonUniformUMax => op::G_UMAX,
+        op::OpGroupFMax | op::OpGroupNonUniformFMax => op::G_FMAXNUM,
         op::OpGroupAll | op::OpGroupBitwiseAndKHR | op::OpGroupLogicalAndKHR => op::G_AND,
         op::OpGroupAny | op::OpGroupBitwiseOrKHR | op::OpGroupLogicalOrKHR => op::G_OR,
         op::OpGroupBitwiseXorKHR | op::OpGroupLogicalXorKHR => op::G_XOR,
+        op::OpGroupNonUniformBitwiseAnd | op::OpGroupNonUniformLogicalAnd => op::G_AND,
+        op::OpGroupNonUniformBitwiseOr | op::OpGroupNonUniformLogicalOr => op::G_OR,
+        op::OpGroupNonUniformBitwiseXor | op::OpGroupNonUniformLogicalXor => op::G_XOR,
         _ => return None,
     })
 }
 
-fn identity(registry: &Registry, operation: Opcode, ty: Type) -> Operand {
+pub(super) fn identity(registry: &Registry, operation: Opcode, ty: Type) -> Operand {
     let sign = 1u64 << (ty.bits() - 1);
     Operand::Const(match operation {
         op::G_MUL => registry.int(ty, 1),
@@ -58,7 +62,8 @@ fn identity(registry: &Registry, operation: Opcode, ty: Type) -> Operand {
 
 pub(super) fn is_collective(body: &Body, registry: &Registry, inst: Inst) -> bool {
     let opcode = body[inst].op;
-    (opcode == op::OpGroupBroadcast || operation_of(opcode).is_some())
+    let is_uniform = || !grammar::instruction(opcode.index()).is_some_and(|it| it.roles.has(Roles::SpansSubgroup));
+    (opcode == op::OpGroupBroadcast || operation_of(opcode).is_some() && is_uniform())
         && body.operands(inst).first().and_then(|&scope| registry.as_bits(scope)) == Some(Scope::Workgroup.into())
 }
 

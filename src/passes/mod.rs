@@ -20,6 +20,7 @@ mod opencl;
 mod poison;
 mod relocations;
 mod select;
+mod specialize;
 mod table;
 mod traps;
 mod vulkan;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{
     builtins, called_kernels, calls, collectives, combine, dynamic_shared, flat, intrinsics, legalize, opencl, poison,
-    select, traps, vulkan, warps, wrap_flags,
+    select, specialize, traps, vulkan, warps, wrap_flags,
 };
 use crate::base::Result;
 use crate::ir::Stage::{Combine, Legalize, Prepare, Select};
@@ -82,6 +82,10 @@ static PASSES: &[Pass] = passes! {
         "turns each cycle of calls into a loop with an explicit stack";
     "relocations" Prepare OpenCL [] -> [] super::relocations::run,
         "has the kernels store the addresses that global variables start with";
+    "discards" Prepare Vulkan [ORDERED] -> [] vulkan::emulation::discards::run,
+        "ends a fragment with OpKill, where the device has no better way";
+    "subgroups" Prepare Vulkan [] -> [] vulkan::emulation::subgroups::run,
+        "makes sub-groups of warps, if the device lacks an operation on them or their size";
     "workgroup-size" Prepare Vulkan [] -> [] vulkan::convention::sizes::run,
         "leaves the size of a work-group to the host, unless the entry point requires one";
     "work-items" Prepare Vulkan [] -> [] vulkan::convention::work_items::run,
@@ -116,6 +120,8 @@ static PASSES: &[Pass] = passes! {
         "gives buffers to program-scope variables and large tables";
     "storage-classes" Prepare Vulkan [] -> [] vulkan::convention::spaces::run,
         "makes kernels compute shaders, and gives globals Vulkan's storage classes";
+    "specialize-constants" Prepare Both [] -> [] specialize::run,
+        "gives specialization constants the values of --specialize";
     "warps" Prepare Both [ORDERED] -> [] warps::run,
         "gives a kernel warps of 32 lanes, through workgroup memory";
 
@@ -140,6 +146,8 @@ static PASSES: &[Pass] = passes! {
         "keeps indices and conversions in range, and gives a frozen value one value";
     "order-atomics" Legalize Vulkan [] -> [] vulkan::consistency::run,
         "makes sequentially consistent atomics read and write, which orders them";
+    "float-atomics" Legalize Vulkan [] -> [] vulkan::emulation::float_atomics::run,
+        "does on integers the atomics on floats that the profile lacks";
     "legalize-operations" Legalize Both [ORDERED DEFINED] -> [LEGAL] legalize::run,
         "rewrites the types and operations that the device lacks";
     "simplify-lowered" Legalize Vulkan [ORDERED] -> [] combine::run,
@@ -154,6 +162,10 @@ static PASSES: &[Pass] = passes! {
         "turns each access into access chains on typed variables";
     "cooperative-elements" Legalize Vulkan [] -> [] vulkan::cooperative::run,
         "indexes and chooses among cooperative matrices through local variables";
+    "push-constants" Legalize Vulkan [] -> [] vulkan::emulation::push_constants::run,
+        "moves a shader's push constants into a buffer, if the profile has no room for them";
+    "block-layouts" Legalize Vulkan [] -> [] vulkan::emulation::block_layouts::run,
+        "declares as plain words each variable whose layout the device would not take";
     "narrow-indices" Legalize Vulkan [ORDERED] -> [] vulkan::memory::narrowing::run,
         "computes in 32 bits what fits, or is only needed, in 32 bits";
     "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] vulkan::memory::long_integers::run,
@@ -175,6 +187,8 @@ static PASSES: &[Pass] = passes! {
         "turns generic instructions into SPIR-V's";
     "memory-model" Select Vulkan [SELECTED] -> [] vulkan::memory_model::run,
         "keeps the meaning of barriers and atomics in a module that needs the Vulkan memory model";
+    "webgpu" Select Vulkan [SELECTED] -> [] vulkan::webgpu::run,
+        "for WebGPU, puts instructions, constants and atomics as naga reads them rightly";
 };
 
 impl Pass {

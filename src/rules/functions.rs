@@ -1,7 +1,7 @@
 //! The functions that a rule's result may call. `td/classes/rules.td` says what each gives.
 
 use super::evaluate::{Evaluated, Evaluator};
-use crate::ir::{Operand, Operands, Space, Type};
+use crate::ir::{Emulated, Operand, Operands, Space, Type};
 use crate::tables::op;
 use crate::tables::schema::{Expr, Function, Term};
 
@@ -65,6 +65,11 @@ impl Evaluator<'_> {
             Function::SampledOf => self.number(hint, if registry.is_read_only_image(a) { 1 } else { 2 }),
 
             Function::Let => x,
+            Function::Emulating => {
+                let what = x.as_str().and_then(|name| Emulated::named(registry.str(name)));
+                registry.note_emulated(what.ok_or_else(|| self.mistake("names no emulation"))?);
+                x
+            }
             Function::Typed => y,
             Function::Splat => self.cursor.splat(x, b),
             Function::ZExtOrTrunc => self.cursor.zext_or_trunc(a, y),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::driver::{Driver, Object, failure};
 use super::{opencl, vulkan};
 use crate::base::{Error, Result};
-use crate::target::Env;
+use crate::target::{Env, Profile};
 
 /// The way to a device.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -88,8 +88,6 @@ impl DeviceInfo {
 
 pub(super) struct Candidate {
     pub info: DeviceInfo,
-    /// The bytes of push constants, on Vulkan.
-    pub push_constants: Option<u32>,
     pub open: Box<dyn FnOnce() -> Result<Box<dyn Driver>>>,
 }
 
@@ -101,7 +99,7 @@ pub struct Device(Arc<Shared>);
 
 struct Shared {
     info: DeviceInfo,
-    push_constants: Option<u32>,
+    profile: Arc<Profile>,
     driver: Mutex<Box<dyn Driver>>,
 }
 
@@ -133,8 +131,10 @@ impl Device {
         let candidates = api.candidates()?;
         let last = candidates.len().saturating_sub(1);
         let missing = || failure(format!("there is no device {id}; the last is {name}:{last}"));
-        let Candidate { info, push_constants, open } = candidates.into_iter().nth(index).ok_or_else(missing)?;
-        Ok(Device(Arc::new(Shared { info, push_constants, driver: Mutex::new(open()?) })))
+        let Candidate { info, open } = candidates.into_iter().nth(index).ok_or_else(missing)?;
+        let driver = open()?;
+        let profile = Arc::new(Profile::of("the device".into(), info.env, driver.offer()));
+        Ok(Device(Arc::new(Shared { info, profile, driver: Mutex::new(driver) })))
     }
 
     /// What it is.
@@ -142,8 +142,8 @@ impl Device {
         &self.0.info
     }
 
-    pub(super) fn push_constants(&self) -> Option<u32> {
-        self.0.push_constants
+    pub(super) fn profile(&self) -> &Arc<Profile> {
+        &self.0.profile
     }
 
     /// No [`Handle`] may be dropped while this is held.

@@ -8,6 +8,7 @@ use super::grid::Range;
 use super::{Extent, Format};
 use crate::base::{Error, ErrorKind, Loc, Result};
 use crate::emit::reflect::{EntryPoint, Passing, Reflection};
+use crate::target::Offer;
 
 /// Where the memory of a buffer is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,13 +39,27 @@ pub(super) struct Dispatch<'a> {
 impl Dispatch<'_> {
     /// `declared` are the bytes that the kernel takes beside its arguments.
     pub fn check_local_memory(&self, declared: u64, limit: u64) -> Result<()> {
-        let passed = self.arguments.iter().map(|&(_, arg)| if let Arg::Local(size) = arg { size as u64 } else { 0 });
-        within("the size of local memory", passed.fold(declared, u64::saturating_add), limit)
+        let mut total = declared;
+        for (&(_, arg), argument) in self.arguments.iter().zip(&self.entry.arguments) {
+            match (arg, argument.fixed_size) {
+                (Arg::Local(size), Some(fixed)) if size as u64 > fixed => {
+                    let message =
+                        format!("a local argument of {size} bytes is past the {fixed} that it was compiled for");
+                    return Err(Error::usage(message));
+                }
+                (Arg::Local(size), None) => total = total.saturating_add(size as u64),
+                _ => {}
+            }
+        }
+        within("the size of local memory", total, limit)
     }
 }
 
 /// Sizes and offsets are in bytes, and the caller keeps them within the object.
 pub(super) trait Driver: Send {
+    /// What a module may use. A launch checks the limits, so that one kernel past them does not stop the others.
+    fn offer(&self) -> Offer;
+
     /// The contents are undefined.
     fn create_buffer(&mut self, size: usize, memory: Memory) -> Result<usize>;
     fn clear_buffer(&mut self, buffer: usize) -> Result<()>;

@@ -30,7 +30,7 @@ impl fmt::Debug for Program {
 }
 
 impl Device {
-    /// Compiles `module` for this device, and loads it. On Vulkan it takes
+    /// Compiles `module` for what this device has, and loads it. On Vulkan it takes
     /// [device addresses](Options::device_addresses) if it cannot do without them.
     ///
     /// # Errors
@@ -40,12 +40,12 @@ impl Device {
     }
 
     /// [`Device::compile`] with the options, rules and passes of `compiler`. If it names no environment, and the module
-    /// is not partly compiled for one, the device's is taken.
+    /// is not partly compiled for one, the device's is taken; and so for the [profile](Options::device_profile).
     ///
     /// # Errors
     /// As [`Device::compile`].
     pub fn compile_with(&self, compiler: &Compiler, module: Module) -> Result<Program> {
-        let compiler = compiler.for_runtime(&module, self.info().env, self.push_constants());
+        let compiler = compiler.for_runtime(&module, self.info().env, self.profile());
         // Addresses ask more of the device, so only a module that is refused without them gets them.
         let output = match compiler.compile(module.clone()) {
             Err(error) if error.message().contains("--device-addresses") => {

@@ -20,16 +20,20 @@ type Alternatives = (&'static str, &'static [&'static str]);
 /// An extension, and a feature that comes with it.
 type DemandedFeature = (&'static str, &'static str);
 
+/// A capability, and the extension or feature that an OpenCL device needs for it.
+type OpenCLNeed = (&'static str, &'static str);
+
 /// A record of the class `Profile`.
 pub struct NamedProfile {
     pub name: &'static str,
-    pub minor: u8,
+    pub env: &'static str,
     pub bases: &'static [&'static str],
     pub aliases: &'static [&'static str],
     pub offers: &'static [&'static str],
     pub limits: &'static [(&'static str, u32)],
     pub predicates: Predicates,
-    pub without: &'static [&'static str],
+    /// Each with what messages call it.
+    pub without: &'static [(&'static str, &'static str)],
 }
 
 impl NamedProfile {

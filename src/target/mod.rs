@@ -19,6 +19,8 @@ use std::sync::Arc;
 pub use self::env::Env;
 pub use self::extensions::Extensions;
 use self::profile::Lacks;
+#[cfg(feature = "runtime")]
+pub use self::profile::Offer;
 pub use self::profile::Profile;
 use self::triple::Triple;
 pub use self::triple::{is_nvptx, parse_version, pointer_bits};
@@ -186,22 +188,20 @@ impl Device {
         wrap.is_some_and(|wrap| self.free().covers(&wrap.availability))
     }
 
-    pub fn limits(&self) -> Limits {
-        self.limits
+    /// False only on Vulkan 1.0, unless its extension for that is at hand.
+    pub fn has_storage_buffer_class(&self) -> bool {
+        self.is_opencl()
+            || self.env.data().newest_version >= Version::V1_3
+            || self.allows(Extension::SPV_KHR_storage_buffer_storage_class)
     }
 
-    pub fn set_push_constant_bytes(&mut self, bytes: u32) {
-        self.limits.push_constant_bytes = bytes;
+    pub fn limits(&self) -> Limits {
+        self.limits
     }
 
     /// The numbers that it computes with. A vector is legal if its element and its shape are.
     pub fn legal_types(&self) -> TypeSet {
         self.legal_types
-    }
-
-    /// The same device, if it lacked these elements.
-    pub fn without(&self, types: TypeSet) -> Device {
-        Device { legal_types: self.legal_types - types, ..self.clone() }
     }
 
     /// The numbers that memory of this storage class holds.
@@ -281,6 +281,7 @@ impl Device {
         grammar::instruction(op.index()).is_some_and(|instruction| {
             self.has_set(reach, instruction.set)
                 && (instruction.availability.is_free() || reach.covers(&instruction.availability))
+                && (!self.has_profile() || self.meets(instruction.name()))
         })
     }
 

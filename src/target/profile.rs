@@ -4,15 +4,15 @@
 //! vulkan1.3 without shaderInt64    lacks the capabilities Int64 and Int64Atomics, so i64 is no legal type
 //! ```
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use hashbrown::{HashMap, HashSet};
 
 use super::{Env, profile_file};
 use crate::base::{Error, Loc, Result};
 use crate::tables::Predicates;
-use crate::tables::grammar::{CapabilitySet, ExtensionSet};
-use crate::tables::profiles::{ALTERNATIVES, DEMANDED_FEATURES, NamedProfile, PROFILES, VULKAN_NEEDS};
+use crate::tables::grammar::{CapabilitySet, Extension, ExtensionSet};
+use crate::tables::profiles::{ALTERNATIVES, DEMANDED_FEATURES, NamedProfile, OPENCL_NEEDS, PROFILES, VULKAN_NEEDS};
 
 /// Features, extensions, properties and limits.
 #[derive(Clone, Default, Debug)]
@@ -57,7 +57,7 @@ pub struct Profile {
     env: Env,
     offer: Offer,
     predicates: Predicates,
-    without: &'static [&'static str],
+    without: &'static [(&'static str, &'static str)],
 }
 
 /// What a profile lacks of an environment.
@@ -77,7 +77,7 @@ impl Profile {
         if text.starts_with(['{', '[']) {
             return profile_file::read(text, name);
         }
-        let named = NamedProfile::find(text).and_then(|named| Some((named, Env::vulkan(named.minor)?)));
+        let named = NamedProfile::find(text).and_then(|named| Some((named, named.env.parse().ok()?)));
         let Some((named, env)) = named else {
             let typed: String = text.lines().next().unwrap_or_default().chars().take(80).collect();
             let names: Vec<_> = PROFILES.iter().map(|profile| profile.name).collect();
@@ -116,22 +116,50 @@ impl Profile {
         Error::unsupported(loc, format!("{what} needs {missing}, which {} lacks", self.title))
     }
 
-    pub(super) fn lacks_in(&self, env: Env) -> Lacks {
-        let data = env.data();
+    /// For each cause that it does not meet in `env`, the first thing that is missing.
+    fn missing_in(&self, env: Env) -> HashMap<&'static str, String> {
         let lacks = |name: &&str| !name.is_empty() && !self.offer.names.contains(*name);
-        let mut missing: HashMap<_, _> = self.without.iter().map(|&it| (it, format!("the capability {it}"))).collect();
-        for need in VULKAN_NEEDS.iter().filter(|need| !need.cause.starts_with("VK_")) {
-            let extension = if data.minor < need.core_since { need.extension } else { "" };
-            if let Some(name) = [need.feature, need.property, extension].into_iter().find(lacks) {
-                missing.entry(need.cause).or_insert_with(|| name.to_owned());
+        let mut found = self.without.to_vec();
+        if env.is_vulkan() {
+            for need in VULKAN_NEEDS.iter().filter(|need| !need.cause.starts_with("VK_")) {
+                let extension = if env.data().minor < need.core_since { need.extension } else { "" };
+                found.extend(
+                    [need.feature, need.property, extension].into_iter().find(lacks).map(|it| (need.cause, it)),
+                );
             }
+            let without_any = ALTERNATIVES.iter().filter(|(_, any_of)| any_of.iter().all(lacks));
+            found.extend(without_any.filter_map(|&(cause, any_of)| Some((cause, *any_of.first()?))));
+        } else {
+            found.extend(OPENCL_NEEDS.iter().filter(|(_, name)| lacks(name)));
         }
-        for &(cause, any_of) in ALTERNATIVES.iter().filter(|(_, any_of)| any_of.iter().all(lacks)) {
-            missing.entry(cause).or_insert_with(|| any_of.first().copied().unwrap_or_default().to_owned());
-        }
-        for capability in data.capabilities.iter() {
+        let mut missing: HashMap<_, _> =
+            found.into_iter().rev().map(|(cause, name)| (cause, name.to_owned())).collect();
+        for capability in env.data().capabilities.iter() {
             if let Some(name) = capability.implied().iter().find_map(|implied| missing.get(implied.name())).cloned() {
                 missing.entry(capability.name()).or_insert(name);
+            }
+        }
+        missing
+    }
+
+    pub(super) fn lacks_in(&self, env: Env) -> Lacks {
+        let data = env.data();
+        let mut missing = self.missing_in(env);
+        // Rules ask for an extension to learn that its instructions are there, for each type that the device has.
+        let fma = [("OpFmaKHR f16", "Float16"), ("OpFmaKHR f32", "Shader"), ("OpFmaKHR f64", "Float64")];
+        for extension in data.extensions.iter() {
+            let brought = extension.capabilities().intersection(&data.capabilities);
+            let cause = match extension {
+                Extension::SPV_KHR_fma => {
+                    fma.iter().find(|it| missing.contains_key(it.0) && !missing.contains_key(it.1)).map(|it| it.0)
+                }
+                _ if brought.iter().all(|it| missing.contains_key(it.name())) => {
+                    brought.iter().next().map(|it| it.name())
+                }
+                _ => None,
+            };
+            if let Some(name) = cause.and_then(|cause| missing.get(cause)).cloned() {
+                missing.entry(extension.name()).or_insert(name);
             }
         }
         let unmet = Predicates::NAMES.iter().enumerate().filter(|(_, name)| missing.contains_key(**name));
@@ -142,5 +170,11 @@ impl Profile {
             predicates: predicates.with(self.predicates),
             missing,
         }
+    }
+}
+
+impl Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.title)
     }
 }

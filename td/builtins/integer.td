@@ -71,8 +71,9 @@ multiclass Dot<string signs, string result, SpirvOp op, SpirvOp saturating, dag 
     defvar lanes = !if(packed, (VectorOf i8, 4), (TypeOf $x));
     // Products of shorts may overflow 32 bits before they saturate.
     defvar sum_type = !if(packed, (TypeOf i32), (Widened (Wider (Wider (ElementOf $x)))));
-    defvar sum = (G_VECREDUCE_ADD (G_MUL (x_extend (As (Like sum_type, lanes)), (G_BITCAST (As lanes), $x)),
-                                         (y_extend (As (Like sum_type, lanes)), (G_BITCAST (As lanes), $y))));
+    defvar sum = (Let (Emulating "dot-products"),
+      (G_VECREDUCE_ADD (G_MUL (x_extend (As (Like sum_type, lanes)), (G_BITCAST (As lanes), $x)),
+                              (y_extend (As (Like sum_type, lanes)), (G_BITCAST (As lanes), $y)))));
     defvar saturated = !if(is_signed,
       (G_SMAX (G_SMIN (G_SADDSAT sum, (SExtOrTrunc sum_type, $total)), 0x7fffffff), -2147483648),
       (G_UMIN (G_UADDSAT sum, (ZExtOrTrunc sum_type, $total)), 0xffffffff));

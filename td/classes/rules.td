@@ -62,6 +62,7 @@ def SampledOf : NumberFunction<1>;  // 1 for an image that is read with a sample
 
 // Values.
 def Let : Function<-1>;         // (Let (G_ADD:$sum ...), ..., result): in order; the value of the last
+def Emulating : Function<1>;    // (Emulating "dot-products"), as a step: the reflection lists it
 def Typed : Function<2>;        // (Typed i64, 5)
 def Splat : Function<2>;        // (Splat $scalar, shape); a vector stays as it is
 def ZExtOrTrunc : Function<2>;  // (ZExtOrTrunc type, $x)

@@ -65,9 +65,9 @@ class VulkanEnvironment<int minor, int newestVersion, list<Predicate> predicates
 }
 
 def : VulkanEnvironment<0, 10>;
-def : VulkanEnvironment<1, 13>;
-def : VulkanEnvironment<2, 15>;
-def : VulkanEnvironment<3, 16, [HasLocalSizeId, HasFormatFeatures]>;
-def : VulkanEnvironment<4, 16, [HasLocalSizeId, HasFormatFeatures]>;
+def : VulkanEnvironment<1, 13, [HasRelaxedLayout]>;
+def : VulkanEnvironment<2, 15, [HasRelaxedLayout]>;
+def : VulkanEnvironment<3, 16, [HasRelaxedLayout, HasLocalSizeId, HasFormatFeatures]>;
+def : VulkanEnvironment<4, 16, [HasRelaxedLayout, HasLocalSizeId, HasFormatFeatures]>;
 
 #endif

@@ -13,6 +13,8 @@ def OpenCL : Api { Condition Negated = Vulkan; }
 def HasLocalSizeId : Predicate;
 // A storage image of no stated format may be declared without saying that it is not read or not written.
 def HasFormatFeatures : Predicate;
+// A vector in a block need only be aligned as its lanes are, and `scalarBlockLayout` may lift the other rules.
+def HasRelaxedLayout : Predicate;
 // Atomics and fences take any scope and order, and not only those of OpenCL 1.2.
 def HasMemoryModel : Predicate;
 // A load from a device address that all invocations agree on may be done although none of them reaches it. Mesa's

@@ -20,10 +20,10 @@ class WorkgroupLimits<int size> {
 }
 class StageLimit<string descriptors, int value> : DeviceLimit<"maxPerStageDescriptor" # descriptors, value>;
 
-// A device of Vulkan 1.`minor` that has all that the profiles `bases` have, and more.
-class Profile<string name, int minor, list<string> bases> {
+// A device of the environment `env` that has all that the profiles `bases` have, and more.
+class Profile<string name, string env, list<string> bases> {
   string Name = name;
-  int Minor = minor;
+  string Env = env;
   list<string> Bases = bases;
   // What files call it.
   list<string> Aliases = [];
@@ -34,8 +34,9 @@ class Profile<string name, int minor, list<string> bases> {
   list<DeviceLimit> Limits = [];
   // Where it differs from its environment.
   list<Condition> Predicates = [];
-  // The capabilities that it lacks although no feature says so, with all that imply them.
-  list<Enumerant> Without = [];
+  // What it lacks although no feature says so: instructions, built-in variables, execution modes, and capabilities
+  // with all that imply them. The legalizer expands such an instruction if a rule says how.
+  list<Availability> Without = [];
 }
 
 defvar DynamicIndexing = !foreach(kind, ["UniformBuffer", "SampledImage", "StorageBuffer", "StorageImage"],
@@ -45,7 +46,8 @@ defvar CommonFeatures = ["imageCubeArray", "sampleRateShading", "fragmentStoresA
 defvar SpecialValues = ["shaderSignedZeroInfNanPreserveFloat16", "shaderSignedZeroInfNanPreserveFloat32"];
 
 // What every device of a version has. A profile from a file has this as its base.
-class Minimum<int minor> : Profile<"vulkan1." # minor, minor, !if(!eq(minor, 0), []<string>, ["vulkan1." # !sub(minor, 1)])> {
+class Minimum<int minor>
+    : Profile<"vulkan1." # minor, "vulkan1." # minor, !if(!eq(minor, 0), []<string>, ["vulkan1." # !sub(minor, 1)])> {
   let Aliases = ["VP_LUNARG_minimum_requirements_1_" # minor];
 }
 
@@ -82,7 +84,7 @@ def : Minimum<4> {
   ];
 }
 
-class AndroidBaseline<int year, int minor> : Profile<"android-" # year, minor, ["vulkan1." # minor]> {
+class AndroidBaseline<int year, int minor> : Profile<"android-" # year, "vulkan1." # minor, ["vulkan1." # minor]> {
   let Aliases = ["VP_ANDROID_baseline_" # year, "VP_ANDROID_vulkan_profile_" # year];
   let Limits = [DeviceLimit<"maxPerStageResources", 44>];
 }
@@ -100,7 +102,7 @@ def : AndroidBaseline<2022, 1> {
   ];
 }
 
-class Roadmap<int year, int minor, list<string> bases> : Profile<"roadmap-" # year, minor, bases> {
+class Roadmap<int year, int minor, list<string> bases> : Profile<"roadmap-" # year, "vulkan1." # minor, bases> {
   let Aliases = ["VP_KHR_roadmap_" # year];
 }
 
@@ -136,14 +138,33 @@ def : Roadmap<2026, 4, ["roadmap-2024", "vulkan1.4"]> {
 }
 
 // WebGPU's default features and limits, as far as naga reads them from SPIR-V.
-def : Profile<"webgpu", 1, ["vulkan1.0"]> {
+def : Profile<"webgpu", "vulkan1.1", ["vulkan1.0"]> {
   let Offers = CommonFeatures;
   let Limits = WorkgroupLimits<256>.List # [
     DeviceLimit<"maxPushConstantsSize", 0>, DeviceLimit<"maxUniformBufferRange", 65536>,
     StageLimit<"StorageBuffers", 8>, StageLimit<"InputAttachments", 0>
   ];
-  let Predicates = [ReadByNaga, Not<SpeculatesUniformLoads>];
-  let Without = [Capability_SampledBuffer, Capability_InputAttachment, Capability_DeviceGroup];
+  let Predicates = [ReadByNaga, Not<HasRelaxedLayout>, Not<SpeculatesUniformLoads>];
+  let Without = [
+    Capability_SampledBuffer, Capability_InputAttachment, Capability_DeviceGroup,
+    OpSMod, OpIAddCarry, OpISubBorrow, OpUMulExtended, OpSMulExtended, OpQuantizeToF16, OpImageTexelPointer,
+    OpImageQueryLod, GL_Modf, GL_ModfStruct, GL_Frexp, GL_FrexpStruct, GL_InterpolateAtCentroid, GL_InterpolateAtSample,
+    GL_InterpolateAtOffset,
+    BuiltIn_HelperInvocation, BuiltIn_PointCoord, BuiltIn_SamplePosition,
+    ExecutionMode_EarlyFragmentTests, ExecutionMode_DepthGreater, ExecutionMode_DepthLess, ExecutionMode_DepthUnchanged
+  ];
 }
+
+// A capability that an OpenCL device has only with this extension or feature of OpenCL C.
+class OpenCLNeed<Enumerant capability, string name> {
+  string Cause = capability.Symbol;
+  string Name = name;
+}
+def : OpenCLNeed<Capability_Float64, "cl_khr_fp64">;
+def : OpenCLNeed<Capability_Float16, "cl_khr_fp16">;
+def : OpenCLNeed<Capability_GenericPointer, "__opencl_c_generic_address_space">;
+
+// A device with none of those.
+def : Profile<"opencl3.0", "opencl3.0", []>;
 
 #endif

@@ -195,7 +195,8 @@ multiclass PackedDot<string name, SpirvOp op, GenericOp shift> {
   def _direct : Spv<name, (args i32:$sum, i32:$a, i32:$b),
     (G_ADD $sum, (op $a, $b, (Lit PackedVectorFormat_PackedVectorFormat4x8Bit))), [Supports<op>]>;
   def _general : Spv<name, (args i32:$sum, i32:$a, i32:$b),
-    (G_ADD $sum, (G_VECREDUCE_ADD (G_MUL BytesOf<(G_COPY $a), shift>.Value, BytesOf<(G_COPY $b), shift>.Value)))>;
+    (Let (Emulating "dot-products"),
+         (G_ADD $sum, (G_VECREDUCE_ADD (G_MUL BytesOf<(G_COPY $a), shift>.Value, BytesOf<(G_COPY $b), shift>.Value))))>;
 }
 defm spv_dot4add_i8packed : PackedDot<"dot4add.i8packed", OpSDot, G_ASHR>;
 defm spv_dot4add_u8packed : PackedDot<"dot4add.u8packed", OpUDot, G_LSHR>;

@@ -243,6 +243,13 @@ foreach name = ["Vote", "Arithmetic", "Ballot", "Shuffle", "Clustered", "Quad"] 
   def : DeviceProperty<"GroupNonUniform" # name, "VK_SUBGROUP_FEATURE_" # !toupper(name) # "_BIT">;
 def : DeviceProperty<"GroupNonUniformShuffleRelative", "VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT">;
 def : DeviceProperty<"GroupNonUniformPartitionedEXT", "VK_SUBGROUP_FEATURE_PARTITIONED_BIT_NV">;
+class SubgroupsIn<string model, string stage>
+  : DeviceProperty<"sub-group operations in " # model, "VK_SHADER_STAGE_" # stage>;
+def : SubgroupsIn<"Vertex", "VERTEX_BIT">;
+def : SubgroupsIn<"TessellationControl", "TESSELLATION_CONTROL_BIT">;
+def : SubgroupsIn<"TessellationEvaluation", "TESSELLATION_EVALUATION_BIT">;
+def : SubgroupsIn<"Geometry", "GEOMETRY_BIT">;
+def : SubgroupsIn<"Fragment", "FRAGMENT_BIT">;
 foreach mode = ["DenormPreserve", "DenormFlushToZero", "SignedZeroInfNanPreserve", "RoundingModeRTE", "RoundingModeRTZ"] in
 foreach width = [16, 32, 64] in
   def : DeviceProperty<mode # " " # width, "shader" # mode # "Float" # width>;

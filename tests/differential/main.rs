@@ -5,6 +5,7 @@ mod memory;
 mod numbers;
 mod outside;
 mod pointers;
+mod profiles;
 mod program;
 mod shrink;
 mod structural;
@@ -26,6 +27,7 @@ use self::program::Program;
 const SHOWN: usize = 12;
 
 /// A compiler, and the flags that give it.
+#[derive(Clone)]
 struct Setup {
     flags: String,
     compiler: Compiler,
@@ -128,7 +130,12 @@ fn report(program: &Program, flags: &str, message: &str, check: impl Fn(&str, us
     let compiler = Compiler::new(Options::new()).unwrap();
     let expected = compiler.read("", source.as_str()).ok().and_then(|it| interpret(&compiler, &it, &input, size).ok());
     let (before, after) = (words(&blank(size)), words(&expected.unwrap_or_default()));
-    let path = format!("{}/fuzz-{}{}.ll", env!("CARGO_TARGET_TMPDIR"), program.seed, flags.replace(['=', ' '], ""));
+    let path = format!(
+        "{}/fuzz-{}{}.ll",
+        env!("CARGO_TARGET_TMPDIR"),
+        program.seed,
+        flags.replace(['=', ' '], "").rsplit('/').next().unwrap()
+    );
     let launch = format!("; run: {}\n; in: u32{}\n; inout: u32{before} ->{after}\n", program.name, words(&input));
     std::fs::write(&path, format!("{source}; flags: {flags}\n{launch}")).unwrap();
     format!("seed {} {flags}: {message}\nsaved as {path}\n{source}", program.seed)
@@ -142,22 +149,28 @@ fn seeds() -> std::ops::RangeFrom<u64> {
     setting("FUZZ_SEED", 0)..
 }
 
-/// A shrunk program for each kind of failure. Each program goes to one setup of each group.
-fn fuzz(count: u64, groups: &[Vec<Setup>]) -> Vec<String> {
+type Draw<'a> = &'a (dyn Fn(u64) -> Setup + Sync);
+
+fn one_of(setups: Vec<Setup>) -> impl Fn(u64) -> Setup {
+    move |seed| setups[(seed / 7) as usize % setups.len()].clone()
+}
+
+/// A shrunk program for each kind of failure. Each program goes to the setup that each group draws for its seed.
+fn fuzz(count: u64, groups: &[Draw]) -> Vec<String> {
     let failures = Mutex::new(BTreeMap::<_, Vec<_>>::new());
     support::check_all(&seeds().take(count as usize).collect::<Vec<_>>(), |&seed| {
         let (listing, input) = (Program::new(seed).listing(), memory::input(seed));
         let (size, source) = (listing.output_size, program::module(&[listing]));
-        for (group, setups) in groups.iter().enumerate() {
-            let setup = &setups[(seed / 7) as usize % setups.len()];
+        for (group, draw) in groups.iter().enumerate() {
+            let setup = draw(seed);
             support::count_rules(&setup.options, &source);
-            if let Err(why) = check_stages(setup, &source, &input, size) {
+            if let Err(why) = check_stages(&setup, &source, &input, size) {
                 failures.lock().unwrap().entry((group, kind(&why))).or_default().push((source.len(), seed, why, setup));
             }
         }
         Ok(())
     });
-    let describe = |alike: Vec<(usize, u64, String, &Setup)>| {
+    let describe = |alike: Vec<(usize, u64, String, Setup)>| {
         let (_, seed, why, setup) = alike.iter().min_by_key(|(length, seed, ..)| (length, seed)).unwrap();
         // Shrinking may take long, so the program is saved as it is first.
         let path = format!("{}/fuzz-{seed}-whole.ll", env!("CARGO_TARGET_TMPDIR"));
@@ -171,7 +184,8 @@ fn fuzz(count: u64, groups: &[Vec<Setup>]) -> Vec<String> {
 
 #[test]
 fn stages_agree() {
-    let failures = fuzz(setting("FUZZ_PROGRAMS", 300), &[Setup::opencl(), Setup::vulkan()]);
+    let failures =
+        fuzz(setting("FUZZ_PROGRAMS", 300), &[&one_of(Setup::opencl()), &one_of(Setup::vulkan()), &profiles::draw]);
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
@@ -179,7 +193,7 @@ fn stages_agree() {
 fn a_wrong_rule_is_caught_and_shrunk() {
     let mut setup = Setup::new("wrong", Options::new());
     setup.compiler.add_rules("wrong.td", include_str!("../rules/wrong.td"), |_| None).unwrap();
-    let failures = fuzz(100, &[vec![setup]]);
+    let failures = fuzz(100, &[&one_of(vec![setup])]);
     let failure = failures.iter().find(|failure| failure.contains("combine: a wrong answer")).unwrap();
     assert!(failure.contains(" = ashr ") && failure.lines().count() < 25, "{failure}");
 }

@@ -107,6 +107,24 @@ fn vulkan_driver_agrees() {
     }
 }
 
+#[test]
+#[ignore = "needs spirv-val and a Vulkan driver"]
+fn vulkan_driver_agrees_under_any_profile() {
+    let programs = seeds().map(Program::new).filter(|program| !program.features.inexact);
+    support::check_all(&programs.take(setting("FUZZ_SAMPLES", 20) as usize / 2).collect::<Vec<_>>(), |program| {
+        let setup = crate::profiles::draw(program.seed);
+        let listing = program.listing();
+        let mut launches = [launch(program, listing.output_size)];
+        let source = program::module(&[listing]);
+        if !is_taken(&setup, program) {
+            return Ok(());
+        }
+        let ran = compile(&setup, &source).and_then(|module| support::run_vulkan(&module, &mut launches));
+        let checked = ran.and_then(|_| check_answer(&source, &launches[0]));
+        checked.map_err(|why| format!("seed {} {}: {why}", program.seed, setup.flags))
+    });
+}
+
 /// A `main` that runs each launch and writes its output.
 fn host_program(source: &str, launches: &[Launch]) -> String {
     let mut text = source.replace(program::TRIPLE, "").replace("spir_kernel ", "");

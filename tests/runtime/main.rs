@@ -12,6 +12,7 @@ mod layouts;
 mod matrices;
 mod mistakes;
 mod portable;
+mod profiles;
 #[path = "../support/mod.rs"]
 mod support;
 mod textures;

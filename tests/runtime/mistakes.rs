@@ -127,7 +127,9 @@ fn a_feature_that_the_device_lacks_is_named() {
     on(&[Driver::SwiftShader], |device| {
         let number = device.buffer(&[20]).unwrap();
         let doubles = super::opencl_c("kernel void k(global double *p) { *p *= 3; }", "-O2");
-        refused(device.compile(read(doubles)), Unsupported, "the device lacks shaderFloat64");
+        let for_another = spvisel::Compiler::new(spvisel::Options::new().target_env("vulkan1.3")).unwrap();
+        let output = for_another.compile(read(doubles)).unwrap();
+        refused(unsafe { device.load(output.words(), output.reflection()) }, Unsupported, "lacks shaderFloat64");
         unsafe { build(device, "kernel void k(global int *p) { *p += 1; }").launch("k", 1, &[&number]) }.unwrap();
         assert_eq!(number.read().unwrap(), [21]);
     });

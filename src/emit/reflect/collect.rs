@@ -6,7 +6,6 @@ use hashbrown::HashSet;
 
 use super::data::{Structs, scalar_name};
 use super::features::Needs;
-use super::layout::extent;
 use super::{
     AddressMode, Argument, Binding, DataType, DescriptorKind, EntryPoint, ImageType, Mode, Number, Passing, Reflection,
     Sampler, SpecConstant, StageVariable, host,
@@ -15,7 +14,7 @@ use crate::base::{Const, Func, Global};
 use crate::emit::Binary;
 use crate::emit::uses::UseGraph;
 use crate::front;
-use crate::ir::analysis::CallGraph;
+use crate::ir::analysis::{CallGraph, extent};
 use crate::ir::{
     self, ArgumentPlace, ConstData, GlobalData, KernelArgument, Kind, Module, Operand, Param, Registry, Space, Type,
     TypeData, image,
@@ -191,6 +190,7 @@ impl Collector<'_> {
             passing,
             image: None,
             number: argument.number.and_then(number),
+            fixed_size: None,
             address: argument.is_address,
         }
     }
@@ -212,6 +212,7 @@ impl Collector<'_> {
             passing,
             image: self.image(param.ty),
             number: number(param.ty),
+            fixed_size: None,
             address: false,
         }
     }

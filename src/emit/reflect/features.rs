@@ -4,16 +4,16 @@
 
 use std::collections::BTreeSet;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
-use super::layout::{Layouts, Rules};
-use crate::base::Inst;
+use crate::base::{Func, Inst, Loc};
 use crate::emit::Binary;
+use crate::ir::analysis::{BlockLayouts, BlockRules, CallGraph};
 use crate::ir::{Body, Flags, Module, Operand, Registry, Space, Type};
 use crate::tables::grammar::spv::{ExecutionMode, ExecutionModel};
 use crate::tables::grammar::{self, OperandKind, Roles};
 use crate::tables::profiles::{DeviceNeed, VULKAN_NEEDS};
-use crate::tables::{Predicates, op};
+use crate::tables::{Opcode, Predicates, op};
 use crate::target::Device;
 
 const CORRECTLY_ROUNDED: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
@@ -30,18 +30,10 @@ pub(super) struct Needs {
 impl Needs {
     pub fn of_module(module: &Module, device: &Device, binary: &Binary) -> Needs {
         let version = device.is_vulkan().then_some(device.env().data().minor);
-        let mut causes = HashSet::<String>::new();
-        for capability in &binary.capabilities {
-            causes.extend(capability.implied().iter().chain([*capability]).map(|capability| capability.name().into()));
-        }
-        causes.extend(binary.extensions.iter().map(|extension| extension.name().into()));
-        let mode_name = |mode| OperandKind::ExecutionMode.enumerant(mode).map_or("", |it| it.name());
-        causes.extend(binary.float_modes.iter().map(|&(mode, width)| format!("{} {width}", mode_name(mode))));
-        in_interfaces(module, device, binary, &mut causes);
-        in_instructions(module, &mut causes);
+        let causes = causes(module, device, binary);
         let rounds = version.is_none() && module.bodies.values().any(needs_correct_rounding);
         Needs {
-            common: VULKAN_NEEDS.iter().filter(|need| causes.contains(need.cause)).collect(),
+            common: VULKAN_NEEDS.iter().filter(|need| causes.contains_key(need.cause)).collect(),
             version,
             build_options: rounds.then(|| CORRECTLY_ROUNDED.into()).into_iter().collect(),
         }
@@ -64,6 +56,38 @@ impl Needs {
     }
 }
 
+/// The keys of the table that apply to a module, each with a place where it does.
+type Causes = HashMap<String, Loc>;
+
+fn causes(module: &Module, device: &Device, binary: &Binary) -> Causes {
+    let capabilities = binary.capabilities.iter().flat_map(|capability| capability.implied().iter());
+    let names = capabilities.map(|it| it.name()).chain(binary.extensions.iter().map(|it| it.name()));
+    let mut causes: Causes = names.map(|name| (name.into(), Loc::UNKNOWN)).collect();
+    let mode_name = |mode| OperandKind::ExecutionMode.enumerant(mode).map_or("", |it| it.name());
+    let first = binary.interfaces.first().map_or(Loc::UNKNOWN, |&(func, _)| module.functions[func].symbol.loc);
+    causes.extend(binary.float_modes.iter().map(|&(mode, width)| (format!("{} {width}", mode_name(mode)), first)));
+    in_interfaces(module, device, binary, &mut causes);
+    in_instructions(module, &mut causes);
+    causes
+}
+
+/// A cause that the device's profile does not meet, its place, and what is missing.
+pub(super) fn first_unmet<'d>(module: &Module, device: &'d Device, binary: &Binary) -> Option<(String, Loc, &'d str)> {
+    let causes = causes(module, device, binary).into_iter();
+    let unmet = causes.filter_map(|(cause, loc)| device.missing_for(&cause).map(|missing| (cause, loc, missing)));
+    unmet.min_by_key(|(cause, loc, _)| (loc.0, cause.clone()))
+}
+
+/// The causes that depend on the stage of the entry point `func`.
+pub(super) fn in_stage(module: &Module, calls: &CallGraph, func: Func, model: &str, writes: bool) -> Vec<String> {
+    let spans_subgroup =
+        |op: Opcode| grammar::instruction(op.index()).is_some_and(|it| it.roles.has(Roles::SpansSubgroup));
+    let has_subgroups = |&func: &Func| module.bodies[func].find_where(spans_subgroup).next().is_some();
+    let subgroups = model != "GLCompute" && calls.callees_first([func]).iter().any(has_subgroups);
+    let found = [("writes", writes), ("sub-group operations", subgroups)];
+    found.into_iter().filter(|&(_, has)| has).map(|(what, _)| format!("{what} in {model}")).collect()
+}
+
 fn sorted(names: impl Iterator<Item = &'static str>) -> Vec<String> {
     names.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>().into_iter().map(String::from).collect()
 }
@@ -77,53 +101,55 @@ fn needs_correct_rounding(body: &Body) -> bool {
     })
 }
 
-fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut HashSet<String>) {
+fn in_interfaces(module: &Module, device: &Device, binary: &Binary, causes: &mut Causes) {
     let registry = &module.registry;
-    let mut layouts = Layouts::default();
+    let mut layouts = BlockLayouts::default();
     for (func, globals) in &binary.interfaces {
+        let loc = module.functions[*func].symbol.loc;
         let mut modes = module.functions[*func].entry.iter().flat_map(|entry| &entry.modes);
         if device.satisfies(Predicates::HasLocalSizeId) && modes.any(|mode| mode.mode == ExecutionMode::LocalSizeId) {
-            causes.insert("HasLocalSizeId".into());
+            causes.insert("HasLocalSizeId".into(), loc);
         }
         let entry = module.functions[*func].entry.as_ref();
         if entry.is_some_and(|entry| entry.modes.iter().any(|mode| mode.mode == ExecutionMode::SubgroupSize)) {
-            causes.insert("required subgroup size".into());
+            causes.insert("required subgroup size".into(), loc);
         }
         if entry.is_some_and(|entry| entry.model == ExecutionModel::TaskEXT) {
-            causes.insert("a task shader".into());
+            causes.insert("a task shader".into(), loc);
         }
         for data in globals.iter().map(|&global| &registry.globals[global]) {
             let block = registry.held_by(data);
-            let mut breaks = |rules| layouts.alignment(registry, block, rules).is_none();
+            let mut breaks = |rules| !layouts.keeps(registry, block, rules);
             let cause = match data.space {
                 Space::Workgroup if data.init.is_some_and(|init| registry.is_null(init)) => "zeroed workgroup memory",
                 Space::StorageBuffer | Space::Uniform | Space::PushConstant | Space::ShaderRecordBufferKHR
-                    if breaks(Rules::Base) =>
+                    if breaks(BlockRules::Base) =>
                 {
                     "scalar layout"
                 }
-                Space::Uniform if breaks(Rules::Extended) => "tight uniform buffer",
+                Space::Uniform if breaks(BlockRules::Extended) => "tight uniform buffer",
                 _ => continue,
             };
-            causes.insert(cause.into());
+            causes.insert(cause.into(), data.symbol.loc);
         }
     }
 }
 
-fn in_instructions(module: &Module, causes: &mut HashSet<String>) {
+fn in_instructions(module: &Module, causes: &mut Causes) {
     let registry = &module.registry;
     for (body, inst) in module.bodies.values().flat_map(|body| body.all_insts().map(move |inst| (body, inst))) {
-        causes.extend(by_operands(registry, body, inst));
+        let mut add = |cause: String| _ = causes.entry(cause).or_insert(body[inst].loc);
+        by_operands(registry, body, inst).into_iter().for_each(&mut add);
         let Some(instruction) = grammar::instruction(body[inst].op.index()) else { continue };
         let mut types = body.operands(inst).iter().map(|&operand| body.type_of(registry, operand));
         if instruction.roles.has(Roles::SpansSubgroup) {
-            causes.extend(types.map(|ty| format!("subgroup {:?}", ty.scalar())));
+            types.for_each(|ty| add(format!("subgroup {:?}", ty.scalar())));
         } else if instruction.roles.has(Roles::AccessesAtomically)
             && let Some(pointer) = types.next()
             && let Some(space) = pointer.space()
         {
             let ty = registry.pointee(pointer);
-            causes.insert(format!("{} {ty:?} {space:?}", if ty.is_float() { instruction.name() } else { "OpAtomic" }));
+            add(format!("{} {ty:?} {space:?}", if ty.is_float() { instruction.name() } else { "OpAtomic" }));
         }
     }
 }

@@ -6,13 +6,14 @@ mod collect;
 mod data;
 mod features;
 mod host;
-mod layout;
+mod profile;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::collect::reflect;
 pub use self::data::{ArrayShape, DataType, MatrixShape, Member, Struct};
 pub use self::host::{ArgumentKind, Format, FormatArgument, Printf, TrapPlace, Traps, Variable};
+pub(crate) use self::profile::check as check_profile;
 use crate::base::{Error, Loc, Result};
 pub use crate::ir::Implicit;
 
@@ -161,6 +162,9 @@ pub struct Argument {
     /// For an image on OpenCL, its type. On Vulkan the binding has it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image: Option<ImageType>,
+    /// For workgroup memory whose size was fixed when compiling, its bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixed_size: Option<u64>,
     /// It is a buffer, and the value to pass is its 64-bit device address, or 0 for null.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub address: bool,
@@ -197,7 +201,7 @@ pub enum Passing {
         /// How many there are.
         size: u32,
     },
-    /// A value of a kernel whose values pass the limit on push constants. All are in one storage buffer.
+    /// A value of a kernel whose values pass the limit on push constants. All are in one buffer.
     Buffer {
         /// The descriptor set.
         set: u32,

@@ -1,4 +1,4 @@
-//! Facts about control flow and calls. Nothing here recurses, and all of it takes near-linear time.
+//! Facts about control flow, calls and the layout of blocks. All of it takes near-linear time.
 //!
 //! ```text
 //! 0 -> 1 -> 2 -> 3        `Cfg`         numbers the blocks in reverse post-order
@@ -6,6 +6,7 @@
 //!                         `Loops`       1 heads the loop {1, 2}
 //! ```
 
+mod block_layout;
 mod calls;
 mod cfg;
 mod dominators;
@@ -13,6 +14,7 @@ mod graph;
 mod loops;
 mod uniformity;
 
+pub(crate) use self::block_layout::{BlockLayouts, BlockRules, extent};
 pub(crate) use self::calls::{CallGraph, Toward, callee, calls};
 pub(crate) use self::cfg::Cfg;
 pub(crate) use self::dominators::Dominators;

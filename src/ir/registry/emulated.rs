@@ -19,10 +19,16 @@ bitflags::bitflags! {
         const BLOCK_LAYOUT = 1 << 8;
         const DOT_PRODUCTS = 1 << 9;
         const SUBGROUPS = 1 << 10;
+        const PUSH_CONSTANTS = 1 << 11;
     }
 }
 
 impl Emulated {
+    /// The reverse of [`Emulated::names`].
+    pub fn named(name: &str) -> Option<Emulated> {
+        Emulated::from_name(&name.to_uppercase().replace('-', "_"))
+    }
+
     pub fn names(self) -> impl Iterator<Item = String> {
         self.iter_names().map(|(name, _)| name.to_lowercase().replace('_', "-"))
     }

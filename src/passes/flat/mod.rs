@@ -28,7 +28,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let is_opencl = settings.device.is_opencl();
     // Vulkan goes by where a pointer comes from, whatever its type says, unless that is the host.
     let zero_is_flat = passes_private_pointers(module) || is_opencl && reaches_out_of_private(module);
-    if !zero_is_flat && !has_flat_kernels(module) {
+    let lacks_generic = is_opencl && !settings.device.meets("GenericPointer");
+    if !zero_is_flat && !lacks_generic && !has_flat_kernels(module) {
         let registry = &module.registry;
         if registry.live_globals().any(|(_, data)| !data.constant && spaces::is_flat(registry, data)) {
             spaces::assign(module, false, false);

@@ -135,8 +135,10 @@ impl<'a> Legalizer<'a> {
         }
         let has_rules = |rules: &Rewriter| !rules.table().for_opcode(opcode).is_empty();
         let may_resize = has_rules(&self.widenings) && self.width_to_resize(body, inst).is_some();
-        if !opcode.is_generic() || !(may_resize || has_rules(&self.expansions)) {
+        if !(may_resize || has_rules(&self.expansions)) {
             return Ok(false);
+        } else if !opcode.is_generic() {
+            return Ok(!self.cx.device.can_emit(opcode) && self.expansions.rewrite(body, inst, &mut self.hooks)?);
         }
         if self.selections.find(body, inst).is_some() {
             return Ok(false);

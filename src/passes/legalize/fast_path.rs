@@ -75,9 +75,9 @@ fn triggers(settings: &Settings) -> Vec<Trigger> {
         _ => ANY,
     };
     let mut triggers = vec![Trigger::default(); Opcode::all().count()];
-    // A SPIR-V instruction on legal types is never expanded.
-    let is_generic = |rule: &&Rule| Opcode(rule.root()).is_generic();
-    for rule in rules(RuleSet::Widenings).chain(rules(RuleSet::Expansions)).filter(is_generic) {
+    // A SPIR-V instruction on legal types is expanded only if the device lacks it.
+    let may_expand = |rule: &&Rule| Opcode(rule.root()).is_generic() || !settings.device.can_emit(Opcode(rule.root()));
+    for rule in rules(RuleSet::Widenings).chain(rules(RuleSet::Expansions)).filter(may_expand) {
         triggers[usize::from(rule.root())].result |= results_of(rule);
     }
     // Those rules are only for what cannot be selected.

@@ -3,6 +3,8 @@
 pub mod consistency;
 pub mod convention;
 pub mod cooperative;
+pub mod emulation;
 pub mod memory;
 pub mod memory_model;
 pub mod structure;
+pub mod webgpu;

@@ -19,7 +19,7 @@ use super::driver::{Dispatch, Driver, Memory, Object, failure};
 use super::{Api, DeviceInfo, DeviceType, Extent, Format, Sampler};
 use crate::base::{Error, Result};
 use crate::emit::reflect::Reflection;
-use crate::target::Env;
+use crate::target::{Env, Offer};
 
 const NO_DRIVER: &str = "found no OpenCL driver that reads SPIR-V. Install your GPU's, or PoCL 5 or later for the CPU \
     (`pocl-cpu` on conda-forge), and the loader (`ocl-icd-libopencl1` on Debian)";
@@ -43,7 +43,7 @@ fn candidate(device: Device) -> Option<Candidate> {
     let version = format!("opencl{}", device.version().ok()?.split(' ').nth(1)?);
     let env = Env::all().filter(|env| !env.is_vulkan() && *env.name() <= *version).max_by_key(|env| env.name())?;
     let info = DeviceInfo { api: Api::OpenCl, index: 0, name: device.name().ok()?, ty, env };
-    Some(Candidate { info, push_constants: None, open: Box::new(move || Ok(Box::new(OpenCl::open(device)?))) })
+    Some(Candidate { info, open: Box::new(move || Ok(Box::new(OpenCl::open(device)?))) })
 }
 
 fn refused(error: impl Into<ClError>) -> Error {
@@ -78,6 +78,14 @@ impl OpenCl {
 }
 
 impl Driver for OpenCl {
+    fn offer(&self) -> Offer {
+        let extensions = self.device.extensions().unwrap_or_default();
+        // A driver older than OpenCL 3.0 cannot be asked, and its version decides.
+        let has_generic = self.device.generic_address_space_support().unwrap_or(true);
+        let names = extensions.split_whitespace().chain(has_generic.then_some("__opencl_c_generic_address_space"));
+        Offer { names: names.map(String::from).collect(), ..Offer::default() }
+    }
+
     fn create_buffer(&mut self, size: usize, _: Memory) -> Result<usize> {
         Ok(self.buffers.insert(Buffer::new(&self.context, self.device, size)?))
     }

@@ -14,7 +14,7 @@ use crate::emit::reflect::Reflection;
 use crate::runtime::device::Candidate;
 use crate::runtime::driver::{failure, lacks};
 use crate::runtime::{Api, DeviceInfo, DeviceType};
-use crate::target::Env;
+use crate::target::{Env, Offer};
 
 const NO_DRIVER: &str = "found no driver for Vulkan 1.1 or later. Install your GPU's, or lavapipe for the CPU \
     (`mesa-vulkan-drivers` on Debian), and the loader (`libvulkan1` on Debian)";
@@ -90,7 +90,6 @@ fn candidate(instance: &Arc<Instance>, physical: vk::PhysicalDevice) -> Option<C
     let instance = Arc::clone(instance);
     Some(Candidate {
         info: DeviceInfo { api: Api::Vulkan, index: 0, name, ty, env },
-        push_constants: Some(properties.limits.max_push_constants_size),
         open: Box::new(move || Ok(Box::new(Vulkan::new(Adapter::new(instance, physical, minor, family)?)))),
     })
 }
@@ -149,6 +148,18 @@ impl Adapter {
             extensions,
             features,
         })
+    }
+
+    pub fn offer(&self) -> Offer {
+        // A launch checks a required size of sub-groups.
+        let size_control = [SIZE_CONTROL, "VK_EXT_subgroup_size_control"].map(String::from);
+        let names = self.features.iter().chain(&self.extensions).chain(&self.properties).cloned().chain(size_control);
+        let limits = [
+            ("maxPushConstantsSize", self.limits.max_push_constants_size),
+            ("minSubgroupSize", *self.subgroups.sizes.start()),
+            ("maxSubgroupSize", *self.subgroups.sizes.end()),
+        ];
+        Offer { names: names.collect(), limits: limits.map(|(name, limit)| (name.to_owned(), limit)).into() }
     }
 
     /// What must be enabled for a module, if the device has all that it needs.

@@ -60,6 +60,8 @@ impl<'a> Launch<'a> {
             }
         }
         if let Some(binding) = values_at {
+            // A uniform buffer may be declared in rows of 16 bytes.
+            values.resize(values.len().next_multiple_of(16), 0);
             let kept = self.kernel.values.take();
             let mut buffer = kept.map_or_else(|| Buffer::new(&self.queue.device, values.len(), Memory::Host), Ok)?;
             self.queue.write_buffer(&mut buffer, 0, &values)?;

@@ -31,6 +31,7 @@ use super::driver::{Dispatch, Driver, Memory, Object, failure};
 use super::{Extent, Format};
 use crate::base::{Error, Loc, Result};
 use crate::emit::reflect::Reflection;
+use crate::target::Offer;
 
 const ADDRESSES: &str = "bufferDeviceAddress";
 
@@ -132,6 +133,10 @@ macro_rules! queue {
 }
 
 impl Driver for Vulkan {
+    fn offer(&self) -> Offer {
+        self.adapter.offer()
+    }
+
     fn create_buffer(&mut self, size: usize, memory: Memory) -> Result<usize> {
         Ok(self.buffers.insert(Buffer::new(&queue!(self).device, size, memory)?))
     }

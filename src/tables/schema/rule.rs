@@ -92,7 +92,7 @@ macro_rules! functions {
 functions! {
     ResultType SizeType TypeOf ElementOf IntLike FloatLike SignedLike Wider Widened Narrower Like VectorOf Pair
     MemberOf PointerTo ChannelsOf ExtentOf SampledImageOf
-    Let Typed Splat ZExtOrTrunc SExtOrTrunc Pointing ToLit SameType Fitted;
+    Let Typed Splat ZExtOrTrunc SExtOrTrunc Pointing ToLit SameType Emulating Fitted;
     Width SignBit SignedMax Null Undef EachByte WidthOf LanesOf MantissaOf SizeOf AlignOf SampledOf
 }
 

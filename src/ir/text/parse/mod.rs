@@ -15,7 +15,9 @@ use hashbrown::HashMap;
 use super::lexer::{Kind, Token, Tokens};
 use super::{MAGIC, VERSION};
 use crate::base::{Const, Error, Func, Global, Loc, Node, Result, Str, limits};
-use crate::ir::{Body, Function, GlobalData, Linkage, Module, NodeData, Operand, Registry, Symbol, Type, TypeData};
+use crate::ir::{
+    Body, Emulated, Function, GlobalData, Linkage, Module, NodeData, Operand, Registry, Symbol, Type, TypeData,
+};
 use crate::tables::grammar::OperandKind;
 use crate::tables::op;
 use crate::target;
@@ -220,6 +222,11 @@ impl<'a> Parser<'a> {
             }
             "capability" => module.capabilities.push(self.enumerant(OperandKind::Capability)?),
             "extension" => module.extensions.push(self.str()?),
+            "emulated" => {
+                let name = self.str()?;
+                let unknown = || Error::malformed(keyword.loc(), "spvisel emulates nothing of that name");
+                self.registry.note_emulated(Emulated::named(self.registry.str(name)).ok_or_else(unknown)?);
+            }
             "source_extension" => module.source.extensions.push(self.str()?),
             "process" => module.source.processes.push(self.str()?),
             "host" => {

@@ -207,6 +207,9 @@ impl<'a> Printer<'a> {
             out.push_str("\ncapability ");
             short_enumerant(out, OperandKind::Capability, capability);
         }
+        for name in module.registry.emulated().names() {
+            put!(out, "\nemulated {name:?}");
+        }
         let lists = [
             ("extension", &module.extensions),
             ("source_extension", &module.source.extensions),

@@ -14,11 +14,12 @@ use crate::base::{Error, Func, Global, Loc, Result};
 use crate::ir::transform::addresses::{References, TypeSearch};
 use crate::ir::transform::transfer::{Aligned, local_copy};
 use crate::ir::{
-    ArgumentPlace, Cursor, Decoration, GlobalData, KernelArgument, Kind, Linkage, Module, Operand, Param, Registry,
-    Settings, Space, StructType, Symbol, Type, TypeData,
+    ArgumentPlace, Cursor, Decoration, Emulated, GlobalData, KernelArgument, Kind, Linkage, Module, Operand, Param,
+    Registry, Settings, Space, StructType, Symbol, Type, TypeData,
 };
 use crate::tables::grammar::spv::{self, FunctionParameterAttribute};
 use crate::tables::op;
+use crate::target::Device;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let own = OwnSpecIds::new(&module.registry);
@@ -26,7 +27,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     for func in module.functions.keys() {
         let function = &module.functions[func];
         if function.entry.is_some() && !function.symbol.removed && !function.params.is_empty() {
-            convert(module, func, settings.device.limits().push_constant_bytes, &own, &mut references)?;
+            convert(module, func, &settings.device, &own, &mut references)?;
         }
     }
     Ok(())
@@ -45,7 +46,7 @@ fn is_address(param: &Param) -> bool {
 fn convert(
     module: &mut Module,
     func: Func,
-    push_limit: u32,
+    device: &Device,
     own: &OwnSpecIds,
     references: &mut References,
 ) -> Result<()> {
@@ -55,7 +56,8 @@ fn convert(
     let registers = take(&mut body.params);
     let kernel = module.functions[func].symbol.name;
     let loc = module.functions[func].symbol.loc;
-    let may_alias = params.iter().filter(|param| is_buffer(param)).count() > 1;
+    let buffers = params.iter().filter(|param| is_buffer(param)).count();
+    let may_alias = buffers > 1;
     let mut bindings = 0..;
     let mut locals = FIRST_LOCAL_SPEC_ID..;
     let mut push = PushBlock::default();
@@ -105,8 +107,14 @@ fn convert(
             variable.map(|data| registry.globals.push(data)),
         ));
     }
-    let binding = bindings.next().filter(|_| push.end > push_limit);
-    let block = push.finish(registry, loc, binding);
+    let binding = bindings.next().filter(|_| push.end > device.limits().push_constant_bytes);
+    let most_buffers = device.profile().and_then(|profile| profile.limit("maxPerStageDescriptorStorageBuffers"));
+    let space =
+        if most_buffers.is_some_and(|most| buffers >= most as usize) { Space::Uniform } else { Space::StorageBuffer };
+    let block = push.finish(registry, loc, binding.map(|binding| (space, binding)));
+    if binding.is_some() {
+        registry.note_emulated(Emulated::PUSH_CONSTANTS);
+    }
     for (KernelArgument { place, .. }, _) in &mut arguments {
         if let (ArgumentPlace::Push { offset, size }, Some(binding)) = (*place, binding) {
             *place = ArgumentPlace::Buffer { binding, offset, size };
@@ -162,8 +170,8 @@ impl PushBlock {
         Some(ArgumentPlace::Push { offset, size })
     }
 
-    /// With a `binding`, the block is a buffer there.
-    fn finish(self, registry: &mut Registry, loc: Loc, binding: Option<u32>) -> Global {
+    /// With a storage class and a binding, the block is a buffer there.
+    fn finish(self, registry: &mut Registry, loc: Loc, buffer: Option<(Space, u32)>) -> Global {
         // Packed, so that the block ends where its last member does.
         let fields = StructType {
             members: self.members.into(),
@@ -173,8 +181,8 @@ impl PushBlock {
         };
         let name = registry.intern_str("arguments");
         let ty = registry.intern_type(TypeData::Struct(fields));
-        registry.globals.push(match binding {
-            Some(_) => resource(name, loc, ty, Space::StorageBuffer, 0, binding),
+        registry.globals.push(match buffer {
+            Some((space, binding)) => resource(name, loc, ty, space, 0, Some(binding)),
             None => GlobalData::new(Symbol::new(name, Linkage::Internal, loc), ty, Space::PushConstant),
         })
     }

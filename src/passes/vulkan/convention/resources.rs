@@ -49,7 +49,7 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn bind(symbol: &mut Symbol, set: u32, binding: Option<u32>) {
+pub(in crate::passes::vulkan) fn bind(symbol: &mut Symbol, set: u32, binding: Option<u32>) {
     let decoration = |kind, number| Decoration::new(kind, &[Operand::Lit(number)]);
     symbol.decorations.push(decoration(spv::Decoration::DescriptorSet, set));
     symbol.decorations.extend(binding.map(|binding| decoration(spv::Decoration::Binding, binding)));

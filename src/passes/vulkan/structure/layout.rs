@@ -116,7 +116,9 @@ impl<'a> Layout<'a> {
             match task {
                 Task::Visit(node) => self.visit(node, scope),
                 Task::Close { exit, next } => self.close(exit, next, scope),
-                Task::SecondArm { exit, node } if self.exits[exit].labels.is_none() => self.elide(exit, node, scope),
+                Task::SecondArm { exit, node } if self.exits[exit].labels.is_none() && !self.needs_preheader(node) => {
+                    self.elide(exit, node, scope)
+                }
                 Task::SecondArm { exit, node } => {
                     self.tasks.push((Task::Close { exit, next: None }, scope));
                     self.tasks.push((Task::Visit(node), scope.inside(exit)));
@@ -161,9 +163,17 @@ impl<'a> Layout<'a> {
         })
     }
 
+    fn needs_preheader(&self, node: Node) -> bool {
+        self.flow.has_preheaders && self.flow.loops.is_header(node)
+    }
+
     /// Lets `node` itself be the block of `exit`.
     fn elide(&mut self, exit: ExitId, node: Node, scope: Scope) {
-        self.plan.resolved[self.exits[exit].id] = node;
+        if self.needs_preheader(node) {
+            self.emit(self.exits[exit].id, None, Terminator::Jump(node));
+        } else {
+            self.plan.resolved[self.exits[exit].id] = node;
+        }
         self.tasks.push((Task::Visit(node), scope));
     }
 

@@ -18,6 +18,7 @@ mod layout;
 mod placement;
 mod plan;
 mod rewire;
+mod switches;
 
 use self::annotations::Annotations;
 use self::layout::lay_out;
@@ -27,6 +28,7 @@ use crate::base::{Error, Loc, Result};
 use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
 use crate::ir::transform::{Repair, is_reducible, make_reducible, order_blocks};
 use crate::ir::{Body, Context, Module, Settings};
+use crate::tables::Predicates;
 
 /// Structures every function, and consumes its convergence tokens and its loop and branch hints.
 pub(crate) fn run(module: &mut Module, settings: &Settings) -> Result<()> {
@@ -48,9 +50,20 @@ fn structure(body: &mut Body, Context { registry, device, .. }: Context<'_>) -> 
         cfg = Cfg::new(body);
         dominators = Dominators::new(&cfg);
     }
+    let is_naga = device.satisfies(Predicates::ReadByNaga);
+    if is_naga && switches::lower_switches(body, registry, &mut repair) {
+        cfg = Cfg::new(body);
+        dominators = Dominators::new(&cfg);
+    }
     let loops = Loops::extended(&cfg, &dominators, &annotations.token_uses(&cfg, &dominators));
     let loops = checked(loops, body, &cfg)?;
-    let flow = FlowGraph { graph: &cfg, dominators: &dominators, loops: &loops, info: &annotations.info(body, &cfg) };
+    let flow = FlowGraph {
+        graph: &cfg,
+        dominators: &dominators,
+        loops: &loops,
+        info: &annotations.info(body, &cfg),
+        has_preheaders: is_naga,
+    };
     let plan = lay_out(flow).ok_or_else(|| too_deep(body, &cfg, deepest(&loops, &cfg)))?;
     let merges = rewire::rewire(body, registry, &cfg, &plan, &annotations, &mut repair);
     repair.finish(body, registry);

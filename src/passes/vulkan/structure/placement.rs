@@ -27,6 +27,8 @@ pub(super) struct FlowGraph<'a> {
     pub dominators: &'a Dominators,
     pub loops: &'a Loops,
     pub info: &'a [BlockInfo],
+    /// No loop header is also a merge block. naga takes the back edge to such a block for a break.
+    pub has_preheaders: bool,
 }
 
 impl FlowGraph<'_> {

@@ -2,18 +2,22 @@
 
 use hashbrown::HashMap;
 
-use crate::ir::{Registry, Type};
+use crate::ir::{Registry, Type, round_up};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Rules {
+pub(crate) enum BlockRules {
     /// What any device takes for storage buffers and push constants.
     Base,
     /// What any device takes for uniform buffers: arrays and structs start at multiples of 16.
     Extended,
+    /// Vulkan 1.0's: a vector too starts at a multiple of its alignment.
+    Strict,
+    /// WGSL's, which naga cannot pad: as `Strict`, and with no gap that those rules do not ask for.
+    Natural,
 }
 
 /// From the start of a `ty` to the end of its last scalar.
-pub(super) fn extent(registry: &Registry, ty: Type) -> u64 {
+pub(crate) fn extent(registry: &Registry, ty: Type) -> u64 {
     let last = registry.member_count(ty).checked_sub(1).filter(|_| ty.is_aggregate());
     match last.and_then(|last| Some((registry.offset_of(ty, last), registry.member(ty, last)?))) {
         Some((offset, member)) => offset.saturating_add(extent(registry, member)),
@@ -22,11 +26,15 @@ pub(super) fn extent(registry: &Registry, ty: Type) -> u64 {
 }
 
 #[derive(Default)]
-pub(super) struct Layouts(HashMap<(Type, Rules), Option<u64>>);
+pub(crate) struct BlockLayouts(HashMap<(Type, BlockRules), Option<u64>>);
 
-impl Layouts {
+impl BlockLayouts {
+    pub fn keeps(&mut self, registry: &Registry, ty: Type, rules: BlockRules) -> bool {
+        self.alignment(registry, ty, rules).is_some()
+    }
+
     /// The alignment of `ty`, if it keeps the rules.
-    pub fn alignment(&mut self, registry: &Registry, ty: Type, rules: Rules) -> Option<u64> {
+    fn alignment(&mut self, registry: &Registry, ty: Type, rules: BlockRules) -> Option<u64> {
         if !ty.is_aggregate() {
             return Some(registry.align_of(ty));
         }
@@ -37,18 +45,22 @@ impl Layouts {
         *self.0.entry((ty, rules)).or_insert(found)
     }
 
-    fn of_aggregate(&mut self, registry: &Registry, ty: Type, rules: Rules) -> Option<u64> {
-        let mut widest = if rules == Rules::Extended { 16 } else { 1 };
+    fn of_aggregate(&mut self, registry: &Registry, ty: Type, rules: BlockRules) -> Option<u64> {
+        let mut widest = if rules == BlockRules::Extended { 16 } else { 1 };
         let Some(fields) = registry.struct_type(ty) else {
-            let align = self.alignment(registry, registry.member(ty, 0)?, rules)?.max(widest);
-            return registry.stride_of(ty).is_multiple_of(align).then_some(align);
+            let element = registry.member(ty, 0)?;
+            let align = self.alignment(registry, element, rules)?.max(widest);
+            let stride = registry.stride_of(ty);
+            let has_gaps = rules == BlockRules::Natural && stride != round_up(extent(registry, element), align);
+            return (stride.is_multiple_of(align) && !has_gaps).then_some(align);
         };
         let mut free = 0;
         for (&member, &offset) in fields.members.iter().zip(registry.offsets_of(ty)) {
             let align = self.alignment(registry, member, rules)?;
             let size = extent(registry, member);
             let is_aligned = match size {
-                _ if !member.is_vector() => offset.is_multiple_of(align),
+                _ if rules == BlockRules::Natural => offset == round_up(free, align),
+                _ if !member.is_vector() || rules == BlockRules::Strict => offset.is_multiple_of(align),
                 ..=16 => offset % 16 + size <= 16,
                 _ => offset.is_multiple_of(16),
             };
