@@ -21,6 +21,15 @@ use crate::verify;
 const STACK_BYTES: u64 = 8192;
 const LEAST_DEPTH: u64 = 32;
 
+/// How much room there is for frames.
+#[derive(Clone, Copy)]
+pub enum Stack {
+    Default,
+    Bytes(u32),
+    /// For each function, since none of them is recursive.
+    OneFrame,
+}
+
 /// What the merged function has for one function of the cycle.
 pub struct Activation {
     /// Its instructions are those from this one up to the next function's.
@@ -43,7 +52,7 @@ pub fn allocate(
     body: &mut Body,
     registry: &Registry,
     activations: &[Activation],
-    stack_size: Option<u32>,
+    stack: Stack,
     name: &str,
 ) -> Result<()> {
     let owner = |inst: Inst| activations[..activations.partition_point(|it| it.first <= inst)].last();
@@ -65,7 +74,11 @@ pub fn allocate(
 
     let bytes =
         slots.values().flatten().fold(0u64, |sum, slot| sum.saturating_add(registry.size_of(slot.element))).max(1);
-    let limit = stack_size.map_or((STACK_BYTES / bytes).max(LEAST_DEPTH), |size| u64::from(size) / bytes);
+    let limit = match stack {
+        Stack::Default => (STACK_BYTES / bytes).max(LEAST_DEPTH),
+        Stack::Bytes(size) => u64::from(size) / bytes,
+        Stack::OneFrame => 1,
+    };
     if limit == 0 {
         let message = format!("`{name}` is recursive, and one call of it needs a `--stack-size` of {bytes} bytes");
         return Err(Error::limit(Loc::UNKNOWN, message));

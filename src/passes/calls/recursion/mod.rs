@@ -11,15 +11,16 @@
 //!                                   done: G_RET result } }
 //! ```
 //!
-//! `frames` makes the arrays that are the stack.
+//! `frames` makes the arrays that are the stack, and `growth` finds other functions that are better off in such a loop.
 
 mod frames;
+mod growth;
 
 use std::mem::take;
 
 use cranelift_entity::EntitySet;
 
-use self::frames::Activation;
+use self::frames::{Activation, Stack};
 use super::helpers;
 use crate::base::{Block, Func, Inst, Result};
 use crate::ir::analysis::{CallGraph, Toward, calls};
@@ -40,18 +41,40 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     }
     let graph = CallGraph::new(module);
     let cycles = graph.cycles();
-    let taken = if cycles.is_empty() { EntitySet::new() } else { address_taken(module) };
-    for cycle in cycles {
-        let is_entered = |&func: &Func| {
-            module.functions[func].symbol.linkage != Linkage::Internal
-                || taken.contains(func)
-                || graph.neighbors(func, Toward::Callers).any(|caller| cycle.binary_search(&caller).is_err())
-        };
-        let entered: Vec<Func> = cycle.iter().copied().filter(is_entered).collect();
-        let merged = merge(module, &cycle, &entered, settings)?;
-        cycle.iter().filter(|func| entered.binary_search(func).is_err()).for_each(|&func| module.remove_function(func));
-        enter_through(module, merged, &cycle, &entered);
+    if cycles.is_empty() {
+        return Ok(());
     }
+    let taken = address_taken(module);
+    for cycle in cycles {
+        replace(module, &graph, &taken, &cycle, settings.stack_size.map_or(Stack::Default, Stack::Bytes))?;
+    }
+    if settings.device.is_vulkan() {
+        let graph = CallGraph::new(module);
+        let group = growth::functions_to_merge(module, &graph);
+        if !group.is_empty() {
+            replace(module, &graph, &taken, &group, Stack::OneFrame)?;
+        }
+    }
+    Ok(())
+}
+
+/// Moves the code of a `cycle`, which is sorted, into one function. `taken` are the functions whose address is.
+fn replace(
+    module: &mut Module,
+    graph: &CallGraph,
+    taken: &EntitySet<Func>,
+    cycle: &[Func],
+    stack: Stack,
+) -> Result<()> {
+    let is_entered = |&func: &Func| {
+        module.functions[func].symbol.linkage != Linkage::Internal
+            || taken.contains(func)
+            || graph.neighbors(func, Toward::Callers).any(|caller| cycle.binary_search(&caller).is_err())
+    };
+    let (entered, inner): (Vec<Func>, Vec<Func>) = cycle.iter().copied().partition(is_entered);
+    let merged = merge(module, cycle, &entered, stack)?;
+    inner.into_iter().for_each(|func| module.remove_function(func));
+    enter_through(module, merged, cycle, &entered);
     Ok(())
 }
 
@@ -95,7 +118,7 @@ struct Loop {
 }
 
 /// The new function takes a label and then the arguments of all that are `entered`, and gives a struct of their results.
-fn merge(module: &mut Module, cycle: &[Func], entered: &[Func], settings: &Settings) -> Result<Func> {
+fn merge(module: &mut Module, cycle: &[Func], entered: &[Func], stack: Stack) -> Result<Func> {
     let Module { registry, functions, bodies, .. } = &mut *module;
     let loc = functions[cycle[0]].symbol.loc;
     let mut body = Body::default();
@@ -153,7 +176,7 @@ fn merge(module: &mut Module, cycle: &[Func], entered: &[Func], settings: &Setti
     order_blocks(&mut body);
 
     let name = registry.str(functions[cycle[0]].symbol.name);
-    frames::allocate(&mut body, registry, &activations, settings.stack_size, name).map_err(|error| error.or_at(loc))?;
+    frames::allocate(&mut body, registry, &activations, stack, name).map_err(|error| error.or_at(loc))?;
     // A loop that has a call on only some of its paths is now entered in the middle too.
     let mut repair = Repair::new(&body);
     ensure_reducible(&mut body, registry, &mut repair);
