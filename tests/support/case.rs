@@ -167,6 +167,7 @@ impl Case {
                 "spirv-preserve-auxdata" => options.auxdata(true),
                 "spv-emit-nonsemantic-debug-info" => options.debug_info(true),
                 "device-addresses" => options.device_addresses(true),
+                "library" => options.library(true),
                 "O0" => options.optimize(false),
                 _ => panic!("{}: `{flag}` has no option", self.name),
             };

@@ -15,6 +15,7 @@ use crate::ir::transform::before_call;
 use crate::ir::{Body, Cursor, Module, Operand, Param, Registry, Settings, Space, Type, round_up};
 use crate::passes::wrappers::address_taken;
 use crate::rules::intrinsics::without_types;
+use crate::tables::grammar::spv::FunctionControl;
 use crate::tables::op;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
@@ -42,6 +43,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     })?;
     for func in variadic.iter() {
         module.functions[func].variadic = false;
+        // It now reads memory.
+        module.functions[func].control &= !FunctionControl::Const;
         module.functions[func].params.push(Param::new(pointer));
     }
     Ok(())

@@ -21,8 +21,10 @@ use super::wrappers::{address_taken, internalize};
 use crate::base::{Block, Error, Func, Inst, Loc, Result};
 use crate::ir::analysis::{CallGraph, Toward, callee};
 use crate::ir::transform::{inline_into, order_blocks};
-use crate::ir::{Body, Cursor, Host, Module, Operand, Operands, Param, Registry, Settings, Space, TrapSite, Type};
-use crate::tables::grammar::spv::{BuiltIn, Decoration, ExecutionModel};
+use crate::ir::{
+    Body, Cursor, Decoration, Host, Module, Operand, Operands, Param, Registry, Settings, Space, TrapSite, Type,
+};
+use crate::tables::grammar::spv::{self, BuiltIn, ExecutionModel, FunctionParameterAttribute};
 use crate::tables::op;
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
@@ -40,7 +42,13 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let mut numbered = EntitySet::new();
     numbered.extend(internalize(module, &helpers));
     for func in numbered.iter() {
-        module.functions[func].symbol.decorations.retain(|decoration| decoration.kind != Decoration::FuncParamAttr);
+        module.functions[func]
+            .symbol
+            .decorations
+            .retain(|decoration| decoration.kind != spv::Decoration::FuncParamAttr);
+        // Only a function that returns nothing may have `sret`.
+        let sret = Decoration::new(spv::Decoration::FuncParamAttr, &[Operand::Lit(FunctionParameterAttribute::Sret)]);
+        module.functions[func].params.iter_mut().for_each(|param| param.decorations.retain(|it| *it != sret));
         let result = &mut module.functions[func].result;
         *result = if result.is_void() { Type::I32 } else { module.registry.tuple(&[Type::I32, *result]) };
     }
