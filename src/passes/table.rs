@@ -152,6 +152,8 @@ static PASSES: &[Pass] = passes! {
         "rewrites the types and operations that the device lacks";
     "simplify-lowered" Legalize Vulkan [ORDERED] -> [] combine::run,
         "simplifies what the lowerings have made";
+    "long-atomics" Legalize Vulkan [LEGAL] -> [] vulkan::memory::long_atomics::run,
+        "does with atomics on words the 64-bit atomics that the device lacks";
     "size-builtin" Legalize Vulkan [] -> [] vulkan::memory::size_builtin::run,
         "makes the size of the work-group a constant";
     "origins" Legalize Vulkan [LEGAL] -> [ORIGINS] vulkan::memory::origins::run,

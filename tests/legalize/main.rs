@@ -2,6 +2,7 @@
 //!
 //! `SHAPES=i100,7xi5 cargo test --test legalize -- --include-ignored` tries other types.
 
+mod floats;
 mod programs;
 #[path = "../support/mod.rs"]
 mod support;

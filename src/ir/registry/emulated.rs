@@ -20,6 +20,7 @@ bitflags::bitflags! {
         const DOT_PRODUCTS = 1 << 9;
         const SUBGROUPS = 1 << 10;
         const PUSH_CONSTANTS = 1 << 11;
+        const INT64_ATOMICS = 1 << 12;
     }
 }
 

@@ -16,6 +16,7 @@ mod code;
 mod derivation;
 mod images;
 pub mod layouts;
+pub mod long_atomics;
 pub mod long_integers;
 pub mod narrowing;
 mod offset;

@@ -24,10 +24,11 @@ impl Atomic<'_> {
     }
 
     /// The opcode or the routine that gives the new value from the old one, and its second operand.
-    fn operation(self, code: &mut Code) -> Option<(Operand, Operand)> {
+    pub fn operation(self, code: &mut Code) -> Option<(Operand, Operand)> {
         let second = code.registry.intern_str("second").into();
         let opcode = match self.op {
             op::G_ATOMIC_STORE | op::G_ATOMIC_XCHG => return Some((second, self.operands[3])),
+            op::G_ATOMIC_LOAD => return Some((Operand::Lit(op::G_OR.index() as u32), code.int(self.ty, 0))),
             op::G_ATOMIC_CMPXCHG => {
                 let both = code.build(op::G_CONSTRUCT, self.ty.vector(2), &self.operands[4..6]);
                 return Some((code.registry.intern_str("exchange_if").into(), both));

@@ -18,14 +18,14 @@ use std::sync::Arc;
 use self::declare::Declarations;
 use self::device::{DeviceMemory, nonuniform_zero};
 use self::texels::Declared;
-use super::chains::{Budget, Lowering, Parts, Shape, Shapes, sharing_scope, storable};
+use super::chains::{Budget, Lowering, Parts, Shape, Shapes, storable};
 use super::layouts::Layouts;
 use super::origins::{Access, Action, Addresses, FunctionOrigins, Origin, Target};
 use super::{Code, Length};
 use crate::base::{Error, Loc, Result};
 use crate::ir::{Body, DeadCode, Flags, Function, Module, Operand, Registry, Settings, Space, Type};
 use crate::tables::grammar::spv::ExecutionModel;
-use crate::tables::{Predicates, TypeSet, op};
+use crate::tables::{Predicates, op};
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let layouts: Arc<Layouts> = module.take_analysis()?;
@@ -36,9 +36,6 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let guards_loads =
         settings.device.satisfies(Predicates::SpeculatesUniformLoads) && module.functions.values().all(is_compute);
     let storable = storable(&settings.device, Space::PhysicalStorageBuffer);
-    if !settings.device.legal_types().contains(TypeSet::I64) {
-        refuse_long_atomics(module, &layouts)?;
-    }
     module.for_each_body(settings, |(dead_code, shapes): &mut (DeadCode, Option<Shapes>), cx, func, body| {
         let FunctionOrigins { addresses, accesses } = &layouts.origins.functions[func];
         let rewriter = Rewriter { registry: cx.registry, declared, addresses, budget: &layouts.budget };
@@ -62,24 +59,6 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         }
         Ok(())
     })
-}
-
-/// No sequence of atomics on its two words changes a 64-bit number at one stroke.
-fn refuse_long_atomics(module: &Module, layouts: &Layouts) -> Result<()> {
-    for (func, access) in layouts.origins.accesses() {
-        let spaces = access.address.origin.variables().iter().map(|it| layouts.variables[it].0.declaration.space);
-        let mut spaces = spaces.chain(access.device.map(|_| Space::PhysicalStorageBuffer));
-        if matches!(access.action, Action::Atomic(_))
-            && access.ty.bits() == 64
-            && let Some(space) = spaces.find(|&space| sharing_scope(space).is_some())
-        {
-            let feature =
-                if space == Space::Workgroup { "shaderSharedInt64Atomics" } else { "shaderBufferInt64Atomics" };
-            let message = format!("a 64-bit atomic needs shaderInt64 and {feature}, which the device lacks");
-            return Err(Error::unsupported(module.bodies[func][access.inst].loc, message));
-        }
-    }
-    Ok(())
 }
 
 struct Rewriter<'a> {
