@@ -8,7 +8,8 @@
 //! That is right only if nothing looks at the number meanwhile, and all updates commute. Otherwise workgroup memory
 //! takes a lock. A buffer cannot: no device promises to run the work-group that holds it.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
+use hashbrown::HashSet;
 
 use super::Code;
 use super::chains::Atomic;
@@ -78,10 +79,10 @@ fn find(registry: &Registry, func: Func, body: &Body) -> Vec<LongAtomic> {
     let atomics = body.find_where(|opcode| opcode.is_generic() && opcode.has(Traits::IsAtomic));
     let atomics: Vec<Inst> = atomics.filter(is_long).collect();
     let insts = body.all_insts().take_while(|_| !atomics.is_empty());
-    let used: EntitySet<Inst> = insts.flat_map(|inst| body.operands(inst)).filter_map(|it| it.as_reg()).collect();
+    let used: HashSet<Inst> = insts.flat_map(|inst| body.operands(inst)).filter_map(|it| it.as_reg()).collect();
     let classify = |&inst: &Inst| {
         let family = match body[inst].op {
-            _ if used.contains(inst) => None,
+            _ if used.contains(&inst) => None,
             op::G_ATOMIC_ADD | op::G_ATOMIC_SUB => Some(op::G_ATOMIC_ADD),
             bitwise @ (op::G_ATOMIC_AND | op::G_ATOMIC_OR | op::G_ATOMIC_XOR) => Some(bitwise),
             _ => None,
