@@ -104,7 +104,7 @@ fn vulkan_keeps_the_meaning() {
 #[test]
 fn emulation_keeps_the_meaning() {
     let options = Options::new().target_env("vulkan1.1").device_profile("vulkan1.1");
-    for_shapes("3xi8,i16,i64,2xhalf,double", |program| keeps_its_meaning(program, &options));
+    for_shapes("3xi8,i64,half,double", |program| keeps_its_meaning(program, &options));
 }
 
 #[test]

@@ -63,6 +63,9 @@ pub fn run_for(module: &mut Module, settings: &Settings, legal: TypeSet) -> Resu
     legalize_signatures(&mut module.functions, &types, settings)?;
     if settings.device.is_opencl() {
         storage::legalize_globals(&mut module.registry, &settings.device, summaries, legal)?;
+        if !legal.contains(TypeSet::F64) {
+            module.bodies.values_mut().for_each(|body| storage::soften_pointers(body, &module.registry));
+        }
     }
     let implicit = &module.host.constants.clone()[..];
     let instructions = module.inst_count();

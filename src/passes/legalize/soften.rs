@@ -10,7 +10,7 @@
 
 use super::driver::Legalizer;
 use super::parts::Editor;
-use crate::base::{Inst, Result};
+use crate::base::{Error, Inst, Result};
 use crate::ir::{Body, Kind, Operand, Type};
 use crate::rules::Rewriter;
 use crate::tables::{Predicates, RuleSet, Traits, op};
@@ -22,6 +22,11 @@ impl Legalizer<'_> {
             || self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst))
         {
             return Ok(true);
+        }
+        if body[inst].op == op::CL_printf {
+            let why = "with no doubles or halves, `printf` takes only floats, and doubles that were floats";
+            let is_done = self.edit(body, inst, "print floats", |editor, inst| editor.print_floats(inst));
+            return is_done.then_some(true).ok_or_else(|| Error::unsupported(body[inst].loc, why));
         }
         if self.cx.device.is_vulkan() || body[inst].op.has(Traits::IsAtomic) {
             return self.lowerings.rewrite(body, inst, &mut self.hooks);
@@ -54,6 +59,29 @@ impl Editor<'_, '_> {
         let data = self.body[inst];
         let is_arithmetic = !data.op.is_generic() && data.op.has(Traits::Pure) && data.ty.is_numeric();
         is_arithmetic.then(|| self.through_floats(inst, |ty| ty.bits() == 16 && types.is_soft(ty)))?
+    }
+
+    /// C widens each float that it prints, except on a device with no doubles.
+    fn print_floats(&mut self, inst: Inst) -> Option<Operand> {
+        let mut operands = self.body.resolved_operands(inst);
+        for operand in operands.iter_mut().filter(|operand| self.types.is_soft(self.type_of(**operand))) {
+            *operand = self.before_widening(*operand)?;
+        }
+        let ty = self.body[inst].ty;
+        Some(self.reissue(inst, ty, &operands))
+    }
+
+    /// The float that an emulated double was made of.
+    fn before_widening(&self, value: Operand) -> Option<Operand> {
+        if self.type_of(value) != Type::F64 {
+            return None;
+        }
+        if let Some(known) = self.registry.as_float(value) {
+            let is_exact = f64::from(known as f32) == known || known.is_nan();
+            return is_exact.then(|| self.registry.float(Type::F32, known).into());
+        }
+        let call = self.body.defined_by(self.part(value, 0), op::G_CALL)?;
+        (self.registry.str(self.body.operand(call, 0).as_str()?) == "soft_extend").then(|| self.body.operand(call, 2))
     }
 
     fn through_floats(&mut self, inst: Inst, is_narrow: impl Fn(Type) -> bool) -> Option<Operand> {

@@ -2,10 +2,12 @@
 //!
 //! Only kernels need these: for Vulkan, all memory is given types of its own later.
 
+use cranelift_entity::EntityRef;
+
 use super::types::{LegalTypes, Summaries, check_part_count, memoized};
-use crate::base::{Const, Error, Loc, Result};
+use crate::base::{Const, Error, Inst, Loc, Result};
 use crate::ir::text::type_name;
-use crate::ir::{ConstData, Operand, Registry, Space, StructType, Type, TypeData};
+use crate::ir::{Body, ConstData, Operand, Registry, Space, StructType, Type, TypeData};
 use crate::tables::{Opcode, TypeSet, op};
 use crate::target::Device;
 
@@ -25,6 +27,16 @@ pub fn legalize_globals(registry: &mut Registry, device: &Device, summaries: &Su
         (data.ty, data.init, data.align) = (ty, init, align);
     }
     Ok(())
+}
+
+/// Builtins have cast their pointers to what they access, and no type may name a double that the device lacks.
+pub fn soften_pointers(body: &mut Body, registry: &Registry) {
+    for inst in (0..body.inst_count()).map(Inst::new) {
+        let pointee = registry.pointee(body[inst].ty);
+        if let (Type::F64, Some(space)) = (pointee.scalar(), body[inst].ty.space()) {
+            body[inst].ty = registry.pointer_to(pointee.as_int(), space);
+        }
+    }
 }
 
 impl LegalTypes<'_> {

@@ -187,6 +187,8 @@ impl<'a> LegalTypes<'a> {
     pub fn carrier(&self, ty: Type) -> Type {
         match self.leaf_types(ty)[..] {
             [only] => only,
+            // A host passes a kernel's vector by its size.
+            _ if self.is_soft(ty) && self.is_legal(ty.as_int()) => ty.as_int(),
             ref leaves => self.registry.tuple(leaves),
         }
     }
