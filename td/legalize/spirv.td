@@ -14,7 +14,7 @@ defvar Short = Types<["Scalar", "V2", "V3", "V4"]>;
 
 defm expand : ExpandToGeneric<"Op", [
   Counterpart<"IAdd", "ADD">, Counterpart<"ISub", "SUB">, Counterpart<"IMul", "MUL">, Counterpart<"UDiv", "UDIV">, Counterpart<"SDiv", "SDIV">,
-  Counterpart<"UMod", "UREM">, Counterpart<"SRem", "SREM">, Counterpart<"BitwiseAnd", "AND">, Counterpart<"BitwiseOr", "OR">,
+  Counterpart<"UMod", "UREM">, Counterpart<"BitwiseAnd", "AND">, Counterpart<"BitwiseOr", "OR">,
   Counterpart<"BitwiseXor", "XOR">, Counterpart<"BitReverse", "BITREVERSE">, Counterpart<"IEqual", "ICMP_EQ">, Counterpart<"INotEqual", "ICMP_NE">,
   Counterpart<"ULessThan", "ICMP_ULT">, Counterpart<"ULessThanEqual", "ICMP_ULE">, Counterpart<"UGreaterThan", "ICMP_UGT">,
   Counterpart<"UGreaterThanEqual", "ICMP_UGE">, Counterpart<"SLessThan", "ICMP_SLT">, Counterpart<"SLessThanEqual", "ICMP_SLE">,
@@ -25,14 +25,15 @@ defm expand : ExpandToGeneric<"GL_", [
 def expand_OpNot : Expand<(OpNot $x), (G_XOR $x, -1)>;
 def expand_OpSNegate : Expand<(OpSNegate $x), (G_SUB 0, $x)>;
 def expand_OpBitCount : Expand<(OpBitCount $x), (ZExtOrTrunc ResultType, (G_CTPOP $x))>;
-def expand_OpSMod : Expand<(OpSMod $x, $y), (Let (G_SREM:$rest $x, $y),
+def expand_OpSRem : Expand<(OpSRem Int:$x, $y), (G_SREM $x, $y)>;
+def expand_OpSMod : Expand<(OpSMod Int:$x, $y), (Let (G_SREM:$rest $x, $y),
   (G_SELECT (G_AND (G_ICMP_NE $rest, 0), (G_ICMP_SLT (G_XOR $rest, $y), 0)), (G_ADD $rest, $y), $rest))>;
 def expand_GL_SSign : Expand<(GL_SSign $x), (G_SCMP $x, 0)>;
 def expand_GL_SClamp : Expand<(GL_SClamp $x, $low, $high), (G_SMIN (G_SMAX $x, $low), $high)>;
 def expand_GL_UClamp : Expand<(GL_UClamp $x, $low, $high), (G_UMIN (G_UMAX $x, $low), $high)>;
 
 // The distance may have any width.
-class ExpandShift<SpirvOp from, GenericOp to> : Expand<(from $x, $by), (to $x, (ZExtOrTrunc $x, $by))>;
+class ExpandShift<SpirvOp from, GenericOp to> : Expand<(from Int:$x, $by), (to $x, (ZExtOrTrunc $x, $by))>;
 def expand_OpShiftLeftLogical : ExpandShift<OpShiftLeftLogical, G_SHL>;
 def expand_OpShiftRightLogical : ExpandShift<OpShiftRightLogical, G_LSHR>;
 def expand_OpShiftRightArithmetic : ExpandShift<OpShiftRightArithmetic, G_ASHR>;
@@ -48,8 +49,8 @@ def expand_OpSMulExtended : ExpandPair<OpSMulExtended, G_MUL, (G_SMULH $x, $y)>;
 defvar Unmodified = [Not<saturate>, Not<rte>, Not<rtz>, Not<rtp>, Not<rtn>];
 defm expand : ExpandToGeneric<"Op", [Counterpart<"ConvertFToS", "FPTOSI">, Counterpart<"ConvertFToU", "FPTOUI">,
                                Counterpart<"ConvertSToF", "SITOFP">, Counterpart<"ConvertUToF", "UITOFP">], Unmodified>;
-def expand_OpUConvert : Expand<(OpUConvert $x), (ZExtOrTrunc ResultType, $x), [Not<saturate>]>;
-def expand_OpSConvert : Expand<(OpSConvert $x), (SExtOrTrunc ResultType, $x), [Not<saturate>]>;
+def expand_OpUConvert : Expand<(OpUConvert Int:$x), (ZExtOrTrunc ResultType, $x), [Not<saturate>]>;
+def expand_OpSConvert : Expand<(OpSConvert Int:$x), (SExtOrTrunc ResultType, $x), [Not<saturate>]>;
 defvar Widens = Holds<(G_ICMP_UGT (Typed i32, (WidthOf ResultType)), (WidthOf $x))>;
 def expand_widening_OpFConvert : Expand<(OpFConvert $x), (G_FPEXT $x), [Widens]>;
 def expand_narrowing_OpFConvert : Expand<(OpFConvert $x), (G_FPTRUNC (Flags Inherited), $x), [Not<Widens>]>;
@@ -75,7 +76,7 @@ def expand_OpIsInf : Expand<(OpIsInf $x), (G_IS_FPCLASS $x, (Lit 0x204))>;
 def expand_OpFMod : Expand<(OpFMod $x, $y), (Let (G_FREM:$rest $x, $y),
   (G_SELECT (G_FCMP_OLT (G_FMUL $rest, (G_FCOPYSIGN 1, $y)), 0), (G_FADD $rest, $y), $rest))>;
 def expand_GL_InverseSqrt : Expand<(GL_InverseSqrt AnyF64:$x), (G_FDIV 1, (G_FSQRT $x))>;
-def expand_GL_FSign : Expand<(GL_FSign $x), (G_SELECT (G_FCMP_ONE $x, 0), (G_FCOPYSIGN 1, $x), $x)>;
+def expand_GL_FSign : Expand<(GL_FSign $x), (CL_sign $x)>;
 def expand_GL_Fract : Expand<(GL_Fract $x), (G_FSUB $x, (G_FFLOOR $x))>;
 def expand_GL_ModfStruct : Expand<(GL_ModfStruct Short:$x), (Let (G_INTRINSIC_TRUNC:$whole $x),
   (G_CONSTRUCT (G_FCOPYSIGN (G_SELECT (G_FCMP_OEQ $x, $whole), 0, (G_FSUB $x, $whole)), $x), $whole))>;
@@ -87,12 +88,12 @@ def expand_GL_SmoothStep : Expand<(GL_SmoothStep AnyF64:$low, $high, $x), (CL_sm
 
 //===-- Geometry of doubles. That of halves is computed in floats. --===//
 
-class DotOfDoubles<dag a, dag b> : Expression<(OpDot (As f64), a, b)>;
+class DotOfDoubles<dag a, dag b> : Expression<(Reduce G_FADD, (G_FMUL a, b))>;
 class Turned<dag vector, int by>
   : Expression<(G_SHUFFLE (As $x), vector, vector, (Lit by), (Lit !if(!eq(by, 1), 2, 0)), (Lit !sub(by, 1)))>;
 
 def expand_OpVectorTimesScalar : Expand<(OpVectorTimesScalar $x, $y), (G_FMUL (Flags Inherited), $x, (Splat $y, $x))>;
-def expand_dot_of_scalars : Expand<(OpDot Scalar:$x, $y), (G_FMUL $x, $y)>;
+def expand_length_of_scalar : Expand<(GL_Length f64:$x), (G_FABS $x)>;
 def expand_GL_Length : Expand<(GL_Length AnyF64:$x), (G_FSQRT DotOfDoubles<(Let $x), (Let $x)>.Value)>;
 def expand_GL_Distance : Expand<(GL_Distance AnyF64:$x, $y), (GL_Length (G_FSUB $x, $y))>;
 def expand_GL_Normalize : Expand<(GL_Normalize AnyF64:$x), (G_FDIV $x, (Splat (GL_Length (As f64), $x), $x))>;

@@ -113,7 +113,7 @@ def vulkan_CL_modf : OnVulkan<(CL_modf $x, $out), Giving<
 def vulkan_CL_fract : OnVulkan<(CL_fract $x, $out), Giving<(G_FFLOOR $x),
   (G_SELECT IsRegular<(Let $x)>.Value,
             (G_FMINNUM (G_FSUB $x, $second), FromBits<(G_SUB BitsOf<(Typed $x, 1)>.Value, 1)>.Value),
-            (G_SELECT IsInfiniteX, (G_FCOPYSIGN 0, $x), $x))>.Value>;
+            KeepingNaN<(G_FCOPYSIGN 0, $x)>.Value)>.Value>;
 def vulkan_CL_sincos : OnVulkan<(CL_sincos $x, $out),
   Giving<(CL_cos (Flags Inherited), $x), (CL_sin (Flags Inherited), $x)>.Value>;
 // The sign is 0 at the poles.

@@ -48,6 +48,11 @@ foreach name = ["sin", "cos", "tan", "exp", "exp2", "exp10", "log", "log2", "log
   def vulkan_half_ # name : OnVulkan<(OpenCLNamed<"half_" # name>.Op $x),
     !if(!eq(!substr(name, 0, 3), "exp"), (generic (Flags afn, Inherited), $x), (op (Flags Inherited), $x))>;
 }
+// SwiftShader's exponential of a NaN is infinite.
+let Priority = 1 in
+foreach name = ["exp", "exp2", "exp10"] in
+  def vulkan_guarded_half_ # name : OnVulkan<(OpenCLNamed<"half_" # name>.Op $x),
+    KeepingNaN<(GenericNamed<name>.Op (Flags afn, Inherited), $x)>.Value, [Not<nnan>]>;
 let Priority = 2 in
 foreach op = [CL_pow, CL_powr] in
   def vulkan_approximate_ # op.Symbol : OnVulkan<(op AnyF32:$x, $y), (G_FPOW (Flags Inherited), $x, $y), [afn]>;

@@ -143,7 +143,7 @@ fn emulated_floats_have_the_hosts_bits() {
     support::validate(output.words(), Some("vulkan1.3")).unwrap();
     let count = std::env::var("OPERANDS").map_or(BATCH, |count| count.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(1);
-    for batches in (0..count.div_ceil(BATCH)).collect::<Vec<_>>().chunks(8) {
+    for batches in (0..count.div_ceil(BATCH)).collect::<Vec<_>>().chunks(4) {
         let rows: Vec<[f64; 3]> = (0..batches.len() * BATCH).map(|_| operands(&mut random)).collect();
         let input = Arg::Buffer(bytemuck::cast_slice(&rows).to_vec());
         let results = Arg::Buffer(vec![0; rows.len() * OPERATIONS.len() * 8]);
