@@ -11,7 +11,7 @@ pub const HELP: &str = "\
 Each argument is KIND:TYPE=NUMBERS, KIND:TYPE:COUNT for that many zeros, KIND:TYPE@FILE for the bytes of a file, or null.
 KIND is buffer, value or local. TYPE is i8 to i64, u8 to u64, f16, f32 or f64.
 
-A device also takes images and samplers:
+Images and samplers are:
   image:ORDER:SIZE:TYPE, alone for zeros, or with =NUMBERS or @FILE
       ORDER is r, rg, rgba or bgra. SIZE is W, WxH or WxHxD. TYPE may also be unorm8, unorm16, snorm8 or snorm16.
   sampler, or sampler:WORDS, with any of linear, normalized, and one of edge, border, repeat and mirror

@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(value_name = "ARGUMENT", value_parser = arguments::parse)]
     pub arguments: Vec<Argument>,
     /// vulkan, opencl, or an id that `spvisel devices` lists [default: the interpreter]
-    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["after", "max_steps"])]
+    #[arg(long, value_name = "DEVICE", conflicts_with_all = ["after", "max_steps", "subgroup_size"])]
     device: Option<String>,
     /// The entry point, if there are several
     #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
@@ -32,6 +32,9 @@ pub struct Args {
     /// The size of a work-group [default: the size that the module requires, or 1]
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',')]
     pub local: Vec<u32>,
+    /// In the interpreter, the size of a sub-group [default: the size that the module requires, or 32]
+    #[arg(long, value_name = "N")]
+    subgroup_size: Option<u32>,
     /// On a device, the global id of the first invocation
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',', requires = "device")]
     pub offset: Vec<u32>,
@@ -104,17 +107,24 @@ fn interpret(compiler: &Compiler, mut module: Module, args: &mut Args) -> Result
         Argument::Buffer(numbers) => Ok(interpret::Argument::Buffer(numbers.bytes.clone())),
         Argument::Value(numbers) => Ok(interpret::Argument::Value(numbers.bytes.clone())),
         &Argument::Local(size) => Ok(interpret::Argument::Local(size)),
-        Argument::Null | Argument::Image(..) | Argument::Sampler(_) => {
-            Err(Failure::usage("the interpreter takes no null, images or samplers; name a --device"))
+        Argument::Image(extent, format, numbers) => {
+            Ok(interpret::Argument::Image(*extent, *format, numbers.bytes.clone()))
         }
+        &Argument::Sampler(sampler) => Ok(interpret::Argument::Sampler(sampler)),
+        Argument::Null => Err(Failure::usage("the interpreter takes no null; name a --device")),
     };
     let mut launch = Launch::new(&args.entry, args.arguments.iter().map(convert).collect::<Result<_, _>>()?);
     launch.global.clone_from(&args.global);
     launch.local.clone_from(&args.local);
     launch.step_limit = args.max_steps;
-    let poison = launch.run(compiler, &module)?;
+    launch.subgroup_size = args.subgroup_size;
+    let poison = launch.run(compiler, &module);
+    files::write(Path::new(files::STANDARD), launch.printed.as_bytes())?;
+    let poison = poison?;
     for (argument, result) in args.arguments.iter_mut().zip(launch.arguments) {
-        if let (Some(memory), interpret::Argument::Buffer(bytes)) = (argument.memory(), result) {
+        if let (Some(memory), interpret::Argument::Buffer(bytes) | interpret::Argument::Image(.., bytes)) =
+            (argument.memory(), result)
+        {
             memory.bytes = bytes;
         }
     }

@@ -34,3 +34,4 @@ pub(crate) use self::builtins::fit;
 pub use self::calls::unresolved::warnings;
 pub use self::driver::{Driver, UserPass};
 pub use self::table::Pass;
+pub use self::vulkan::convention::printf::conversions;

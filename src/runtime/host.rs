@@ -6,9 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use super::argument::Arg;
 use super::buffer::zeroed;
 use super::driver::{Driver, Memory, failure};
-use super::{Buffer, Device, printf};
+use super::{Buffer, Device};
 use crate::base::{Error, ErrorKind, Loc, Place, Result};
 use crate::emit::reflect::{EntryPoint, Passing, Reflection};
+use crate::workbench::printf;
 
 /// What OpenCL promises a kernel.
 const PRINTF_BYTES: usize = 1 << 20;
@@ -112,9 +113,7 @@ impl Host {
         if let (Some(strings), Some(buffer)) = (&reflection.printf, &self.printf) {
             let mut text = printf::text(strings, &report.printed);
             if report.is_cut_short {
-                let capacity = buffer.len() - size_of::<PrintfHeader>();
-                text.extend(text.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
-                text.extend(format!("[the printf buffer of {capacity} bytes is full: more output is lost]\n").bytes());
+                printf::note_loss(&mut text, buffer.len() - size_of::<PrintfHeader>());
             }
             if !text.is_empty() {
                 let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);

@@ -30,7 +30,6 @@ mod grid;
 mod host;
 mod image;
 mod opencl;
-mod printf;
 mod program;
 mod vulkan;
 
@@ -38,6 +37,7 @@ pub use self::argument::{Argument, Local, Null, Value};
 pub use self::buffer::{Buffer, Texels};
 pub use self::device::{Api, Device, DeviceInfo, DeviceType};
 pub use self::grid::Grid;
-pub use self::image::{ChannelOrder, ChannelType, Extent, Format, Image, Sampler};
+pub use self::image::Image;
 pub use self::program::Program;
 pub use crate::emit::reflect::AddressMode;
+pub use crate::workbench::formats::{ChannelOrder, ChannelType, Extent, Format, Sampler};

@@ -7,7 +7,9 @@
 //! ```
 
 pub mod explain;
+pub mod formats;
 pub mod interpret;
+pub mod printf;
 #[cfg(feature = "prove")]
 pub mod prove;
 pub mod semantics;

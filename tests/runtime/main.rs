@@ -5,7 +5,9 @@
 
 mod addresses;
 mod command;
+mod cooperative;
 mod images;
+mod interpreter;
 mod kernels;
 mod launches;
 mod layouts;
@@ -13,6 +15,7 @@ mod matrices;
 mod mistakes;
 mod portable;
 mod profiles;
+mod subgroups;
 #[path = "../support/mod.rs"]
 mod support;
 mod textures;

@@ -1,7 +1,7 @@
 //! Runs what the Builder made in the interpreter or on a device, so that one test serves both.
 
 use bytemuck::Pod;
-use spvisel::builder::{Builder, Type};
+use spvisel::builder::{Builder, Operand, Type, Value};
 use spvisel::interpret::{self, Launch};
 use spvisel::runtime::{Argument, Device, Grid};
 use spvisel::{Compiler, Module, Options, Stage};
@@ -72,6 +72,7 @@ fn interpreted(
     let mut launch =
         Launch::new("main", buffers.iter().map(|bytes| interpret::Argument::Buffer(bytes.to_vec())).collect());
     launch.global = global.to_vec();
+    launch.subgroup_size = Some(8);
     assert_eq!(launch.run(&compiler, &module)?, []);
     Ok(launch.arguments.last().unwrap().bytes().to_vec())
 }
@@ -84,6 +85,19 @@ pub fn kernel(buffers: usize, size: u32, body: impl FnOnce(&mut Builder)) -> Mod
     b.begin_function(main);
     body(&mut b);
     finish(b)
+}
+
+/// Runs `body` for each `I32` from 0 up to `end`, in steps.
+pub fn count_up(b: &mut Builder, end: impl Into<Operand>, step: i32, body: impl FnOnce(&mut Builder, Value)) {
+    let counter = b.variable(Type::I32, 0);
+    b.begin_loop();
+    let index = b.get(counter);
+    let goes_on = b.icmp_slt(index, end);
+    b.loop_while(goes_on);
+    body(b, index);
+    let next = b.add(index, step);
+    b.set(counter, next);
+    b.end_loop();
 }
 
 pub fn finish(mut b: Builder) -> Module {

@@ -114,6 +114,12 @@ pub(super) fn variables(module: &ir::Module) -> Vec<Variable> {
         .collect()
 }
 
+impl Printf {
+    pub(crate) fn of(module: &ir::Module) -> Option<Printf> {
+        printf(module)
+    }
+}
+
 pub(super) fn printf(module: &ir::Module) -> Option<Printf> {
     let argument = |ty: &Type| match ty {
         _ if ty.is_pointer() => FormatArgument { kind: ArgumentKind::String, bits: 32, lanes: 1 },

@@ -2,7 +2,7 @@
 
 use super::machine::{Interpreter, Value};
 use super::memory::{Owner, State, Variable};
-use super::{Argument, Launch};
+use super::{AddressMode, Argument, Launch};
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::{Implicit, KernelArgument, Param, Space};
 use crate::tables::grammar::spv::FunctionParameterAttribute;
@@ -64,9 +64,7 @@ impl<'a> Interpreter<'a> {
         let copied = self.by_value_size(param);
         let sizes = copied.map_or(registry.store_size_of(ty)..=registry.size_of(ty), |size| size..=size);
         let (fits, wanted) = match (ty.space(), given) {
-            _ if ty.is_handle() => {
-                return Err(Error::unsupported(Loc::UNKNOWN, "images and samplers are not modelled"));
-            }
+            _ if ty.is_handle() => return self.handle(ty, index),
             (Some(Space::Workgroup), _) => (matches!(given, Argument::Local(_)), "local memory".to_owned()),
             (Some(_), _) if copied.is_none() => (given.is_buffer(), "a buffer".to_owned()),
             _ => (
@@ -83,8 +81,11 @@ impl<'a> Interpreter<'a> {
 
     /// The index of the argument at a binding of set 0.
     pub fn bound_at(&self, binding: u32) -> Option<usize> {
-        let buffers = || self.launch.arguments.iter().enumerate().filter(|(_, it)| it.is_buffer());
-        buffers().nth(binding as usize).map(|(index, _)| index)
+        let is_bound = |&index: &usize| match &self.launch.arguments[index] {
+            Argument::Image(..) | Argument::Sampler(_) => true,
+            other => other.is_buffer() && !self.places().get(index).is_some_and(|place| place.is_address),
+        };
+        (0..self.launch.arguments.len()).filter(is_bound).nth(binding as usize)
     }
 
     /// The values and the device addresses, each aligned to its size rounded up to a power of two.
@@ -105,12 +106,32 @@ impl<'a> Interpreter<'a> {
         self.memory.holding(Owner::Global("push constants"), &block)
     }
 
+    /// `None` where the default is right.
+    fn implicit(&mut self, fact: Implicit) -> Option<u64> {
+        let given = |argument: u32| self.launch.arguments.get(argument as usize);
+        Some(match fact {
+            Implicit::WorkDim => self.grid.dimensions as u64,
+            Implicit::ChannelOrder { argument } if let Argument::Image(_, format, _) = given(argument)? => {
+                format.0 as u64
+            }
+            Implicit::ChannelType { argument } if let Argument::Image(_, format, _) = given(argument)? => {
+                format.1 as u64
+            }
+            Implicit::SamplerFlags { argument } if let Argument::Sampler(sampler) = given(argument)? => {
+                self.scaled_samplers.insert(argument as usize);
+                let has_border = sampler.address_mode == AddressMode::ClampToBorder;
+                u64::from(sampler.normalized_coordinates) | u64::from(has_border) << 2 | u64::from(sampler.linear) << 5
+            }
+            _ => return None,
+        })
+    }
+
     /// Constant 3 + n is the size of the n-th local argument. For a kernel on Vulkan, 0 to 2 are the local size.
     pub fn specialized(&mut self, id: u32, default: Const) -> Result<Value> {
         let is_kernel = self.is_vulkan && !self.places().is_empty();
         let mut locals = self.launch.arguments.iter().filter(|argument| matches!(argument, Argument::Local(_)));
         let value = match id.checked_sub(3).and_then(|index| locals.nth(index as usize)) {
-            _ if self.module.host.meaning_of(id) == Some(Implicit::WorkDim) => self.grid.dimensions as u64,
+            _ if let Some(value) = self.module.host.meaning_of(id).and_then(|it| self.implicit(it)) => value,
             Some(&Argument::Local(bytes)) if self.is_vulkan => bytes as u64,
             _ if is_kernel && id < 3 => self.grid.local[id as usize],
             _ => return self.value(default.into()),

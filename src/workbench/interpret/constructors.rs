@@ -48,7 +48,10 @@ fn run(module: &Module, settings: &Settings, func: Func, is_shifted: bool) -> Re
     if is_shifted {
         interpreter.memory.allocate(Owner::Variable, 0)?;
     }
-    interpreter.run()?.1.map_or(Ok(()), Err)?;
+    interpreter.run()?.trap.map_or(Ok(()), Err)?;
+    if !interpreter.printed.is_empty() {
+        return Err(refusal("it prints"));
+    }
     let mut snapshots = Vec::new();
     for (&variable, &address) in &interpreter.shared {
         let Variable::Global(global) = variable else { continue };

@@ -151,8 +151,12 @@ impl<'a> Machine<'a> for Interpreter<'a> {
             (op::G_ASSUME, [holds]) => {
                 self.undefined_if(number(holds, "an assumption")? == 0, "an assumption is false")?
             }
+            (op::CL_printf, [format, values @ ..]) => {
+                self.printf(format, values)?;
+                return Ok(Value::new(ty, Number::constant(ty.bits(), 0)));
+            }
             _ if is_hint(op) => {}
-            _ => return Err(operation.unknown()),
+            _ => return self.on_image(operation, operands)?.ok_or_else(|| operation.unknown()),
         }
         Ok(Value::of_type(ty))
     }
@@ -170,6 +174,11 @@ impl Interpreter<'_> {
     /// A logical pointer may not leave its array, even for other bytes of the same variable.
     fn access_chain(&mut self, ty: Type, base: &Value, step: &Value, path: &[Value]) -> Result<Value> {
         let pointee = self.registry.pointee(base.ty());
+        if let (Some(element), [index]) = (self.registry.cooperative_element(pointee), path) {
+            let elements = self.elements_at(number(base, "an address")?, pointee)?;
+            let offset = number(index, "an index")?.wrapping_mul(self.registry.size_of(element));
+            return Ok(self.pointer(ty, elements.wrapping_add(offset)));
+        }
         let mut inner = pointee;
         let mut strays = false;
         for index in path.iter().map(|index| index.known().unwrap_or(0)) {
@@ -208,6 +217,8 @@ impl Interpreter<'_> {
         if let Some(packed) = self.packed(ty) {
             let bits = self.load(packed, address)?;
             return semantics::compute(self, Operation::new(op::G_BITCAST, ty), &[bits]);
+        } else if self.is_cooperative(ty) {
+            return self.load_elements(ty, address);
         } else if ty.is_vector() || ty.is_aggregate() {
             let load = |index, member| self.load(member, address.wrapping_add(self.offset_in(ty, index)));
             return Value::from_members(registry, ty, load);
@@ -224,6 +235,8 @@ impl Interpreter<'_> {
         if let Some(packed) = self.packed(ty) {
             let bits = semantics::compute(self, Operation::new(op::G_BITCAST, packed), std::slice::from_ref(value))?;
             return self.store(address, &bits);
+        } else if self.is_cooperative(ty) {
+            return self.store_elements(address, value);
         }
         let Value::Scalar(scalar) = value else {
             let mut members = value.members().iter().zip(0..);

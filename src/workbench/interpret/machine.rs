@@ -1,42 +1,57 @@
-//! Control flow: work-groups, invocations, calls and branches.
+//! One invocation: its calls, branches and registers.
+
+use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
+use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::grid::Grid;
 use super::memory::{Buffer, Memory, Owner, Variable};
+use super::schedule::{Flow, Group, Progress};
 use super::{Argument, Launch};
 use crate::base::{Block, Error, Func, Global, Inst, Loc, Result};
 use crate::ir::{Body, ConstData, InstData, Module, Operand, Operands, Param, Registry, Settings, Type};
 use crate::rules::routines;
-use crate::tables::grammar::spv::Scope;
-use crate::tables::op;
+use crate::tables::{Opcode, Traits, op};
 use crate::workbench::semantics::{self, Bits, Number, Operation};
 
 pub type Value = semantics::Value<Number>;
-type Values = SmallVec<[Value; 4]>;
+pub type Values = SmallVec<[Value; 4]>;
 
-/// Each with its index among the arguments.
-type Buffers = Vec<(usize, Buffer)>;
+pub struct Outcome {
+    /// Each buffer and image, with its index among the arguments.
+    pub buffers: Vec<(usize, Buffer)>,
+    /// The first.
+    pub trap: Option<Error>,
+}
 
 const MAX_CALL_DEPTH: usize = 10_000;
 
 pub struct Frame<'a> {
-    body: &'a Body,
+    pub body: &'a Body,
     /// The instruction that runs next, or the call that is running.
-    at: Inst,
+    pub at: Inst,
+    /// Kept only in a module whose invocations may have to meet.
+    pub progress: Option<Progress>,
     registers: SecondaryMap<Inst, Option<Value>>,
     /// The addresses that die with it.
     pub variables: Vec<u64>,
 }
 
-#[derive(Default)]
 pub struct Invocation<'a> {
     pub local_id: [u64; 3],
+    /// Where it waits.
+    pub loc: Loc,
     pub frames: Vec<Frame<'a>>,
     pub variables: HashMap<Variable, u64>,
+}
+
+impl Invocation<'_> {
+    pub fn new(local_id: [u64; 3], loc: Loc) -> Self {
+        Invocation { local_id, loc, frames: Vec::new(), variables: HashMap::new() }
+    }
 }
 
 pub struct Interpreter<'a> {
@@ -56,7 +71,12 @@ pub struct Interpreter<'a> {
     pub loc: Loc,
     /// The first trap, and how many invocations of the work-group have trapped.
     trap: Option<Error>,
-    trapped: u64,
+    pub trapped: u64,
+    pub printed: Vec<u8>,
+    /// The samplers that a kernel on Vulkan scales coordinates for.
+    pub scaled_samplers: HashSet<usize>,
+    /// `None` if no instruction is convergent.
+    flows: Option<HashMap<*const Body, Rc<Flow>>>,
     steps_left: u64,
     /// The library's routines, each instantiated once for the call at an address.
     routines: &'a boxcar::Vec<Body>,
@@ -75,7 +95,7 @@ pub fn not_poison<'v>(value: &'v Value, role: &str) -> Result<&'v Number> {
     }
 }
 
-fn positions([width, height, depth]: [u64; 3]) -> impl Iterator<Item = [u64; 3]> {
+pub fn positions([width, height, depth]: [u64; 3]) -> impl Iterator<Item = [u64; 3]> {
     (0..depth).flat_map(move |z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])))
 }
 
@@ -87,6 +107,8 @@ impl<'a> Interpreter<'a> {
         routines: &'a boxcar::Vec<Body>,
     ) -> Result<Interpreter<'a>> {
         let entry = super::grid::find_entry(module, &launch.entry)?;
+        let is_convergent = |opcode: Opcode| opcode.has(Traits::Convergent) || opcode == op::G_ROUTINE;
+        let may_meet = |body: &Body| body.find_where(is_convergent).next().is_some();
         Ok(Interpreter {
             module,
             registry: &module.registry,
@@ -99,27 +121,34 @@ impl<'a> Interpreter<'a> {
             grouped: HashMap::new(),
             uninitialized: Vec::new(),
             group_id: [0; 3],
-            current: Invocation::default(),
+            current: Invocation::new([0; 3], Loc::UNKNOWN),
             loc: module.functions[entry].symbol.loc,
             trap: None,
             trapped: 0,
+            printed: Vec::new(),
+            scaled_samplers: HashSet::new(),
+            flows: module.bodies.values().any(may_meet).then(HashMap::new),
             steps_left: launch.step_limit,
             routines,
             instances: HashMap::new(),
         })
     }
 
-    /// Gives the buffers and the first trap.
-    pub fn run(&mut self) -> Result<(Buffers, Option<Error>)> {
+    pub fn run(&mut self) -> Result<Outcome> {
         self.place_buffers()?;
         for group_id in positions(self.grid.groups) {
             self.group_id = group_id;
             self.run_group().map_err(|error| error.or_at(self.loc))?;
         }
         let trap = self.trap.take().or(self.reported_trap()?);
-        let buffers = self.launch.arguments.iter().enumerate().filter(|(_, it)| matches!(it, Argument::Buffer(_)));
+        let buffers = self
+            .launch
+            .arguments
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| matches!(it, Argument::Buffer(_) | Argument::Image(..)));
         let take = |(index, _)| Some((index, self.memory.free(*self.shared.get(&Variable::Argument(index))?)?));
-        Ok((buffers.filter_map(take).collect(), trap))
+        Ok(Outcome { buffers: buffers.filter_map(take).collect(), trap })
     }
 
     /// What a module that reports its traps has left in their buffer.
@@ -130,48 +159,7 @@ impl<'a> Interpreter<'a> {
         Ok(site.map(|site| Error::malformed(site.loc, "the kernel traps")))
     }
 
-    fn run_group(&mut self) -> Result<()> {
-        let mut waiting = Vec::new();
-        self.trapped = 0;
-        for local_id in positions(self.grid.local) {
-            self.current = Invocation { local_id, ..Invocation::default() };
-            let arguments = self.entry_arguments()?;
-            self.enter(self.entry, &arguments)?;
-            self.take_turn(&mut waiting)?;
-        }
-        while let Some(&((_, loc), _)) = waiting.first() {
-            let size: u64 = self.grid.local.iter().product::<u64>() - self.trapped;
-            let arrived = waiting.iter().filter(|(barrier, _)| *barrier == waiting[0].0).count();
-            if arrived as u64 != size {
-                return Err(
-                    undefined_behaviour(format!("only {arrived} of {size} invocations reach this barrier")).or_at(loc)
-                );
-            }
-            for (_, invocation) in std::mem::take(&mut waiting) {
-                self.current = invocation;
-                self.take_turn(&mut waiting)?;
-            }
-        }
-        self.grouped.drain().for_each(|(_, address)| drop(self.memory.free(address)));
-        Ok(())
-    }
-
-    /// Runs the current invocation to its end, or to a barrier where it joins those `waiting`.
-    fn take_turn(&mut self, waiting: &mut Vec<((Inst, Loc), Invocation<'a>)>) -> Result<()> {
-        while let Some(&Frame { body, at, .. }) = self.current.frames.last() {
-            if body[at].loc != Loc::UNKNOWN {
-                self.loc = body[at].loc;
-            }
-            if self.step(body, at).map_err(|error| self.with_invocation(error))? {
-                waiting.push(((at, self.loc), std::mem::take(&mut self.current)));
-                return Ok(());
-            }
-        }
-        self.current.variables.drain().for_each(|(_, address)| drop(self.memory.free(address)));
-        Ok(())
-    }
-
-    fn with_invocation(&self, error: Error) -> Error {
+    pub fn with_invocation(&self, error: Error) -> Error {
         if error.kind() != crate::base::ErrorKind::Malformed || self.grid.global() == [1; 3] {
             return error;
         }
@@ -179,8 +167,8 @@ impl<'a> Interpreter<'a> {
         Error::malformed(error.loc(), format!("{}, in invocation ({})", error.message(), id.join(", ")))
     }
 
-    /// Whether the instruction is a barrier to wait at.
-    fn step(&mut self, body: &'a Body, inst: Inst) -> Result<bool> {
+    /// Runs an instruction, or gives the group that it must wait for.
+    pub fn step(&mut self, body: &'a Body, inst: Inst) -> Result<Option<Group>> {
         let out_of_steps =
             || Error::limit(Loc::UNKNOWN, format!("still running after {} steps", self.launch.step_limit));
         self.steps_left = self.steps_left.checked_sub(1).ok_or_else(out_of_steps)?;
@@ -247,23 +235,25 @@ impl<'a> Interpreter<'a> {
             (op::G_UNREACHABLE | op::OpUnreachable, _) => {
                 return Err(undefined_behaviour("unreachable code is reached"));
             }
-            (op::G_BARRIER | op::OpControlBarrier, &[scope, ..]) => {
-                let waits = self.value(scope)?.known().is_some_and(|scope| scope <= Scope::Workgroup.into());
-                self.advance(None);
-                return Ok(waits);
+            (opcode, _)
+                if opcode.has(Traits::Convergent)
+                    && let Some(group) = self.group_of(body, inst)? =>
+            {
+                return Ok(Some(group));
             }
             _ => {
                 let operands = self.values(operands)?;
                 self.initialize_globals()?;
-                let result = semantics::compute(self, operation, &operands)?;
+                let result = self.on_elements(operation, &operands)?;
+                let result = result.map_or_else(|| semantics::compute(self, operation, &operands), Ok)?;
                 self.advance(Some(result));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Completes the instruction that the innermost frame is at.
-    fn advance(&mut self, result: Option<Value>) {
+    pub fn advance(&mut self, result: Option<Value>) {
         if let Some(frame) = self.current.frames.last_mut() {
             frame.registers[frame.at] = result;
             frame.at = frame.body.next_inst(frame.at).unwrap_or(frame.at);
@@ -281,11 +271,12 @@ impl<'a> Interpreter<'a> {
         if let Some(frame) = self.current.frames.last_mut() {
             inputs.into_iter().for_each(|(phi, value)| frame.registers[phi] = Some(value));
             frame.at = first;
+            frame.progress.iter_mut().for_each(|progress| progress.enter(target));
         }
         Ok(())
     }
 
-    fn enter(&mut self, func: Func, arguments: &[Value]) -> Result<()> {
+    pub fn enter(&mut self, func: Func, arguments: &[Value]) -> Result<()> {
         let body = &self.module.bodies[func];
         let name = self.module.name_of(func);
         if body.is_declaration() {
@@ -300,7 +291,15 @@ impl<'a> Interpreter<'a> {
         if self.current.frames.len() == MAX_CALL_DEPTH {
             return Err(Error::limit(Loc::UNKNOWN, format!("calls nest over {MAX_CALL_DEPTH} deep")));
         }
-        let mut frame = Frame { body, at, registers: SecondaryMap::new(), variables: Vec::new() };
+        let flow =
+            self.flows.as_mut().map(|flows| flows.entry(body).or_insert_with(|| Rc::new(Flow::new(body))).clone());
+        let mut frame = Frame {
+            body,
+            at,
+            progress: flow.map(Progress::new),
+            registers: SecondaryMap::new(),
+            variables: Vec::new(),
+        };
         frame.registers.resize(body.inst_count());
         for (index, (&register, argument)) in body.params.iter().zip(arguments).enumerate() {
             let mut value = argument.clone();
@@ -320,7 +319,7 @@ impl<'a> Interpreter<'a> {
         Value::new(ty, Number::constant(self.registry.pointer_bits(), address))
     }
 
-    fn values(&mut self, operands: &[Operand]) -> Result<Values> {
+    pub fn values(&mut self, operands: &[Operand]) -> Result<Values> {
         let mut values = Values::new();
         for &operand in operands {
             values.push(self.value(operand)?);

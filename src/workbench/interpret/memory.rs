@@ -24,6 +24,10 @@ pub enum Variable {
     Values,
     /// The buffer in which traps are reported.
     Traps,
+    /// The buffer that `printf` writes to on Vulkan.
+    Printf,
+    /// Those of the cooperative matrix in the variable at this address.
+    Elements(u64, Type),
     Global(Global),
     Function(Func),
     BuiltIn(u32, Type),

@@ -22,18 +22,25 @@
 
 mod bind;
 mod constructors;
+mod cooperative;
 mod effects;
 mod grid;
+mod groups;
+mod images;
 mod machine;
 mod memory;
+mod printing;
+mod schedule;
 mod variables;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use self::constructors::evaluate;
-use self::machine::Interpreter;
+use self::machine::{Interpreter, Outcome};
+pub use super::formats::{ChannelOrder, ChannelType, Extent, Format, Sampler};
 use crate::base::{Place, Result};
+pub use crate::emit::reflect::AddressMode;
 use crate::front::Module;
 use crate::ir::{EntryPoint, Stage};
 use crate::passes::{Driver, matrices};
@@ -41,7 +48,7 @@ use crate::tables::op;
 
 /// One argument of a kernel.
 ///
-/// On Vulkan the n-th buffer is binding n of set 0, and the values are the push constants. With device addresses
+/// On Vulkan the n-th buffer, image or sampler is binding n of set 0, and the values are the push constants. With device addresses
 /// a buffer is one more value.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
@@ -52,6 +59,10 @@ pub enum Argument {
     Value(Vec<u8>),
     /// Work-group memory of this many bytes.
     Local(usize),
+    /// An image of one level, or a texel buffer, row after row with no gaps. A run updates it like a buffer.
+    Image(Extent, Format, Vec<u8>),
+    /// A sampler.
+    Sampler(Sampler),
     /// The buffer that is the earlier argument with this index, once more.
     Alias(usize),
 }
@@ -61,11 +72,11 @@ impl Argument {
         matches!(self, Argument::Buffer(_) | Argument::Alias(_))
     }
 
-    /// The contents of a buffer or a value.
+    /// The contents of a buffer, an image or a value.
     pub fn bytes(&self) -> &[u8] {
         match self {
-            Argument::Buffer(bytes) | Argument::Value(bytes) => bytes,
-            Argument::Local(_) | Argument::Alias(_) => &[],
+            Argument::Buffer(bytes) | Argument::Value(bytes) | Argument::Image(.., bytes) => bytes,
+            Argument::Local(_) | Argument::Alias(_) | Argument::Sampler(_) => &[],
         }
     }
 }
@@ -84,6 +95,10 @@ pub struct Launch {
     pub local: Vec<u32>,
     /// How many instructions may run, in all invocations together. It starts at a billion.
     pub step_limit: u64,
+    /// The size of a full sub-group: a power of two up to 128. `None` means the size that the module requires, or else 32.
+    pub subgroup_size: Option<u32>,
+    /// What the last run printed, also if that ended in an error.
+    pub printed: String,
 }
 
 /// Bytes of a buffer that a kernel left without a meaningful value.
@@ -104,7 +119,15 @@ pub struct Poison {
 impl Launch {
     /// A launch of one work-group.
     pub fn new(entry: &str, arguments: Vec<Argument>) -> Launch {
-        Launch { entry: entry.to_owned(), arguments, global: Vec::new(), local: Vec::new(), step_limit: 1_000_000_000 }
+        Launch {
+            entry: entry.to_owned(),
+            arguments,
+            global: Vec::new(),
+            local: Vec::new(),
+            step_limit: 1_000_000_000,
+            subgroup_size: None,
+            printed: String::new(),
+        }
     }
 
     /// Where the buffer with this index among the arguments lies, in a module with 64-bit pointers. Write that into
@@ -116,8 +139,12 @@ impl Launch {
     pub(crate) fn interpret(&mut self, driver: &Driver, module: &Module) -> Result<Vec<Poison>> {
         let module = runnable(driver, module)?;
         let routines = boxcar::Vec::new();
-        let buffers = Interpreter::new(&module.mir, &driver.settings, self, &routines).and_then(|mut it| it.run());
-        let (buffers, trap) = buffers.map_err(|error| module.locate(error))?;
+        let mut interpreter = Interpreter::new(&module.mir, &driver.settings, self, &routines)?;
+        let outcome = interpreter.run();
+        let printed = interpreter.print_records().map(|()| String::from_utf8_lossy(&interpreter.printed).into_owned());
+        drop(interpreter);
+        self.printed = printed?;
+        let Outcome { buffers, trap } = outcome.map_err(|error| module.locate(error))?;
         let mut found = Vec::new();
         for (argument, buffer) in buffers {
             found.extend(buffer.poison().map(|(bytes, is_undefined, loc)| Poison {
@@ -126,7 +153,9 @@ impl Launch {
                 is_undefined,
                 stored_at: module.place(loc),
             }));
-            self.arguments[argument] = Argument::Buffer(buffer.bytes);
+            if let Argument::Buffer(bytes) | Argument::Image(.., bytes) = &mut self.arguments[argument] {
+                *bytes = buffer.bytes;
+            }
         }
         trap.map_or(Ok(found), |trap| Err(module.locate(trap)))
     }

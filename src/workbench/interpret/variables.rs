@@ -1,13 +1,14 @@
 //! Global and built-in variables, each made when it is first used.
 
-use super::Argument;
+use super::groups::ballot;
 use super::machine::{Interpreter, Value};
 use super::memory::{Owner, State, Variable};
+use super::{Argument, printing};
 use crate::base::{Const, Error, Loc, Result};
 use crate::ir::transform::addresses::TypeSearch;
 use crate::ir::{ArgumentPlace, ConstData, Host, KernelArgument, Space, Type, TypeData, from_hexadecimal};
 use crate::tables::grammar::OperandKind;
-use crate::tables::grammar::spv::{BuiltIn, Decoration};
+use crate::tables::grammar::spv::{BuiltIn, Decoration, ExecutionModel};
 use crate::workbench::semantics::{Bits, Number, Scalar};
 
 impl Interpreter<'_> {
@@ -26,6 +27,10 @@ impl Interpreter<'_> {
             },
             Variable::Values => (self.push_constants()?, Space::CrossWorkgroup),
             Variable::Traps => (self.memory.holding(Owner::Global("traps"), &[0; 16])?, Space::CrossWorkgroup),
+            Variable::Printf => {
+                (self.memory.holding(Owner::Global("printf"), &vec![0; 8 + printing::CAPACITY])?, Space::CrossWorkgroup)
+            }
+            Variable::Elements(address, ty) => return self.elements_at(address, ty),
             Variable::Function(_) => (self.memory.allocate(Owner::Variable, 0)?, Space::CodeSectionINTEL),
             Variable::BuiltIn(builtin, ty) => {
                 let address = self.memory.allocate(Owner::Variable, self.registry.size_of(ty))?;
@@ -49,16 +54,14 @@ impl Interpreter<'_> {
                     let address = self.memory.allocate(Owner::Global(name), size)?;
                     self.uninitialized.push((address, global));
                     (address, data.space)
-                } else if (data.ty.is_handle() && self.registry.buffer_contents(data.ty).is_none())
-                    || data.descriptor_array
-                    || literal(Decoration::DescriptorSet) != Some(0)
-                {
-                    let message = format!("`{name}` is not modelled: only buffers of set 0 can come from outside");
+                } else if data.descriptor_array || literal(Decoration::DescriptorSet) != Some(0) {
+                    let message =
+                        format!("`{name}` is not modelled: only single descriptors of set 0 come from outside");
                     return Err(Error::unsupported(Loc::UNKNOWN, message));
                 } else {
                     let index = literal(Decoration::Binding).and_then(|binding| self.bound_at(binding));
-                    let index = index.ok_or_else(|| Error::usage(format!("no buffer was given for `{name}`")))?;
-                    (self.address_of(Variable::Argument(index))?, data.space)
+                    let index = index.ok_or_else(|| Error::usage(format!("no argument was given for `{name}`")))?;
+                    (self.descriptor(data.ty, index)?, data.space)
                 }
             }
         };
@@ -69,6 +72,18 @@ impl Interpreter<'_> {
         };
         scope.insert(variable, address);
         Ok(address)
+    }
+
+    /// The address of the variable of type `ty` that an argument is bound to.
+    fn descriptor(&mut self, ty: Type, index: usize) -> Result<u64> {
+        if !ty.is_handle() || self.registry.buffer_contents(ty).is_some() {
+            return match self.launch.arguments[index].is_buffer() {
+                true => self.address_of(Variable::Argument(index)),
+                false => Err(Error::usage(format!("argument {index} should be a buffer"))),
+            };
+        }
+        let address = self.memory.allocate(Owner::Variable, self.registry.size_of(ty))?;
+        self.store(address, &self.handle(ty, index)?).map(|()| address)
     }
 
     /// The start and the type of the storage buffer that `pointer` leads into.
@@ -92,7 +107,7 @@ impl Interpreter<'_> {
             _ if set == 0 && self.places().iter().any(is_values) => self.address_of(Variable::Values)?,
             _ if Some(set) != host.set => return Ok(None),
             None if binding == Host::TRAP_BINDING => self.address_of(Variable::Traps)?,
-            None => return Ok(None),
+            None => self.address_of(Variable::Printf)?,
             Some(variable) => {
                 let address =
                     self.memory.allocate(Owner::Global(self.registry.str(variable.name)), variable.size.into())?;
@@ -154,6 +169,12 @@ impl Interpreter<'_> {
         let linear = |[x, y, z]: [u64; 3], [width, height, _]: [u64; 3]| {
             [z.wrapping_mul(height).wrapping_add(y).wrapping_mul(width).wrapping_add(x); 3]
         };
+        let is_kernel = self.module.functions[self.entry].entry.iter().all(|it| it.model == ExecutionModel::Kernel);
+        let invocations: u64 = self.grid.local.iter().product();
+        let full = self.grid.subgroup;
+        let index = self.grid.index_of(self.current.local_id);
+        let lane = index % full;
+        let below = |end: u64| !u128::MAX.unbounded_shl(end as u32);
         let lanes = match builtin {
             BuiltIn::GlobalInvocationId => self.global_id(),
             BuiltIn::LocalInvocationId => self.current.local_id,
@@ -161,10 +182,20 @@ impl Interpreter<'_> {
             BuiltIn::NumWorkgroups => self.grid.groups,
             BuiltIn::WorkgroupSize | BuiltIn::EnqueuedWorkgroupSize => self.grid.local,
             BuiltIn::GlobalSize => self.grid.global(),
-            // Each invocation is a sub-group of its own.
-            BuiltIn::GlobalOffset | BuiltIn::SubgroupLocalInvocationId => [0; 3],
+            BuiltIn::GlobalOffset => [0; 3],
+            BuiltIn::SubgroupLocalInvocationId => [lane; 3],
+            BuiltIn::SubgroupId => [index / full; 3],
+            BuiltIn::NumSubgroups | BuiltIn::NumEnqueuedSubgroups => [invocations.div_ceil(full); 3],
+            // A kernel's last sub-group is as large as it is.
+            BuiltIn::SubgroupSize if is_kernel => [full.min(invocations - (index - lane)); 3],
+            BuiltIn::SubgroupSize | BuiltIn::SubgroupMaxSize => [full; 3],
+            BuiltIn::SubgroupEqMask => return ballot(ty, 1 << lane),
+            BuiltIn::SubgroupLtMask => return ballot(ty, below(lane)),
+            BuiltIn::SubgroupLeMask => return ballot(ty, below(lane + 1)),
+            BuiltIn::SubgroupGeMask => return ballot(ty, below(full) & !below(lane)),
+            BuiltIn::SubgroupGtMask => return ballot(ty, below(full) & !below(lane + 1)),
             BuiltIn::WorkDim => [self.grid.dimensions as u64; 3],
-            BuiltIn::LocalInvocationIndex => linear(self.current.local_id, self.grid.local),
+            BuiltIn::LocalInvocationIndex => [index; 3],
             BuiltIn::GlobalLinearId => linear(self.global_id(), self.grid.global()),
             _ => {
                 let name = OperandKind::BuiltIn.enumerant(builtin).map_or("this builtin", |it| it.name());

@@ -31,6 +31,16 @@ use crate::base::{Error, Loc, Result};
 use crate::ir::{Flags, Registry, Type};
 use crate::tables::{Opcode, Traits, op};
 
+/// The number that a float is.
+pub fn float_of(scalar: &Scalar<Number>) -> f64 {
+    rounding::decode(scalar.ty, &scalar.bits)
+}
+
+/// The bits of the `ty` that is nearest to `value`.
+pub fn float_bits(ty: Type, value: f64) -> Number {
+    rounding::encode(ty, value, 0, Flags::empty())
+}
+
 /// An instruction without its operands.
 #[derive(Clone, Copy)]
 pub struct Operation {

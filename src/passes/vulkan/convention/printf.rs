@@ -107,7 +107,7 @@ fn text_at(body: &Body, registry: &Registry, mut pointer: Operand) -> Option<Str
 }
 
 /// The letter of each conversion that takes an argument.
-fn conversions(format: &str) -> impl Iterator<Item = char> {
+pub fn conversions(format: &str) -> impl Iterator<Item = char> {
     let mut rest = format.chars();
     let next = move || rest.find(|&it| it == '%').and_then(|_| rest.find(|&it| "%diouxXfFeEgGaAcsp".contains(it)));
     std::iter::from_fn(next).filter(|&letter| letter != '%')

@@ -12,7 +12,7 @@ use crate::emit::reflect::{ArgumentKind, FormatArgument, Printf};
 const MAX_DIGITS: usize = 4;
 
 /// A kernel may have overwritten the buffer, so the text ends at the first record that makes no sense.
-pub(super) fn text(printf: &Printf, mut words: &[u32]) -> Vec<u8> {
+pub fn text(printf: &Printf, mut words: &[u32]) -> Vec<u8> {
     let mut text = Vec::new();
     while let Some(format) = words.split_off_first().and_then(|&index| printf.strings.get(index as usize)) {
         let size = |argument: &FormatArgument| argument.lanes as usize * words_of_lane(argument);
@@ -36,6 +36,12 @@ pub(super) fn text(printf: &Printf, mut words: &[u32]) -> Vec<u8> {
         text.extend(rest.bytes());
     }
     text
+}
+
+/// Ends `text` with a line which says that a buffer of this many bytes was too small.
+pub fn note_loss(text: &mut Vec<u8>, capacity: usize) {
+    text.extend(text.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+    text.extend(format!("[the printf buffer of {capacity} bytes is full: more output is lost]\n").bytes());
 }
 
 fn words_of_lane(argument: &FormatArgument) -> usize {
