@@ -35,8 +35,19 @@ impl Failure {
     }
 }
 
+/// The option, or the function, that stands for a method of the Rust library.
+fn option(method: &str, argument: Option<&str>) -> Option<String> {
+    let name = match method {
+        "link" => return Some("spvisel_compile_linked".to_owned()),
+        "add_rules" => "rules",
+        other => &other.replace('_', "-"),
+    };
+    Some(argument.map_or_else(|| name.to_owned(), |value| format!("{{\"{name}\", \"{value}\"}}")))
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
+        let error = error.rename_options(option);
         let status = match error.kind() {
             ErrorKind::Malformed => MALFORMED,
             ErrorKind::Unsupported => UNSUPPORTED,

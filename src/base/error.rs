@@ -102,6 +102,24 @@ impl Error {
         self.0.place.as_ref()
     }
 
+    /// The same error in the terms of a program that wraps this library.
+    ///
+    /// A message that advises a setting names its method, as `Options::library` or `Options::target_env("vulkan1.3")`.
+    /// `rename` gets such a method's name and any argument, and gives what stands there instead.
+    #[must_use]
+    pub fn rename_options(mut self, rename: impl Fn(&str, Option<&str>) -> Option<String>) -> Error {
+        let renamed = |quoted: &str| {
+            let call = quoted.strip_prefix("Options::").or_else(|| quoted.strip_prefix("Compiler::"))?;
+            match call.strip_suffix("\")").and_then(|call| call.split_once("(\"")) {
+                Some((method, argument)) => rename(method, Some(argument)),
+                None => rename(call, None),
+            }
+        };
+        let parts = self.0.message.split('`').map(|part| renamed(part).unwrap_or_else(|| part.to_owned()));
+        self.0.message = parts.collect::<Vec<_>>().join("`");
+        self
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, loc: Loc, message: impl Into<String>) -> Error {
         Error(Box::new(Details { kind, message: message.into(), loc, place: None }))

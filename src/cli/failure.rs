@@ -21,8 +21,24 @@ pub enum Failure {
 
 impl From<spvisel::Error> for Failure {
     fn from(error: spvisel::Error) -> Failure {
-        Failure::Compiler(error)
+        Failure::Compiler(error.rename_options(flag))
     }
+}
+
+/// The flag that stands for a method of the library.
+fn flag(method: &str, argument: Option<&str>) -> Option<String> {
+    let name = match method {
+        "passes_left" => return Some("spvisel passes".to_owned()),
+        "extensions" => "spirv-ext",
+        "triple" => "mtriple",
+        "auxdata" => "spirv-preserve-auxdata",
+        "max_version" => "spirv-max-version",
+        "import_intrinsics" => "spirv-allow-unknown-intrinsics",
+        "add_rules" => "rules",
+        other => &other.replace('_', "-"),
+    };
+    let separator = if method == "target_env" { ' ' } else { '=' };
+    Some(argument.map_or_else(|| format!("--{name}"), |value| format!("--{name}{separator}{value}")))
 }
 
 /// Writes to standard error. If that is closed, there is nobody to tell.
@@ -59,6 +75,7 @@ impl Failure {
 }
 
 pub fn warn_of(warning: &spvisel::Error) {
+    let warning = warning.clone().rename_options(flag);
     show(diagnostic(Level::WARNING, warning.message(), warning.place()));
 }
 

@@ -25,7 +25,8 @@ impl Printer<'_> {
             return Ok(());
         }
         if !self.device.can_emit(op::AuxDataLinkage) {
-            let message = "`--spirv-preserve-auxdata` needs `--spirv-ext=+SPV_KHR_non_semantic_info` or SPIR-V 1.6";
+            let message =
+                "`Options::auxdata` needs `Options::extensions(\"+SPV_KHR_non_semantic_info\")` or SPIR-V 1.6";
             return Err(Error::unsupported(Loc::UNKNOWN, message));
         }
         // Among the global instructions a function is a forward reference, which takes an extension.

@@ -169,7 +169,7 @@ impl Printer<'_> {
         let is_asked_for = self.settings.debug_info && self.instruction_of(op::DebugSource)?.set == set;
         if !is_asked_for && !self.device.has_set(self.device.utmost(), set) {
             let way_out = match set.is_non_semantic() {
-                true => "which needs `--spirv-ext=+SPV_KHR_non_semantic_info` or SPIR-V 1.6".to_owned(),
+                true => "which needs `Options::extensions(\"+SPV_KHR_non_semantic_info\")` or SPIR-V 1.6".to_owned(),
                 false => format!("which {} lacks", self.device.env()),
             };
             let message = format!("{} is an instruction of {}, {way_out}", instruction.name(), set.name());

@@ -26,7 +26,7 @@ impl Printer<'_> {
         for name in self.module.extensions.iter().map(|&name| self.registry.str(name)) {
             let Some(extension) = Extension::from_name(name).filter(|&it| self.device.can_use(it)) else {
                 return self.unsupported(format!(
-                    "the module asks for {name}, which `--spirv-ext` does not allow, or {} lacks",
+                    "the module asks for {name}, which `Options::extensions` does not allow, or {} lacks",
                     self.device.env()
                 ));
             };

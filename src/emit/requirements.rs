@@ -235,7 +235,7 @@ impl<'a> Requirements<'a> {
         }
         let names = any_of.iter().map(|capability| capability.name()).collect::<Vec<_>>().join(" or ");
         let other = any_of.iter().find_map(|&capability| env.first_with(capability));
-        let way_out = other.map_or(String::new(), |other| format!("; `--target-env {other}` has it"));
+        let way_out = other.map_or(String::new(), |other| format!("; `Options::target_env(\"{other}\")` has it"));
         Error::unsupported(cause.loc, format!("{cause} needs the capability {names}, which {env} lacks{way_out}"))
     }
 
@@ -245,7 +245,7 @@ impl<'a> Requirements<'a> {
             return error;
         }
         let possible = needs.extensions().iter().filter(|&&extension| env.data().extensions.contains(extension));
-        let flags = possible.map(|extension| format!("`--spirv-ext=+{}`", extension.name()));
+        let flags = possible.map(|extension| format!("`Options::extensions(\"+{}\")`", extension.name()));
         let ways: Vec<_> = flags.chain(needs.version.map(|version| self.way_to(version))).collect();
         if ways.is_empty() {
             return Error::unsupported(cause.loc, format!("{env} has no {cause}"));
@@ -262,8 +262,8 @@ impl<'a> Requirements<'a> {
         let env = self.device.env();
         match env.data().newest_version {
             newest if newest < version => format!("SPIR-V {version}, but {env} reads only up to {newest}"),
-            _ if env.is_vulkan() => format!("SPIR-V {version} (`--mtriple=spirv{version}-unknown-{env}`)"),
-            _ => format!("SPIR-V {version} (`--mtriple=spirv{}v{version}`)", self.device.pointer_bits()),
+            _ if env.is_vulkan() => format!("SPIR-V {version} (`Options::triple(\"spirv{version}-unknown-{env}\")`)"),
+            _ => format!("SPIR-V {version} (`Options::triple(\"spirv{}v{version}\")`)", self.device.pointer_bits()),
         }
     }
 }

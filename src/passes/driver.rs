@@ -41,7 +41,8 @@ impl<'a> Driver<'a> {
             return Ok((index, index + 1));
         }
         let env = self.settings.device.env();
-        let unknown = |_| Error::usage(format!("{env} has no pass or stage `{name}`; `spvisel passes` lists them"));
+        let unknown =
+            |_| Error::usage(format!("{env} has no pass or stage `{name}`; `Compiler::passes_left` lists them"));
         let stage: Stage = name.parse().map_err(unknown)?;
         let start = self.passes.partition_point(|pass| pass.stage() < stage);
         Ok((start, self.passes.partition_point(|pass| pass.stage() <= stage)))

@@ -48,7 +48,7 @@ impl Device {
         let compiler = compiler.for_runtime(&module, self.info().env, self.profile());
         // Addresses ask more of the device, so only a module that is refused without them gets them.
         let output = match compiler.compile(module.clone()) {
-            Err(error) if error.message().contains("--device-addresses") => {
+            Err(error) if error.message().contains("Options::device_addresses") => {
                 compiler.with_addresses().compile(module)?
             }
             outcome => outcome?,
@@ -140,7 +140,9 @@ impl Program {
         let mut arguments = argument::place(device, entry, arguments)?;
         self.host.arguments(&self.reflection, entry, &mut arguments);
         if range.offset != [0; 3] && device.info().api == Api::Vulkan && !self.reflection.global_offset {
-            return Err(Error::usage("on Vulkan an offset needs a kernel that was compiled with `--global-offset`"));
+            return Err(Error::usage(
+                "on Vulkan an offset needs a kernel that was compiled with `Options::global_offset`",
+            ));
         }
         if range.global.contains(&0) {
             return Ok(Duration::ZERO);

@@ -120,7 +120,7 @@ impl Rules {
         for record in records.of_class("Disable") {
             let name = record.string("RuleName")?;
             if !self.all().any(|rule| rule.name == name) {
-                return Err(record.error(format!("there is no rule `{name}`; --explain and --stats show the names")));
+                return Err(record.error(format!("there is no rule `{name}`; `Options::explain` shows the names")));
             }
             dropped.push(name);
         }

@@ -138,7 +138,7 @@ impl File {
                 .ok_or_else(|| Error::usage(format!("the file has no profile `{name}`, but {names}"))),
             (None, Some(only)) if count == 1 => Ok(only),
             _ => Err(Error::usage(format!(
-                "the file holds several profiles; choose one of the {count} with `--device-profile-name`: {names}"
+                "the file holds several profiles; choose one of the {count} with `Options::device_profile_name`: {names}"
             ))),
         }
     }

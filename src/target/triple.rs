@@ -22,7 +22,7 @@ impl Triple {
         let Some(&(architecture, pointer_bits)) = ARCHITECTURES.iter().find(|(name, _)| first.starts_with(name)) else {
             return Err(refuse(
                 "is not for SPIR-V or NVPTX; compile the source with `--target=spirv64`, or override the triple with \
-                 `--mtriple=spirv64`"
+                 `Options::triple(\"spirv64\")`"
                     .into(),
             ));
         };

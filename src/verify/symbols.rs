@@ -40,7 +40,7 @@ pub fn entry_points(module: &Module, env: Env) -> Result<()> {
     }
     let Some((func, shader)) = module.shaders().next().filter(|_| !env.is_vulkan()) else { return Ok(()) };
     let name = module.name_of(func);
-    let message = format!("`{name}` is a shader, which {env} cannot run; `--target-env vulkan1.3` can");
+    let message = format!("`{name}` is a shader, which {env} cannot run; `Options::target_env(\"vulkan1.3\")` can");
     Err(Error::unsupported(shader.symbol.loc, message))
 }
 

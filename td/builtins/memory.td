@@ -83,5 +83,5 @@ def printf_on_vulkan : Builtin<"printf", (args (Is i32), Pointer:$format, Rest:$
                                (CL_printf (Pointing i8, $format), $values), [Vulkan]>;
 let Priority = -3 in
 def printf_refused : Builtin<"printf", (args Pointer, Rest), (Refuse
-  "the format of `printf` must be in the constant address space, or --spirv-ext must allow "
+  "the format of `printf` must be in the constant address space, or `Options::extensions` must allow "
   "SPV_EXT_relaxed_printf_string_address_space")>;

@@ -12,7 +12,7 @@ def opencl12_barrier
   : Lower<(G_BARRIER $execution, $scope, $semantics), (G_BARRIER $execution, Scope_Workgroup, Sequential), IsOther>;
 
 defvar StaysInGroup = (G_ICMP_ULT (G_SUB $scope, Scope_Workgroup), 3);
-defvar CannotOrder = (Refuse "OpenCL 1.2 orders memory only within a work-group; `--target-env opencl2.0` orders it further");
+defvar CannotOrder = (Refuse "OpenCL 1.2 orders memory only within a work-group; `Options::target_env(\"opencl2.0\")` orders it further");
 let Priority = 1, When = !listconcat(OpenCL12, [Not<Holds<StaysInGroup>>]) in {
   def opencl12_wide_fence : Lower<(G_FENCE $scope, $semantics), CannotOrder>;
   def opencl12_wide_barrier : Lower<(G_BARRIER $execution, $scope, $semantics), CannotOrder>;

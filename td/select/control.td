@@ -15,7 +15,7 @@ def : Rename<G_UNREACHABLE, OpUnreachable>;
 
 def : Rename<G_CALL, OpFunctionCall>;
 def : Rename<G_CALL_INDIRECT, OpFunctionPointerCallINTEL, [Allowed<"SPV_INTEL_function_pointers">]>;
-def : Select<(G_CALL_INDIRECT Rest), (Refuse "an indirect call needs --spirv-ext=+SPV_INTEL_function_pointers")>;
+def : Select<(G_CALL_INDIRECT Rest), (Refuse "an indirect call needs `Options::extensions(\"+SPV_INTEL_function_pointers\")`")>;
 
 defvar ExpectAssume = Allowed<"SPV_KHR_expect_assume">;
 def : Rename<G_ASSUME, OpAssumeTrueKHR, [ExpectAssume]>;

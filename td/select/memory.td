@@ -5,7 +5,7 @@ def : Select<(G_ALLOCA $type, $align), (HoistVariable $align)>;
 def : Select<(G_ALLOCA $type, $align, $count), (OpVariableLengthArrayINTEL $count),
              [Allowed<"SPV_INTEL_variable_length_array">]>;
 def : Select<(G_ALLOCA $type, $align, $count),
-             (Refuse "an alloca of a run-time size needs --spirv-ext=+SPV_INTEL_variable_length_array")>;
+             (Refuse "an alloca of a run-time size needs `Options::extensions(\"+SPV_INTEL_variable_length_array\")`")>;
 def : Select<(G_BUILTIN $builtin), (OpLoad (BuiltInAddress $builtin))>;
 
 let Priority = 1 in {

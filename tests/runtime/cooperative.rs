@@ -112,7 +112,8 @@ fn a_tiled_product_of_halves(runner: Runner) {
     let [m, n, k] = [32, 48, 32];
     let [a, b] = [numbers(m * k, 2), numbers(k * n, 5)];
     let zeros = vec![0u16; (m * n) as usize];
-    let buffers = [&halves(&a), &halves(&b), &zeros].map(|numbers| bytes(numbers));
+    let buffers = [halves(&a), halves(&b), zeros];
+    let buffers = buffers.each_ref().map(|numbers| bytes(numbers));
     let found: Vec<u16> = runner.run(tiled_product([n, k]), &[n as u32, (m / TILE) as u32], &buffers);
     let found: Vec<f32> = found.into_iter().map(|bits| f16::from_bits(bits).into()).collect();
     let expected: Vec<f32> = product(&a, &b, [m, n, k]).into_iter().map(|sum| sum.max(0) as f32 / 2.0).collect();

@@ -31,7 +31,7 @@ pub(super) fn by_words(text: &[u8]) -> Option<&'static str> {
     } else if has_any(&["func @"]) && has_any(&["G_RET", "OpReturn"]) {
         "this looks like MIR text, which must start with `spvisel-mir 1`"
     } else if has_any(&[".td\""]) {
-        "this looks like a file of rules; pass it with `--rules`"
+        "this looks like a file of rules; pass it with `Compiler::add_rules`"
     } else if has_any(&["[numthreads", "SV_", "StructuredBuffer"]) {
         "this is HLSL source, not LLVM IR; compile it first, with `clang-dxc -spirv -T cs_6_5 -Xclang -emit-llvm`"
     } else if has_any(&["__kernel", "kernel void", "#pragma OPENCL", "get_global_id(", "#include", "#define"]) {

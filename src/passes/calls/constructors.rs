@@ -19,7 +19,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     }
     for func in constructors {
         let values = (settings.evaluate)(module, settings, func).map_err(|error| {
-            let remedy = if settings.device.is_opencl() { "; `--library` leaves it to the driver" } else { "" };
+            let remedy = if settings.device.is_opencl() { "; `Options::library` leaves it to the driver" } else { "" };
             let message = format!("a global constructor cannot be run while compiling: {}{remedy}", error.message());
             Error::unsupported(error.loc(), message).or_at(module.functions[func].symbol.loc)
         })?;

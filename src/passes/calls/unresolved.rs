@@ -15,7 +15,7 @@ use crate::ir::{GlobalData, Linkage, Module, Settings, Space, Symbol, Type};
 use crate::passes::wrappers::address_taken;
 use crate::tables::{Opcode, op};
 
-const REMEDIES: &str = "; `--link` takes one from another file, and `--library` leaves it an import";
+const REMEDIES: &str = "; `Compiler::link` takes one from another file, and `Options::library` leaves it an import";
 
 /// A call of a function that another module would have to define.
 #[derive(Clone, Copy)]

@@ -114,7 +114,7 @@ fn expand_without_kernel(module: &mut Module, func: Func) -> Result<()> {
     for inst in body.find_where(is_warp_operation).collect::<Vec<_>>() {
         if body[inst].op != op::G_GROUP_SYNC {
             let message =
-                "this operation on a warp or a block needs its kernel in the same module; `--link` joins them";
+                "this operation on a warp or a block needs its kernel in the same module; `Compiler::link` joins them";
             return Err(Error::unsupported(body[inst].loc, message));
         }
         body.mutate(inst, op::G_BARRIER, &barrier_operands(&module.registry));

@@ -177,5 +177,10 @@ fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> 
         _ => return Ok(Cow::Borrowed(module)),
     };
     let mut module = module.clone();
-    driver.run_until(&mut module, last, None).map(|()| Cow::Owned(module))
+    driver.run_until(&mut module, last, None)?;
+    // What a warp does has its meaning from the last pass of the stage.
+    if module.mir.may_have_warps {
+        driver.run_until(&mut module, Stage::Prepare.name(), None)?;
+    }
+    Ok(Cow::Owned(module))
 }

@@ -80,7 +80,8 @@ pub fn allocate(
         Stack::OneFrame => 1,
     };
     if limit == 0 {
-        let message = format!("`{name}` is recursive, and one call of it needs a `--stack-size` of {bytes} bytes");
+        let message =
+            format!("`{name}` is recursive, and one call of it needs a `Options::stack_size` of {bytes} bytes");
         return Err(Error::limit(Loc::UNKNOWN, message));
     }
     activations.iter().for_each(|it| body.operands_mut(it.overflows)[1] = registry.bits(Type::I32, limit).into());

@@ -44,7 +44,7 @@ impl Checker<'_> {
         };
         let remedy = match self.has_device_addresses {
             true => "a buffer that is bound to a descriptor has no address on Vulkan",
-            false => "on Vulkan that needs --device-addresses",
+            false => "on Vulkan that needs `Options::device_addresses`",
         };
         Err(Error::unsupported(body[inst].loc, format!("{fault}; {remedy}")))
     }

@@ -258,7 +258,7 @@ impl Reader<'_> {
                 return Ok(());
             }
             true => {
-                "this address may come from the host or from another launch; on Vulkan that needs --device-addresses"
+                "this address may come from the host or from another launch; on Vulkan that needs `Options::device_addresses`"
             }
             // Private and workgroup memory do not outlast a launch, so no address of theirs comes from outside.
             false if !self.found.sets[targets.set].is_empty() => return Ok(()),
