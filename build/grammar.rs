@@ -130,10 +130,16 @@ impl<'a> Generator<'a> {
         let capabilities =
             capabilities.map(|number| Ok(format!("Capability({})", number?))).collect::<Generated<_>>()?;
         let extensions = record.names("Extensions")?.iter().map(|name| format!("Extension::{name}")).collect();
+        // An enumerant that names no way to get it comes with the instructions that take it.
+        let is_free = record.string("Symbol").is_ok()
+            && record.names("Capabilities")?.is_empty()
+            && record.names("Extensions")?.is_empty();
         let version = |field| {
-            record
-                .int(field)
-                .map(|version| if version == 0 { "None".into() } else { format!("Some(Version({version}))") })
+            record.int(field).map(|version| match version {
+                0 if is_free && field == "Version" => "Some(Version(10))".into(),
+                0 => "None".into(),
+                _ => format!("Some(Version({version}))"),
+            })
         };
         let fields = format!(
             "version: {}, last_version: {}, capabilities: {}, extensions: {}",

@@ -88,6 +88,8 @@ int main(void) {
   says_where_the_input_is_wrong();
   refuses(compile_with("target", "vulkan1.3", MIR), SPVISEL_USAGE, "no option `target`");
   refuses(compile_with("target-env", "metal", MIR), SPVISEL_USAGE, "metal");
+  refuses(compile_with("target-env", "opencl3.0", "spvisel-mir 1 func @f() entry(Vertex) { G_RET }"), SPVISEL_UNSUPPORTED,
+          "`{\"target-env\", \"vulkan1.3\"}` can");
   refuses(compile_with("optimize", "2", MIR), SPVISEL_USAGE, "`true` or `false`");
   refuses(compile_with("triple", NULL, MIR), SPVISEL_USAGE, "NULL");
   refuses(compile_with("rules", "def : Nothing;", MIR), SPVISEL_MALFORMED, "rules.td:1:");

@@ -3,6 +3,7 @@
 mod binding;
 mod escape;
 mod kernels;
+mod matrices;
 mod misuse;
 mod passes;
 mod random;

@@ -6,7 +6,7 @@ use super::kernel;
 
 /// Checks that `misuse`, inside a kernel, is refused for `cause`, at the line of the caller of this function.
 #[track_caller]
-fn refused<T>(cause: &str, misuse: impl FnOnce(&mut Builder, Value, Value) -> T) {
+pub fn refused<T>(cause: &str, misuse: impl FnOnce(&mut Builder, Value, Value) -> T) {
     let build = |b: &mut Builder| {
         let (pointer, integer) = (b.param(0), b.param(1));
         misuse(b, pointer, integer);
@@ -23,7 +23,7 @@ fn types_that_do_not_fit() {
         let x = b.sitofp(Type::F32, n);
         b.add(n, x)
     });
-    refused("operand 1 of G_FADD must be a float, not `i32`", |b, _, n| b.fadd(n, n));
+    refused("operand 1 of `fadd` must be a float, not `i32`", |b, _, n| b.fadd(n, n));
     refused("1.5 is no value of type `i32`", |b, _, n| b.add(n, 1.5));
     refused("256 is no value of type `i8`", |b, _, _| b.constant(Type::I8, 256));
     refused("nothing gives 1.0 a type", |b, p, _| b.store(p, 1.0));

@@ -86,6 +86,7 @@ impl Builder {
     }
 
     pub(super) fn emit_load(&mut self, ty: ir::Type, pointer: Value, align: Option<u32>) -> Result<Value> {
+        self.check_private(ty, pointer)?;
         let stored = self.as_stored(ty, pointer);
         let operands = [self.own_value(pointer)?, align.unwrap_or(stored.align).into()];
         let value = self.emit_value(op::G_LOAD, stored.ty, &operands)?;
@@ -95,6 +96,7 @@ impl Builder {
     pub(super) fn emit_store(&mut self, pointer: Value, value: Operand, align: Option<u32>) -> Result<()> {
         let mut value = self.settle(value, || None)?;
         let ty = self.inside()?.body.type_of(&self.module.registry, value);
+        self.check_private(ty, pointer)?;
         let stored = self.as_stored(ty, pointer);
         if stored.ty != ty {
             let flags = std::mem::take(&mut self.next_flags);

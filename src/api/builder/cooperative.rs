@@ -1,5 +1,6 @@
 //! Cooperative matrices, which a sub-group holds and multiplies together, on tensor cores where there are any.
 
+use super::advice::method;
 use super::{Builder, MatrixOrder, Operand, Space, Type, Value, misuse};
 use crate::base::Result;
 use crate::ir::{self, Cooperative, Operands};
@@ -132,6 +133,17 @@ impl Builder {
         })
     }
 
+    /// Refuses a plain access to a cooperative matrix in memory that others can see.
+    pub(super) fn check_private(&self, ty: ir::Type, pointer: Value) -> Result<()> {
+        let is_private = matches!(pointer.ty().space(), Some(Space::Function | Space::Private | Space::Generic));
+        match ty.is_handle() && !is_private && self.module.registry.cooperative_element(ty).is_some() {
+            true => Err(misuse(
+                "this memory holds a matrix by its elements; call `cooperative_load` or `cooperative_store`",
+            )),
+            false => Ok(()),
+        }
+    }
+
     fn emit_fill(&mut self, ty: ir::Type, value: Operand) -> Result<Value> {
         let value = self.typed(value, self.element_of(ty)?, "the element")?;
         self.emit_value(op::OpCompositeConstruct, ty, &[value])
@@ -213,10 +225,10 @@ impl Builder {
         matrix: Value,
         operands: &[Operand],
     ) -> Result<Value> {
-        let method = op.name().trim_start_matches("G_").to_lowercase();
+        let method = method(op);
         let Some(&(_, whole)) = ELEMENTWISE.iter().find(|&&(generic, _)| generic == op) else {
             return Err(misuse(format!(
-                "`{method}` takes no cooperative matrix; loop up to `cooperative_length`, with `cooperative_extract` and \
+                "{method} takes no cooperative matrix; loop up to `cooperative_length`, with `cooperative_extract` and \
                  `cooperative_insert`"
             )));
         };
@@ -230,19 +242,19 @@ impl Builder {
         if registry.cooperative(from).map(|shape| Cooperative { element, ..shape }) != registry.cooperative(ty) {
             let names = [from, ty].map(|ty| self.name_of(ty));
             return Err(misuse(format!(
-                "`{method}` keeps the shape and the use, so it cannot turn `{}` into `{}`",
+                "{method} keeps the shape and the use, so it cannot turn `{}` into `{}`",
                 names[0], names[1]
             )));
         }
         let samples = Operands::from_elem(registry.undef(self.element_of(from)?).into(), operands.len());
-        self.checker()?.inst(op, element, &samples).map_err(misuse)?;
+        self.checker()?.inst(op, element, &samples).map_err(|why| self.ill_formed(op, element, &samples, &why))?;
         let flags = std::mem::take(&mut self.next_flags);
         let mut settled = Operands::new();
         for &operand in operands {
             let value = match operand.value() {
                 Some(value) if value.ty() == matrix.ty() => value,
                 Some(value) if !value.inner_type().is_numeric() => {
-                    let needs = format!("`{method}` takes cooperative matrices of one type, or one and a scalar");
+                    let needs = format!("{method} takes cooperative matrices of one type, or one and a scalar");
                     return Err(self.misfit(&needs, &[matrix, value]));
                 }
                 _ => self.emit_fill(from, operand)?,

@@ -281,7 +281,7 @@ impl Builder {
     /// Checks an instruction and inserts it.
     #[inline]
     pub(super) fn emit(&mut self, op: Opcode, ty: ir::Type, operands: &[ir::Operand]) -> Result<Inst> {
-        self.checker()?.inst(op, ty, operands).map_err(misuse)?;
+        self.checker()?.inst(op, ty, operands).map_err(|why| self.ill_formed(op, ty, operands, &why))?;
         let mut flags = std::mem::take(&mut self.next_flags);
         if !self.fast_math.is_empty() && self.is_float_arithmetic(op, operands)? {
             flags |= self.fast_math;

@@ -1,7 +1,7 @@
 //! The instructions whose methods are not generated, because they work out a type, an alignment or a list.
 
 use super::operand::check_orderings;
-use super::{Builder, Flag, Function, Operand, Ordering, Scope, Space, Type, Value, misuse};
+use super::{Builder, Flag, Function, Operand, Ordering, Scope, Space, Type, Value};
 use crate::base::Result;
 use crate::ir::{self, Flags, Operands, operand_type, result_type};
 use crate::tables::{Opcode, Traits, op};
@@ -166,7 +166,8 @@ impl Builder {
             return self.emit_value(op::G_CONSTRUCT, ty, members);
         }
         let registry = &self.module.registry;
-        verify::without_function(registry, |checker| checker.inst(op::G_CONSTRUCT, ty, members)).map_err(misuse)?;
+        verify::without_function(registry, |checker| checker.inst(op::G_CONSTRUCT, ty, members))
+            .map_err(|why| self.ill_formed(op::G_CONSTRUCT, ty, members, &why))?;
         self.checked_constant(
             registry.composite(ty, &members.iter().filter_map(|member| member.as_const()).collect::<Vec<_>>()),
         )

@@ -1,5 +1,6 @@
 //! Matrices of two to four columns.
 
+use super::advice::method;
 use super::{Builder, Operand, Type, Value, misuse};
 use crate::base::{Error, Result};
 use crate::ir::{self, Operands, TypeData};
@@ -116,8 +117,8 @@ impl Builder {
         let ty = self.own_type(stated.unwrap_or(matrix.ty()))?;
         let registry = &self.module.registry;
         let count = registry.member_count(matrix.inner_type()) as u32;
-        let method = op.name().trim_start_matches("G_").to_lowercase();
-        let no_matrix = || misuse(format!("`{method}` does not make a matrix of this; `extract` each column for it"));
+        let method = method(op);
+        let no_matrix = || misuse(format!("{method} does not make a matrix of this; `extract` each column for it"));
         let (column, _) = registry.columns(ty).filter(|&(_, columns)| columns == count).ok_or_else(no_matrix)?;
         let mut columns = Operands::new();
         for index in 0..count {
@@ -129,7 +130,7 @@ impl Builder {
                         self.emit_splat(value, column.lanes())?.into()
                     }
                     Some(value) => {
-                        let needs = format!("`{method}` takes matrices of one type, or a matrix and a scalar");
+                        let needs = format!("{method} takes matrices of one type, or a matrix and a scalar");
                         return Err(self.misfit(&needs, &[matrix, value]));
                     }
                     None => operand,

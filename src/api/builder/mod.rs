@@ -20,6 +20,7 @@
 //! ```
 
 mod addresses;
+mod advice;
 mod annotations;
 mod binding;
 mod construct;
@@ -236,5 +237,9 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/graphics.md")]
 struct GraphicsGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/matrices.md")]
+struct MatricesGuide;
 
 include!(concat!(env!("OUT_DIR"), "/builder.rs"));

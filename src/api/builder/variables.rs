@@ -1,5 +1,6 @@
 //! Mutable variables. A read in the block of the last write is answered at once; the rest wait for the function's end.
 
+use super::advice::how_to_convert;
 use super::{Builder, Operand, Type, Value, Variable, misuse};
 use crate::base::{Block, Inst, Result};
 use crate::ir::text::type_name;
@@ -98,9 +99,10 @@ impl Builder {
         let given = self.inside()?.body.type_of(registry, value);
         if ty.is_void() || !verify::is_like(given, ty) {
             return Err(misuse(format!(
-                "a variable of type `{}` cannot hold `{}`",
+                "a variable of type `{}` cannot hold `{}`{}",
                 type_name(registry, ty),
-                type_name(registry, given)
+                type_name(registry, given),
+                how_to_convert(given, ty)
             )));
         }
         let write = Some(self.place(ACCESS, ir::Type::VOID, &[variable.index.into(), value], Flags::empty())?);
