@@ -131,7 +131,7 @@ impl<'a> Generator<'a> {
             capabilities.map(|number| Ok(format!("Capability({})", number?))).collect::<Generated<_>>()?;
         let extensions = record.names("Extensions")?.iter().map(|name| format!("Extension::{name}")).collect();
         // An enumerant that names no way to get it comes with the instructions that take it.
-        let is_free = record.string("Symbol").is_ok()
+        let is_free = record.string("Kind").is_ok()
             && record.names("Capabilities")?.is_empty()
             && record.names("Extensions")?.is_empty();
         let version = |field| {

@@ -127,5 +127,5 @@ fn an_error_points_into_the_front_ends_source() {
         b.fneg(1);
     });
     let error = error.unwrap_err().to_string();
-    assert!(error.starts_with("prog.toy:12:5: operand 1 of G_FNEG") && error.contains(file!()), "{error}");
+    assert!(error.starts_with("prog.toy:12:5: operand 1 of `fneg`") && error.contains(file!()), "{error}");
 }

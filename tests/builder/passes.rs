@@ -61,5 +61,5 @@ fn a_wrong_pass_is_an_error() {
     assert!(
         refusal(Stage::Read, |b, _| (b.begin_if(true), Edit::Keep).1).contains("neither control flow nor variables")
     );
-    assert!(refusal(Stage::Select, |b, _| (b.add(1, 2), Edit::Keep).1).contains("G_ADD is generic"));
+    assert!(refusal(Stage::Select, |b, _| (b.add(1, 2), Edit::Keep).1).contains("`add` is generic"));
 }
