@@ -45,7 +45,7 @@ fn the_picture_is_the_same_on_both_drivers() {
 #[test]
 fn a_type_error_points_into_the_toy_source() {
     let error = generate("fn f(x: float) -> float {\n    return x + 1;\n}").unwrap_err();
-    assert!(error.starts_with("test.toy:2:14: G_FADD needs operands of one type, but has `f32` and `i32`"), "{error}");
+    assert!(error.starts_with("test.toy:2:14: `fadd` needs operands of one type, but has `f32` and `i32`"), "{error}");
 }
 
 #[test]
