@@ -186,3 +186,21 @@ fn in_an_array_of_vectors(runner: Runner) {
     let found: Vec<f32> = runner.run(module, &[8], &[bytes(&input), bytes(&[0; 64])]);
     assert_eq!(found, (0..64).map(|index| input[index % 8 * 16 + 8 + index / 8]).collect::<Vec<_>>());
 }
+
+#[test]
+#[ignore = "needs the drivers"]
+fn a_shape_that_the_device_lacks_is_refused() {
+    let module = kernel(1, 8, |b| {
+        let buffer = b.param(0);
+        let [left, right, sum] = [MatrixUse::A, MatrixUse::B, MatrixUse::Accumulator].map(|usage| {
+            let ty = b.cooperative_matrix_type(Type::F16, 24, 24, usage);
+            b.cooperative_load(ty, buffer, 24, RowMajor)
+        });
+        let sum = b.cooperative_multiply_add(left, right, sum);
+        b.cooperative_store(buffer, sum, 24, RowMajor);
+    });
+    crate::on(LAVAPIPE, |device| {
+        let error = device.compile(module.clone()).err().unwrap();
+        assert!(error.message().contains("product of 24 x 24 x 24 of f16 f16 f16 f16; it has 8 x 8 x 8"), "{error}");
+    });
+}

@@ -49,9 +49,10 @@ pub(crate) fn reflect(source: &front::Module, device: &Device, binary: &Binary) 
     Reflection {
         entry_points,
         structs: collector.structs.into_inner().described,
+        cooperative_products: super::cooperative::products(module),
         global_offset: module.host.has_global_offset(),
         variables: host::variables(module),
-        printf: host::printf(module),
+        printf: super::Printf::of(module),
         traps: host::traps(source),
         capabilities: binary.capabilities.iter().map(|capability| capability.name().into()).collect(),
         emulated: module.registry.emulated().names().collect(),

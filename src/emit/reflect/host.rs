@@ -116,22 +116,18 @@ pub(super) fn variables(module: &ir::Module) -> Vec<Variable> {
 
 impl Printf {
     pub(crate) fn of(module: &ir::Module) -> Option<Printf> {
-        printf(module)
+        let argument = |ty: &Type| match ty {
+            _ if ty.is_pointer() => FormatArgument { kind: ArgumentKind::String, bits: 32, lanes: 1 },
+            _ if ty.is_float() => FormatArgument { kind: ArgumentKind::Float, bits: ty.bits(), lanes: ty.lanes() },
+            _ => FormatArgument { kind: ArgumentKind::Integer, bits: ty.bits(), lanes: ty.lanes() },
+        };
+        let format = |string: &PrintfString| Format {
+            text: module.registry.str(string.text).to_owned(),
+            arguments: string.arguments.iter().map(argument).collect(),
+        };
+        let set = module.host.set.filter(|_| !module.host.strings.is_empty())?;
+        Some(Printf { set, binding: Host::PRINTF_BINDING, strings: module.host.strings.iter().map(format).collect() })
     }
-}
-
-pub(super) fn printf(module: &ir::Module) -> Option<Printf> {
-    let argument = |ty: &Type| match ty {
-        _ if ty.is_pointer() => FormatArgument { kind: ArgumentKind::String, bits: 32, lanes: 1 },
-        _ if ty.is_float() => FormatArgument { kind: ArgumentKind::Float, bits: ty.bits(), lanes: ty.lanes() },
-        _ => FormatArgument { kind: ArgumentKind::Integer, bits: ty.bits(), lanes: ty.lanes() },
-    };
-    let format = |string: &PrintfString| Format {
-        text: module.registry.str(string.text).to_owned(),
-        arguments: string.arguments.iter().map(argument).collect(),
-    };
-    let set = module.host.set.filter(|_| !module.host.strings.is_empty())?;
-    Some(Printf { set, binding: Host::PRINTF_BINDING, strings: module.host.strings.iter().map(format).collect() })
 }
 
 pub(super) fn traps(module: &Module) -> Option<Traps> {

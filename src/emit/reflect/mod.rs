@@ -3,6 +3,7 @@
 //! [`Output::reflection`](crate::Output::reflection) gives a [`Reflection`]. `docs/vulkan.md` describes its JSON form.
 
 mod collect;
+mod cooperative;
 mod data;
 mod features;
 mod host;
@@ -11,6 +12,7 @@ mod profile;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::collect::reflect;
+pub use self::cooperative::CooperativeProduct;
 pub use self::data::{ArrayShape, DataType, MatrixShape, Member, Struct};
 pub use self::host::{ArgumentKind, Format, FormatArgument, Printf, TrapPlace, Traps, Variable};
 pub(crate) use self::profile::check as check_profile;
@@ -52,6 +54,9 @@ pub struct Reflection {
     /// The structs in shaders' buffers and stage variables, each after those that it holds.
     #[serde(default)]
     pub structs: Vec<Struct>,
+    /// The products of cooperative matrices that the device must have.
+    #[serde(default)]
+    pub cooperative_products: Vec<CooperativeProduct>,
 }
 
 impl Reflection {

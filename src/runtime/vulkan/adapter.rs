@@ -26,8 +26,7 @@ const SIZE_CONTROL: &str = "subgroupSizeControl";
 
 pub(super) struct Instance {
     pub raw: ash::Instance,
-    /// Keeps the library loaded.
-    _loader: ash::Entry,
+    pub loader: ash::Entry,
 }
 
 impl Drop for Instance {
@@ -54,7 +53,7 @@ impl Instance {
                 info =
                     info.enabled_extension_names(&extensions).flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
             }
-            Some(Instance { raw: loader.create_instance(&info, None).ok()?, _loader: loader })
+            Some(Instance { raw: loader.create_instance(&info, None).ok()?, loader })
         }
     }
 }
@@ -177,6 +176,7 @@ impl Adapter {
         if self.subgroups.can_be_required && reflection.entry_points.iter().any(|entry| entry.subgroup_size.is_some()) {
             needs.features.insert(SIZE_CONTROL.to_owned());
         }
+        self.check_products(&reflection.cooperative_products)?;
         self.check_offers(&needs, &properties).map(|()| needs)
     }
 

@@ -5,6 +5,7 @@
 //! Addresses could not move, so a device that gives them out takes every feature in `features.rs` at once.
 
 mod adapter;
+mod cooperative;
 mod features;
 mod kernel;
 mod launch;
