@@ -165,9 +165,10 @@ impl Substitution {
 
 fn check_length(registry: &Registry, ty: Type, loc: Loc) -> Result<()> {
     match registry.type_data(ty) {
-        Some(&TypeData::SpecArray { length, .. }) if registry.is_null(length) => {
-            Err(Error::unsupported(loc, "`--specialize` gives this memory the size 0, which SPIR-V does not allow"))
-        }
+        Some(&TypeData::SpecArray { length, .. }) if registry.is_null(length) => Err(Error::unsupported(
+            loc,
+            "`Options::specialize` gives this memory the size 0, which SPIR-V does not allow",
+        )),
         _ => Ok(()),
     }
 }

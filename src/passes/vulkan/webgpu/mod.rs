@@ -39,7 +39,7 @@ fn check_variable(registry: &Registry, data: &GlobalData) -> Result<()> {
         _ if data.descriptor_array => "WebGPU has no arrays of descriptors",
         _ if data.ty.kind() == Kind::SampledImage => "on WebGPU an image and its sampler are bound apart",
         Some(TypeData::SpecArray { .. }) => {
-            "on WebGPU the size of this memory must be known when compiling; give it with `--specialize`, where the \
+            "on WebGPU the size of this memory must be known when compiling; give it with `Options::specialize`, where the \
              n-th local argument has the id 3 + n"
         }
         Some(_) if is_interface && has_location => "on WebGPU a stage's input or output is a number or a vector",
