@@ -1,5 +1,6 @@
 //! Shaders of every stage, made with the Builder and run on a driver. Their pictures are left in `target/tmp`.
 
+mod bindless;
 mod gpu;
 mod images;
 mod misuse;

@@ -171,7 +171,7 @@ fn a_ray_pipeline_draws_the_scene() {
 
 /// Rays go up the z axis from `x = 0` and `x = 1`. At 2 is a triangle that only the second may hit, and from 4 to 6 a
 /// box, which holds a wall half way.
-fn obstacles(gpu: &Gpu) -> (vk::AccelerationStructureKHR, u64) {
+pub fn obstacles(gpu: &Gpu) -> (vk::AccelerationStructureKHR, u64) {
     let triangle = Geometry::Triangles(&[-9.0, -9.0, 0.0, 9.0, -9.0, 0.0, 0.0, 9.0, 0.0]);
     let walled = Geometry::Box([-9.0, -9.0, -1.0, 9.0, 9.0, 1.0]);
     gpu.scene(&[
@@ -183,7 +183,7 @@ fn obstacles(gpu: &Gpu) -> (vk::AccelerationStructureKHR, u64) {
 /// For each ray: the distance, the custom index, and how far the instance has been moved.
 const FOUND: [f32; 8] = [5.0, 11.0, 5.0, 0.0, 2.0, 10.0, 2.0, 0.0];
 
-fn upward_ray(b: &mut Builder, x: Value) -> Ray {
+pub fn upward_ray(b: &mut Builder, x: Value) -> Ray {
     let x = b.uitofp(Type::F32, x);
     let origin = b.zero(VEC3);
     let origin = b.insert(origin, 0, x);
@@ -203,7 +203,7 @@ fn distance_to_wall(b: &mut Builder, origin: Value) -> Value {
     b.fneg(z)
 }
 
-fn results(b: &mut Builder) -> Value {
+pub fn results(b: &mut Builder) -> Value {
     let list = b.runtime_array_type(VEC4);
     b.storage_buffer("results", Binding::new(0, 0), list, Access::Write)
 }

@@ -65,13 +65,18 @@ impl Builder {
         })
     }
 
-    /// The address of a variable in any space. With no `initial` constant, it comes from outside the module.
+    /// The address of a variable in any space. With no `initial` constant, it comes from outside the module, unless it
+    /// holds ray queries or the like, of which there are no constants.
     #[track_caller]
     pub fn global_variable(&mut self, name: &str, ty: Type, space: Space, initial: Option<Value>) -> Value {
         self.attempt(|b| {
             b.add_global(name, ty, space, |b, data| {
                 data.init = initial.map(|initial| b.own_constant(initial)).transpose()?;
-                data.symbol.linkage = if initial.is_some() { Linkage::Internal } else { Linkage::External };
+                let registry = &b.module.registry;
+                if std::iter::successors(Some(data.ty), |&ty| registry.member(ty, 0)).any(|ty| registry.is_object(ty)) {
+                    data.init.get_or_insert(registry.undef(data.ty));
+                }
+                data.symbol.linkage = if data.init.is_some() { Linkage::Internal } else { Linkage::External };
                 Ok(())
             })
         })

@@ -57,6 +57,10 @@ impl Features {
             "sampleRateShading" => &mut self.base.sample_rate_shading,
             "shaderSampledImageArrayDynamicIndexing" => &mut self.base.shader_sampled_image_array_dynamic_indexing,
             "shaderStorageImageArrayDynamicIndexing" => &mut self.base.shader_storage_image_array_dynamic_indexing,
+            "shaderUniformBufferArrayDynamicIndexing" => &mut self.base.shader_uniform_buffer_array_dynamic_indexing,
+            "shaderUniformBufferArrayNonUniformIndexing" => {
+                &mut self.v12.shader_uniform_buffer_array_non_uniform_indexing
+            }
             "shaderStorageBufferArrayDynamicIndexing" => &mut self.base.shader_storage_buffer_array_dynamic_indexing,
             "shaderSampledImageArrayNonUniformIndexing" => {
                 &mut self.v12.shader_sampled_image_array_non_uniform_indexing
