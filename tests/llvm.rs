@@ -253,26 +253,27 @@ fn what_spirv_lacks_is_named() {
 }
 
 #[test]
-fn another_data_layout_is_refused_where_it_moves_something() {
+fn another_data_layout_moves_what_is_in_memory() {
     let moved = [
-        ("e", "^%y = getelementptr { i32, i64 }, ptr %p, i32 0, i32 1", "member 1 of `{ 2 members }` is 4 bytes"),
-        ("e", "^%y = alloca { i64, i32 }", "the size of `{ 2 members }` is 12 bytes"),
-        ("e-i64:64-i128:128", "^%y = load { i8, i128 }, ptr %p", "is 16 bytes in the module's"),
-        ("e-i64:64-v96:32", "^%y = getelementptr <3 x float>, ptr %p, i32 %i", "the size of `<3 x float>` is 12"),
-        ("e-i64:64-f64:32", "^store { i32, double } zeroinitializer, ptr %p", "and 8 in SPIR-V's"),
-        ("e-i64:64-p3:32:32", "^%y = alloca [2 x ptr addrspace(3)]", "the size of `ptr addrspace(3)` is 4"),
-        ("e-i64:64-a:32", "^%y = load i8, ptr getelementptr ({ i8 }, ptr null, i32 1)", "is 4 bytes"),
+        ("e", "%y = getelementptr { i32, i64 }, ptr %p, i32 0, i32 1", "packed {i32, i64}, i32 0, i32 1"),
+        ("e-i64:64-i128:128", "%y = alloca { i32, i128 }", "{i32, [3 x i32], i128}"),
+        ("e-i64:64-i128:128", "%y = load { i8, i128 }, ptr %p", "i8, i64 16"),
+        ("e-i64:64-v96:32", "%y = getelementptr <3 x float>, ptr %p, i32 %i", "[3 x f32]"),
+        ("e-ve-i64:64", "%y = alloca [2 x <3 x i16>]", "[2 x [3 x i16]]"),
+        ("e-i64:64-f64:32", "store { i32, double } zeroinitializer, ptr %p", "i8, i64 4"),
+        ("e-i64:64-a:32", "%y = load i8, ptr getelementptr ({ i8 }, ptr null, i32 1)", "{i8, [3 x i8]}"),
     ];
+    let with = |layout: &str, code: &str| format!("target datalayout = \"{layout}\"\n{}", in_function(code));
     for (layout, code, words) in moved {
-        let with = |layout: &str, code: &str| format!("target datalayout = \"{layout}\"\n{}", in_function(code));
-        assert_refused(&with(layout, code), ErrorKind::Unsupported, words);
-        read(with(layout, "%y = getelementptr { i32, [2 x float] }, ptr %p, i32 %i\n%z = load i64, ptr %p")).unwrap();
+        let mir = read(with(layout, code)).unwrap();
+        assert!(mir.contains(words), "{mir}");
         // The triple gives the width of a pointer.
         for layout in ["", "e-i64:64-v24:32-v96:128-n8:16:32:64-G1-P9-A0", "e-p:32:32-i64:64"] {
-            read(with(layout, &code.replace('^', ""))).unwrap();
+            assert!(!read(with(layout, code)).unwrap().contains(words), "{layout}: {code}");
         }
     }
-    assert_refused("target datalayout = \"e\"\n^@g = global { i8, i64 } undef", ErrorKind::Unsupported, "member 1");
+    let short = with("e-i64:64-p3:32:32", "^%y = alloca [2 x ptr addrspace(3)]");
+    assert_refused(&short, ErrorKind::Unsupported, "`ptr addrspace(3)` takes 4 bytes");
     assert_refused("target datalayout = ^\"e-i64:wide\"", ErrorKind::Malformed, "`i64:wide`");
 }
 

@@ -137,4 +137,4 @@ macro_rules! families {
     )*};
 }
 
-families!(builtins, generic, groups, images, intrinsics, spirv_calls, vulkan, vulkan_math);
+families!(builtins, generic, groups, images, intrinsics, nvptx, spirv_calls, vulkan, vulkan_math);

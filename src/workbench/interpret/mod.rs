@@ -42,9 +42,9 @@ pub use super::formats::{ChannelOrder, ChannelType, Extent, Format, Sampler};
 use crate::base::{Place, Result};
 pub use crate::emit::reflect::AddressMode;
 use crate::front::Module;
-use crate::ir::{EntryPoint, Stage};
+use crate::ir::{EntryPoint, Operand, Stage};
 use crate::passes::{Driver, matrices};
-use crate::tables::op;
+use crate::tables::{RuleSet, op};
 
 /// One argument of a kernel.
 ///
@@ -174,7 +174,7 @@ fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> 
             "constructors"
         }
         Stage::Read if has_builtins || matrices::layouts::is_needed(&mir.registry) => "builtins",
-        _ => return Ok(Cow::Borrowed(module)),
+        _ => return with_formulas(driver, Cow::Borrowed(module)),
     };
     let mut module = module.clone();
     driver.run_until(&mut module, last, None)?;
@@ -182,5 +182,17 @@ fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> 
     if module.mir.may_have_warps {
         driver.run_until(&mut module, Stage::Prepare.name(), None)?;
     }
-    Ok(Cow::Owned(module))
+    with_formulas(driver, Cow::Owned(module))
+}
+
+/// A routine that a rule defines, such as libdevice's `j0`, has no code until `legalize`.
+fn with_formulas<'m>(driver: &Driver, mut module: Cow<'m, Module>) -> Result<Cow<'m, Module>> {
+    let mir = &module.mir;
+    let formulas = driver.settings.rules.table(RuleSet::Routines);
+    let is_formula =
+        |name: Operand| name.as_str().is_some_and(|name| !formulas.named(mir.registry.str(name)).is_empty());
+    if mir.bodies.values().any(|body| body.find_all(op::G_ROUTINE).any(|call| is_formula(body.operand(call, 0)))) {
+        driver.run_until(module.to_mut(), Stage::Legalize.name(), None)?;
+    }
+    Ok(module)
 }
