@@ -100,7 +100,9 @@ fn dispatcher(
     callees: impl Iterator<Item = (u64, Func)>,
     loc: Loc,
 ) -> Func {
-    let symbol = Symbol::new(module.registry.intern_str("dispatch"), Linkage::Internal, loc);
+    // Khronos's translator, which OpenCL drivers use, crashes on two functions of one name.
+    let name = module.registry.intern_str(&format!("dispatch.{}", module.functions.len()));
+    let symbol = Symbol::new(name, Linkage::Internal, loc);
     let func = module.add_function(Function::new(symbol, result, params.iter().copied().map(Param::new).collect()));
     let Module { registry, functions, bodies, .. } = module;
     let body = &mut bodies[func];
