@@ -48,6 +48,8 @@ macro_rules! passes {
 static PASSES: &[Pass] = passes! {
     "order-blocks" Prepare Both [] -> [ORDERED] transform::order_all_blocks,
         "drops unreachable blocks, and puts each after its dominators";
+    "panics" Prepare Both [ORDERED] -> [] calls::panics::run,
+        "makes a trap of a call that never returns and changes nothing that others see";
     "drop-unreached" Prepare Both [] -> [] calls::unreached::run,
         "drops what no entry point or export reaches";
     "indirect-calls" Prepare Both [] -> [] calls::indirect::run,

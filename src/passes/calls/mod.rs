@@ -3,6 +3,7 @@
 //!
 //! | File | Before | After |
 //! |---|---|---|
+//! | `panics` | a call that only works on its own variables, and never returns | a trap |
 //! | `unreached` | a function that no entry point reaches | nothing |
 //! | `indirect` | `G_CALL_INDIRECT %f, %x` | a switch among the functions whose address is taken |
 //! | `variadic` | `G_CALL @sum, 2, %a, %b` | `G_CALL @sum, 2, %area`, with `%a` and `%b` stored there |
@@ -11,11 +12,12 @@
 //! | `constructors` | a kernel that is to run first | initializers |
 //! | `recursion` | functions that call one another | a loop, with an explicit stack |
 //!
-//! `reach` finds what the first two need to know.
+//! `reach` finds what `unreached` and `indirect` need to know.
 
 pub mod constructors;
 pub mod guards;
 pub mod indirect;
+pub mod panics;
 mod reach;
 pub mod recursion;
 pub mod unreached;
