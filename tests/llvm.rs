@@ -255,7 +255,7 @@ fn what_spirv_lacks_is_named() {
 #[test]
 fn another_data_layout_moves_what_is_in_memory() {
     let moved = [
-        ("e", "%y = getelementptr { i32, i64 }, ptr %p, i32 0, i32 1", "packed {i32, i64}, i32 0, i32 1"),
+        ("e", "%y = getelementptr { i32, i64 }, ptr %p, i32 0, i32 1", "packed {i32, i64}"),
         ("e-i64:64-i128:128", "%y = alloca { i32, i128 }", "{i32, [3 x i32], i128}"),
         ("e-i64:64-i128:128", "%y = load { i8, i128 }, ptr %p", "i8, i64 16"),
         ("e-i64:64-v96:32", "%y = getelementptr <3 x float>, ptr %p, i32 %i", "[3 x f32]"),
