@@ -35,3 +35,4 @@ pub use self::calls::unresolved::warnings;
 pub use self::driver::{Driver, UserPass};
 pub use self::table::Pass;
 pub use self::vulkan::convention::printf::conversions;
+pub use self::warps::is_warp_operation;

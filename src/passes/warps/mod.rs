@@ -25,7 +25,7 @@ use crate::tables::grammar::spv::{MemorySemantics, Scope};
 use crate::tables::{Opcode, op};
 
 /// Whether it is one of `td/opcodes/warp.td`, whose opcodes are numbered in order.
-pub(super) fn is_warp_operation(opcode: Opcode) -> bool {
+pub fn is_warp_operation(opcode: Opcode) -> bool {
     (op::G_WARP_SYNC.index()..=op::G_GROUP_COUNT.index()).contains(&opcode.index())
 }
 

@@ -43,7 +43,7 @@ use crate::base::{Place, Result};
 pub use crate::emit::reflect::AddressMode;
 use crate::front::Module;
 use crate::ir::{EntryPoint, Operand, Stage};
-use crate::passes::{Driver, matrices};
+use crate::passes::{Driver, is_warp_operation, matrices};
 use crate::tables::{RuleSet, op};
 
 /// One argument of a kernel.
@@ -165,7 +165,10 @@ impl Launch {
 fn runnable<'m>(driver: &Driver, module: &'m Module) -> Result<Cow<'m, Module>> {
     let mir = &module.mir;
     let has_builtins = mir.live_functions().any(|(func, _)| mir.bodies[func].is_declaration())
-        || mir.bodies.values().any(|body| body.find_all(op::G_INTRINSIC).next().is_some())
+        || mir
+            .bodies
+            .values()
+            .any(|body| body.find_where(|it| it == op::G_INTRINSIC || is_warp_operation(it)).next().is_some())
         || mir.registry.live_globals().any(|(_, global)| global.init.is_none());
     let last = match mir.stage {
         // A kernel's arguments are half way to their bindings in the middle of the stage.
