@@ -1,7 +1,7 @@
 ; about: SPIR-V's own dot products, packed and saturating, on a device that may lack them
 ; portable: vulkan
 ; run: k global=1
-; in: u32 0xff02fe80 0x03ff7f02 0x7fffff00
+; in: u32 0xff02fe80 0x03ff7f02 0x7fffff00 0
 ; out: i32 -515 2147483647 2147483389
 target triple = "spirv64"
 
