@@ -149,7 +149,9 @@ impl Printer<'_> {
 
     /// A device that cannot promise it has no other way either, so it is not asked to.
     fn keeps_special_values(&self, width: u32) -> bool {
-        !self.device.has_profile() || self.device.meets(&format!("SignedZeroInfNanPreserve {width}"))
+        !self.device.has_profile()
+            || self.device.can_declare(Capability::SignedZeroInfNanPreserve)
+                && self.device.meets(&format!("SignedZeroInfNanPreserve {width}"))
     }
 
     /// Notes what an execution mode asks of the device's floats, if it is about them.

@@ -40,8 +40,12 @@ pub fn draw(seed: u64) -> Setup {
     }
     let minor = random.u8(..=3);
     let features = FEATURES.map(|name| format!(r#""{name}": {}"#, random.bool())).join(", ");
-    let extensions = EXTENSIONS.iter().filter(|_| random.u8(..4) != 0).map(|name| format!(r#""{name}": 1"#));
-    let extensions = extensions.collect::<Vec<_>>().join(", ");
+    let mut extensions: Vec<_> = EXTENSIONS.into_iter().filter(|_| random.u8(..4) != 0).collect();
+    if !extensions.contains(&"VK_KHR_shader_float_controls") {
+        // No device has an extension without the one that it depends on.
+        extensions.retain(|&name| name != "VK_KHR_shader_float_controls2");
+    }
+    let extensions = extensions.iter().map(|name| format!(r#""{name}": 1"#)).collect::<Vec<_>>().join(", ");
     let floats = [16, 32, 64].map(|bits| format!(r#""shaderSignedZeroInfNanPreserveFloat{bits}": true"#)).join(", ");
     let json = format!(
         r#"{{"profiles": {{"drawn": {{"api-version": "1.{minor}.0", "capabilities": ["all"]}}}},

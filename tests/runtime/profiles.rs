@@ -29,7 +29,7 @@ fn the_runtime_emulates_what_its_device_lacks() {
 #[ignore = "needs clang-22 and an OpenCL driver"]
 fn opencl_does_without_doubles_and_generic_pointers() {
     on(&[Driver::Pocl], |device| {
-        let source = "void third(double *p) { *p /= 3; } kernel void k(global double *p) { third(p); }";
+        let source = "static void third(double *p) { *p /= 3; } kernel void k(global double *p) { third(p); }";
         let program = build_with(device, on_profile("opencl3.0"), opencl_c(source, "-O0"));
         let number = device.buffer(&[1.0f64]).unwrap();
         unsafe { program.launch("k", 1, &[&number]) }.unwrap();
