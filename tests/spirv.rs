@@ -10,9 +10,10 @@ use std::process::Command;
 
 use regex::Regex;
 use spvisel::{Compiler, ErrorKind, Options, Output};
+use support::Compiled;
 use support::case::{self, Case};
-use support::{Compiled, Format, Image};
 
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/spirv");
 const VULKAN: &str = "vulkan1.3";
 
 const KERNELS: &str = r#"
@@ -121,6 +122,30 @@ fn a_module_moves_to_another_version_and_api() {
 }
 
 #[test]
+fn an_import_is_linked_to_an_export() {
+    let compiler = Compiler::new(Options::new().target_env(VULKAN)).unwrap();
+    let user = "declare i32 @twice(i32)
+        define spir_kernel void @user(ptr addrspace(1) %p) {
+          %x = call i32 @twice(i32 4)
+          store i32 %x, ptr addrspace(1) %p
+          ret void
+        }";
+    let [user, library] = [user, KERNELS]
+        .map(|source| compiler.read("input", compile(source, Options::new()).unwrap().to_bytes()).unwrap());
+    assert!(compiler.compile(user.clone()).is_err());
+    let linked = compiler.compile(compiler.link(user, &[library]).unwrap()).unwrap();
+    assert!(linked.to_text().contains("OpShiftLeftLogical"));
+}
+
+#[test]
+fn a_rule_file_may_raise_more() {
+    let mut compiler = Compiler::new(Options::new()).unwrap();
+    let rules = "include \"raise/classes.td\"\ndef : Reverse<CL_sin, Float, G_FSIN>;";
+    compiler.add_rules("sine.td", rules, |_| None).unwrap();
+    assert!(compiler.read("input", support::to_bytes(&kernels())).unwrap().to_string().contains("G_FSIN"));
+}
+
+#[test]
 fn an_error_has_the_offset_of_its_instruction() {
     const OP_I_ADD: u32 = 128;
     let words = kernels();
@@ -214,10 +239,15 @@ fn modules_for_opencl_give_their_answers_on_vulkan() {
     });
 }
 
-fn shader(name: &str) -> Case {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/spirv/glsl").join(name);
+fn case_at(name: &str) -> Case {
+    let path = Path::new(FOLDER).join(name);
     let source = fs::read_to_string(&path).unwrap();
     Case::read(path, name.to_owned(), source)
+}
+
+fn cases_in(folder: &str) -> Vec<Case> {
+    let names = fs::read_dir(Path::new(FOLDER).join(folder)).unwrap().map(|file| file.unwrap().file_name());
+    names.map(|name| case_at(&format!("{folder}/{}", name.display()))).collect()
 }
 
 /// glslang's module, and ours from that.
@@ -234,9 +264,7 @@ fn both_modules(case: &Case, glslang_flags: &[&str], flags: &[&str]) -> Result<(
 #[test]
 #[ignore = "needs glslang, spirv-val and a Vulkan driver"]
 fn shaders_from_glslang_give_the_same_answers() {
-    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/spirv/glsl")).unwrap();
-    let cases: Vec<_> = files.map(|file| shader(file.unwrap().file_name().to_str().unwrap())).collect();
-    support::check_all(&cases, |case| {
+    support::check_all(&cases_in("glsl"), |case| {
         let check = || {
             let (theirs, ours) = both_modules(case, &[], &[])?;
             let text = support::disassemble(&ours)?;
@@ -254,25 +282,29 @@ fn shaders_from_glslang_give_the_same_answers() {
 }
 
 #[test]
-#[ignore = "needs glslang, spirv-val and a Vulkan driver"]
-fn a_triangle_from_glslang_has_the_same_pixels() {
-    let [vertex, fragment] = ["triangle.vert", "triangle.frag"].map(|it| both_modules(&shader(it), &[], &[]).unwrap());
-    let draw = |vertex: &[u32], fragment: &[u32]| {
-        let texture = Image { width: 1, height: 1, format: Format::Rgba8Unorm, texels: vec![0; 4] };
-        support::draw_triangle(vertex, fragment, texture, 8).unwrap()
-    };
-    let theirs = draw(&vertex.0, &fragment.0);
-    assert_eq!((&theirs[1..3], &theirs[theirs.len() - 4..]), (&[64, 128][..], &[0; 4][..]));
-    assert_eq!(draw(&vertex.1, &fragment.1), theirs);
-    // Each of our stages also fits the other one of glslang's.
-    assert_eq!(draw(&vertex.0, &fragment.1), theirs);
-    assert_eq!(draw(&vertex.1, &fragment.0), theirs);
+#[ignore = "needs spirv-as, spirv-val and a Vulkan driver"]
+fn what_no_compiler_here_writes_gives_its_answers() {
+    support::check_all(&cases_in("assembly"), |case| {
+        let module = support::to_bytes(&support::assemble(&case.source, "spv1.4")?);
+        let shader = support::compile(module, &["--verify", "--target-env", VULKAN])?;
+        let checked = support::validate(&shader, Some(VULKAN)).and_then(|()| check_answers(case, &shader));
+        checked.map_err(|why| format!("{}: {why}", case.name))
+    });
+}
+
+#[test]
+#[ignore = "needs glslang and spirv-val"]
+fn the_reflection_has_the_names_and_the_signs_of_members() {
+    let (_, ours) = both_modules(&case_at("glsl/atomics.comp"), &[], &[]).unwrap();
+    let json: String = ours.reflection.split_whitespace().collect();
+    let member = |name: &str, ty: &str| Regex::new(&format!(r#""name":"{name}"[^}}]*"{ty}""#)).unwrap().is_match(&json);
+    assert!(member("least", "i32") && member("most", "u32"), "{json}");
 }
 
 #[test]
 #[ignore = "needs glslang, spirv-val and spirv-dis"]
 fn debug_information_survives() {
-    let case = shader("functions.comp");
+    let case = case_at("glsl/functions.comp");
     let text = |glslang, flags| support::disassemble(&both_modules(&case, &[glslang], flags).unwrap().1).unwrap();
     let swap = case.source.lines().position(|line| line.contains("count++")).unwrap() + 1;
     let line = Regex::new(&format!(r"OpLine \S+ {swap} ")).unwrap();

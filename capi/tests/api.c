@@ -41,6 +41,14 @@ static void compiles_llvm_ir_with_the_defaults(void) {
   spvisel_result_free(result);
 }
 
+static void reads_its_own_output(void) {
+  spvisel_result *first = spvisel_compile(NULL, NULL, IR, strlen(IR));
+  spvisel_result *second = spvisel_compile(NULL, NULL, spvisel_result_words(first), 4 * spvisel_result_word_count(first));
+  CHECK(holds(spvisel_result_text(second), "OpEntryPoint Kernel"));
+  spvisel_result_free(first);
+  spvisel_result_free(second);
+}
+
 static void links_a_library(void) {
   const char *kernel = "declare void @f()\ndefine spir_kernel void @k() {\n  call void @f()\n  ret void\n}\n";
   const char *library = "define void @f() {\n  ret void\n}\n";
@@ -83,6 +91,7 @@ static void refuses(spvisel_result *result, spvisel_status status, const char *c
 int main(void) {
   CHECK(holds(spvisel_version(), "."));
   compiles_llvm_ir_with_the_defaults();
+  reads_its_own_output();
   links_a_library();
   compiles_mir_for_vulkan();
   says_where_the_input_is_wrong();

@@ -8,8 +8,8 @@
 
 use cranelift_entity::EntitySet;
 
-use super::wrappers::forwarding_body;
 use crate::base::{Func, Result};
+use crate::ir::transform::forwarding_body;
 use crate::ir::{Function, Linkage, Module, Settings, Symbol};
 use crate::tables::op;
 

@@ -12,23 +12,8 @@ use hashbrown::HashMap;
 
 use crate::base::{Const, Func};
 use crate::ir::analysis::calls;
-use crate::ir::{Body, ConstData, Cursor, Function, Linkage, Module, Operand, Symbol, Type};
-use crate::tables::op;
-
-/// The body of a function like `callee` that only calls it.
-pub(super) fn forwarding_body(module: &Module, callee: Func) -> Body {
-    let Function { symbol: Symbol { loc, .. }, result, ref params, .. } = module.functions[callee];
-    let mut body = Body::default();
-    body.history = module.bodies[callee].history.clone();
-    let mut call = vec![Operand::Func(callee)];
-    call.extend(params.iter().map(|param| Operand::Reg(body.add_param(param.ty, loc))));
-    let block = body.create_block();
-    body.append_block(block);
-    let mut cursor = Cursor::at_end(&mut body, &module.registry, block, loc);
-    let value = [cursor.insert(op::G_CALL, result, &call).into()];
-    cursor.insert(op::G_RET, Type::VOID, if result.is_void() { &[] } else { &value });
-    body
-}
+use crate::ir::transform::forwarding_body;
+use crate::ir::{ConstData, Function, Linkage, Module, Symbol};
 
 /// The functions whose address an instruction or an initializer holds.
 pub(super) fn address_taken(module: &Module) -> EntitySet<Func> {

@@ -1,6 +1,7 @@
 //! Shaders of every stage, made with the Builder and run on a driver. Their pictures are left in `target/tmp`.
 
 mod bindless;
+mod glslang;
 mod gpu;
 mod images;
 mod misuse;

@@ -131,9 +131,9 @@ impl<'a> BodyReader<'a> {
     /// It goes before any debug information that stands among the phis.
     pub(super) fn phi(&mut self, ty: Type, words: Words<'a>) -> Operand {
         let block = self.block;
-        let backwards = std::iter::successors(self.body.last_inst(block), |&inst| self.body.prev_inst(inst));
-        let next =
-            backwards.take_while(|&inst| matches!(self.body[inst].op, op::G_DEBUG_VALUE | op::G_DEBUG_DECLARE)).last();
+        let previous =
+            self.control.phis.last().map(|&(phi, _)| phi).filter(|&phi| self.body.block_of(phi) == Some(block));
+        let next = previous.map_or_else(|| self.body.first_inst(block), |phi| self.body.next_inst(phi));
         let mut cursor = self.cursor();
         cursor.move_to(block, next);
         let phi = cursor.insert(op::G_PHI, ty, &[]);

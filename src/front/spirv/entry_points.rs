@@ -8,10 +8,10 @@ use super::stream::Instruction;
 use super::types::count;
 use super::{Reader, malformed, unsupported};
 use crate::base::{Func, Loc, Result, Str};
-use crate::ir::{Cursor, EntryPoint, ExecutionMode, Function, Linkage, Operand, Slots, Symbol, Type};
+use crate::ir::transform::forwarding_body;
+use crate::ir::{EntryPoint, ExecutionMode, Function, Linkage, Operand, Slots, Symbol, Type};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::{ExecutionMode as Mode, ExecutionModel};
-use crate::tables::op;
 
 impl Reader<'_> {
     pub(super) fn entry_points(&mut self) -> Result<()> {
@@ -104,16 +104,7 @@ impl Reader<'_> {
         let params = self.module.functions[callee].params.clone();
         let caller =
             self.module.add_function(Function::new(Symbol::new(name, Linkage::Internal, loc), Type::VOID, params));
-        let body = &mut self.module.bodies[caller];
-        let mut call = vec![Operand::Func(callee)];
-        call.extend(
-            self.module.functions[caller].params.iter().map(|param| Operand::Reg(body.add_param(param.ty, loc))),
-        );
-        let block = body.create_block();
-        body.append_block(block);
-        let mut cursor = Cursor::at_end(body, &self.module.registry, block, loc);
-        cursor.insert(op::G_CALL, Type::VOID, &call);
-        cursor.insert(op::G_RET, Type::VOID, &[]);
+        self.module.bodies[caller] = forwarding_body(&self.module, callee);
         caller
     }
 }

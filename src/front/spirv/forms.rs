@@ -47,6 +47,7 @@ impl Reader<'_> {
             ConstData::Undef => registry.undef(to),
             &ConstData::Bits(bits) if to.is_numeric() => registry.bits(to, bits),
             ConstData::Composite(lanes) if from.is_vector() && from.lanes() == to.lanes() => {
+                self.spend(lanes.len() as u64)?;
                 let lanes = lanes.iter().map(|&lane| self.convert_constant(lane, to.scalar()));
                 registry.composite(to, &lanes.collect::<Result<Vec<_>>>()?)
             }

@@ -31,6 +31,7 @@ pub struct Outline<'a> {
     pub is_kernel: bool,
     pub pointer_bits: u32,
     pub names: HashMap<Id, String>,
+    pub member_names: HashMap<Id, Vec<(u32, String)>>,
     annotations: HashMap<Id, Vec<Annotation<'a>>>,
     /// Whether anything is decorated `NonUniform`.
     pub has_nonuniform: bool,
@@ -119,7 +120,10 @@ impl<'a> Outline<'a> {
                 let target = self.target(&mut words, loc)?;
                 self.names.insert(target, words.string()?);
             }
-            op::OpMemberName => drop(self.target(&mut words, loc)?),
+            op::OpMemberName => {
+                let target = self.target(&mut words, loc)?;
+                self.member_names.entry(target).or_default().push((words.word()?, words.string()?));
+            }
             op::OpDecorate | op::OpDecorateId | op::OpDecorateString => self.decorate(instruction, false)?,
             op::OpMemberDecorate | op::OpMemberDecorateString => self.decorate(instruction, true)?,
             op::OpGroupDecorate | op::OpGroupMemberDecorate => self.decorate_by_group(instruction)?,

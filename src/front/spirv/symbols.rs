@@ -123,6 +123,7 @@ impl Reader<'_> {
         }
         let element = registry.member(ty, 0).filter(|_| registry.struct_type(ty).is_none() && ty.is_aggregate());
         let fields = registry.struct_type(element.unwrap_or(ty));
+        self.spend(fields.map_or(0, |fields| fields.member_decorations.len() as u64))?;
         let of_members =
             |kind| fields.is_some_and(|fields| fields.member_decorations.iter().any(|it| it.1.kind == kind));
         match space {
@@ -133,6 +134,7 @@ impl Reader<'_> {
             }
             Space::StorageBuffer | Space::Uniform => {
                 data.descriptor_array = element.is_some();
+                data.declared = element.map_or(Some(held.described), |_| registry.member(held.described, 0));
                 // The buffer may get another type, without these members.
                 for kind in [Kind::Coherent, Kind::Volatile] {
                     if of_members(kind) && data.symbol.decoration(kind).is_none() {
@@ -140,6 +142,7 @@ impl Reader<'_> {
                     }
                 }
             }
+            Space::PushConstant | Space::ShaderRecordBufferKHR => data.declared = Some(held.described),
             _ => {}
         }
         let global = self.add_global(data);

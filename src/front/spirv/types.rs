@@ -1,8 +1,10 @@
-//! Types. Each has three forms in MIR, which `forms` converts between.
+//! Types. Each has several forms in MIR, which `forms` converts between.
 //!
 //! ```text
 //! OpTypeStruct %int %bool      as a value {i32, i1}      in memory {i32, i32}      between stages {s32, i1}
 //! ```
+
+use std::collections::BTreeMap;
 
 use super::annotations::Decorations;
 use super::stream::{Id, Instruction, Words};
@@ -24,6 +26,8 @@ pub struct DeclaredType {
     pub stored: Type,
     /// With the signs that Vulkan wants of texels and stage variables, and with no layout.
     pub interface: Type,
+    /// With both the signs and the layout, for the reflection of a buffer.
+    pub described: Type,
     /// Of a pointer that has one.
     pub pointee: Option<Id>,
     /// The distance that `OpPtrAccessChain` takes a pointer to step by, if that is stated.
@@ -37,7 +41,8 @@ type Form = fn(&DeclaredType) -> Type;
 
 impl DeclaredType {
     fn new(value: Type, stored: Type, interface: Type) -> DeclaredType {
-        DeclaredType { value, stored, interface, pointee: None, stride: None, is_buffer_block: false }
+        let described = if value.is_bool() { stored } else { interface };
+        DeclaredType { value, stored, interface, described, pointee: None, stride: None, is_buffer_block: false }
     }
 
     fn plain(ty: Type) -> DeclaredType {
@@ -167,7 +172,11 @@ impl Reader<'_> {
         };
         let array =
             DeclaredType::new(of(element.value, stride)?, of(element.stored, stride)?, of(element.interface, None)?);
-        Ok(DeclaredType { is_buffer_block: element.is_buffer_block, ..array })
+        Ok(DeclaredType {
+            described: of(element.described, stride)?,
+            is_buffer_block: element.is_buffer_block,
+            ..array
+        })
     }
 
     fn structure(&self, id: Id, words: Words, mut decorations: Decorations) -> Result<DeclaredType> {
@@ -177,6 +186,9 @@ impl Reader<'_> {
         for (member, decorations) in (0..).zip(self.member_decorations(id, members.len())?) {
             annotated.extend(decorations.0.into_iter().map(|decoration| (member, decoration)));
         }
+        let names = self.outline.member_names.get(&id).into_iter().flatten();
+        let names = names.filter(|(member, name)| (*member as usize) < members.len() && !name.is_empty());
+        let member_names: BTreeMap<_, _> = names.map(|(member, name)| (*member, self.intern(name))).collect();
         let is_offset = |(_, decoration): &&(u32, Decoration)| decoration.kind == Kind::Offset;
         let offsets: Box<[u32]> =
             annotated.iter().filter(is_offset).filter_map(|(_, it)| it.operands[0].as_lit()).collect();
@@ -184,6 +196,7 @@ impl Reader<'_> {
         let is_layout = |kind| is_matrix_decoration(kind) || kind == Kind::Offset && !self.outline.has_feedback;
         let interface = StructType {
             name: self.outline.names.get(&id).map(|name| self.intern(name)),
+            member_names: member_names.into_iter().collect(),
             packed: decorations.take_flag(Kind::CPacked),
             block: decorations.take_flag(Kind::Block) || is_buffer_block,
             member_decorations: annotated.iter().filter(|(_, it)| !is_layout(it.kind)).cloned().collect(),
@@ -200,10 +213,9 @@ impl Reader<'_> {
         };
         let value = of(&laid_out, |member| member.value)?;
         let stored = of(&laid_out, |member| member.stored)?;
-        Ok(DeclaredType {
-            is_buffer_block,
-            ..DeclaredType::new(value, stored, of(&interface, |member| member.interface)?)
-        })
+        let described = of(&laid_out, |member| member.described)?;
+        let interface = of(&interface, |member| member.interface)?;
+        Ok(DeclaredType { described, is_buffer_block, ..DeclaredType::new(value, stored, interface) })
     }
 
     fn function_type(&self, mut words: Words) -> Result<DeclaredType> {

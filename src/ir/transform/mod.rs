@@ -5,6 +5,7 @@
 //! | `blocks` | blocks in any order, some unreachable | each block after its dominators |
 //! | `branches` | `G_BRCOND true, a, b` | the code of `a`, in the same block |
 //! | `constants` | `G_LOAD expr G_GEP(@g, …)` | `%p = G_GEP @g, …` and `G_LOAD %p` |
+//! | `forward` | a function | another that only calls it |
 //! | `inline` | `G_CALL @f, %x` | the code of `f` |
 //! | `irreducible` | a cycle with two entries | a loop whose header switches to one |
 //! | `parameters` | a `byval` parameter | a copy that the callee makes |
@@ -20,6 +21,7 @@ pub(crate) mod addresses;
 mod blocks;
 mod branches;
 mod constants;
+mod forward;
 mod inline;
 mod irreducible;
 mod parameters;
@@ -32,6 +34,7 @@ pub(crate) mod transfer;
 pub(crate) use self::blocks::{before_call, end_of_block, hints, order_all_blocks, order_blocks, place_for_operand};
 pub(crate) use self::branches::simplify_branches;
 pub(crate) use self::constants::expand_constants;
+pub(crate) use self::forward::forwarding_body;
 pub(crate) use self::inline::{Positions, inline_call, inline_functions, inline_into};
 pub(crate) use self::irreducible::{ensure_reducible, is_reducible, make_reducible};
 pub(crate) use self::parameters::{cast_parameter, copy_by_value};
