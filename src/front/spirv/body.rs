@@ -199,12 +199,14 @@ impl<'a> BodyReader<'a> {
         cursor
     }
 
+    pub fn checker(&self) -> Checker<'_> {
+        let functions = &self.reader.module.functions;
+        Checker { registry: self.registry, functions, body: &self.body, result: self.returned, stage: Stage::Read }
+    }
+
     /// Checks a generic instruction, and appends it unless it folds.
     pub fn emit(&mut self, op: Opcode, ty: Type, operands: &[Operand]) -> Result<Operand> {
-        let functions = &self.reader.module.functions;
-        let checker =
-            Checker { registry: self.registry, functions, body: &self.body, result: self.returned, stage: Stage::Read };
-        checker.inst(op, ty, operands).map_err(malformed)?;
+        self.checker().inst(op, ty, operands).map_err(malformed)?;
         Ok(self.cursor().build(op, ty, operands))
     }
 }

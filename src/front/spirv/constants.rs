@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::body::BodyReader;
 use super::stream::{Id, Instruction, Words, opcode};
-use super::{Reader, Value, malformed, unsupported};
+use super::{Reader, Value, malformed};
 use crate::base::{Const, Result};
 use crate::ir::text::Checks;
 use crate::ir::{ConstData, Operand, Operands, Slots, Type};
@@ -47,7 +47,6 @@ impl Reader<'_> {
                     op::OpConstantFunctionPointerINTEL => {
                         registry.intern_const(ty, ConstData::Function(self.function(words.id()?)?))
                     }
-                    op::OpAsmINTEL => return Err(unsupported("inline assembly is not supported")),
                     _ => return Err(instruction.misplaced()),
                 };
                 words.end().map(|()| simple)?

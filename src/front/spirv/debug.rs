@@ -7,7 +7,7 @@ use super::{Definition, Reader, malformed};
 use crate::base::{Node, Result, Str};
 use crate::ir::text::Checks;
 use crate::ir::{Linkage, NodeData, Operand, Operands, Slots, SourceLine, Type};
-use crate::tables::grammar::{self, Roles};
+use crate::tables::grammar::{self, Count, Roles};
 use crate::tables::{Opcode, op};
 
 /// What the instructions so far in a block say about the next.
@@ -22,6 +22,12 @@ pub struct Position {
 pub fn is_debug_info(op: Opcode) -> bool {
     let set_of = |op: Opcode| grammar::instruction(op.index()).map(|instruction| instruction.set);
     set_of(op) == set_of(op::DebugSource)
+}
+
+/// How many operands an instruction of the debug set may have in the version that MIR knows.
+fn most_operands(op: Opcode) -> usize {
+    let slots = grammar::instruction(op.index()).map_or(&[][..], |instruction| instruction.operands());
+    if slots.iter().any(|slot| slot.count == Count::Repeated) { usize::MAX } else { slots.len() }
 }
 
 impl Reader<'_> {
@@ -43,14 +49,16 @@ impl Reader<'_> {
         match self.extended_opcode(&mut words)? {
             None | Some(op::DebugLine | op::DebugNoLine | op::DebugSourceContinued) => Ok(Definition::Skipped),
             // Lines name their file by this. Its text is left out.
-            Some(op::DebugSource) => self.node(op::DebugSource, Words(&words.0[..words.0.len().min(1)])),
-            Some(op) if is_debug_info(op) && self.settings.debug_info => self.node(op, words),
+            Some(op::DebugSource) => self.node(op::DebugSource, Type::VOID, words.at_most(1)),
+            Some(op) if is_debug_info(op) && self.settings.debug_info => {
+                self.node(op, Type::VOID, words.at_most(most_operands(op)))
+            }
             Some(op) if is_debug_info(op) => Ok(Definition::Skipped),
             Some(op) => self.auxdata(op, words).map(|()| Definition::Skipped),
         }
     }
 
-    pub(super) fn node(&mut self, op: Opcode, words: Words) -> Result<Definition> {
+    pub(super) fn node(&mut self, op: Opcode, ty: Type, words: Words) -> Result<Definition> {
         let mut operands = Operands::new();
         for field in words.fields(Slots::of_opcode(op), &self.module.registry)? {
             operands.push(match field {
@@ -65,7 +73,7 @@ impl Reader<'_> {
             let members: Operands = operands.drain(9..).filter(|member| !is_none(member)).collect();
             operands.extend(members);
         }
-        let data = NodeData { op, ty: Type::VOID, operands: operands.to_vec() };
+        let data = NodeData { op, ty, operands: operands.to_vec() };
         self.checks.node(&data).map_err(malformed)?;
         let node = self.module.nodes.push(data);
         if matches!(op, op::DebugCompilationUnit | op::DebugGlobalVariable) {

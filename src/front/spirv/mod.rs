@@ -147,7 +147,9 @@ impl<'a> Reader<'a> {
             op::OpExtInstImport => import(&instruction.words.string()?)?,
             op::OpExtInst | op::OpExtInstWithForwardRefsKHR => self.non_semantic(instruction)?,
             op::OpVariable | op::OpUntypedVariableKHR => self.variable(instruction)?,
-            op if op.has_role(Roles::DeclaresAliasing) => self.node(op, instruction.words)?,
+            op if op.has_role(Roles::DeclaresAliasing) => self.node(op, Type::VOID, instruction.words)?,
+            op::OpAsmTargetINTEL => self.node(instruction.op, Type::VOID, instruction.words)?,
+            op::OpAsmINTEL => self.node(instruction.op, self.ty(instruction.ty()?)?.value, instruction.words)?,
             _ if instruction.declares_type() => return self.declare_type(instruction),
             _ => Definition::Value(self.constant(instruction)?),
         };
@@ -202,6 +204,9 @@ fn import(name: &str) -> Result<Definition> {
     // OpenCL's sets of debug information are older than the prefix.
     let is_skipped =
         name.starts_with("NonSemantic.") || ["DebugInfo", "OpenCL.DebugInfo.100", "SPIRV.debug"].contains(&name);
+    // Later versions of this set only add instructions, and operands at the end of the old ones.
+    let name =
+        if name.starts_with("NonSemantic.Shader.DebugInfo.") { "NonSemantic.Shader.DebugInfo.100" } else { name };
     match Set::from_name(name).filter(|&set| set != Set::CORE) {
         Some(set) => Ok(Definition::Set(set)),
         None if is_skipped => Ok(Definition::SkippedSet),

@@ -38,11 +38,14 @@ impl BodyReader<'_> {
         let first = operands.first().filter(|first| first.is_value()).map_or(Type::VOID, |&first| self.type_of(first));
         let flags = self.flags(op, [ty, first], decorations);
         let inst = self.cursor().insert(op, ty, &operands);
+        let since = self.body.inst_count();
         self.body[inst].flags = flags;
         // Only SPIR-V's own atomics take the address of a texel.
         let is_on_texel = first.space() == Some(Space::Image);
         let stays = is_on_texel || self.reader.floats.is_unusual && op.has_role(Roles::SeesSpecialFloats);
         if !stays && self.rewriter.rewrite(&mut self.body, inst, &mut NoHooks)? {
+            let ill_typed = |why| malformed(format!("this {op} is ill-typed: {why}"));
+            self.checker().replacement(inst, since, Opcode::is_generic).map_err(ill_typed)?;
             return Ok(inst.into());
         }
         let takes_image = matches!(first.kind(), Kind::Image | Kind::SampledImage) && !op.has_role(Roles::QueriesImage);
@@ -76,6 +79,8 @@ impl BodyReader<'_> {
         let reader = self.reader;
         self.body.remove(inst);
         let op = instruction.op;
+        // A string is bytes, whatever array holds it, and the types of functions in MIR have no pointees.
+        let has_pointees = !matches!(op, op::CL_printf | op::OpAsmCallINTEL);
         let first_texel = if op == op::OpImageWrite { 2 } else { 3 };
         let takes_texels = has_texels && (op == op::OpImageWrite || op.has_role(Roles::AccessesAtomically));
         for (slot, field) in fields.iter().enumerate() {
@@ -83,8 +88,7 @@ impl BodyReader<'_> {
             let (&Field::Id(id), true) = (field, operand.is_value()) else { continue };
             let declared = reader.ty(self.value(id)?.ty)?;
             let exact = match self.type_of(operand) {
-                // A string is bytes, whatever array holds it.
-                own if own.is_pointer() && op != op::CL_printf => self.typed_pointer(declared, own)?,
+                own if own.is_pointer() && has_pointees => self.typed_pointer(declared, own)?,
                 _ if takes_texels && (slot == first_texel || slot > first_texel && op != op::OpImageWrite) => {
                     declared.interface
                 }
@@ -96,7 +100,7 @@ impl BodyReader<'_> {
         let Some(type_id) = instruction.result_type else { return Ok(inst.into()) };
         let declared = reader.ty(type_id)?;
         self.body[inst].ty = match declared.value {
-            own if own.is_pointer() => self.typed_pointer(declared, own)?,
+            own if own.is_pointer() && has_pointees => self.typed_pointer(declared, own)?,
             _ if has_texels => declared.interface,
             own => own,
         };

@@ -132,6 +132,10 @@ impl Words<'_> {
         self.0.split_off_first().map(|&word| Id(word))
     }
 
+    pub fn at_most(self, count: usize) -> Self {
+        Words(&self.0[..self.0.len().min(count)])
+    }
+
     /// All that are left, as ids.
     pub fn ids(self) -> impl Iterator<Item = Id> {
         self.0.iter().map(|&word| Id(word))
