@@ -313,4 +313,5 @@ fn debug_information_survives() {
     for wanted in ["DebugCompilationUnit", "DebugFunctionDefinition", "DebugScope", "DebugLocalVariable"] {
         assert!(full.contains(wanted), "{wanted} is not in {full}");
     }
+    both_modules(&case_at("glsl/specialization.comp"), &["-gVS"], &["--spv-emit-nonsemantic-debug-info"]).unwrap();
 }

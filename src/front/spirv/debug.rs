@@ -62,6 +62,10 @@ impl Reader<'_> {
         let mut operands = Operands::new();
         for field in words.fields(Slots::of_opcode(op), &self.module.registry)? {
             operands.push(match field {
+                // A length that is specialized counts as unknown.
+                Field::Id(id) if op == op::DebugTypeArray && self.constant_of(id).is_ok() => {
+                    self.number_of(id).unwrap_or(0).into()
+                }
                 Field::Id(id) if is_debug_info(op) => self.debug_operand(id)?,
                 _ => field.operand(|id| self.operand(id))?,
             });

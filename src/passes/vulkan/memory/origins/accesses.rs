@@ -109,6 +109,9 @@ pub fn collect(
                     let (unit, align) = stride_unit(registry, type_at(0), matrix);
                     (Action::Cooperative(opcode, matrix), unit, align)
                 }
+                op::G_DEBUG_DECLARE | op::G_DEBUG_VALUE | op::G_LIFETIME_START | op::G_LIFETIME_END => {
+                    (Action::Optional, result, 1)
+                }
                 op::G_MEMCPY if registry.as_bits(body.operand(inst, 2)) == Some(0) => (Action::Optional, result, 1),
                 _ if opcode.has(Traits::IsAtomic) => (Action::Atomic(opcode), result, natural(result)),
                 _ if type_at(slot).is_handle() || opcode.has_role(Roles::TakesObjects) => {
