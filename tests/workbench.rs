@@ -121,15 +121,33 @@ fn the_report_links_each_instruction_to_its_line() {
 fn the_report_works_in_a_browser() {
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("report.html");
-    fs::write(&page, report().replace("</body>", "<script>document.getElementById('line7').click()</script></body>"))
-        .unwrap();
+    let script = "<script>
+        const row = find('#stages');
+        const measure = () => `<p>overflow ${row.scrollWidth > row.clientWidth}, output in view ${
+            find('section.output').getBoundingClientRect().right <= innerWidth}</p>`;
+        const before = measure();
+        find('#all').click();
+        find('input[name=read]').click();
+        find('#line7').click();
+        document.body.insertAdjacentHTML('beforeend', before + measure());
+    </script></body>";
+    fs::write(&page, report().replace("</body>", script)).unwrap();
     let mut browser = Command::new("chromium");
-    browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]);
+    browser.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+        "--window-size=1500,900",
+    ]);
     browser.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
     // Chromium has no sandbox for root.
     let is_root = support::filter(Command::new("id").arg("-u"), b"").unwrap() == b"0\n";
     browser.args(is_root.then_some("--no-sandbox")).arg(format!("--user-data-dir={}", folder.path().display()));
     let dom = String::from_utf8(support::filter(browser.arg(&page), b"").unwrap()).unwrap();
+    assert_matches(&dom, "<p>overflow false, output in view true</p><p>overflow true, output in view true</p>");
+    assert_matches(&dom, r#"(?s)data-name="read" hidden="">.*class="pass" data-name="[-\w]+">"#);
     assert_matches(&dom, r#"<option>k&lt;/script&gt;</option>"#);
     assert_matches(&dom, r#"id="word\d+" class="linked">[^<]*OpIAdd"#);
     assert_matches(&dom, r#"(?s)After structuring.*<rect [^>]*class="loop""#);
