@@ -1,6 +1,7 @@
 //! `spvisel bench`: the time and the allocations of each stage and pass, over any files.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use serde_json::json;
 use spvisel::{Compiler, Pass, Stage};
 
 use super::options::CompileOptions;
-use super::{Failure, files};
+use super::{Failure, compare, files};
 
 /// It counts for each thread apart, which costs other runs next to nothing.
 #[global_allocator]
@@ -20,12 +21,15 @@ pub struct Args {
     /// .ll, .bc or .mir files
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
-    /// Compile each file this often, and keep each pass's least time
+    /// Compile each file this often, and keep each pass's least time, or with --compare the median
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Write JSON, and not a table
     #[arg(long)]
     json: bool,
+    /// Show what changes with the flags that follow, such as --rules or -O0, each in the place of its namesake
+    #[arg(long, value_name = "FLAG", num_args = 1.., allow_hyphen_values = true)]
+    compare: Option<Vec<OsString>>,
     #[command(flatten)]
     options: CompileOptions,
 }
@@ -63,6 +67,9 @@ impl Cost {
 }
 
 pub fn run(args: Args) -> Result<(), Failure> {
+    if let Some(flags) = &args.compare {
+        return compare::run(&compare::compilers(args.options, flags)?, &args.inputs, args.rounds, args.json);
+    }
     let compiler = args.options.compiler()?;
     let mut costs = HashMap::<Step, Cost>::new();
     for input in &args.inputs {

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod bench;
+mod compare;
 mod compile;
 mod devices;
 mod failure;

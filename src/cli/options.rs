@@ -1,6 +1,7 @@
 //! The flags that set up a compiler.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::PossibleValuesParser;
 use spvisel::{Compiler, Env, Options};
@@ -75,7 +76,7 @@ impl CompileOptions {
         self.compiler_from(Options::new())
     }
 
-    /// A compiler with these flags on top of `base`. It also sizes the thread pool, so call it once.
+    /// A compiler with these flags on top of `base`. The first also sizes the thread pool.
     pub fn compiler_from(&self, base: Options) -> Result<Compiler, Failure> {
         let options = (base.optimize(self.level > 0).verify(self.verify).parallel(self.jobs != Some(1)))
             .device_addresses(self.device_addresses)
@@ -95,7 +96,8 @@ impl CompileOptions {
             Compiler::new(self.spirv_ext.iter().fold(options, |options, list| options.extensions(list)))?;
         self.rules.iter().try_for_each(|path| add_rules(&mut compiler, path))?;
         // Left alone, the pool starts only when a module is large enough to need it.
-        if let Some(jobs) = self.jobs {
+        static HAS_POOL: AtomicBool = AtomicBool::new(false);
+        if let Some(jobs) = self.jobs.filter(|_| !HAS_POOL.swap(true, Ordering::Relaxed)) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).use_current_thread().build_global();
             pool.map_err(|error| Failure::input(format!("cannot start {jobs} threads: {error}")))?;
         }
