@@ -86,15 +86,16 @@ def test_dtypes_that_hold_the_right_numbers(device, dtype):
     assert list(y) == [0, 3, 6, 9]
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_element_types_are_found_through_variables_calls_and_builtins(vulkan, level):
+@pytest.mark.parametrize(("level", "as_spirv"), [("-O0", False), ("-O2", False), ("-O2", True)])
+def test_element_types_are_found_through_variables_calls_and_builtins(vulkan, level, as_spirv):
     source = """
         __attribute__((noinline)) global const short *next(global const short *p) { return p + 1; }
         kernel void k(global const short *a, global const half *b, global int *c, global float *d, global int *unused) {
             vstore2((float2)(*next(a), vload_half(0, b)), 0, d);
             atomic_add(c, 5);
         }"""
-    program = vulkan.compile(opencl_c(source, level))
+    text = opencl_c(source, level)
+    program = vulkan.compile(bytes(spvisel.compile(text)) if as_spirv else text)
     arrays = [np.ones(2, dtype) for dtype in ("i2", "f2", "u4", "f4", "f8")]
     arrays[0][1], arrays[1][0] = 3, 0.5
     program.launch("k", 1, *arrays)
@@ -102,6 +103,19 @@ def test_element_types_are_found_through_variables_calls_and_builtins(vulkan, le
     for index, name in enumerate(["int16", "float16", "int32", "float32"]):
         with pytest.raises(TypeError, match=f"argument {index} .* accesses it as {name};"):
             program.launch("k", 1, *arrays[:index], np.ones(2, np.int64), *arrays[index + 1 :])
+
+
+def test_element_types_of_the_builders_builtins_and_cooperative_matrices(interpreter):
+    b = Builder()
+    with b.kernel("k", x=Type.GLOBAL_POINTER, y=Type.GLOBAL_POINTER, z=Type.GLOBAL_POINTER) as (x, y, z):
+        zero = b.zero(Type.I64)
+        b.opencl("vstore2", Type.VOID, [b.opencl("vload2", Type.I16.vector(2), [zero, x]), zero, y])
+        tile = b.cooperative_matrix_type(Type.F16, 8, 8, spvisel.MatrixUse.A)
+        b.cooperative_load(tile, z, 8, spvisel.MatrixOrder.ROW_MAJOR)
+    program, arrays = interpreter.compile(b.finish()), [np.zeros(64, dtype) for dtype in ("i2", "i2", "f2")]
+    for index, name in enumerate(["int16", "int16", "float16"]):
+        with pytest.raises(TypeError, match=f"argument {index} .* accesses it as {name};"):
+            program.launch("k", 1, *arrays[:index], floats(64), *arrays[index + 1 :])
 
 
 def test_values_convert_by_value_or_are_refused(device):

@@ -42,7 +42,7 @@ class Module:
 
 
 Source: TypeAlias = Module | str | bytes | os.PathLike[str]
-"""A module, the text or the bytes of LLVM IR, bitcode or MIR, or the `Path` of a file of those."""
+"""A module, the text or the bytes of LLVM IR, bitcode, MIR or SPIR-V, or the `Path` of a file of those."""
 
 
 class Output:

@@ -16,7 +16,7 @@ use crate::base::{Func, Global, Inst};
 use crate::ir::text::type_name;
 use crate::ir::{ConstData, Kind, Module, Operand, Registry, Type};
 use crate::passes::{Element, demangle};
-use crate::tables::{Traits, op};
+use crate::tables::{Opcode, Traits, op};
 
 /// What may be an address, or hold one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,6 +27,16 @@ pub enum Pointer {
 }
 
 type Class = usize;
+
+const HALF_LOADS: [Opcode; 3] = [op::CL_vload_half, op::CL_vload_halfn, op::CL_vloada_halfn];
+const HALF_STORES: [Opcode; 6] = [
+    op::CL_vstore_half,
+    op::CL_vstore_half_r,
+    op::CL_vstore_halfn,
+    op::CL_vstore_halfn_r,
+    op::CL_vstorea_halfn,
+    op::CL_vstorea_halfn_r,
+];
 
 pub struct Accesses<'a> {
     module: &'a Module,
@@ -71,11 +81,16 @@ impl<'a> Accesses<'a> {
         let opcode = body[inst].op;
         let result = Operand::Reg(inst);
         match (opcode, &body.resolved_operands(inst)[..]) {
-            (op::G_LOAD, &[pointer, ..]) => self.access(func, pointer, result),
-            (op::G_STORE, &[pointer, value, ..]) | (op::G_ATOMIC_STORE, &[pointer, .., value]) => {
+            (op::G_LOAD | op::OpLoad | op::OpCooperativeMatrixLoadKHR, &[pointer, ..])
+            | (op::CL_vloadn, &[_, pointer, ..]) => self.access(func, pointer, result),
+            (op::G_STORE | op::OpStore | op::OpCooperativeMatrixStoreKHR, &[pointer, value, ..])
+            | (op::G_ATOMIC_STORE, &[pointer, .., value])
+            | (op::CL_vstoren, &[value, _, pointer]) => {
                 self.access(func, pointer, value);
             }
             (_, &[pointer, ..]) if opcode.has(Traits::IsAtomic) => self.access(func, pointer, result),
+            (_, &[_, pointer, ..]) if HALF_LOADS.contains(&opcode) => self.note(func, pointer, Type::F16),
+            (_, &[_, _, pointer, ..]) if HALF_STORES.contains(&opcode) => self.note(func, pointer, Type::F16),
             (op::G_MEMCPY | op::G_MEMMOVE, &[to, from, ..]) => {
                 if let Some(to) = self.class_of(func, to) {
                     self.flow(func, from, to);
@@ -107,21 +122,7 @@ impl<'a> Accesses<'a> {
     fn call(&mut self, func: Func, inst: Inst, callee: Func, arguments: &[Operand]) {
         let body = &self.module.bodies[callee];
         if body.is_declaration() {
-            // The name of a builtin says what its pointers point to.
-            let params = demangle(self.module.name_of(callee)).map(|name| name.params).unwrap_or_default();
-            for (param, &argument) in params.iter().zip(arguments).filter(|(param, _)| param.indirect) {
-                let ty = match param.element {
-                    Element::Signed(bits) | Element::Unsigned(bits) => Type::int(bits.into()),
-                    Element::Float(bits) => Type::float(bits.into()),
-                    _ => continue,
-                };
-                let class = self.class_of(func, argument);
-                self.accesses.extend(class.map(|class| (class, ty)));
-            }
-            if self.module.bodies[func][inst].ty.is_pointer() {
-                self.derive(func, inst, arguments);
-            }
-            return;
+            return self.call_builtin(func, inst, callee, arguments);
         }
         for (&param, &argument) in body.params.iter().zip(arguments) {
             if let Some(param) = self.class_of(callee, param.into()) {
@@ -130,6 +131,32 @@ impl<'a> Accesses<'a> {
         }
         let returned = self.number(Pointer::Returned(callee));
         self.flow(func, inst.into(), returned);
+    }
+
+    fn call_builtin(&mut self, func: Func, inst: Inst, callee: Func, arguments: &[Operand]) {
+        let body = &self.module.bodies[func];
+        let result = body[inst].ty;
+        if result.is_pointer() {
+            self.derive(func, inst, arguments);
+        }
+        let Some(builtin) = demangle(self.module.name_of(callee)) else { return };
+        for (param, &argument) in builtin.params.iter().zip(arguments).filter(|(param, _)| param.indirect) {
+            let ty = match param.element {
+                Element::Signed(bits) | Element::Unsigned(bits) => Type::int(bits.into()),
+                Element::Float(bits) => Type::float(bits.into()),
+                // The Builder's calls name no pointee.
+                _ if builtin.name.contains("_half") => Type::F16,
+                _ if builtin.name.starts_with("vstore") => body.type_of(&self.module.registry, arguments[0]),
+                _ if builtin.name.starts_with("vload") || builtin.name.starts_with("atom") => result,
+                _ => continue,
+            };
+            self.note(func, argument, ty);
+        }
+    }
+
+    fn note(&mut self, func: Func, pointer: Operand, ty: Type) {
+        let class = self.class_of(func, pointer);
+        self.accesses.extend(class.map(|class| (class, ty)));
     }
 
     /// The result of `inst` may be any address among `operands`.
@@ -198,7 +225,7 @@ pub fn scalars(registry: &Registry, types: &[Type]) -> Vec<String> {
             None if ty.is_pointer() => pending.push(registry.size_type()),
             None if ty.kind() == Kind::Signed => pending.push(ty.as_int()),
             None if ty.is_numeric() => drop(names.insert(type_name(registry, ty.scalar()))),
-            None => pending.extend(registry.member(ty, 0)),
+            None => pending.extend(registry.cooperative_element(ty).or(registry.member(ty, 0))),
         }
     }
     names.into_iter().collect()
