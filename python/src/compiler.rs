@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyTuple};
+use pyo3::types::{PyBytes, PyList, PyTuple};
 use spvisel::interpret::{Argument, Launch};
 use spvisel::{ErrorKind, Options, Stage};
 
@@ -82,7 +82,7 @@ impl Compiler {
         detached(py, || Ok(self.run(|compiler| compiler.prototypes(&module.0))?.to_data()))
     }
 
-    /// Gives the bytes of each argument afterwards.
+    /// Gives the bytes of each argument afterwards. What the kernel prints goes on the list, also if it then fails.
     fn interpret(
         &self,
         py: Python,
@@ -90,6 +90,7 @@ impl Compiler {
         name: &str,
         grid: [Vec<u32>; 2],
         arguments: Vec<Passed>,
+        printed: &Bound<PyList>,
     ) -> PyResult<Vec<Py<PyBytes>>> {
         let argument = |passed: &Passed| match passed {
             Passed::Value(bytes) => Argument::Value(bytes.as_bytes().to_vec()),
@@ -99,13 +100,14 @@ impl Compiler {
         };
         let mut launch = Launch::new(name, arguments.iter().map(argument).collect());
         [launch.global, launch.local] = grid;
-        detached(py, || {
+        let outcome = detached(py, || {
             let poison = self.run(|compiler| launch.run(compiler, &module.0))?;
             poison.into_iter().find(|run| !run.is_undefined).map_or(Ok(()), |run| {
                 let message = format!("argument {} holds poison from byte {}", run.argument, run.bytes.start);
                 Err(Failure::new(ErrorKind::Malformed, message).at(run.stored_at))
             })
-        })?;
+        });
+        printed.append(&launch.printed).and(outcome)?;
         Ok(launch.arguments.iter().map(|argument| PyBytes::new(py, argument.bytes()).unbind()).collect())
     }
 }

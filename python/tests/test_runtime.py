@@ -230,12 +230,14 @@ def test_printf_and_traps(vulkan, capsys):
     assert (capsys.readouterr().out, xs[0]) == ("é 41\n", 0)
 
 
-def test_the_interpreter_reports_poison(interpreter):
+def test_the_interpreter_prints_and_reports_poison(interpreter, capsys):
     b = Builder()
     with b.kernel("k", xs=Pointer(Type.I32)) as (xs,):
+        b.printf("%d\n", [xs[0]])
         xs[1] = 1 << xs[0]
     with pytest.raises(spvisel.MalformedError, match=r"test_runtime.py:\d+: argument 0 holds poison from byte 4"):
         interpreter.compile(b.finish()).launch("k", 1, np.array([32, 0], np.int32))
+    assert capsys.readouterr().out == "32\n"
 
 
 def test_wrong_launches(device):

@@ -13,7 +13,7 @@ MEMORY_BYTES = 1 << 30
 
 
 def refuse(what: str) -> NoReturn:
-    raise UnsupportedError(f"the interpreter has no {what}; that needs a Vulkan or an OpenCL driver")
+    raise UnsupportedError(f"from Python, the interpreter has no {what}; that needs a Vulkan or an OpenCL driver")
 
 
 def check_size(size: int) -> int:
@@ -58,6 +58,7 @@ class Program:
     def __init__(self, compiler: _native.Compiler, module: _native.Module) -> None:
         self.compiler = compiler
         self.module = module
+        self.texts: list[str] = []
 
     def reflection(self) -> Any:
         return self.compiler.compile(self.module).reflection()
@@ -81,7 +82,7 @@ class Program:
         before = {buffer: buffer.contents for buffer in buffers}
         check_size(sum(map(len, before.values())))
         if 0 not in size:
-            after = self.compiler.interpret(self.module, name, (size, local), passed)
+            after = self.compiler.interpret(self.module, name, (size, local), passed, self.texts)
             # Another thread's launch may have written to a buffer that this one only read.
             for buffer, index in buffers.items():
                 if after[index] != before[buffer]:
@@ -89,4 +90,8 @@ class Program:
         return 0.0
 
     def printed(self) -> str:
-        return ""
+        # Each launch adds one, unless its grid is empty.
+        try:
+            return self.texts.pop(0)
+        except IndexError:
+            return ""
