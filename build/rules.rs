@@ -22,11 +22,11 @@ pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
 }
 
 fn rule(rule: &Rule) -> String {
-    let Rule { name, file, line, set, key, predicates, shortcut, .. } = rule;
+    let Rule { name, file, line, set, key, predicates, cost, shortcut, .. } = rule;
     let guard = |guard: &Guard| format!("Guard {{ test: Test::{:?}, expected: {} }},", guard.test, guard.expected);
     format!(
         "Rule {{ name: Borrowed({name:?}), file: Borrowed({file:?}), line: {line}, set: {set}, key: Borrowed({key:?}), \
-         predicates: {predicates:?}, is_users: false, needs: {}, forbids: {}, filter: {}, shortcut: Shortcut::{shortcut:?}, \
+         predicates: {predicates:?}, is_users: false, cost: {cost}, needs: {}, forbids: {}, filter: {}, shortcut: Shortcut::{shortcut:?}, \
          pattern: Borrowed(&[{}]), guards: Borrowed(&[{}]), result: Borrowed(&[{}]), strings: Borrowed(&[{}]) }},\n",
         flags(rule.needs),
         flags(rule.forbids),

@@ -61,6 +61,11 @@ mod api;
 pub mod runtime;
 
 pub use self::api::{Compiler, Options, builder, explain, prototypes};
+/// Passes of your own that see whole functions: [`Compiler::insert_pass`]. `docs/passes.md` is the guide.
+pub mod pass {
+    pub use crate::api::builder::editor::{ControlFlow, Editor, Operand, Placement, Tile, Uses};
+}
+
 pub use self::base::{Error, ErrorKind, Place, Result};
 pub use self::emit::{Output, reflect};
 pub use self::front::Module;

@@ -85,13 +85,16 @@ fn new_compiler(settings: &[(&str, &str)]) -> Result<Compiler, Failure> {
                 value.parse().map_err(|_| Failure::usage(&format!("`{name}` is a number of bytes, not `{value}`")))?,
             ),
             "verify" => options.verify(switch()?),
-            "rules" => options,
+            "rules" | "device" => options,
             _ => return Err(Failure::usage(&format!("there is no option `{name}`"))),
         })
     };
     let mut compiler = Compiler::new(settings.iter().try_fold(Options::new(), apply)?)?;
     for (_, rules) in settings.iter().filter(|&&(name, _)| name == "rules") {
         compiler.add_rules("rules.td", rules, |_| None)?;
+    }
+    for (_, device) in settings.iter().filter(|&&(name, _)| name == "device") {
+        compiler.set_device_profile(device)?;
     }
     Ok(compiler)
 }

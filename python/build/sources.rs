@@ -21,7 +21,9 @@ const PRIMITIVES: [&str; 12] = ["bool", "u8", "u16", "u32", "u64", "usize", "i8"
 
 pub fn read(src: &Path, generated: &Path) -> Result<Api> {
     let ir = files(&src.join("ir"))?;
-    let mut building = Index::new(&[files(&src.join("api/builder"))?, vec![generated.join("builder.rs")]].concat())?;
+    let mut sources = files(&src.join("api/builder"))?;
+    sources.retain(|file| !file.starts_with(src.join("api/builder/editor")));
+    let mut building = Index::new(&[sources, vec![generated.join("builder.rs")]].concat())?;
     let mut builder = building.take("Builder", &ir)?;
     builder.functions.retain(|function| !BY_HAND.contains(&function.name.as_str()));
     let mut options = Index::new(&files(&src.join("api/options.rs"))?)?.take("Options", &[])?;

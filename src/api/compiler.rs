@@ -1,5 +1,6 @@
 //! Drives a module through the stages.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use crate::target::{self, Device, Env, Extensions, Profile};
 
 /// Compiles modules to SPIR-V.
 ///
-/// It holds only its options and rules, and spvisel has no global state, so one compiler can serve any number of
+/// It holds only its options and rules, and shares nothing with another, so one compiler can serve any number of
 /// modules and threads.
 #[derive(Clone)]
 pub struct Compiler {
@@ -27,6 +28,7 @@ pub struct Compiler {
     profile: Option<Arc<Profile>>,
     specializations: Specializations,
     pub(crate) rules: Rules,
+    pub(crate) table: Cow<'static, [Pass]>,
     pub(crate) passes: Vec<UserPass>,
 }
 
@@ -65,6 +67,7 @@ impl Compiler {
             profile,
             specializations,
             rules: Rules::default(),
+            table: Pass::all().into(),
             passes: Vec::new(),
         })
     }
@@ -80,6 +83,17 @@ impl Compiler {
         Ok(())
     }
 
+    /// As [`Options::device_profile`], where the name may also be that of a device which a rule file declares.
+    ///
+    /// # Errors
+    /// If there is no such profile, or it is for the other API than the options name.
+    pub fn set_device_profile(&mut self, profile: &str) -> Result<()> {
+        let profile = self.rules.device(profile).map_or_else(|| Profile::new(profile, None), Profile::declared)?;
+        self.env = Some(profile.env_for(self.options.target_env.as_deref().map(str::parse).transpose()?)?);
+        self.profile = Some(Arc::new(profile));
+        Ok(())
+    }
+
     /// Reads and verifies LLVM IR, bitcode, SPIR-V or MIR text, whichever `input` holds. Errors call it `name`.
     ///
     /// # Errors
@@ -91,6 +105,7 @@ impl Compiler {
         let extensions = self.extensions.allowed();
         let imported_intrinsics = &self.options.imported_intrinsics;
         let settings = front::Settings {
+            rules: &self.rules,
             triple,
             intrinsics,
             raisings: self.rules.table(RuleSet::Raisings),
@@ -102,7 +117,9 @@ impl Compiler {
             parallel,
         };
         let mut module = front::read(name, input.into(), &settings)?;
-        self.driver(&module)?.check_input(&mut module)?;
+        let driver = self.driver(&module)?;
+        driver.check_input(&mut module)?;
+        front::migrate(&mut module.mir, &driver.settings.device);
         module.mir.env = self.env.or(module.mir.env);
         Ok(module)
     }
@@ -123,7 +140,7 @@ impl Compiler {
     /// If a name that is used has two definitions or two types, or if a pass has run on one of the modules.
     pub fn link(&self, mut module: Module, libraries: &[Module]) -> Result<Module> {
         if !libraries.is_empty() {
-            front::link(&mut module, libraries, false)?;
+            front::link(&mut module, libraries, self.options.library)?;
             self.driver(&module)?.check_input(&mut module)?;
         }
         Ok(module)
@@ -176,7 +193,7 @@ impl Compiler {
         &self,
         module: &mut Module,
         last: &str,
-        mut observe: impl FnMut(&Module, &'static Pass, Duration),
+        mut observe: impl FnMut(&Module, &Pass, Duration),
     ) -> Result<()> {
         let driver = self.driver(module)?;
         if driver.is_past(module, last)? {
@@ -215,7 +232,7 @@ impl Compiler {
     ///
     /// # Errors
     /// If the module cannot be compiled with these options.
-    pub fn passes_left(&self, module: &Module) -> Result<Vec<&'static Pass>> {
+    pub fn passes_left(&self, module: &Module) -> Result<Vec<&Pass>> {
         let driver = self.driver(module)?;
         Ok(driver.passes[driver.position(&module.mir)?..].to_vec())
     }
@@ -241,13 +258,14 @@ impl Compiler {
     pub(super) fn driver(&self, module: &Module) -> Result<Driver<'_>> {
         module.failure.clone().map_or(Ok(()), Err)?;
         let device = self.device(&module.mir).map_err(|error| module.locate(error))?;
-        Ok(Driver::new(self.settings_with(device), &self.passes))
+        Ok(Driver::new(self.settings_with(device), &self.table, &self.passes))
     }
 
     fn device(&self, module: &ir::Module) -> Result<Device> {
         let triple = self.options.triple.as_ref().unwrap_or(&module.triple);
-        let device =
+        let mut device =
             Device::new(triple, self.env.or(module.env), self.max_version, &self.extensions, self.profile.as_ref())?;
+        device.default_to(self.rules.default_predicates());
         let bits = module.registry.pointer_bits();
         let env = device.env();
         let conflict = match module.env {

@@ -70,3 +70,9 @@ pub const RELOCATIONS: usize = 1 << 18;
 
 /// How many instructions global constructors may run while a module is compiled.
 pub const CONSTRUCTOR_STEPS: u64 = 20_000_000;
+
+/// How many different opcodes the rule files of one process may declare.
+pub const DECLARED_OPCODES: usize = 8192;
+
+/// How deeply the meanings or the routines of rule files may call one another.
+pub const DECLARED_NESTING: usize = 16;

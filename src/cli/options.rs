@@ -87,6 +87,9 @@ impl CompileOptions {
         let options = self.stack_size.into_iter().fold(options.library(self.library), Options::stack_size);
         let options = self.target_env.iter().fold(options, |options, env| options.target_env(env));
         let profile = self.device_profile.as_deref().map(name_or_text).transpose()?;
+        // A rule file may declare it.
+        let (late, profile) =
+            if self.rules.is_empty() || self.device_profile_name.is_some() { (None, profile) } else { (profile, None) };
         let options = profile.iter().fold(options, |options, profile| options.device_profile(profile));
         let options = self.device_profile_name.iter().fold(options, |options, name| options.device_profile_name(name));
         let options = self.specialize.iter().fold(options, |options, list| options.specialize(list));
@@ -95,6 +98,7 @@ impl CompileOptions {
         let mut compiler =
             Compiler::new(self.spirv_ext.iter().fold(options, |options, list| options.extensions(list)))?;
         self.rules.iter().try_for_each(|path| add_rules(&mut compiler, path))?;
+        late.iter().try_for_each(|profile| compiler.set_device_profile(profile))?;
         // Left alone, the pool starts only when a module is large enough to need it.
         static HAS_POOL: AtomicBool = AtomicBool::new(false);
         if let Some(jobs) = self.jobs.filter(|_| !HAS_POOL.swap(true, Ordering::Relaxed)) {

@@ -115,7 +115,7 @@ impl Stages {
 #[derive(Default)]
 pub struct Times {
     stages: Vec<(&'static str, Duration)>,
-    passes: Vec<(&'static Pass, Duration)>,
+    passes: Vec<(Pass, Duration)>,
 }
 
 impl Times {
@@ -127,8 +127,8 @@ impl Times {
     }
 
     /// Gives the time of its stage so far.
-    fn add_pass(&mut self, pass: &'static Pass, time: Duration) -> Duration {
-        self.passes.push((pass, time));
+    fn add_pass(&mut self, pass: &Pass, time: Duration) -> Duration {
+        self.passes.push((pass.clone(), time));
         match self.stages.last_mut() {
             Some((stage, sum)) if *stage == pass.stage().name() => *sum += time,
             _ => self.stages.push((pass.stage().name(), time)),
@@ -149,7 +149,7 @@ impl Times {
         for &(stage, time) in self.stages.iter().chain([&("total", total)]) {
             table += &row(stage, time);
             let passes = self.passes.iter().filter(|(pass, _)| pass.stage().name() == stage);
-            table.extend(passes.map(|&(pass, time)| row(&format!("  {}", pass.name()), time)));
+            table.extend(passes.map(|(pass, time)| row(&format!("  {}", pass.name()), *time)));
         }
         table
     }

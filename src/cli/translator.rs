@@ -41,7 +41,7 @@ impl TranslatorFlags {
 
 /// Spells out what `llvm-spirv` does unasked: it writes a binary module, which may import what it lacks.
 pub fn with_defaults(mut words: Vec<OsString>) -> Vec<OsString> {
-    words.splice(1..1, ["--filetype=obj".into()]);
+    words.splice(1..1, ["--filetype=obj".into(), "--library".into()]);
     for word in &mut words {
         match word.to_str().map(|word| word.trim_start_matches('-')) {
             Some("spirv-tools-dis") => *word = "--filetype=asm".into(),

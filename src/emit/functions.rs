@@ -226,7 +226,10 @@ impl Printer<'_> {
             self.check_operand_count(data.op, operands)?;
         }
         let stated = body.decorations(inst);
-        if stated.is_empty() {
+        if let Some(extended) = data.op.extended() {
+            self.declared_inst(id, data, operands, extended)?;
+            self.decorate_all(id, stated)?;
+        } else if stated.is_empty() {
             self.code(data.op, data.ty, id, operands)?;
         } else {
             self.decorated_code(id, data, operands, stated)?;

@@ -56,8 +56,9 @@ impl Printer<'_> {
         for capability in &resolved.capabilities {
             self.write(Section::Capabilities, op::OpCapability, Type::VOID, &[capability.enumerant().value.into()])?;
         }
-        for extension in &resolved.extensions {
-            self.write(Section::Capabilities, op::OpExtension, Type::VOID, &[self.text(extension.name())])?;
+        let unknown = std::mem::take(&mut self.declared_sets.extensions);
+        for name in resolved.extensions.iter().map(|extension| extension.name()).chain(unknown) {
+            self.write(Section::Capabilities, op::OpExtension, Type::VOID, &[self.text(name)])?;
         }
         let (addressing, memory) = if self.is_vulkan {
             let is_physical = self.declarations.has_device_addresses;

@@ -22,12 +22,14 @@ impl Printer<'_> {
 
     #[inline(always)]
     pub fn instruction_of(&self, op: Opcode) -> Result<&'static Instruction> {
-        grammar::instruction(op.index()).ok_or_else(|| self.not_selected(op))
+        grammar::instruction(op.index()).map_or_else(|| self.outside_the_grammar(op), Ok)
     }
 
+    /// One that a rule file declares counts as an `OpExtInst`, which never takes the fast path.
     #[cold]
-    fn not_selected(&self, op: Opcode) -> Error {
-        Error::internal(self.loc, format!("{op} was not selected"))
+    fn outside_the_grammar(&self, op: Opcode) -> Result<&'static Instruction> {
+        let declared = op.extended().and_then(|_| grammar::instruction(op::OpExtInst.index()));
+        declared.ok_or_else(|| Error::internal(self.loc, format!("{op} was not selected")))
     }
 
     /// Notes what `instruction` needs.

@@ -16,6 +16,7 @@ mod buffer_blocks;
 mod constants;
 mod debug;
 mod declarations;
+mod declared;
 mod decorations;
 mod entry_points;
 mod fast_path;
@@ -98,6 +99,7 @@ struct Printer<'a> {
     loc: Loc,
     requirements: Requirements<'a>,
     declarations: Declarations,
+    declared_sets: declared::DeclaredSets,
     functions: Functions,
     lines: Lines,
     split_initializers: HashMap<Global, Const>,
@@ -136,6 +138,7 @@ impl<'a> Printer<'a> {
             loc: Loc::UNKNOWN,
             requirements: Requirements::new(device),
             declarations: Declarations::default(),
+            declared_sets: Default::default(),
             functions: Functions::new(module),
             lines: Lines::new(module, settings.debug_info),
             split_initializers: if device.is_opencl() {

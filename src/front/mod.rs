@@ -7,11 +7,13 @@
 
 mod link;
 mod llvm;
+mod migrate;
 mod module;
 mod spirv;
 
 pub use self::link::link;
 pub use self::llvm::Settings;
+pub use self::migrate::migrate;
 pub use self::module::Module;
 pub(crate) use self::module::{Call, Origin};
 use crate::base::{Error, Loc, Result, limits};
@@ -28,7 +30,7 @@ pub fn read(name: &str, bytes: Vec<u8>, settings: &Settings) -> Result<Module> {
     } else if let Some(reason) = llvm::foreign_reason(&bytes) {
         Err(Error::malformed(Loc::UNKNOWN, reason))
     } else if !is_bitcode && ir::text::is_mir(&bytes) {
-        ir::text::parse(&bytes, settings.triple, &mut verify::Items::default())
+        ir::text::parse(&bytes, settings.triple, &mut verify::Items::new(settings.rules))
     } else {
         llvm::read(&bytes, settings)
     };

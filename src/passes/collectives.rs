@@ -18,7 +18,7 @@ use crate::ir::{
 use crate::rules::routines;
 use crate::tables::grammar::spv::{BuiltIn, GroupOperation, Scope};
 use crate::tables::grammar::{self, Roles};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, Rules, op};
 
 /// The routine takes 256 values at a time, and keeps the totals of their 16 rows.
 const SCRATCH_LENGTH: u64 = 256 + 16;
@@ -120,13 +120,14 @@ fn stored_type(ty: Type) -> Type {
 
 pub(super) struct Expander {
     is_vulkan: bool,
+    rules: Rules,
     /// The workgroup memory for each type of lane.
     scratch: HashMap<Type, Global>,
 }
 
 impl Expander {
     pub fn new(settings: &Settings) -> Expander {
-        Expander { is_vulkan: settings.device.is_vulkan(), scratch: HashMap::new() }
+        Expander { is_vulkan: settings.device.is_vulkan(), rules: settings.rules.clone(), scratch: HashMap::new() }
     }
 
     pub fn expand(&mut self, module: &mut Module, func: Func) -> Result<()> {
@@ -157,7 +158,7 @@ impl Expander {
             // The pass `traps` has to see the barriers, so the routines cannot wait for the legalizer.
             for call in (since as u32..body.inst_count() as u32).rev().map(Inst::from_u32) {
                 if body[call].op == op::G_ROUTINE {
-                    let routine = routines::instantiate(registry, body, call)?;
+                    let routine = routines::instantiate(registry, &self.rules, body, call)?;
                     let mut registers = body.resolved_operands(call);
                     registers.retain(|operand| operand.as_reg().is_some());
                     body.set_operands(call, &registers);

@@ -6,32 +6,33 @@
 //! [`Settings::verify`] looks for those after every pass.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Pass;
 use super::calls::unreached::without_exports;
+use super::placement::needs_earlier_analysis;
+use super::table::{Run, UserRun};
 use crate::base::{Error, Loc, Result};
 use crate::front::Module;
 use crate::ir::{self, History, Properties, Settings, Stage};
 use crate::verify;
 
 /// A pass of the user's own, and the stage after which it runs.
-pub type UserPass = (Stage, Arc<dyn Fn(&mut ir::Module) -> Result<()> + Send + Sync>);
+pub type UserPass = (Stage, UserRun);
 
 /// Sees the module after each pass, with the time that the pass took.
-pub type Observer<'a> = &'a mut dyn FnMut(&Module, &'static Pass, Duration);
+pub type Observer<'a> = &'a mut dyn FnMut(&Module, &Pass, Duration);
 
 /// Takes modules through the passes for one device. A position is the number of those that have run.
 pub struct Driver<'a> {
     pub settings: Settings,
-    pub passes: Vec<&'static Pass>,
+    pub passes: Vec<&'a Pass>,
     user_passes: &'a [UserPass],
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(settings: Settings, user_passes: &'a [UserPass]) -> Driver<'a> {
-        let passes = Pass::all().iter().filter(|pass| pass.serves(settings.device.env())).collect();
+    pub fn new(settings: Settings, table: &'a [Pass], user_passes: &'a [UserPass]) -> Driver<'a> {
+        let passes = table.iter().filter(|pass| pass.serves(settings.device.env())).collect();
         Driver { settings, passes, user_passes }
     }
 
@@ -67,12 +68,7 @@ impl<'a> Driver<'a> {
 
     /// Whether nothing from `position` on needs an analysis from before it, which MIR text would not hold.
     fn can_start_at(&self, position: usize) -> bool {
-        let mut lost = self.properties(position) & Properties::ANALYSES;
-        self.passes[position..].iter().all(|pass| {
-            let is_met = !pass.needs.intersects(lost);
-            lost -= pass.gives;
-            is_met
-        })
+        !needs_earlier_analysis(&self.passes, position)
     }
 
     /// Checks a module that comes from outside, as of the position that it states.
@@ -154,7 +150,10 @@ impl<'a> Driver<'a> {
             let stage = pass.stage();
             body.history.get_or_insert_with(|| Box::new(History { stage, steps: Vec::new() })).stage = stage;
         }
-        (pass.run)(module, &self.settings)?;
+        match &pass.run {
+            Run::BuiltIn(run) => run(module, &self.settings)?,
+            Run::User(run) => self.run_user_pass(run, module, position + 1)?,
+        }
         if module.registry.has_too_many_types() {
             return Err(Error::limit(Loc::UNKNOWN, "the module has more types than SPIR-V has ids"));
         }
@@ -171,10 +170,16 @@ impl<'a> Driver<'a> {
 
     fn run_user_passes(&self, module: &mut ir::Module, position: usize) -> Result<()> {
         let stage = module.stage;
-        self.user_passes.iter().filter(|&&(after, _)| after == stage).try_for_each(|(_, run)| {
-            module.has_foreign_spirv = true;
-            run(module).and_then(|()| self.verify(module, position))
-        })
+        self.user_passes
+            .iter()
+            .filter(|&&(after, _)| after == stage)
+            .try_for_each(|(_, run)| self.run_user_pass(run, module, position))
+    }
+
+    /// `position` is where the module is afterwards.
+    fn run_user_pass(&self, run: &UserRun, module: &mut ir::Module, position: usize) -> Result<()> {
+        module.has_foreign_spirv = true;
+        run(module, &self.settings).and_then(|()| self.verify(module, position))
     }
 
     /// Gives what `print` makes of a selected module, if that is valid.

@@ -1,6 +1,7 @@
 //! Every pass, in order. `docs/architecture.md` gives the reasons for the order.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{
     builtins, called_kernels, calls, collectives, combine, dynamic_shared, flat, intrinsics, legalize, opencl, poison,
@@ -13,18 +14,28 @@ use crate::target::Env;
 use crate::verify;
 
 /// A named step within a [`Stage`]. Later releases may add, merge and rename passes; the stages stay.
+#[derive(Clone)]
 pub struct Pass {
-    name: &'static str,
-    stage: Stage,
-    api: Api,
+    pub(super) name: &'static str,
+    pub(super) stage: Stage,
+    pub(super) api: Api,
     pub(super) needs: P,
     pub(super) gives: P,
-    pub(super) run: fn(&mut Module, &Settings) -> Result<()>,
-    summary: &'static str,
+    pub(super) run: Run,
+    pub(super) summary: &'static str,
+}
+
+/// A pass of a user's own.
+pub type UserRun = Arc<dyn Fn(&mut Module, &Settings) -> Result<()> + Send + Sync>;
+
+#[derive(Clone)]
+pub(super) enum Run {
+    BuiltIn(fn(&mut Module, &Settings) -> Result<()>),
+    User(UserRun),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Api {
+pub(super) enum Api {
     Both,
     OpenCL,
     Vulkan,
@@ -38,7 +49,7 @@ macro_rules! passes {
             api: Api::$api,
             needs: P::empty()$(.union(P::$needs))*,
             gives: P::empty()$(.union(P::$gives))*,
-            run: $run,
+            run: Run::BuiltIn($run),
             summary: $summary,
         }),*]
     };

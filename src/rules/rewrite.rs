@@ -110,6 +110,23 @@ impl<'a> Rewriter<'a> {
         })
     }
 
+    /// If `rule` fits `inst`, the other instructions that its pattern matches. Nothing changes.
+    pub fn cover(&mut self, rule: &Rule, body: &mut Body, inst: Inst) -> Option<Vec<Inst>> {
+        // The matcher keeps only what has a name, so the others get the last slots.
+        let mut named = rule.clone();
+        let mut slots = Vec::new();
+        let inner = named.pattern.to_mut()[1..].iter_mut().filter(|term| matches!(term.kind, Pattern::Inst { .. }));
+        for (term, spare) in inner.zip((1..Rule::SLOTS as u8).rev()) {
+            term.slot = if term.slot == 0 { spare } else { term.slot };
+            slots.push(usize::from(term.slot));
+        }
+        body.refresh(inst);
+        (self.subject(body, inst, None).passes(rule) && self.matches(&named, body, inst, None)).then_some(())?;
+        let covered = slots.iter().filter_map(|&slot| self.bindings.slots[slot].as_reg()).collect();
+        let settings = self.settings;
+        self.evaluator(rule, body, inst, &mut |_, _, _| Ok(Hooked::Declined)).passes_guards(settings).then_some(covered)
+    }
+
     #[inline(always)]
     fn evaluator<'e>(
         &'e mut self,

@@ -8,8 +8,8 @@ use cranelift_entity::PrimaryMap;
 use crate::base::{Const, Error, Inst, Loc, Result};
 use crate::ir::text::{Template, parse_routine};
 use crate::ir::{Body, Flags, InstData, Operand, Registry, Stage, Type, Walk, fold};
-use crate::tables::{Opcode, Traits, op};
-use crate::verify::{Checker, Items};
+use crate::tables::{Opcode, Rules, Traits, op};
+use crate::verify::{self, Checker, Items};
 
 /// The name and the text of each file in `td/routines`.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/routines.rs"));
@@ -18,22 +18,34 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/routines.rs")
 const OPERATION: &str = "operation";
 
 /// The routine that `call` names, for its types, with constant arguments in place of their parameters.
-pub fn instantiate(registry: &Registry, caller: &Body, call: Inst) -> Result<Body> {
+pub fn instantiate(registry: &Registry, rules: &Rules, caller: &Body, call: Inst) -> Result<Body> {
     let operands = caller.resolved_operands(call);
     let name = operands[0].as_str().map_or("", |name| registry.str(name));
     let arguments = &operands[1..];
     let malformed = |why: &str| Error::malformed(caller[call].loc, format!("the routine `{name}` {why}"));
-    let (file, text, start) = find(name).ok_or_else(|| malformed("is not in the library"))?;
+    let (file, text, start) = find(rules, name).ok_or_else(|| malformed("is not in the library"))?;
     let operands: Vec<Type> = arguments.iter().map(|&argument| caller.type_of(registry, argument)).collect();
     let template = CallTypes { registry, result: caller[call].ty, operands: &operands };
     let (function, mut body) =
-        parse_routine(text, start, registry, &template, &mut Items::default()).map_err(|error| {
+        parse_routine(text, start, registry, &template, &mut Items::new(rules)).map_err(|error| {
             malformed(&format!("cannot take these operands: {}", error.located_in(file, text.as_bytes())))
         })?;
     let given = arguments.iter().zip(&operands).take_while(|(argument, _)| argument.is_value()).map(|(_, &ty)| ty);
     let declared = function.params.iter().map(|param| param.ty);
     if function.result != template.result || !declared.eq(given.take(function.params.len())) {
         return Err(malformed("has another signature"));
+    }
+
+    if rules.routines().iter().any(|routines| routines.file == file) {
+        let checker = Checker {
+            registry,
+            functions: &PrimaryMap::new(),
+            body: &body,
+            result: function.result,
+            stage: Stage::Prepare,
+        };
+        verify::flow(&checker)
+            .map_err(|error| malformed(&format!("is ill-formed: {}", error.located_in(file, text.as_bytes()))))?;
     }
 
     for (param, &argument) in std::mem::take(&mut body.params).into_iter().zip(arguments) {
@@ -66,10 +78,11 @@ pub fn instantiate(registry: &Registry, caller: &Body, call: Inst) -> Result<Bod
 }
 
 /// The file that holds the routine `name`, its text, and where the routine starts.
-fn find(name: &str) -> Option<(&'static str, &'static str, usize)> {
+fn find<'a>(rules: &'a Rules, name: &str) -> Option<(&'a str, &'a str, usize)> {
     let header = format!("func @{name}(");
     let finder = memchr::memmem::Finder::new(&header);
-    FILES.iter().find_map(|&(file, text)| Some((file, text, finder.find(text.as_bytes())?)))
+    let declared = rules.routines().iter().rev().map(|routines| (routines.file.as_str(), routines.text.as_str()));
+    declared.chain(FILES.iter().copied()).find_map(|(file, text)| Some((file, text, finder.find(text.as_bytes())?)))
 }
 
 /// Fills in what a routine leaves to its caller: the operation, which way a cast goes, and how memory is accessed.

@@ -8,7 +8,11 @@
 //!
 //! `schema` is the shape of the tables, and `tablegen` compiles records to it, at build time and for a user's files.
 
+mod declare;
+pub mod declared;
 pub mod grammar;
+mod grammar_json;
+mod preload;
 pub mod profiles;
 mod rulebook;
 pub mod schema;
@@ -16,6 +20,7 @@ pub mod tablegen;
 
 use std::fmt;
 
+pub use self::declare::DeclaredDevice;
 pub use self::rulebook::Rules;
 pub use self::schema::{Flags, OpcodeInfo, OperandRule, Predicates, ResultRule, Traits, TypeSet};
 
@@ -35,8 +40,14 @@ pub mod rules {
 }
 
 impl Opcode {
+    /// The built-in ones.
     pub fn all() -> impl Iterator<Item = Opcode> {
         (0..NAMES.len() as u16).map(Opcode)
+    }
+
+    /// The bound for tables that are indexed by opcode, those that rule files have declared included.
+    pub fn count() -> usize {
+        NAMES.len() + declared::count()
     }
 
     /// The opcode that a rule passes as a literal.
@@ -55,7 +66,7 @@ impl Opcode {
 
     /// As in `td/`: `G_ADD`, `OpIAdd`, `CL_sin`, `GL_Sin`.
     pub fn name(self) -> &'static str {
-        NAMES[self.index()]
+        NAMES.get(self.index()).copied().unwrap_or_else(|| &declared::find(self).0.name)
     }
 
     #[inline]
@@ -66,13 +77,20 @@ impl Opcode {
     #[inline]
     pub fn info(self) -> &'static OpcodeInfo<'static> {
         const SPIRV: OpcodeInfo = OpcodeInfo { result: ResultRule::Given(TypeSet::all()), operands: &[] };
-        self.0.checked_sub(FIRST_GENERIC).map_or(&SPIRV, |generic| &GENERIC[usize::from(generic)])
+        let Some(generic) = self.0.checked_sub(FIRST_GENERIC) else { return &SPIRV };
+        GENERIC.get(usize::from(generic)).unwrap_or_else(|| &declared::find(self).1)
+    }
+
+    /// If it is an instruction of an extended set that a rule file has declared. Such a one counts as generic.
+    #[inline]
+    pub fn extended(self) -> Option<&'static declared::Extended> {
+        if self.index() < NAMES.len() { None } else { declared::find(self).0.extended.as_ref() }
     }
 
     /// Whether it has any of `traits`.
     #[inline]
     pub fn has(self, traits: Traits) -> bool {
-        TRAITS[self.index()] & traits.bits() != 0
+        TRAITS.get(self.index()).copied().unwrap_or_else(|| declared::find(self).0.traits.bits()) & traits.bits() != 0
     }
 
     /// Whether it is a SPIR-V instruction with any of `roles`.

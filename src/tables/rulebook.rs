@@ -1,18 +1,26 @@
 //! Which rules there are: the built-in tables, and rule files at run time.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::declare::{Declarations, DeclaredDevice, DeclaredRoutines, endless_meaning};
+use super::{grammar_json, preload};
+use crate::base::limits::DECLARED_NESTING;
 use crate::base::{Error, Loc, Place, Result};
 use crate::tables::schema::{Rule, RuleTable, Shortcut};
 use crate::tables::tablegen::reader::{self, Records, TdError};
 use crate::tables::tablegen::rules::compile;
-use crate::tables::tablegen::scope::Numbering;
-use crate::tables::{Opcode, Predicates, RuleSet, hooks};
+use crate::tables::{Opcode, Predicates, RuleSet};
 
 /// The built-in rules, as changed by any rule files.
 #[derive(Clone, Default)]
 pub struct Rules {
-    changed: Option<Arc<[RuleTable]>>,
+    changed: Option<Arc<Changed>>,
+}
+
+struct Changed {
+    tables: Vec<RuleTable>,
+    declarations: Declarations,
 }
 
 impl Rules {
@@ -22,7 +30,27 @@ impl Rules {
     }
 
     pub fn tables(&self) -> &[RuleTable] {
-        self.changed.as_deref().unwrap_or(&crate::tables::rules::TABLES)
+        self.changed.as_ref().map_or(&crate::tables::rules::TABLES, |changed| &changed.tables)
+    }
+
+    /// Those that the rule files declare.
+    pub fn opcodes(&self) -> &[Opcode] {
+        self.changed.as_ref().map_or(&[], |changed| &changed.declarations.opcodes)
+    }
+
+    pub fn routines(&self) -> &[DeclaredRoutines] {
+        self.changed.as_ref().map_or(&[], |changed| &changed.declarations.routines)
+    }
+
+    pub fn device(&self, name: &str) -> Option<&DeclaredDevice> {
+        self.changed.as_ref()?.declarations.devices.iter().rfind(|device| device.name == name)
+    }
+
+    /// That none of the rule files' predicates holds.
+    pub fn default_predicates(&self) -> Predicates {
+        let count = self.changed.as_ref().map_or(0, |changed| changed.declarations.predicates.len());
+        let numbers = Predicates::NAMES.len()..Predicates::NAMES.len() + count;
+        numbers.map(|number| Predicates::one(number, false)).fold(Predicates::default(), Predicates::and)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Rule> {
@@ -61,56 +89,37 @@ impl RuleTable {
     }
 }
 
-static SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
-
-fn built_in_source(name: &str) -> Option<&'static str> {
-    SOURCES.iter().find(|&&(known, _)| known == name).map(|&(_, text)| text)
-}
-
-struct Generated;
-
-impl Numbering for Generated {
-    fn opcode(&self, name: &str) -> Option<u16> {
-        Opcode::from_name(name).map(|op| op.0)
-    }
-
-    fn hook(&self, name: &str) -> Option<u16> {
-        hooks::NAMES.iter().position(|&known| known == name).map(|number| number as u16)
-    }
-
-    fn predicate(&self, name: &str) -> Option<usize> {
-        Predicates::NAMES.iter().position(|&known| known == name)
-    }
-
-    fn rule_set(&self, name: &str) -> Option<u8> {
-        RuleSet::NAMES.iter().position(|&known| known == name).map(|number| number as u8)
-    }
-}
-
 impl Rules {
     /// These rules and those of the file `name`, which are tried first and replace any of the same name.
     ///
     /// The file may include the built-in tables, and whatever `include` finds.
     pub fn with_file(&self, name: &str, text: &str, include: &dyn Fn(&str) -> Option<String>) -> Result<Rules> {
         // A user's file may be called what a built-in one is.
-        let name = &if built_in_source(name).is_some() { format!("./{name}") } else { name.to_owned() };
-        let source = |file: &str| match built_in_source(file) {
-            Some(built_in) => Some(built_in.to_owned()),
-            None if file == name => Some(text.to_owned()),
-            None => include(file),
+        let name = &if preload::source(name).is_some() { format!("./{name}") } else { name.to_owned() };
+        let own = |file: &str| match file {
+            _ if file == name => Some(text.to_owned()),
+            _ if file.ends_with(".json") => include(file).map(|json| grammar_json::to_tablegen(file, &json)),
+            _ => include(file),
         };
-        reader::read(name, text, &source).and_then(|records| self.with_records(&records)).map_err(|error| {
-            let TdError { at, message } = error;
+        let whole = |file: &str| preload::source(file).map(str::to_owned).or_else(|| own(file));
+        let only = |words: HashSet<String>| move |file: &str| preload::pruned(file, &words).or_else(|| own(file));
+        // A file that computes a name may need any record.
+        let words = reader::words(name, text, &only(HashSet::new())).ok().filter(|words| !words.contains("exists"));
+        let records = words.and_then(|words| reader::read(name, text, &only(words)).ok());
+        let records = records.map_or_else(|| reader::read(name, text, &whole), Ok);
+        records.and_then(|records| self.with_records(&records)).map_err(|TdError { at, message }| {
             let line = |text: String| Some(text.lines().nth((at.line as usize).checked_sub(1)?)?.to_owned());
-            let source_line = source(&at.file).and_then(line);
+            let source_line = whole(&at.file).and_then(line);
             let place = Place { file: at.file, line: at.line, column: at.column, source_line };
             Error::malformed(Loc::UNKNOWN, message).with_place(place)
         })
     }
 
     fn with_records(&self, records: &Records) -> Result<Rules, TdError> {
-        let is_users = |file: &str| built_in_source(file).is_none();
-        let mut added = compile(records, &Generated, &is_users)?;
+        let is_users = |file: &str| preload::source(file).is_none();
+        let mut declarations = self.changed.as_ref().map(|changed| changed.declarations.clone()).unwrap_or_default();
+        declarations.add(records, &is_users)?;
+        let mut added = compile(records, &declarations, &is_users)?;
         for rule in &mut added {
             rule.is_users = true;
             rule.shortcut = Shortcut::None;
@@ -125,9 +134,21 @@ impl Rules {
             dropped.push(name);
         }
         let merge = |(table, set): (&RuleTable, u8)| {
-            let kept = table.rules.iter().filter(|rule| !dropped.contains(&&*rule.name));
-            RuleTable::new(added.iter().filter(|rule: &&Rule| rule.set == set).chain(kept).cloned().collect())
+            let added: Vec<&Rule> = added.iter().filter(|rule| rule.set == set).collect();
+            let is_kept = |rule: &&Rule| !dropped.contains(&&*rule.name);
+            match added.is_empty() && table.rules.iter().all(|rule| is_kept(&rule)) {
+                true => table.clone(),
+                false => RuleTable::new(added.into_iter().chain(table.rules.iter().filter(is_kept)).cloned().collect()),
+            }
         };
-        Ok(Rules { changed: Some(self.tables().iter().zip(0..).map(merge).collect()) })
+        let tables: Vec<RuleTable> = self.tables().iter().zip(0..).map(merge).collect();
+        if let Some(op) = endless_meaning(&tables[usize::from(RuleSet::Meanings.0)])
+            && let Some(meaning) = records.of_class("Meaning").find(|record| is_users(&record.at.file))
+        {
+            return Err(
+                meaning.error(format!("the meanings lead to {op} in a circle, or more than {DECLARED_NESTING} deep"))
+            );
+        }
+        Ok(Rules { changed: Some(Arc::new(Changed { tables, declarations })) })
     }
 }

@@ -178,6 +178,11 @@ impl Device {
         self.predicates
     }
 
+    /// Takes `predicates` for those of which nothing is known.
+    pub fn default_to(&mut self, predicates: Predicates) {
+        self.predicates = predicates.with(self.predicates);
+    }
+
     pub fn satisfies(&self, predicates: Predicates) -> bool {
         self.predicates().implies(predicates)
     }

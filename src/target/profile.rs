@@ -10,7 +10,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::{Env, profile_file};
 use crate::base::{Error, Loc, Result};
-use crate::tables::Predicates;
+use crate::tables::{DeclaredDevice, Predicates};
 use crate::tables::grammar::{CapabilitySet, Extension, ExtensionSet};
 use crate::tables::profiles::{ALTERNATIVES, DEMANDED_FEATURES, NamedProfile, OPENCL_NEEDS, PROFILES, VULKAN_NEEDS};
 
@@ -89,6 +89,17 @@ impl Profile {
         }
         let profile = Profile::of(format!("the profile {}", named.name), env, Offer::of(named));
         Ok(Profile { predicates: named.predicates, without: named.without, ..profile })
+    }
+
+    /// One of a rule file.
+    pub fn declared(device: &DeclaredDevice) -> Result<Profile> {
+        let mut base = Profile::new(&device.base, None)?;
+        base.offer.names.extend(device.offers.iter().cloned());
+        base.offer.add_demanded_features();
+        base.offer.names.retain(|name| !device.lacks.contains(name));
+        base.offer.limits.extend(device.limits.iter().cloned());
+        let predicates = base.predicates.with(device.predicates);
+        Ok(Profile { title: format!("the profile {}", device.name), predicates, ..base })
     }
 
     pub fn of(title: String, env: Env, offer: Offer) -> Profile {

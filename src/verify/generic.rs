@@ -23,7 +23,10 @@ fn describe_rule(rule: OperandRule) -> String {
 impl Checker<'_> {
     #[inline]
     pub(super) fn generic(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
-        require!(self.stage < Stage::Select, "{op} is generic, but the module's stage is `select`");
+        require!(
+            self.stage < Stage::Select || op.extended().is_some(),
+            "{op} is generic, but the module's stage is `select`"
+        );
         self.listed_operands(op, operands)?;
         match op.info().result {
             ResultRule::Given(types) => {

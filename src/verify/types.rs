@@ -9,7 +9,7 @@ use crate::ir::Operand::Lit;
 use crate::ir::text::{Checks, type_name};
 use crate::ir::{Body, ConstData, Kind, NodeData, Operand, Registry, Space, Stage, Type, TypeData};
 use crate::tables::grammar::{OperandKind, Roles};
-use crate::tables::{Opcode, Traits, op};
+use crate::tables::{Opcode, Rules, Traits, op};
 
 /// Whether generic instructions take the two as one type. They ignore pointees.
 #[inline]
@@ -174,9 +174,23 @@ pub fn without_function(registry: &Registry, check: impl FnOnce(&Checker) -> Ver
 
 /// Checks what stands outside functions, piece by piece. It keeps how deeply each constant nests that holds others.
 #[derive(Default)]
-pub struct Items(HashMap<Const, u32>);
+pub struct Items {
+    depths: HashMap<Const, u32>,
+    rules: Rules,
+}
+
+impl Items {
+    /// For input that may name what `rules` declare.
+    pub fn new(rules: &Rules) -> Items {
+        Items { depths: HashMap::new(), rules: rules.clone() }
+    }
+}
 
 impl Checks for Items {
+    fn declared_opcodes(&self) -> &[Opcode] {
+        self.rules.opcodes()
+    }
+
     fn ty(&self, registry: &Registry, data: TypeData) -> Result<Type> {
         intern_type(registry, data)
     }
@@ -186,11 +200,11 @@ impl Checks for Items {
     }
 
     fn constant(&mut self, registry: &Registry, constant: Const, is_as_read: bool) -> Result<()> {
-        if self.0.contains_key(&constant) {
+        if self.depths.contains_key(&constant) {
             return Ok(());
         }
         constant_data(registry, constant, is_as_read).map_err(at(Loc::UNKNOWN))?;
-        let depth_of = |part: Const| self.0.get(&part).map_or(1, |depth| depth + 1);
+        let depth_of = |part: Const| self.depths.get(&part).map_or(1, |depth| depth + 1);
         let depth = match registry.const_data(constant) {
             ConstData::Composite(members) => members.iter().copied().map(depth_of).max(),
             ConstData::Op { operands, .. } => {
@@ -198,7 +212,7 @@ impl Checks for Items {
             }
             _ => None,
         };
-        self.0.extend(depth.map(|depth| (constant, depth)));
+        self.depths.extend(depth.map(|depth| (constant, depth)));
         let too_deep =
             || Error::limit(Loc::UNKNOWN, format!("past a limit: constants may nest {} deep", limits::NESTING));
         if depth > Some(limits::NESTING) { Err(too_deep()) } else { Ok(()) }

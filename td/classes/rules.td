@@ -91,6 +91,8 @@ class Rule<RuleSet set, dag from, dag to, list<Condition> when> {
   dag To = to;
   list<Condition> When = when;
   int Priority = 0;
+  // For a selector of your own. If it is negative, the number of instructions in the result.
+  int Cost = -1;
 }
 
 def Intrinsics : RuleSet { let Named = 1; let KeepsFlags = 1; }

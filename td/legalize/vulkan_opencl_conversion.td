@@ -36,11 +36,11 @@ def vulkan_OpSatConvertSToU : OnVulkan<(OpSatConvertSToU $x),
 //===-- To floats: round the magnitude down, then step up where the mode says so --===//
 
 // `steps` binds $is_negative, $down (the bits of the magnitude, rounded down) and $is_inexact.
-multiclass ToFloat<GenericOp op, dag steps> {
+multiclass ToFloat<GenericOp op, dag steps, TypeConstraint from = NonBoolInt> {
   foreach mode = [rtz, rtp, rtn] in {
     defvar away = !cond(!eq(mode, rtz) : (G_AND $is_inexact, 0), !eq(mode, rtn) : (G_AND $is_inexact, $is_negative),
                         true : (G_AND $is_inexact, (G_XOR $is_negative, 1)));
-    def NAME # "_" # mode : OnVulkan<(op $x), !con(steps,
+    def NAME # "_" # mode : OnVulkan<(op from:$x), !con(steps,
       (Let (G_BITCAST (G_OR (G_ADD $down, (G_ZEXT (As $down), away)), (G_SELECT $is_negative, SignBit, 0))))),
       Only<mode>.When>;
   }
@@ -52,7 +52,7 @@ defm vulkan_G_FPTRUNC : ToFloat<G_FPTRUNC,
   (Let (G_ICMP_SLT:$is_negative BitsOf<(Let $x)>.Value, 0), (G_FABS:$a $x),
        (G_AND:$near ResultBits<(G_FPTRUNC (As ResultType), $x)>.Value, SignedMax),
        (G_FPEXT:$back (As $x), (G_BITCAST (As ResultType), $near)), (G_FCMP_ONE:$is_inexact $back, $a),
-       (G_SUB:$down $near, (G_ZEXT (G_FCMP_OGT $back, $a))))>;
+       (G_SUB:$down $near, (G_ZEXT (G_FCMP_OGT $back, $a)))), Float>;
 
 // Without the bits that the float has no room for, the magnitude $a converts exactly, unless it overflows a half.
 defvar IntegerSteps =
@@ -68,7 +68,7 @@ defm vulkan_G_SITOFP : ToFloat<G_SITOFP, SignedSteps>;
 //===-- To the nearest float, ties to even: a device may round to either neighbour --===//
 
 // Twice what was lost is set against the last digit that was kept, whose being odd breaks a tie.
-class IntegerToNearest<GenericOp op, dag steps> : OnVulkan<(op $x), !con(steps,
+class IntegerToNearest<GenericOp op, dag steps> : OnVulkan<(op NonBoolInt:$x), !con(steps,
   (Let (G_ADD:$excess (G_SHL (G_SUB $a, $kept), 1), (G_AND (G_LSHR $a, $lost), 1)),
        (G_UMIN:$nearest (G_ADD $exact, (G_ZEXT (As $exact), (G_ICMP_UGT $excess, (G_SHL 1, $lost)))),
                         ResultBits<(Typed ResultType, Infinity)>.Value),

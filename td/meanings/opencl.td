@@ -57,7 +57,7 @@ def : Meaning<(CL_bitselect $a, $b, $mask),
 def : Meaning<(CL_select $a, $b, Scalar:$c), (G_SELECT (G_ICMP_NE $c, 0), $b, $a)>;
 def : Meaning<(CL_select $a, $b, Vector:$c), (G_SELECT (G_ICMP_SLT $c, 0), $b, $a)>;
 
-//===-- Floats --===//
+//===-- Floats. With `fpmath`, a result is only near this one --===//
 
 foreach twins = [
   Twins<"fabs", "FABS">, Twins<"copysign", "FCOPYSIGN">, Twins<"fma", "FMA">, Twins<"mad", "FMULADD">,
@@ -75,7 +75,7 @@ foreach prefix = ["CL_", "CL_half_", "CL_native_"] in {
     def : EqualsByName<prefix, Twins<name, "F" # !toupper(name)>>;
   defvar rsqrt = !cast<SpirvOp>(prefix # "rsqrt");
   defvar powr = !cast<SpirvOp>(prefix # "powr");
-  def : Meaning<(rsqrt $x), (G_FDIV 1, (G_FSQRT $x))>;
+  def : Meaning<(rsqrt $x), (G_FDIV (Flags fpmath), 1, (G_FSQRT $x))>;
   // The product is a NaN exactly where the power is.
   def : Meaning<(powr $x, $y),
                 (G_SELECT (G_FCMP_UNO (G_FMUL:$log (G_FLOG $x), $y), 0), $log, (G_FPOW (G_FABS $x), $y))>;
@@ -91,8 +91,8 @@ def : Meaning<(CL_asinpi $x), (G_FDIV (G_FASIN $x), means_pi)>;
 def : Meaning<(CL_acospi $x), (G_FDIV (G_FACOS $x), means_pi)>;
 def : Meaning<(CL_atanpi $x), (G_FDIV (G_FATAN $x), means_pi)>;
 def : Meaning<(CL_atan2pi $y, $x), (G_FDIV (G_FATAN2 $y, $x), means_pi)>;
-def : Meaning<(CL_degrees $x), (G_FMUL $x, (Real "57.29577951308232"))>;
-def : Meaning<(CL_radians $x), (G_FMUL $x, (Real "0.017453292519943295"))>;
+def : Meaning<(CL_degrees $x), (G_FMUL (Flags fpmath), $x, (Real "57.29577951308232"))>;
+def : Meaning<(CL_radians $x), (G_FMUL (Flags fpmath), $x, (Real "0.017453292519943295"))>;
 
 def : Meaning<(CL_fdim $a, $b), (G_SELECT (G_FCMP_OLE $a, $b), 0, (G_FSUB $a, $b))>;
 def : Meaning<(CL_maxmag $a, $b), (G_SELECT (G_FCMP_OGT (G_FABS:$x $a), (G_FABS:$y $b)), $a,
@@ -100,11 +100,11 @@ def : Meaning<(CL_maxmag $a, $b), (G_SELECT (G_FCMP_OGT (G_FABS:$x $a), (G_FABS:
 def : Meaning<(CL_minmag $a, $b), (G_SELECT (G_FCMP_OLT (G_FABS:$x $a), (G_FABS:$y $b)), $a,
                                             (G_SELECT (G_FCMP_OLT $y, $x), $b, (G_FMINNUM $a, $b)))>;
 def : Meaning<(CL_fclamp $x, $low, $high), (G_FMINNUM (G_FMAXNUM $x, $low), $high)>;
-def : Meaning<(CL_mix $a, $b, $t), (G_FADD $a, (G_FMUL (G_FSUB $b, $a), $t))>;
+def : Meaning<(CL_mix $a, $b, $t), (G_FADD (Flags fpmath), $a, (G_FMUL (G_FSUB $b, $a), $t))>;
 def : Meaning<(CL_step $edge, $x), (G_SELECT (G_FCMP_OLT $x, $edge), 0, 1)>;
 def : Meaning<(CL_smoothstep $low, $high, $x),
               (Let (CL_fclamp:$t (G_FDIV (G_FSUB $x, $low), (G_FSUB $high, $low)), 0, 1),
-                   (G_FMUL (G_FMUL $t, $t), (G_FSUB 3, (G_FADD $t, $t))))>;
+                   (G_FMUL (Flags fpmath), (G_FMUL $t, $t), (G_FSUB 3, (G_FADD $t, $t))))>;
 def : Meaning<(CL_sign $x), (G_SELECT (G_FCMP_ONE $x, 0), (G_FCOPYSIGN 1, $x), (G_SELECT (G_FCMP_UNO $x, $x), 0, $x))>;
 
 // The second result goes through a pointer.
@@ -123,7 +123,7 @@ def : Meaning<(CL_frexp $x, $p),
 //===-- Geometry --===//
 
 def : Meaning<(CL_fast_length Scalar:$x), (G_FABS $x)>;
-def : Meaning<(CL_fast_length Vector:$x), (G_FSQRT (OpDot $x, $x))>;
+def : Meaning<(CL_fast_length Vector:$x), (G_FSQRT (Flags fpmath), (OpDot $x, $x))>;
 def : Meaning<(CL_fast_distance $a, $b), (CL_fast_length (G_FSUB $a, $b))>;
 def : Meaning<(CL_fast_normalize $x),
               (G_SELECT (G_FCMP_OEQ (CL_fast_length:$size (As (ElementOf $x)), $x), 0), $x, (G_FDIV $x, $size))>;

@@ -14,7 +14,9 @@ defm select_smax : InBothSets<G_SMAX, NativeInt, CL_s_max, GL_SMax>;
 defm select_umax : InBothSets<G_UMAX, NativeInt, CL_u_max, GL_UMax>;
 defm select_abs : InBothSets<G_ABS, NativeInt, CL_s_abs, GL_SAbs>;
 
-defm select_fma : InBothSets<G_FMA, IeeeFloat, CL_fma, GL_Fma>;
+def select_fma_opencl : Select<(G_FMA IeeeFloat:$x, Rest:$more), (CL_fma $x, $more)>;
+// It need not be fused.
+def select_fma_glsl : Select<(G_FMA IeeeFloat:$x, Rest:$more), (GL_Fma $x, $more), [afn]>;
 defm select_fmuladd : InBothSets<G_FMULADD, IeeeFloat, CL_fma, GL_Fma>;
 defm select_fabs : InBothSets<G_FABS, IeeeFloat, CL_fabs, GL_FAbs>;
 defm select_minnum : InBothSets<G_FMINNUM, IeeeFloat, CL_fmin, GL_NMin>;

@@ -89,3 +89,12 @@ fn a_rule_file_means_what_it_meant() {
     // The rules make each invocation add `(n + 111) / 2 * 4 - 1`.
     assert_eq!(run_kernel(&compiler, read(&compiler, "kernel.read.mir"), 9), 2 * 239);
 }
+
+#[test]
+fn a_legalized_fma_is_still_selected_for_vulkan() {
+    let source = "spvisel-mir 1  stage legalize for vulkan1.3
+        func @f(%x: f32) -> f32 { %y = G_FMA %x, %x, %x  G_RET %y }
+        func @main() entry(GLCompute) mode LocalSize(1, 1, 1) { %y: f32 = G_CALL @f, f32 2.0  G_RET }";
+    let compiler = compiler("vulkan1.3");
+    assert!(compiler.compile(compiler.read("f.mir", source).unwrap()).unwrap().to_text().contains(" Fma "));
+}

@@ -163,6 +163,7 @@ impl Case {
             options = match flag.trim_start_matches('-') {
                 "target-env" => options.target_env(words.next().unwrap()),
                 "mtriple" => options.triple(words.next().unwrap()),
+                "spirv-max-version" => options.max_version(words.next().unwrap()),
                 "spirv-ext" => options.extensions(words.next().unwrap()),
                 "spirv-preserve-auxdata" => options.auxdata(true),
                 "spv-emit-nonsemantic-debug-info" => options.debug_info(true),

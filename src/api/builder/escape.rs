@@ -3,6 +3,7 @@
 use super::operand::{ArgumentForm, Form};
 use super::{Argument, Builder, Type, Value, misuse};
 use crate::base::Result;
+use crate::ir::text::Checks;
 use crate::ir::{self, ConstData, Operands, Slots, TypeData};
 use crate::tables::grammar::{Category, OperandKind};
 use crate::tables::{Opcode, OperandRule, op};
@@ -20,10 +21,6 @@ pub(super) fn enumerants(kind: OperandKind, names: &str) -> Result<u32> {
         Category::BitEnum => names.split('|').try_fold(0, |mask, name| Ok(mask | one(name.trim())?)),
         _ => one(names),
     }
-}
-
-fn opcode(name: &str) -> Result<Opcode> {
-    ir::text::opcode(name).map_err(misuse)
 }
 
 /// The escape hatch.
@@ -46,7 +43,7 @@ impl Builder {
     #[track_caller]
     pub fn instruction(&mut self, name: &str, result: Type, operands: &[Argument]) -> Value {
         self.attempt(|b| {
-            let op = opcode(name)?;
+            let op = b.opcode(name)?;
             let ty = b.own_type(result)?;
             b.module.has_foreign_spirv = true;
             let mut settled = b.arguments(Slots::of_opcode(op), operands)?;
@@ -67,20 +64,24 @@ impl Builder {
     #[track_caller]
     pub fn spirv_type(&mut self, name: &str, operands: &[Argument]) -> Type {
         self.module.has_foreign_spirv = true;
-        self.attempt(|b| b.builtin_type(opcode(name)?, operands))
+        self.attempt(|b| b.builtin_type(b.opcode(name)?, operands))
     }
 
     /// A constant by its instruction, such as `OpConstantSampler`.
     #[track_caller]
     pub fn spirv_constant(&mut self, name: &str, ty: Type, operands: &[Argument]) -> Value {
         self.attempt(|b| {
-            let op = opcode(name)?;
+            let op = b.opcode(name)?;
             let operands = b.arguments(Slots::of_opcode(op), operands)?;
             if operands.iter().any(|operand| operand.as_reg().is_some()) {
                 return Err(misuse("the operands of a constant are constants"));
             }
             b.constant_from(b.own_type(ty)?, ConstData::Op { op, operands: operands.as_slice().into() })
         })
+    }
+
+    fn opcode(&self, name: &str) -> Result<Opcode> {
+        ir::text::opcode(name, self.constants.declared_opcodes()).map_err(misuse)
     }
 
     pub(super) fn builtin_type(&self, op: Opcode, operands: &[Argument]) -> Result<Type> {

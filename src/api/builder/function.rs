@@ -241,7 +241,7 @@ impl Builder {
         })
     }
 
-    fn public_block(&self, block: base::Block) -> Result<Block> {
+    pub(super) fn public_block(&self, block: base::Block) -> Result<Block> {
         Ok(Block { index: block.as_u32(), owner: self.inside()?.owner })
     }
 

@@ -26,6 +26,7 @@ mod binding;
 mod construct;
 mod cooperative;
 mod debug;
+pub(crate) mod editor;
 mod escape;
 mod function;
 mod graphics;

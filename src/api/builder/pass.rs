@@ -7,7 +7,7 @@ use super::{Builder, Type, Value, misuse};
 use crate::api::Compiler;
 use crate::base::{Func, Inst, Result};
 use crate::ir::text::type_name;
-use crate::ir::{self, Operand, Stage, Walk};
+use crate::ir::{self, Operand, Settings, Stage, Walk};
 use crate::verify;
 
 /// An instruction, as a pass sees it.
@@ -54,6 +54,12 @@ pub enum Edit {
 }
 
 impl Compiler {
+    /// A new Builder, whose [`instruction`](Builder::instruction) also knows the opcodes that this compiler's rule files
+    /// declare.
+    pub fn builder(&self) -> Builder {
+        Builder { constants: verify::Items::new(&self.rules), ..Builder::new() }
+    }
+
     /// Adds a pass that runs after `stage`, and after the passes that were added there before.
     ///
     /// `visit` is called for each instruction but phis, with a builder that inserts in front of it. It can build
@@ -75,14 +81,14 @@ impl Compiler {
         after: Stage,
         visit: impl Fn(&mut Builder, &Instruction) -> Edit + Send + Sync + 'static,
     ) {
-        self.passes.push((after, Arc::new(move |module| run(module, &visit))));
+        self.passes.push((after, Arc::new(move |module, settings| run(module, settings, &visit))));
     }
 }
 
 type Visit<'a> = &'a dyn Fn(&mut Builder, &Instruction) -> Edit;
 
-fn run(module: &mut ir::Module, visit: Visit) -> Result<()> {
-    let mut builder = Builder::around(std::mem::replace(module, ir::Module::new(String::new(), 64)));
+fn run(module: &mut ir::Module, settings: &Settings, visit: Visit) -> Result<()> {
+    let mut builder = Builder::for_pass(module, settings);
     let outcome = builder.module.functions.keys().try_for_each(|func| builder.visit_function(func, visit));
     *module = builder.module;
     outcome
@@ -105,6 +111,12 @@ impl Builder {
     /// The name of the function that is being built or visited.
     pub fn function_name(&self) -> Option<&str> {
         self.current.as_ref().map(|current| self.module.name_of(current.func))
+    }
+
+    /// It takes the module, which its caller puts back.
+    pub(super) fn for_pass(module: &mut ir::Module, settings: &Settings) -> Builder {
+        let taken = std::mem::replace(module, ir::Module::new(String::new(), 64));
+        Builder { constants: verify::Items::new(&settings.rules), ..Builder::around(taken) }
     }
 
     fn view(&self, inst: Inst, body: &ir::Body) -> Instruction {

@@ -111,7 +111,11 @@ impl Writer {
             }
             (op::OpExtInst | op::OpExtInstWithForwardRefsKHR, &[set, number, ref operands @ ..]) => {
                 self.id(set);
-                return self.nested(self.sets.get(&set).copied().unwrap_or(Set::CORE), number, operands);
+                let Some(&set) = self.sets.get(&set) else {
+                    _ = write!(self.text, " {number}");
+                    return operands.iter().for_each(|&operand| self.id(operand));
+                };
+                return self.nested(set, number, operands);
             }
             (op::OpSpecConstantOp, &[number, ref operands @ ..]) => return self.nested(Set::CORE, number, operands),
             _ => {}

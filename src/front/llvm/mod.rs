@@ -17,6 +17,7 @@ pub use self::bitcode::is_bitcode;
 pub use self::foreign::by_signature as foreign_reason;
 use crate::base::{Error, Loc, Result};
 use crate::ir::Module;
+use crate::tables::Rules;
 use crate::tables::grammar::ExtensionSet;
 use crate::tables::schema::RuleTable;
 
@@ -27,6 +28,7 @@ type Bytes<'a> = Cow<'a, [u8]>;
 pub struct Settings<'a> {
     /// It overrides the module's own.
     pub triple: Option<&'a str>,
+    pub rules: &'a Rules,
     pub intrinsics: &'a RuleTable,
     pub raisings: &'a RuleTable,
     /// Those that the user has named. A hint that only another could carry is not worth the time to read it.

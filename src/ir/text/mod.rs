@@ -39,12 +39,12 @@ pub fn is_mir(text: &[u8]) -> bool {
     text[lexer::skip_blanks(text, 0)..].starts_with(MAGIC.as_bytes())
 }
 
-/// The opcode of this name, or a message with the nearest one.
-pub fn opcode(name: &str) -> Result<Opcode, String> {
-    Opcode::from_name(name).ok_or_else(|| {
+/// The opcode of this name, built in or `declared`, or a message with the nearest one.
+pub fn opcode(name: &str, declared: &[Opcode]) -> Result<Opcode, String> {
+    Opcode::from_name(name).or_else(|| declared.iter().copied().find(|op| op.name() == name)).ok_or_else(|| {
         let name: String = name.chars().take(80).collect();
         let distance = |op: &Opcode| strsim::levenshtein(&op.name().to_lowercase(), &name.to_lowercase());
-        let nearest = Opcode::all().min_by_key(distance).filter(|op| distance(op) <= 3);
+        let nearest = Opcode::all().chain(declared.iter().copied()).min_by_key(distance).filter(|op| distance(op) <= 3);
         format!(
             "there is no opcode `{name}`{}",
             nearest.map(|op| format!("; did you mean `{op}`?")).unwrap_or_default()

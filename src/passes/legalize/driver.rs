@@ -238,9 +238,10 @@ impl<'a> Legalizer<'a> {
             }
             op::G_ROUTINE => {
                 self.calls_routines = true;
-                let (call, routine) = call_routine(body, inst, types, self.instances, |instances, routine| {
-                    Legalizer::new(self.cx, types, instances).legalize(routine, None)
-                })?;
+                let (call, routine) =
+                    call_routine(body, inst, types, &self.cx.settings.rules, self.instances, |instances, routine| {
+                        Legalizer::new(self.cx, types, instances).legalize(routine, None)
+                    })?;
                 self.growth += routine.all_insts().count() * 4;
                 self.calls_to_inline.push((call, routine));
                 return Ok(true);

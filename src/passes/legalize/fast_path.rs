@@ -74,7 +74,7 @@ fn triggers(settings: &Settings) -> Vec<Trigger> {
         Pattern::Inst { types, .. } => elements(types),
         _ => ANY,
     };
-    let mut triggers = vec![Trigger::default(); Opcode::all().count()];
+    let mut triggers = vec![Trigger::default(); Opcode::count()];
     // A SPIR-V instruction on legal types is expanded only if the device lacks it.
     let may_expand = |rule: &&Rule| Opcode(rule.root()).is_generic() || !settings.device.can_emit(Opcode(rule.root()));
     for rule in rules(RuleSet::Widenings).chain(rules(RuleSet::Expansions)).filter(may_expand) {

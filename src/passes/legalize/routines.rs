@@ -6,23 +6,29 @@ use hashbrown::HashMap;
 
 use super::parts::Editor;
 use super::types::LegalTypes;
-use crate::base::{Inst, Result};
+use crate::base::limits::DECLARED_NESTING;
+use crate::base::{Error, Inst, Result};
 use crate::ir::{Body, Cursor, Flags, History, Operands, Type};
 use crate::rules::routines;
-use crate::tables::op;
+use crate::tables::{Rules, op};
 
 /// All that an instance depends on: the call's type, its flags, and its operands with types in place of registers.
 type Key = (Type, Flags, Operands);
 
 /// The routines that have been legalized. They are kept from one function to the next.
 #[derive(Default)]
-pub struct Instances(HashMap<Key, Rc<Body>>);
+pub struct Instances {
+    known: HashMap<Key, Rc<Body>>,
+    /// How many are being legalized, one inside another.
+    depth: usize,
+}
 
 /// Replaces a `G_ROUTINE` with a call on legal types, and gives that call and what to inline there.
 pub fn call_routine(
     body: &mut Body,
     inst: Inst,
     types: &LegalTypes,
+    rules: &Rules,
     instances: &mut Instances,
     legalize: impl FnOnce(&mut Instances, &mut Body) -> Result<()>,
 ) -> Result<(Inst, Rc<Body>)> {
@@ -31,15 +37,21 @@ pub fn call_routine(
     let since = body.inst_count();
     let abstracted = operands.iter().map(|&operand| operand.as_reg().map_or(operand, |reg| body[reg].ty.into()));
     let key = (ty, body[inst].flags, abstracted.collect());
-    let instance = match instances.0.get(&key) {
+    let instance = match instances.known.get(&key) {
         Some(known) => known.clone(),
         None => {
-            let mut instance = routines::instantiate(types.registry, body, inst)?;
+            let mut instance = routines::instantiate(types.registry, rules, body, inst)?;
             let empty = |history: &History| Box::new(History { stage: history.stage, steps: Vec::new() });
             instance.history = body.history.as_deref().map(empty);
+            if instances.depth == DECLARED_NESTING {
+                let message = format!("routines call one another without end, or more than {DECLARED_NESTING} deep");
+                return Err(Error::limit(body[inst].loc, message));
+            }
+            instances.depth += 1;
             legalize(instances, &mut instance)?;
+            instances.depth -= 1;
             instance.commit();
-            instances.0.entry(key).insert(Rc::new(instance)).get().clone()
+            instances.known.entry(key).insert(Rc::new(instance)).get().clone()
         }
     };
     for step in instance.history.iter().flat_map(|history| &history.steps) {

@@ -6,6 +6,7 @@
 
 mod constants;
 mod hooks;
+pub mod tiles;
 
 use self::hooks::SelectHooks;
 use crate::base::{Error, Inst, Result};
@@ -64,8 +65,8 @@ impl<'a> Selector<'a> {
             true if self.rewriter.rewrite(body, inst, &mut self.hooks)? => {
                 Ok(body[inst].op.is_generic() || body.inst_count() > since)
             }
-            true => Err(self.no_rule(body, inst)),
-            false => Ok(false),
+            true if body[inst].op.extended().is_none() => Err(self.no_rule(body, inst)),
+            _ => Ok(false),
         }
     }
 

@@ -174,6 +174,8 @@ pub struct Rule {
     pub predicates: Predicates,
     /// It comes from a user's file, so all that it makes is checked.
     pub is_users: bool,
+    /// What a selector that weighs rules takes it to cost.
+    pub cost: u16,
     /// Flags that every matched instruction must have.
     pub needs: Flags,
     /// Flags that the root must not have.

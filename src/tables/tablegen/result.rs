@@ -117,7 +117,7 @@ impl<'r> Results<'r> {
         let rests = operands.iter().filter(|operand| operand.kind == Expr::Rest).count();
         scope.check_arity(operator, operands.len() - rests, rests > 0)?;
         let adapts = given.is_none() && rests == 0 && adapts(scope, operator, operands)?;
-        if operator.is_a("SpirvOp") {
+        if operator.is_a("SpirvOp") || operator.is_a("ExtInst") {
             self.spirv_ops.push(operator);
         }
         term.kind = Expr::Inst { op, flags, inherits, typed: given.is_some(), adapts };

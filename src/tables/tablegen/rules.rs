@@ -44,6 +44,7 @@ fn compile_rule(records: &Records, record: &Record, numbering: &dyn Numbering) -
         key: key.to_owned().into(),
         predicates: Predicates::default(),
         is_users: false,
+        cost: 0,
         needs: Flags::empty(),
         forbids: Flags::empty(),
         filter: Filter::default(),
@@ -55,6 +56,8 @@ fn compile_rule(records: &Records, record: &Record, numbering: &dyn Numbering) -
     };
     let mut results = Results::default();
     results.add(scope, record.dag("To")?)?;
+    let made = results.tree.iter().filter(|term| matches!(term.kind, Expr::Inst { .. })).count();
+    rule.cost = u64::try_from(record.int("Cost")?).unwrap_or(made as u64).min(u16::MAX.into()) as u16;
     for condition in def_list(records, record, "When")? {
         conditions::add(scope, &mut results, &mut rule, condition)?;
     }

@@ -56,7 +56,9 @@ pub fn check(module: &Module, settings: &Settings) -> Result<()> {
         let mut order = Order::new(body);
         for block in body.blocks() {
             for inst in body.insts(block) {
-                validator.inst(inst)?;
+                if body[inst].op.extended().is_none() {
+                    validator.inst(inst)?;
+                }
                 let placed = order.inst(body, inst, block).and_then(|()| validator.surroundings(inst, block));
                 placed.and_then(|()| validator.position(inst, settings)).map_err(at(body[inst].loc))?;
             }

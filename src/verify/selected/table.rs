@@ -18,11 +18,11 @@ pub struct Signature {
 
 #[inline]
 pub fn has_signature(op: Opcode) -> bool {
-    OF_OPCODE[op.index()] != 0
+    OF_OPCODE.get(op.index()).is_some_and(|&group| group != 0)
 }
 
 pub fn of_opcode(op: Opcode) -> &'static [Signature] {
-    GROUPS[usize::from(OF_OPCODE[op.index()])]
+    OF_OPCODE.get(op.index()).map_or(&[], |&group| GROUPS[usize::from(group)])
 }
 
 pub fn of_enumerant(kind: OperandKind, value: u32) -> &'static [Signature] {

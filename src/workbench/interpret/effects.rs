@@ -66,6 +66,10 @@ impl<'a> Machine<'a> for Interpreter<'a> {
         self.registry
     }
 
+    fn rules(&self) -> &'a crate::tables::Rules {
+        self.rules
+    }
+
     fn is_vulkan(&self) -> bool {
         self.is_vulkan
     }

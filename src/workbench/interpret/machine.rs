@@ -57,6 +57,7 @@ impl Invocation<'_> {
 pub struct Interpreter<'a> {
     pub module: &'a Module,
     pub registry: &'a Registry,
+    pub rules: &'a crate::tables::Rules,
     pub launch: &'a Launch,
     pub is_vulkan: bool,
     pub entry: Func,
@@ -102,7 +103,7 @@ pub fn positions([width, height, depth]: [u64; 3]) -> impl Iterator<Item = [u64;
 impl<'a> Interpreter<'a> {
     pub fn new(
         module: &'a Module,
-        settings: &Settings,
+        settings: &'a Settings,
         launch: &'a Launch,
         routines: &'a boxcar::Vec<Body>,
     ) -> Result<Interpreter<'a>> {
@@ -113,6 +114,7 @@ impl<'a> Interpreter<'a> {
             module,
             registry: &module.registry,
             launch,
+            rules: &settings.rules,
             is_vulkan: settings.device.is_vulkan(),
             entry,
             grid: Grid::new(module, entry, launch)?,
@@ -207,7 +209,7 @@ impl<'a> Interpreter<'a> {
                 let routine = match self.instances.entry(data) {
                     Entry::Occupied(known) => *known.get(),
                     Entry::Vacant(new) => {
-                        *new.insert(self.routines.push(routines::instantiate(self.registry, body, inst)?))
+                        *new.insert(self.routines.push(routines::instantiate(self.registry, self.rules, body, inst)?))
                     }
                 };
                 // Its constant arguments are built in.

@@ -28,6 +28,8 @@ pub struct Floats {
     pub relaxed: Flags,
     /// The flags that could excuse another result of the operations so far.
     pub sensitive_to: Flags,
+    /// An operation has had `fpmath`, by which a meaning also says that it is only within some bound.
+    pub is_approximate: bool,
     pub has_choice_of_fusion: bool,
     /// An operation that z3 has no theory of.
     pub uninterpreted: Option<Opcode>,
@@ -81,6 +83,7 @@ impl Floats {
         let from = operands.first()?.ty;
         let bits: Vec<&Formula> = operands.iter().map(|operand| &operand.bits).collect();
         let mode = rounding_mode(flags, "RNE");
+        self.is_approximate |= flags.contains(Flags::FPMATH);
         let converted =
             |name, x: &Formula| encoded(ty, &Formula::call(conversion(name, ty, mode), Sort::Float(ty), &[x]));
         let result = match (op, &bits[..]) {
@@ -97,7 +100,7 @@ impl Floats {
             (op::G_FDIV, &[a, b]) => self.divide(mode, ty, a, b),
             (op::G_FMA | op::G_FMULADD, &[a, b, c]) => self.multiply_add(op, mode, ty, [a, b, c]),
             (op::G_FSQRT, &[x]) => {
-                self.sensitive_to |= Flags::AFN | Flags::FPMATH;
+                self.sensitive_to |= Flags::AFN;
                 apply("fp.sqrt", mode, ty, &[x])
             }
             (op::G_FCEIL, &[x]) => apply("fp.roundToIntegral", "RTP", ty, &[x]),
@@ -130,7 +133,7 @@ impl Floats {
     }
 
     fn divide(&mut self, mode: &str, ty: Type, a: &Formula, b: &Formula) -> Formula {
-        self.sensitive_to |= Flags::AFN | Flags::FPMATH;
+        self.sensitive_to |= Flags::AFN;
         let one = constant(ty, 1.0);
         if !self.relaxed.contains(Flags::ARCP) || a.id() == one.id() {
             return apply("fp.div", mode, ty, &[a, b]);
@@ -142,6 +145,7 @@ impl Floats {
         let fused = apply("fp.fma", mode, ty, &[a, b, c]);
         let product = self.chain(op::G_FMUL, mode, ty, a, b);
         let unfused = self.chain(op::G_FADD, mode, ty, &product, c);
+        self.sensitive_to |= Flags::AFN;
         self.has_choice_of_fusion |= op == op::G_FMULADD;
         match self.fusion {
             _ if self.relaxed.contains(Flags::CONTRACT) => unfused,

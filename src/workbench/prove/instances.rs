@@ -108,6 +108,8 @@ impl<'r> Shape<'r> {
         own && match (op, op.info().operands.get(position), op.info().result) {
             (op::CL_s_upsample | op::CL_u_upsample, ..) => ty.bits() * 2 == result.bits(),
             (op::OpAll | op::OpAny, ..) => ty.is_vector() && ty.is_bool() && result == Type::BOOL,
+            (op::OpDot, ..) => ty.is_vector() && ty.scalar() == result && (position == 0 || ty == types[index - 1]),
+            (op::CL_ilogb, ..) => ty.is_float() && result == Type::I32.like(ty),
             (op::CL_select, ..) if position == 2 => ty == result.as_int(),
             _ if !op.is_generic() && position == 0 && is_comparison(op) => result == Type::BOOL.like(ty),
             _ if !op.is_generic() && position == 0 => ty == result,
@@ -156,7 +158,8 @@ impl<'r> Shape<'r> {
                     .collect(),
             };
             let typings = self.typings(&choices).unwrap_or_default();
-            let typings = typings.iter().filter(|types| types.iter().any(|ty| ty.bits() == width || ty.is_pointer()));
+            let is_widest = |ty: &Type| (ty.bits() == width && (ty.is_int() || !resizes)) || ty.is_pointer();
+            let typings = typings.iter().filter(|types| types.iter().any(is_widest));
             let instances = typings
                 .flat_map(|types| self.root_flags(types[0].is_float()).filter_map(|flags| self.build(types, flags)));
             instances

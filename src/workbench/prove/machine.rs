@@ -6,7 +6,7 @@ use super::floats::Floats;
 use super::formula::{Formula, Sort};
 use crate::base::{Error, Inst, Loc, Result};
 use crate::ir::{Body, ConstData, Operand, Registry, Type};
-use crate::tables::op;
+use crate::tables::{Rules, op};
 use crate::workbench::semantics::{self, Bits, Computed, Float, Machine, Operation, Scalar};
 
 pub type Value = semantics::Value<Formula>;
@@ -17,6 +17,7 @@ pub fn not_covered(why: impl Into<String>) -> Error {
 
 pub struct Symbolic<'a> {
     registry: &'a Registry,
+    rules: &'a Rules,
     is_vulkan: bool,
     pub undefined_behaviour: Formula,
     pub values: HashMap<Operand, Value>,
@@ -29,6 +30,10 @@ impl<'a> Machine<'a> for Symbolic<'a> {
 
     fn registry(&self) -> &'a Registry {
         self.registry
+    }
+
+    fn rules(&self) -> &'a Rules {
+        self.rules
     }
 
     fn is_vulkan(&self) -> bool {
@@ -50,9 +55,9 @@ impl<'a> Machine<'a> for Symbolic<'a> {
 }
 
 impl<'a> Symbolic<'a> {
-    pub fn new(registry: &'a Registry, is_vulkan: bool) -> Symbolic<'a> {
+    pub fn new(registry: &'a Registry, rules: &'a Rules, is_vulkan: bool) -> Symbolic<'a> {
         let (values, inputs, floats) = Default::default();
-        Symbolic { registry, is_vulkan, undefined_behaviour: false.into(), values, inputs, floats }
+        Symbolic { registry, rules, is_vulkan, undefined_behaviour: false.into(), values, inputs, floats }
     }
 
     pub fn input(&mut self, operand: Operand, name: String, ty: Type, may_be_poison: bool) -> Result<Value> {

@@ -5,7 +5,7 @@ use super::machine::{Symbolic, Value};
 use crate::base::Loc;
 use crate::ir::{Operand, Operands, Registry, Type};
 use crate::tables::schema::{Pattern, Rule, Term};
-use crate::tables::{TypeSet, op};
+use crate::tables::{Rules, TypeSet, op};
 use crate::workbench::semantics::{self, Operation};
 
 const SCALARS: [Type; 8] = [Type::BOOL, Type::I8, Type::I16, Type::I32, Type::I64, Type::F16, Type::F32, Type::F64];
@@ -43,7 +43,8 @@ fn typings(registry: &Registry, meaning: &Rule, width: u32, lanes: u32) -> Vec<V
             |start: &Vec<Type>| choices.iter().filter(fits).map(|&ty| [&start[..], &[ty]].concat()).collect::<Vec<_>>();
         typings = typings.iter().flat_map(longer).collect();
     }
-    let machine = &mut Symbolic::new(registry, false);
+    let rules = Rules::default();
+    let machine = &mut Symbolic::new(registry, &rules, false);
     typings.retain(|types| {
         let arguments: Vec<Value> = types[1..].iter().map(|&ty| Value::of_type(ty)).collect();
         types.iter().any(|ty| ty.is_vector()) == (lanes > 0)

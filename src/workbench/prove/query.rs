@@ -202,14 +202,14 @@ pub fn build(
 ) -> Result<Query, Obstacle> {
     let root = instance.root;
     let pattern = &instance.module.bodies[instance.func];
-    let mut machine = Symbolic::new(&instance.module.registry, is_vulkan);
+    let mut machine = Symbolic::new(&instance.module.registry, &settings.rules, is_vulkan);
     machine.floats.fusion = reading.fusion;
     machine.floats.relaxed = reading.relaxed;
     let old = run_pattern(&mut machine, rule, instance).map_err(Obstacle::Pattern)?;
     let mut applies = !std::mem::replace(&mut machine.undefined_behaviour, false.into());
     let any_zero = pattern[root].flags.contains(Flags::NSZ) || GIVES_EITHER_ZERO.contains(&pattern[root].op);
     let other_readings = other_readings(rule, machine.floats.has_choice_of_fusion);
-    let leeway = rule.needs & machine.floats.sensitive_to;
+    let has_leeway = rule.needs.intersects(machine.floats.sensitive_to) || machine.floats.is_approximate;
     machine.values.remove(&Operand::Reg(root));
     machine.floats.fusion = Fusion::Either;
 
@@ -238,7 +238,8 @@ pub fn build(
     let wrong = applies & (differs | adds_undefined_behaviour.clone());
     let excuse = match machine.floats.uninterpreted {
         Some(op) => Some(format!("it rests on the values of {op}, which z3 has no theory of")),
-        None => (!leeway.is_empty()).then(|| "its result differs, which its fast-math flags may allow".to_owned()),
+        None => has_leeway
+            .then(|| "its result is not exactly the pattern's, whose precision leaves room for that".to_owned()),
     };
     let [before, after] = [pattern, &body].map(|body| instance.listing(body));
     Ok(Query { wrong, shown, adds_undefined_behaviour, before, after, excuse, other_readings })

@@ -6,12 +6,18 @@ use smallvec::SmallVec;
 
 use super::rounding::encode;
 use super::{Bits, Machine, Operation, Value, compute};
-use crate::base::Result;
-use crate::ir::{Flags, Type, result_type};
+use crate::base::{Error, Loc, Result};
+use crate::ir::{Flags, Operand, Operands, Type, result_type};
 use crate::tables::schema::{Expr, Function, Pattern, Rule, Shortcut, Term};
-use crate::tables::{Opcode, RuleSet, Traits, op, rules};
+use crate::tables::{Opcode, OperandRule, RuleSet, Rules, Traits, op};
+use crate::verify;
 
-pub fn find<B: Bits>(operation: Operation, operands: &[Value<B>], is_vulkan: bool) -> Option<&'static Rule> {
+pub fn find<'a, B: Bits>(
+    rules: &'a Rules,
+    operation: Operation,
+    operands: &[Value<B>],
+    is_vulkan: bool,
+) -> Option<&'a Rule> {
     let fits = |rule: &&Rule| {
         let terms = &rule.pattern[rule.pattern[0].children()];
         let fixed = terms.iter().take_while(|term| term.kind != Pattern::Rest).count();
@@ -25,7 +31,7 @@ pub fn find<B: Bits>(operation: Operation, operands: &[Value<B>], is_vulkan: boo
             && (operands.len() == fixed || (operands.len() > fixed && terms.len() > fixed))
             && terms.iter().zip(operands).all(matches)
     };
-    rules::TABLES[usize::from(RuleSet::Meanings.0)].for_opcode(operation.op).iter().find(fits)
+    rules.table(RuleSet::Meanings).for_opcode(operation.op).iter().find(fits)
 }
 
 pub fn apply<'a, B: Bits>(
@@ -123,7 +129,29 @@ impl<'a, 'e, B: Bits, M: Machine<'a, Bits = B>> Expansion<'e, M, B> {
         }
         let operand_type = |index: usize| operands.get(index).map_or(Type::VOID, Value::ty);
         let ty = result_type(self.machine.registry(), operation.op, operand_type).unwrap_or(operation.ty);
+        if self.rule.is_users {
+            self.check(Operation { ty, ..operation }, &operands)?;
+        }
         compute(self.machine, Operation { ty, ..operation }, &operands)
+    }
+
+    /// The definitions trust the types of their operands, which only the built-in meanings have earned.
+    fn check(&self, Operation { op, ty, .. }: Operation, operands: &[Value<B>]) -> Result<()> {
+        let registry = self.machine.registry();
+        let rules = op.info().operands;
+        let is_literal = |position| match rules.get(position) {
+            Some(&rule) => rule == OperandRule::Literal,
+            None => op.has(Traits::NamesMembers) && op != op::G_CONSTRUCT,
+        };
+        let stand_in = |(position, value): (usize, &Value<B>)| match value.known() {
+            Some(word) if is_literal(position) => Operand::Lit(word as u32),
+            _ => registry.undef(value.ty()).into(),
+        };
+        let operands: Operands = operands.iter().enumerate().map(stand_in).collect();
+        let Rule { name, file, line, .. } = self.rule;
+        verify::without_function(registry, |checker| checker.inst(op, ty, &operands)).map_err(|why| {
+            Error::malformed(Loc::UNKNOWN, format!("the meaning `{name}` ({file}:{line}) is ill-typed: {why}"))
+        })
     }
 
     fn call(&mut self, function: Function, terms: &[Term<Expr>], hint: Type) -> Result<Value<B>> {

@@ -29,7 +29,7 @@ pub use self::{
 };
 use crate::base::{Error, Loc, Result};
 use crate::ir::{Flags, Registry, Type};
-use crate::tables::{Opcode, Traits, op};
+use crate::tables::{Opcode, Rules, Traits, op};
 
 /// The number that a float is.
 pub fn float_of(scalar: &Scalar<Number>) -> f64 {
@@ -66,6 +66,9 @@ pub trait Machine<'a> {
 
     fn registry(&self) -> &'a Registry;
 
+    /// They hold the meanings.
+    fn rules(&self) -> &'a Rules;
+
     /// Some instructions promise less under Vulkan.
     fn is_vulkan(&self) -> bool;
 
@@ -87,7 +90,7 @@ pub fn compute<'a, B: Bits>(
     operation: Operation,
     operands: &[Value<B>],
 ) -> Result<Value<B>> {
-    if let Some(rule) = meaning::find(operation, operands, machine.is_vulkan()) {
+    if let Some(rule) = meaning::find(machine.rules(), operation, operands, machine.is_vulkan()) {
         return meaning::apply(machine, rule, operation, operands);
     }
     if let Some(value) = matrix::compute(machine, operation, operands)? {

@@ -51,7 +51,7 @@ fn integer(text: &str, bits: u32) -> Option<Vec<u64>> {
 impl<'a> Parser<'a> {
     pub(super) fn opcode(&mut self) -> Result<Opcode> {
         let token = self.tokens.take_kind(Kind::Word, "an opcode")?;
-        opcode(token.text).map_err(|why| token.error(why))
+        opcode(token.text, self.checks.declared_opcodes()).map_err(|why| token.error(why))
     }
 
     /// Any operand but a register or a block.

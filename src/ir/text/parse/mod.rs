@@ -19,7 +19,7 @@ use crate::ir::{
     Body, Emulated, Function, GlobalData, Linkage, Module, NodeData, Operand, Registry, Symbol, Type, TypeData,
 };
 use crate::tables::grammar::OperandKind;
-use crate::tables::op;
+use crate::tables::{Opcode, op};
 use crate::target;
 
 /// What the `$names` and `&names` in a routine stand for.
@@ -34,6 +34,8 @@ pub trait Checks {
     /// Its parts have been checked. `is_as_read` says that no pass has run.
     fn constant(&mut self, registry: &Registry, constant: Const, is_as_read: bool) -> Result<()>;
     fn node(&self, node: &NodeData) -> Result<(), String>;
+    /// Those that may be named besides the built-in ones.
+    fn declared_opcodes(&self) -> &[Opcode];
 }
 
 /// Reads a module. `triple` overrides the one that it names.
