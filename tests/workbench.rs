@@ -230,7 +230,7 @@ fn built_in_combines_and_expansions_are_right() {
         ("builtins/integer", "8"),
         ("vulkan_CL_s_max", "8"),
     ] {
-        let (status, text, errors) = spvisel(&["prove", "--only", only, "--widths", width], "");
+        let (status, text, errors) = spvisel(&["prove", "--only", only, "--widths", width, "--timeout", "2"], "");
         assert!(status == 0 && text.contains(&format!("proved at {width}")), "{text}{errors}");
     }
 }

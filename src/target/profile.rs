@@ -10,9 +10,9 @@ use hashbrown::{HashMap, HashSet};
 
 use super::{Env, profile_file};
 use crate::base::{Error, Loc, Result};
-use crate::tables::{DeclaredDevice, Predicates};
 use crate::tables::grammar::{CapabilitySet, Extension, ExtensionSet};
 use crate::tables::profiles::{ALTERNATIVES, DEMANDED_FEATURES, NamedProfile, OPENCL_NEEDS, PROFILES, VULKAN_NEEDS};
+use crate::tables::{DeclaredDevice, Predicates};
 
 /// Features, extensions, properties and limits.
 #[derive(Clone, Default, Debug)]

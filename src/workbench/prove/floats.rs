@@ -91,7 +91,10 @@ impl Floats {
                 return Some(to_integer(operation, from, x));
             }
             (op::G_SITOFP | op::G_UITOFP, &[x]) => {
-                let result = converted(if op == op::G_SITOFP { "to_fp" } else { "to_fp_unsigned" }, x);
+                let is_signed = op == op::G_SITOFP;
+                // z3 4.8 gets the overflow of a half wrong from a wide integer.
+                let near = if ty == Type::F16 && x.width() > 32 { saturated_to_32(x, is_signed) } else { x.clone() };
+                let result = converted(if is_signed { "to_fp" } else { "to_fp_unsigned" }, &near);
                 return Some((result, x.is_negative() & flags.contains(Flags::NNEG).into()));
             }
             (op::G_FPEXT | op::G_FPTRUNC, &[x]) => converted("to_fp", &decoded(from, x)),
@@ -160,6 +163,18 @@ impl Floats {
 }
 
 /// Clamped to the range, and poison outside it unless it saturates.
+fn saturated_to_32(x: &Formula, is_signed: bool) -> Formula {
+    let low = x.resize(32);
+    let (back, bound) = match is_signed {
+        true => {
+            let least = Formula::sign_bit(32);
+            (low.resize_signed(x.width()), Formula::choose(&x.is_negative(), &least, &least.inverted()))
+        }
+        false => (low.resize(x.width()), Formula::all_ones(32)),
+    };
+    Formula::choose(&back.equals(x), &low, &bound)
+}
+
 fn to_integer(Operation { op, flags, ty }: Operation, from: Type, x: &Formula) -> Computed<Formula> {
     let is_signed = matches!(op, op::G_FPTOSI | op::G_FPTOSI_SAT);
     let width = ty.bits();
