@@ -162,7 +162,6 @@ impl Floats {
     }
 }
 
-/// Clamped to the range, and poison outside it unless it saturates.
 fn saturated_to_32(x: &Formula, is_signed: bool) -> Formula {
     let low = x.resize(32);
     let (back, bound) = match is_signed {
@@ -175,6 +174,7 @@ fn saturated_to_32(x: &Formula, is_signed: bool) -> Formula {
     Formula::choose(&back.equals(x), &low, &bound)
 }
 
+/// Clamped to the range, and poison outside it unless it saturates.
 fn to_integer(Operation { op, flags, ty }: Operation, from: Type, x: &Formula) -> Computed<Formula> {
     let is_signed = matches!(op, op::G_FPTOSI | op::G_FPTOSI_SAT);
     let width = ty.bits();
