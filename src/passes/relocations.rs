@@ -23,7 +23,7 @@ use crate::ir::{
 };
 use crate::passes::calls::Role;
 use crate::tables::grammar::spv::{MemorySemantics, Scope};
-use crate::tables::op;
+use crate::tables::{Predicates, op};
 
 /// What a variable holds in the place of an address until that has been stored. No memory is there.
 const MARK: u64 = 0xA5A5_A5A5_A5A5_A5A5;
@@ -45,7 +45,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
             && data.init.is_some_and(|it| addresses.has_address(registry, it))
     };
     let holders: Vec<Global> = registry.live_globals().filter(|(_, data)| is_holder(data)).map(|it| it.0).collect();
-    if holders.is_empty() || Role::of(module, settings) == Role::Library {
+    let can_order = settings.device.satisfies(Predicates::HasMemoryModel);
+    if holders.is_empty() || !can_order || Role::of(module, settings) == Role::Library {
         return Ok(());
     }
     relocate(module, &holders)
@@ -147,12 +148,16 @@ fn store_once(module: &mut Module, relocations: &[Relocation], loc: Loc) {
         }
         let int = Type::int(registry.scalar_bits(ty));
         let bits = if ty.is_pointer() { cursor.build(op::G_PTRTOINT, int, &[value.into()]) } else { value.into() };
+        // Word by word, since few devices have wider atomics.
+        let word = Type::int(int.bits().min(32));
         let relaxed = cursor.u32(0);
-        cursor.insert(
-            op::G_ATOMIC_CMPXCHG,
-            int,
-            &[address, scope, relaxed, relaxed, bits, registry.bits(int, MARK).into()],
-        );
+        let mark = registry.bits(word, MARK).into();
+        for shift in (0..i64::from(int.bits())).step_by(32) {
+            let address = cursor.offset_by(address, shift / 8);
+            let shifted = if shift == 0 { bits } else { cursor.op_imm(op::G_LSHR, bits, shift) };
+            let part = cursor.zext_or_trunc(word, shifted);
+            cursor.insert(op::G_ATOMIC_CMPXCHG, word, &[address, scope, relaxed, relaxed, part, mark]);
+        }
     }
     cursor.insert(op::G_ATOMIC_STORE, Type::VOID, &[flag, scope, release, cursor.u32(1)]);
     cursor.insert(op::G_BR, Type::VOID, &[done.into()]);
