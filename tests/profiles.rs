@@ -154,7 +154,7 @@ fn constants_are_fixed_and_folded() {
     {
         assert!(with(list).unwrap_err().message().contains(part), "{list}");
     }
-    assert!(compile(on("webgpu"), &source).unwrap_err().message().contains("give it with `--specialize`"));
+    assert!(compile(on("webgpu"), &source).unwrap_err().message().contains("give it with `Options::specialize`"));
 }
 
 #[test]

@@ -104,7 +104,8 @@ fn check_stages(setup: &Setup, source: &str, input: &[u8], size: usize) -> Resul
         let expected = interpret(compiler, &module, input, size).map_err(|why| format!("read: {why}"))?;
         for &stage in &Stage::ALL[1..] {
             let outcome = compiler.run_until(&mut module, stage).map_err(|error| error.to_string());
-            if setup.may_refuse(source) && outcome.as_ref().is_err_and(|why| why.contains("--device-addresses")) {
+            if setup.may_refuse(source) && outcome.as_ref().is_err_and(|why| why.contains("Options::device_addresses"))
+            {
                 return Ok(());
             }
             outcome
