@@ -297,3 +297,25 @@ fn a_kernel_that_stays_together_has_plain_barriers() {
     assert!(![0, 4, 8].into_iter().any(is_scheduled));
     assert!((1..8).any(is_scheduled));
 }
+
+#[test]
+#[ignore = "needs an OpenCL driver"]
+fn no_block_is_larger_than_its_memory() {
+    let source = r#"target triple = "nvptx64-nvidia-cuda"
+        declare i32 @llvm.nvvm.shfl.sync.idx.i32(i32, i32, i32, i32)
+        declare i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+        define ptx_kernel void @k(ptr %p) {
+          %size = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+          %first = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 %size, i32 0, i32 31)
+          store i32 %first, ptr %p
+          ret void
+        }"#;
+    let run = |local: &[&str]| {
+        let mut command = support::spvisel();
+        command.args(["run", "-", "--device", "opencl", "--global", "4096", "buffer:u32:1"]).args(local);
+        let output = support::pipe(&mut command, source.as_bytes());
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert_eq!(run(&[]), "argument 0: 128\n");
+    assert!(run(&["--local", "2048"]).contains("at most 1024"));
+}

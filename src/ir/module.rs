@@ -55,11 +55,13 @@ pub struct EntryPoint {
     pub modes: Vec<ExecutionMode>,
     /// Where a kernel's arguments went, once it has become a shader.
     pub arguments: Vec<KernelArgument>,
+    /// The largest work-group that a pass has made memory for.
+    pub max_invocations: Option<u32>,
 }
 
 impl EntryPoint {
     pub fn new(model: u32) -> EntryPoint {
-        EntryPoint { model, modes: Vec::new(), arguments: Vec::new() }
+        EntryPoint { model, modes: Vec::new(), arguments: Vec::new(), max_invocations: None }
     }
 
     pub fn has_mode(&self, mode: u32) -> bool {

@@ -53,6 +53,9 @@ impl Grid {
         let offset = padded(&self.offset, 0);
         let required = entry.workgroup_size.map(|size| size.map(u64::from));
         let local = (!self.local.is_empty()).then(|| padded(&self.local, 1)).or(required);
+        let most = entry.max_invocations.map(u64::from);
+        // The driver would know nothing of the bound.
+        let local = local.or(most.map(|most| dividing(global, most.min(USUAL_BLOCK))));
         let mistake = match (local, required) {
             _ if self.global.is_empty() || dimensions > 3 => "a grid has one to three dimensions".to_owned(),
             (Some(local), Some(required)) if local != required => {
@@ -61,10 +64,26 @@ impl Grid {
             (Some(local), _) if (0..3).any(|axis| global[axis].checked_rem(local[axis]) != Some(0)) => {
                 format!("the global size {global:?} is no multiple of the local size {local:?}")
             }
+            (Some(local), _) if let Some(most) = most.filter(|&most| invocations(local) > most) => {
+                format!("`{}` takes work-groups of at most {most}, not {local:?}", entry.name)
+            }
             _ => return Ok(Range { dimensions, global, local, offset }),
         };
         Err(Error::usage(mistake))
     }
+}
+
+/// The work-group for a kernel with warps, if the launch names none.
+const USUAL_BLOCK: u64 = 128;
+
+fn invocations(local: [u64; 3]) -> u64 {
+    local.into_iter().fold(1, u64::saturating_mul)
+}
+
+/// The longest row of at most `most` invocations that divides `global`, of whole warps if there is one.
+fn dividing(global: [u64; 3], most: u64) -> [u64; 3] {
+    let sizes = (1..=most).filter(|&size| global[0].is_multiple_of(size));
+    [sizes.max_by_key(|&size| (size.is_multiple_of(32), size)).unwrap_or(1), 1, 1]
 }
 
 /// A grid that suits its entry point, with all three dimensions filled in.
@@ -92,6 +111,6 @@ impl Range {
             let end = self.offset[axis].saturating_add(self.global[axis]);
             within(format_args!("the end of the grid in dimension {axis}"), end, limits.id)?;
         }
-        within("the size of a work-group", local.into_iter().fold(1, u64::saturating_mul), limits.invocations)
+        within("the size of a work-group", invocations(local), limits.invocations)
     }
 }

@@ -136,6 +136,7 @@ impl Collector<'_> {
             subgroup_size: (entry.modes.iter().find(|mode| mode.mode == ExecutionMode::SubgroupSize))
                 .and_then(|mode| known(*mode.operands.first()?)),
             reports_traps,
+            max_invocations: entry.max_invocations,
             workgroup_size_ids: size.and_then(|size| all_three(size, id)),
             workgroup_memory_size: variables()
                 .filter(|data| data.space == Space::Workgroup && self.device.is_vulkan())

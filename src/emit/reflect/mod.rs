@@ -96,6 +96,9 @@ pub struct EntryPoint {
     pub workgroup_size: Option<[u32; 3]>,
     /// The specialization constants that the host must set to the size of a work-group, required or chosen.
     pub workgroup_size_ids: Option<[u32; 3]>,
+    /// The largest work-group that it may be launched with, if it has a bound of its own, as a kernel with warps does.
+    #[serde(default)]
+    pub max_invocations: Option<u32>,
     /// On Vulkan, the bytes of workgroup memory that it declares, beside those of its arguments.
     #[serde(default)]
     pub workgroup_memory_size: u64,

@@ -72,6 +72,9 @@ fn expand(module: &mut Module, settings: &Settings, func: Func) -> Result<()> {
     variables::promote(body, registry);
     let mut warp = Warp::new(&functions[func], body, registry, settings);
     exchange::expand(body, registry, &mut warp);
+    if let Some(entry) = &mut functions[func].entry {
+        entry.max_invocations = warp.threads.try_into().ok();
+    }
 
     let stops: Vec<Inst> = body.all_insts().filter(|&inst| waits(body, registry, inst)).collect();
     let uniform = uniform_blocks(&functions[func], body, registry);

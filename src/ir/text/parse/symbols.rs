@@ -80,6 +80,10 @@ impl<'a> Parser<'a> {
                     .ok_or_else(|| keyword.error("a `mode` comes after `entry(…)`"))?
                     .modes
                     .push(mode);
+            } else if self.tokens.eat("max_invocations")? {
+                let entry = function.entry.as_mut();
+                let entry = entry.ok_or_else(|| keyword.error("`max_invocations` comes after `entry(…)`"))?;
+                entry.max_invocations = Some(self.parenthesized(|parser| parser.tokens.number())?);
             } else if self.tokens.eat("argument")? {
                 let entry =
                     function.entry.as_mut().ok_or_else(|| keyword.error("an `argument` comes after `entry(…)`"))?;

@@ -306,6 +306,7 @@ impl<'a> Printer<'a> {
                 out.push_str(" mode ");
                 self.enumerant_with(out, OperandKind::ExecutionMode, mode.mode, &mode.operands);
             }
+            out.extend(entry.max_invocations.map(|most| format!(" max_invocations({most})")));
             entry.arguments.iter().for_each(|argument| self.kernel_argument(out, argument));
         }
         self.symbol(out, SymbolKey::Function(func), &function.symbol);
