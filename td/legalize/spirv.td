@@ -65,12 +65,14 @@ defm expand : ExpandToGeneric<"Op", [
   Counterpart<"FUnordLessThan", "FCMP_ULT">, Counterpart<"FUnordLessThanEqual", "FCMP_ULE">, Counterpart<"FUnordGreaterThan", "FCMP_UGT">,
   Counterpart<"FUnordGreaterThanEqual", "FCMP_UGE">]>;
 defm expand : ExpandToGeneric<"GL_", [
-  Counterpart<"FAbs", "FABS">, Counterpart<"Fma", "FMULADD">, Counterpart<"Sqrt", "FSQRT">, Counterpart<"FMin", "FMINNUM">, Counterpart<"FMax", "FMAXNUM">,
+  Counterpart<"FAbs", "FABS">, Counterpart<"Fma", "FMULADD">, Counterpart<"Sqrt", "FSQRT">,
   Counterpart<"NMin", "FMINNUM">, Counterpart<"NMax", "FMAXNUM">, Counterpart<"Ceil", "FCEIL">, Counterpart<"Floor", "FFLOOR">,
   Counterpart<"Trunc", "INTRINSIC_TRUNC">, Counterpart<"Round", "INTRINSIC_ROUNDEVEN">, Counterpart<"RoundEven", "INTRINSIC_ROUNDEVEN">,
   Counterpart<"Ldexp", "FLDEXP">, Counterpart<"FrexpStruct", "FFREXP">, Counterpart<"PackDouble2x32", "BITCAST">,
   Counterpart<"UnpackDouble2x32", "BITCAST">]>;
 
+def expand_GL_FMin : Expand<(GL_FMin $x, $y), (G_FMINNUM $x, $y)>;
+def expand_GL_FMax : Expand<(GL_FMax $x, $y), (G_FMAXNUM $x, $y)>;
 def expand_OpIsNan : Expand<(OpIsNan $x), (G_IS_FPCLASS $x, (Lit 0x003))>;
 def expand_OpIsInf : Expand<(OpIsInf $x), (G_IS_FPCLASS $x, (Lit 0x204))>;
 def expand_OpFMod : Expand<(OpFMod $x, $y), (Let (G_FREM:$rest $x, $y),
