@@ -109,7 +109,7 @@ fn triples_choose_the_pointers_and_the_version() {
         ("x86_64-pc-linux-gnu", "is not for SPIR-V"),
         ("spirv64v1.7", "no version from 1.0 to 1.6"),
         ("spirv1.6-unknown-vulkan1.1", "vulkan1.1 reads only up to 1.3"),
-        ("spirv-unknown-vulkan1.0", "unknown environment `vulkan1.0`"),
+        ("spirv-unknown-vulkan1.9", "unknown environment `vulkan1.9`"),
     ] {
         assert_refused(&kernel("", ""), &["--mtriple", triple], cause);
     }

@@ -104,10 +104,10 @@ fn what_the_device_has_is_used_unasked() {
 
 #[test]
 fn what_cannot_be_emulated_is_refused_with_its_line() {
-    let source = kernel("ptr addrspace(3) %p", "%old = atomicrmw add ptr addrspace(3) %p, i64 1 monotonic");
-    let block = r#""features": {"F": {"shaderInt64": true, "shaderBufferInt64Atomics": true}}"#;
+    let source = kernel("ptr addrspace(1) %p", "%old = atomicrmw umax ptr addrspace(1) %p, i64 1 monotonic");
+    let block = r#""features": {"F": {"shaderInt64": true, "shaderSharedInt64Atomics": true}}"#;
     let error = compile(on(&file("1.2.0", block)), &source).unwrap_err();
-    assert!(error.message().contains("needs shaderSharedInt64Atomics, which the profile p lacks"), "{error}");
+    assert!(error.message().contains("needs shaderBufferInt64Atomics, which the"), "{error}");
     assert_eq!(error.place().unwrap().line, 3);
 }
 

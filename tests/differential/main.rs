@@ -108,6 +108,10 @@ fn check_stages(setup: &Setup, source: &str, input: &[u8], size: usize) -> Resul
             {
                 return Ok(());
             }
+            // A profile without them cannot have every one emulated.
+            if outcome.as_ref().is_err_and(|why| why.contains("this 64-bit atomic needs")) {
+                return Ok(());
+            }
             outcome
                 .and_then(|()| compare(&interpret(compiler, &module, input, size)?, &expected))
                 .map_err(|why| format!("{stage}: {why}"))?;

@@ -164,6 +164,7 @@ impl Case {
                 "target-env" => options.target_env(words.next().unwrap()),
                 "mtriple" => options.triple(words.next().unwrap()),
                 "spirv-max-version" => options.max_version(words.next().unwrap()),
+                "device-profile" => options.device_profile(words.next().unwrap()),
                 "spirv-ext" => options.extensions(words.next().unwrap()),
                 "spirv-preserve-auxdata" => options.auxdata(true),
                 "spv-emit-nonsemantic-debug-info" => options.debug_info(true),

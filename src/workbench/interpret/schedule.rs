@@ -177,6 +177,8 @@ impl<'a> Interpreter<'a> {
                 op::OpCooperativeMatrixLoadKHR | op::OpCooperativeMatrixStoreKHR | op::OpCooperativeMatrixMulAddKHR,
                 _,
             ) => Scope::Subgroup,
+            // Its scope is that of memory, and it waits for nobody.
+            (op::OpMemoryBarrier, _) => return Ok(None),
             (_, &[scope @ (Operand::Const(_) | Operand::Reg(_)), ..]) if has_scope => {
                 self.value(scope)?.known().unwrap_or(0) as u32
             }
