@@ -136,7 +136,8 @@ fn a_pass_adds_an_edge_and_a_phi() {
 
 #[test]
 fn a_wrong_edit_is_an_error() {
-    let edits: [(fn(&mut Editor, Value, Value), &str); 6] = [
+    type Edit = fn(&mut Editor, Value, Value);
+    let edits: [(Edit, &str); 6] = [
         (|editor, product, _| editor.remove(product), ""),
         (|editor, product, compare| editor.replace(product, compare), "its own type"),
         (|editor, product, compare| editor.move_before(product, compare), ""),

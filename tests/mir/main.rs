@@ -96,7 +96,9 @@ fn check_resuming(source: &[u8], options: Options, env: Option<&str>) -> Result<
         let start = module.stage();
         for &stage in Stage::ALL.iter().filter(|&&stage| stage >= start) {
             let mut texts = Vec::new();
-            first.run_passes(&mut module, stage.name(), |module, pass, _| texts.push((pass.name(), module.to_string())))?;
+            first.run_passes(&mut module, stage.name(), |module, pass, _| {
+                texts.push((pass.name(), module.to_string()))
+            })?;
             texts.dedup_by(|(_, a), (_, b)| a.lines().skip(3).eq(b.lines().skip(3)));
             texts.into_iter().try_for_each(|(pass, text)| second.read(pass, text).map(drop))?;
             if second.compile(second.read(stage.name(), module.to_string())?)?.words() != whole.words() {

@@ -53,7 +53,10 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
             };
             Err(import.error(module, remedy))
         }
-        Some(_) => Ok(drop_unlinkable_exports(module, &imports)),
+        Some(_) => {
+            drop_unlinkable_exports(module, &imports);
+            Ok(())
+        }
         None => Ok(()),
     }
 }
