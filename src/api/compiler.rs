@@ -121,6 +121,8 @@ impl Compiler {
         driver.check_input(&mut module)?;
         front::migrate(&mut module.mir, &driver.settings.device);
         module.mir.env = self.env.or(module.mir.env);
+        let compiler = Compiler { passes: Vec::new(), table: Pass::all().into(), ..self.clone() };
+        module.reader = Some(Arc::new(move |input| compiler.read("", input)));
         Ok(module)
     }
 
@@ -162,7 +164,7 @@ impl Compiler {
         let binary = printed.map_err(|error| module.locate(error))?;
         emit::reflect::check_profile(&module, &driver.settings.device, &binary)
             .map_err(|error| module.locate(error))?;
-        module.without_exports = None;
+        (module.reader, module.without_exports) = (None, None);
         Ok(Output { binary, module, settings: driver.settings })
     }
 

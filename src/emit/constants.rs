@@ -27,9 +27,9 @@ impl Printer<'_> {
             return Ok(None);
         };
         let id = self.new_ids(1);
-        let open = self.open(op::OpConstant, ty, id)?;
-        self.out.literal(bits as u32);
-        self.close_into(Section::Globals, open)?;
+        let ([number, ty, result, ..], _) = self.head(self.instruction_of(op::OpConstant)?, ty, id)?;
+        let words = [4 << 16 | number, ty, result, self.out.word_for(bits as u32)];
+        self.sections.get(Section::Globals).extend_from_slice(&words);
         self.declarations.constants[constant] =
             Some(DeclaredConstant { id, is_specialized: false, is_variable: false, has_uses: false });
         Ok(Some(id))
@@ -158,7 +158,8 @@ impl Printer<'_> {
             return self.alias(constant, first);
         }
         let class = ty.space().unwrap_or(Space::Input).storage_class();
-        let operands = [class.into()].into_iter().chain(init.map(Operand::Const)).collect();
+        let mut operands = Operands::from_slice(&[class.into()]);
+        init.inspect(|&init| operands.push(init.into()));
         Ok(Some(Declaration { op: op::OpVariable, ty: Some(ty), operands }))
     }
 
@@ -251,7 +252,7 @@ impl Printer<'_> {
 
     fn annotate_builtin(&mut self, id: Id, builtin: u32) -> Result<()> {
         let name = self.enumerant(OperandKind::BuiltIn, builtin)?.name();
-        let name = self.registry.intern_str(&format!("__spirv_BuiltIn{name}"));
+        let name = self.registry.intern_str(&["__spirv_BuiltIn", name].concat());
         self.name(id, name)?;
         self.decorate(id, Decoration::BuiltIn, &[builtin.into()])?;
         if !self.is_vulkan {

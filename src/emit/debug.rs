@@ -47,12 +47,7 @@ impl Printer<'_> {
     }
 
     /// Says that the next instruction comes from `line`.
-    #[inline]
-    pub fn line(&mut self, line: Option<Line>) -> Result<()> {
-        if self.lines.is_at(line) { Ok(()) } else { self.change_line(line) }
-    }
-
-    fn change_line(&mut self, line: Option<Line>) -> Result<()> {
+    pub fn change_line(&mut self, line: Option<Line>) -> Result<()> {
         let position = |line: &SourceLine| (line.file, line.line, line.column);
         let old = std::mem::replace(&mut self.lines.line, line).map(|old| position(self.registry.line(old)));
         let new = line.map(|line| self.registry.line(line));

@@ -1,5 +1,7 @@
 //! Gives ids to what lives outside functions, declaring each thing after all that it refers to.
 
+use std::ops::Range;
+
 use cranelift_entity::SecondaryMap;
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
@@ -60,6 +62,8 @@ pub struct Declarations {
     pub has_device_addresses: bool,
     /// The decorations that several instructions may ask for, so that each is printed once.
     pub shared_decorations: HashSet<(Id, u32)>,
+    /// Where among the annotations each decoration with no operand, or one literal, was first printed.
+    pub decorations: HashMap<(u32, Option<u32>), Range<usize>>,
     /// While one id is decorated: where in its list each decoration first occurs.
     pub first_decorations: HashMap<(u32, Option<Operand>), usize>,
     nodes: SecondaryMap<Node, Option<Id>>,
@@ -187,10 +191,13 @@ impl Printer<'_> {
     }
 
     /// Declares a type, a constant or a node. It keeps its own stack: initializers and nodes chain without bound.
-    #[cold]
+    #[inline(never)]
     fn declare(&mut self, root: Operand) -> Result<Id> {
         let loc = self.loc;
-        let mut stack = SmallVec::<[_; 4]>::from_iter(self.describe(root)?.map(|it| (root, it, 0, self.loc)));
+        let mut stack = SmallVec::<[_; 4]>::new();
+        if let Some(declaration) = self.describe(root)? {
+            stack.push((root, declaration, 0, self.loc));
+        }
         while let Some((_, declaration, next, _)) = stack.last_mut() {
             let is_missing = |&operand: &Operand| self.declarations.is_missing(operand);
             *next += declaration.operands[*next..].iter().take_while(|operand| !is_missing(operand)).count();
@@ -201,7 +208,9 @@ impl Printer<'_> {
                 {
                     continue;
                 }
-                stack.extend(self.describe(missing)?.map(|it| (missing, it, 0, self.loc)));
+                if let Some(declaration) = self.describe(missing)? {
+                    stack.push((missing, declaration, 0, self.loc));
+                }
             } else if let Some((item, declaration, _, loc)) = stack.pop() {
                 self.loc = loc;
                 self.define(item, declaration)?;

@@ -48,8 +48,27 @@ impl Printer<'_> {
         self.close_into(Section::Names, open)
     }
 
+    /// A module has few distinct decorations, so most are a copy of an earlier one with another target.
     pub fn decorate(&mut self, id: Id, kind: u32, operands: &[Operand]) -> Result<()> {
-        self.write_enumerant(id, None, OperandKind::Decoration, kind, operands)
+        let literal = match *operands {
+            [] => None,
+            [Operand::Lit(word)] => Some(word),
+            _ => return self.write_enumerant(id, None, OperandKind::Decoration, kind, operands),
+        };
+        let section = self.sections.get(Section::Annotations);
+        let start = section.len();
+        match self.declarations.decorations.get(&(kind, literal)).map(|earlier| &section[earlier.clone()]) {
+            Some(&[first, _, kind]) => section.extend_from_slice(&[first, id.word(), kind]),
+            Some(&[first, _, kind, operand]) => section.extend_from_slice(&[first, id.word(), kind, operand]),
+            // The device leaves it out.
+            Some([]) => {}
+            _ => {
+                self.write_enumerant(id, None, OperandKind::Decoration, kind, operands)?;
+                let end = self.sections.get(Section::Annotations).len();
+                self.declarations.decorations.insert((kind, literal), start..end);
+            }
+        }
+        Ok(())
     }
 
     /// For a decoration that several instructions may each ask for.
@@ -64,20 +83,23 @@ impl Printer<'_> {
     }
 
     fn decorate_distinct(&mut self, id: Id, decorations: &[ir::Decoration]) -> Result<()> {
+        // Nearly always each kind comes once, which a mask of the low bits shows.
+        let bit = |decoration: &ir::Decoration| 1u64 << (decoration.kind % 64);
+        let kinds_differ =
+            decorations.iter().try_fold(0, |seen, it| (seen & bit(it) == 0).then_some(seen | bit(it))).is_some();
         self.declarations.first_decorations.clear();
         for (index, ir::Decoration { kind, operands }) in decorations.iter().enumerate() {
-            let enumerant = self.enumerant(OperandKind::Decoration, *kind)?;
-            let key = (*kind, operands.first().copied().filter(|_| enumerant.may_repeat));
-            let first = if decorations.len() == 1 {
-                0
-            } else {
-                *self.declarations.first_decorations.entry(key).or_insert(index)
-            };
-            if first != index {
+            if !kinds_differ {
+                let enumerant = self.enumerant(OperandKind::Decoration, *kind)?;
+                let key = (*kind, operands.first().copied().filter(|_| enumerant.may_repeat));
+                let first = *self.declarations.first_decorations.entry(key).or_insert(index);
                 if decorations[first].operands != *operands && enumerant.importance == Importance::Required {
                     return self.given_twice(OperandKind::Decoration, enumerant);
+                } else if first != index {
+                    continue;
                 }
-            } else if *kind == Decoration::NoContraction && self.float_controls2 {
+            }
+            if *kind == Decoration::NoContraction && self.float_controls2 {
                 self.decorate(id, Decoration::FPFastMathMode, &[FPFastMathMode::None.into()])?;
             } else {
                 self.decorate(id, *kind, operands)?;

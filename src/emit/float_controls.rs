@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::Printer;
 use super::needs::Contents;
 use crate::base::{Const, Func, Inst, Result};
-use crate::ir::{ExecutionMode, Flags, Kind, Module, Operand, Type};
+use crate::ir::{Body, ExecutionMode, Flags, Kind, Module, Operand, Type};
 use crate::tables::grammar::spv::{Decoration, ExecutionMode as Mode, ExecutionModel, FPFastMathMode};
 use crate::tables::grammar::{Capability, OperandKind, Roles, Version};
 use crate::target::Device;
@@ -69,8 +69,8 @@ fn mask_of(flags: Flags, modes: &[(Flags, u32)]) -> u32 {
 
 impl Printer<'_> {
     /// Decorates an instruction that may work on floats.
-    pub fn control_floats(&mut self, func: Func, inst: Inst, roles: Roles) -> Result<()> {
-        let body = &self.module.bodies[func];
+    #[inline]
+    pub fn control_floats(&mut self, func: Func, body: &Body, inst: Inst, roles: Roles) -> Result<()> {
         let flags = body[inst].flags;
         let id = self.functions.register(inst);
         let first = body.operands(inst).first().map_or(Type::VOID, |&first| body.type_of(self.registry, first));

@@ -128,7 +128,7 @@ impl Printer<'_> {
         for block in body.blocks() {
             self.block(func, block)?;
         }
-        self.code(op::OpFunctionEnd, Type::VOID, id, &[])?;
+        self.bare_code(op::OpFunctionEnd, Type::VOID, id)?;
         self.take_uses(func.into(), 0);
         Ok(())
     }
@@ -149,7 +149,7 @@ impl Printer<'_> {
         }
         let first_param = self.new_ids(function.params.len()).0;
         self.open_function(func, (first_param..).map(Id))?;
-        self.code(op::OpFunctionEnd, Type::VOID, id, &[])?;
+        self.bare_code(op::OpFunctionEnd, Type::VOID, id)?;
         self.out.move_tail(start, self.sections.get(Section::FunctionDeclarations));
         Ok(())
     }
@@ -162,7 +162,7 @@ impl Printer<'_> {
         let operands = [control.into(), function.ty(self.registry).into()];
         self.code(op::OpFunction, function.result, Functions::id(func), &operands)?;
         for (param, id) in function.params.iter().zip(params) {
-            self.code(op::OpFunctionParameter, param.ty, id, &[])?;
+            self.bare_code(op::OpFunctionParameter, param.ty, id)?;
             param.name.map_or(Ok(()), |name| self.name(id, name))?;
             self.decorate_all(id, &param.decorations)?;
         }
@@ -171,44 +171,35 @@ impl Printer<'_> {
 
     fn block(&mut self, func: Func, block: Block) -> Result<()> {
         let body = &self.module.bodies[func];
-        self.code(op::OpLabel, Type::VOID, self.functions.label(block), &[])?;
+        self.bare_code(op::OpLabel, Type::VOID, self.functions.label(block))?;
         self.lines.start_block();
-        let mut variables = 0;
-        let mut is_at_start = true;
-        let mut precedes_branch = false;
-        let is_entry = body.entry() == Some(block);
-        for inst in body.insts(block) {
+        let mut next = body.first_inst(block);
+        if body.entry() == Some(block) {
+            let mut variables = 0;
+            while let Some(variable) = next.filter(|&inst| body[inst].op == op::OpVariable) {
+                self.inst(func, body, variable, self.instruction_of(op::OpVariable)?)?;
+                variables += 1;
+                next = body.next_inst(variable);
+            }
+            limits::LOCAL_VARIABLES.check(variables, self.loc)?;
+            self.function_definition(func)?;
+        }
+        while let Some(inst) = if self.settings.explain { next } else { self.print_plain(func, body, next)? } {
             let data = &body[inst];
             let instruction = self.instruction_of(data.op)?;
-            let has_notes = self.settings.explain || body.has_decorations() && !body.decorations(inst).is_empty();
-            let may_be_plain = !(has_notes || precedes_branch || is_at_start && is_entry);
-            if may_be_plain && self.try_fast_path(body, inst, instruction)? {
-                is_at_start &= data.op == op::OpPhi;
-                continue;
+            // Nothing may come between the phis, or between a merge and its branch.
+            let follows_merge = || body.prev_inst(inst).is_some_and(|it| body[it].op.has_role(Roles::PrecedesBranch));
+            if !(self.lines.is_at(data.line.expand()) || data.op == op::OpPhi || follows_merge()) {
+                self.change_line(data.line.expand())?;
             }
-            // Nothing may come between the variables, between the phis, or between a merge and its branch.
-            if is_at_start && matches!(data.op, op::OpVariable | op::OpPhi) {
-                variables += usize::from(data.op == op::OpVariable);
-            } else if !precedes_branch {
-                if std::mem::take(&mut is_at_start) && is_entry {
-                    limits::LOCAL_VARIABLES.check(variables, self.loc)?;
-                    self.function_definition(func)?;
-                }
-                self.line(data.line.expand())?;
-            }
-            precedes_branch = instruction.roles.has(Roles::PrecedesBranch);
             if instruction.roles.has(Roles::LocatesVariable) {
                 self.debug_variable(body, inst)?;
             } else {
                 self.inst(func, body, inst, instruction)?;
             }
+            next = data.next();
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    pub fn has_float_controls(&self, flags: Flags, roles: Roles) -> bool {
-        (self.is_vulkan || flags.intersects(Flags::FAST_MATH)) && roles.has(Roles::SeesSpecialFloats)
     }
 
     #[inline(never)]
@@ -234,12 +225,26 @@ impl Printer<'_> {
         } else {
             self.decorated_code(id, data, operands, stated)?;
         }
+        self.annotate_inst(func, body, inst, instruction)
+    }
+
+    /// Notes what `inst`, which has just been printed, needs, and prints the decorations that its flags stand for.
+    #[inline(never)]
+    pub fn annotate_inst(
+        &mut self,
+        func: Func,
+        body: &Body,
+        inst: Inst,
+        instruction: &'static Instruction,
+    ) -> Result<()> {
+        let data = &body[inst];
+        let roles = instruction.roles;
         self.require_inst(body, inst, instruction)?;
         if data.flags.intersects(self.decorated_flags) {
-            self.decorate_flags(id, data.op, data.flags, stated)?;
+            self.decorate_flags(self.functions.register(inst), data.op, data.flags, body.decorations(inst))?;
         }
-        if self.has_float_controls(data.flags, instruction.roles) {
-            self.control_floats(func, inst, instruction.roles)?;
+        if (self.is_vulkan || data.flags.intersects(Flags::FAST_MATH)) && roles.has(Roles::SeesSpecialFloats) {
+            self.control_floats(func, body, inst, roles)?;
         }
         Ok(())
     }

@@ -98,13 +98,21 @@ impl Printer<'_> {
         Ok(())
     }
 
+    /// Writes a whole instruction that takes no operands to the code.
+    #[inline(always)]
+    pub fn bare_code(&mut self, op: Opcode, ty: Type, result: Id) -> Result<()> {
+        let instruction = self.instruction_of(op)?;
+        self.require_instruction(instruction);
+        let (mut head, length) = self.head(instruction, ty, result)?;
+        head[0] |= (length as u32) << 16;
+        self.out.append(head, length);
+        Ok(())
+    }
+
     /// Writes a whole instruction to the code.
     pub fn code(&mut self, op: Opcode, ty: Type, result: Id, operands: &[Operand]) -> Result<()> {
         let instruction = self.instruction_of(op)?;
         let open = self.open_instruction(instruction, ty, result)?;
-        if operands.is_empty() && instruction.operands().is_empty() {
-            return self.close(open);
-        }
         let (ids, literals) = match ids_and_literals(instruction, operands) {
             Some((ids, literals)) if literals.iter().all(|literal| literal.as_lit().is_some()) => (ids, literals),
             _ => {
@@ -169,7 +177,7 @@ impl Printer<'_> {
         let mut slots = Slots::new(shape);
         let mut left_out = Vec::new();
         for (index, &operand) in operands.iter().enumerate() {
-            if left_out.contains(&index) {
+            if !left_out.is_empty() && left_out.contains(&index) {
                 continue;
             }
             let loc = self.loc;
@@ -204,7 +212,9 @@ impl Printer<'_> {
                         }
                     }
                     self.out.literal(word);
-                    slots.add_parameters(kind, word);
+                    if parameters.end > index + 1 {
+                        slots.add_parameters(kind, word);
+                    }
                 }
             }
         }

@@ -50,6 +50,7 @@ use self::uses::UseGraph;
 use self::words::{Id, Sections, Words};
 use crate::base::{Const, Error, Func, Global, Inst, Loc, Result};
 use crate::ir::{Flags, Module, Operand, Registry, Settings, Type};
+use crate::tables::Opcode;
 use crate::tables::grammar::{Capability, Extension};
 use crate::target::Device;
 use crate::verify::selected::Memo;
@@ -111,6 +112,8 @@ struct Printer<'a> {
     only_stored: Contents,
     /// The narrow numbers whose capability for arithmetic is required already.
     computed: Contents,
+    /// The opcodes whose needs are known for a type of their first operand, with or without levels of an image.
+    operations: HashSet<(Opcode, Type, bool)>,
     /// Whether floats are controlled through SPV_KHR_float_controls2.
     float_controls2: bool,
     /// Known once a pointer into a buffer is chosen at run time.
@@ -150,6 +153,7 @@ impl<'a> Printer<'a> {
             used_by: UseGraph::default(),
             only_stored: Contents::empty(),
             computed: Contents::empty(),
+            operations: HashSet::new(),
             float_controls2: float_controls::uses_float_controls2(module, device),
             chooses_between_buffers: None,
             float_modes: Vec::new(),

@@ -289,9 +289,12 @@ impl Printer<'_> {
     fn require_for_operands(&mut self, body: &Body, inst: Inst, instruction: &'static Instruction) {
         let operands = body.operands(inst);
         let first = operands.first().map_or(Type::VOID, |&first| body.type_of(self.registry, first));
-        self.require_operand(instruction, first);
-        if let Some(image) = self.image_key(first) {
-            let levels = self.may_mean_levels(instruction, operands);
+        let levels = first.is_handle() && self.may_mean_levels(instruction, operands);
+        let is_new = self.operations.insert((body[inst].op, first, levels));
+        if is_new {
+            self.require_operand(instruction, first);
+        }
+        if is_new && let Some(image) = self.image_key(first) {
             let key = [instruction.number.into(), self.is_vulkan.into(), image[DIM], image[FORMAT], levels.into()];
             self.require(Situation::UsesImage, &key, instruction.name());
         }

@@ -44,7 +44,8 @@ impl Printer<'_> {
             }
             (_, Some(TypeData::Function { result, params })) => {
                 limits::PARAMETERS.check(params.len(), self.loc)?;
-                declare(op::OpTypeFunction, &[&[Operand::Type(*result)], &types(params)[..]].concat())
+                let operands = std::iter::once(result).chain(params).map(|&ty| Operand::Type(ty)).collect();
+                Ok(Declaration { op: op::OpTypeFunction, ty: None, operands })
             }
             (_, Some(&TypeData::Opaque(name))) => declare(op::OpTypeOpaque, &[name.into()]),
             (_, Some(TypeData::Builtin { op, operands })) if !op.is_generic() => declare(*op, operands),

@@ -8,6 +8,9 @@ use crate::ir::Operand;
 /// How many items a function's list may take over from its callees, beyond as many as it has itself.
 const SPARE_ITEMS: usize = 32;
 
+/// Room for this many spares the walk from a kernel all growth.
+const USUAL_ITEMS: usize = 28;
+
 #[derive(Default)]
 pub struct UseGraph(HashMap<Operand, Vec<Operand>>);
 
@@ -39,7 +42,8 @@ impl UseGraph {
 
     /// `roots` and all that they lead to, each once.
     pub fn reached_from(&self, mut roots: Vec<Operand>) -> impl Iterator<Item = Operand> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::with_capacity(USUAL_ITEMS);
+        roots.reserve(USUAL_ITEMS);
         roots.retain(|&root| seen.insert(root));
         std::iter::from_fn(move || {
             let item = roots.pop()?;

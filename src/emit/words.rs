@@ -123,8 +123,9 @@ impl Words {
         self.words.push(word);
     }
 
+    /// What stands for `literal` until the end.
     #[inline(always)]
-    fn word_for(&mut self, literal: u32) -> u32 {
+    pub fn word_for(&mut self, literal: u32) -> u32 {
         small(literal).unwrap_or_else(|| self.stand_in(literal))
     }
 
@@ -178,11 +179,11 @@ impl Words {
         literals.into_iter().for_each(|(id, literal)| numbers[id.0 as usize] = literal);
         numbers[id_count] = PROVISIONAL;
         for word in &mut words[HEADER_WORDS..] {
-            let is_id = *word & PROVISIONAL != 0;
-            let number = &mut numbers[select_unpredictable(is_id, (*word & !PROVISIONAL) as usize, id_count)];
-            last_number += u32::from(*number == 0);
-            *number = select_unpredictable(*number == 0, last_number, *number);
-            *word = select_unpredictable(is_id, *number, *word);
+            let slot = ((*word ^ PROVISIONAL) as usize).min(id_count);
+            let known = numbers[slot];
+            last_number += u32::from(known == 0);
+            numbers[slot] = select_unpredictable(known == 0, last_number, known);
+            *word = select_unpredictable(slot == id_count, *word, numbers[slot]);
         }
         limits::IDS.check(last_number as usize, Loc::UNKNOWN)?;
         words[..HEADER_WORDS].copy_from_slice(&[MAGIC, version.word(), GENERATOR, last_number + 1, 0]);

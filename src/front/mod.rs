@@ -15,7 +15,7 @@ pub use self::link::link;
 pub use self::llvm::Settings;
 pub use self::migrate::migrate;
 pub use self::module::Module;
-pub(crate) use self::module::{Call, Origin};
+pub(crate) use self::module::{Call, Origin, WithoutExports};
 use crate::base::{Error, Loc, Result, limits};
 use crate::{ir, verify};
 
@@ -37,7 +37,7 @@ pub fn read(name: &str, bytes: Vec<u8>, settings: &Settings) -> Result<Module> {
     let origin = if is_spirv {
         Origin::Spirv { name }
     } else if is_bitcode {
-        Origin::Binary { name }
+        Origin::Binary { name, bytes }
     } else {
         Origin::Text { name, text: bytes }
     };

@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::panic::Location;
+use std::sync::Arc;
 
 use cranelift_entity::packed_option::PackedOption;
 
-use crate::base::{Error, ErrorKind, Line, Loc, Place, limits};
-use crate::ir::{self, Registry, Stage};
+use crate::base::{Error, ErrorKind, Func, Global, Line, Loc, Place, Result, limits};
+use crate::ir::{self, Linkage, Registry, Stage};
 
 /// A program in spvisel's machine IR, from a [`Builder`](crate::builder::Builder) or
 /// [`Compiler::read`](crate::Compiler::read).
@@ -19,15 +20,29 @@ pub struct Module {
     pub(crate) linked: Linked,
     /// A pass that gave up leaves MIR that no other could trust.
     pub(crate) failure: Option<Error>,
-    /// The program as it was read, but with none of the exports that its entry points do not need.
-    pub(crate) without_exports: Option<Box<ir::Module>>,
+    /// Gives back the module as it was before its first pass, unless that is more than what its input says.
+    pub(crate) reader: Option<Reader>,
+    /// What to try if the module is refused.
+    pub(crate) without_exports: Option<WithoutExports>,
+}
+
+/// Reads an input as it was read the first time.
+pub(crate) type Reader = Arc<dyn Fn(Vec<u8>) -> Result<Module> + Send + Sync>;
+
+/// The program as it was read, but with none of the exports that its entry points do not need.
+#[derive(Clone)]
+pub(crate) struct WithoutExports {
+    /// Only of a module that cannot be read again.
+    pub copy: Option<Box<ir::Module>>,
+    pub functions: Vec<Func>,
+    pub variables: Vec<Global>,
 }
 
 /// What a [`Loc`] points into.
 #[derive(Clone)]
 pub(crate) enum Origin {
     Text { name: String, text: Vec<u8> },
-    Binary { name: String },
+    Binary { name: String, bytes: Vec<u8> },
     Spirv { name: String },
     Builder(Vec<Call>),
 }
@@ -83,16 +98,31 @@ impl Call {
 
 impl Module {
     pub(crate) fn new(mir: ir::Module, origin: Origin) -> Module {
-        Module { mir, origin, linked: Linked::default(), failure: None, without_exports: None }
+        Module { mir, origin, linked: Linked::default(), failure: None, reader: None, without_exports: None }
     }
 
     /// Starts again without the exports, if one of them may be the cause of `error`, and tells whether it has.
     pub(crate) fn give_up_exports(&mut self, error: &Error) -> bool {
         let is_refusal = matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::Limit);
         let Some(program) = self.without_exports.take().filter(|_| is_refusal) else { return false };
-        self.mir = *program;
+        let read_again = || self.input().and_then(|(reader, input)| reader(input.to_vec()).ok());
+        let Some(mir) = program.copy.map(|copy| *copy).or_else(|| Some(read_again()?.mir)) else { return false };
+        self.mir = mir;
         self.failure = None;
+        // This linkage still exports those that the entry points use.
+        program.functions.into_iter().for_each(|func| self.mir.functions[func].symbol.linkage = Linkage::LinkOnce);
+        for global in program.variables {
+            self.mir.registry.globals[global].symbol.linkage = Linkage::LinkOnce;
+        }
         true
+    }
+
+    /// What it takes to read it again, if that can be done.
+    pub(crate) fn input(&self) -> Option<(&Reader, &[u8])> {
+        let (Origin::Text { text: input, .. } | Origin::Binary { bytes: input, .. }) = &self.origin else {
+            return None;
+        };
+        Some((self.reader.as_ref()?, input))
     }
 
     /// The last stage that has run to its end.
@@ -144,7 +174,7 @@ impl Origin {
             Origin::Spirv { name } if loc != Loc::UNKNOWN => {
                 Some(Place { file: name.clone(), line: 0, column: loc.0 / 4, source_line: None })
             }
-            Origin::Text { name, .. } | Origin::Binary { name } | Origin::Spirv { name } => {
+            Origin::Text { name, .. } | Origin::Binary { name, .. } | Origin::Spirv { name } => {
                 Some(Place { file: name.clone(), line: 0, column: 0, source_line: None })
             }
             Origin::Builder(_) => None,

@@ -1,6 +1,6 @@
 //! The instructions and blocks of one function.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, Index, IndexMut};
 
 use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
@@ -9,14 +9,20 @@ use hashbrown::HashMap;
 use super::{Flags, History};
 use crate::base::{Block, Inst, Line, Loc};
 use crate::ir::{Decoration, Operand, Operands, Registry, Type};
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, OpcodeSet, op};
 
 /// The index of a shuffle's lane that is poison.
 pub const POISON_LANE: u32 = u32::MAX;
 
+/// What anyone may read of an instruction, but only its [`Body`] writes, so that it knows which opcodes it has.
+#[derive(Clone, Copy, Debug)]
+pub struct ReadOnly {
+    pub op: Opcode,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct InstData {
-    pub op: Opcode,
+    read_only: ReadOnly,
     /// The reader has checked its operands and its type. This says nothing once a stage has run.
     pub is_checked: bool,
     pub flags: Flags,
@@ -29,6 +35,29 @@ pub struct InstData {
     pub(super) block: PackedOption<Block>,
     pub(super) prev: PackedOption<Inst>,
     pub(super) next: PackedOption<Inst>,
+}
+
+impl Deref for InstData {
+    type Target = ReadOnly;
+
+    #[inline(always)]
+    fn deref(&self) -> &ReadOnly {
+        &self.read_only
+    }
+}
+
+impl InstData {
+    /// [`Body::next_inst`], for a walk that has this in hand.
+    #[inline(always)]
+    pub fn next(&self) -> Option<Inst> {
+        self.next.expand()
+    }
+
+    /// [`Body::prev_inst`], likewise.
+    #[inline(always)]
+    pub fn prev(&self) -> Option<Inst> {
+        self.prev.expand()
+    }
 }
 
 // Every pass streams over these, so growth costs everywhere.
@@ -58,6 +87,8 @@ pub struct Body {
     pub(super) last_block: PackedOption<Block>,
     operands: Vec<Operand>,
     decorations: HashMap<Inst, Vec<Decoration>>,
+    /// Every opcode that an instruction has, or has had.
+    opcodes: OpcodeSet,
     has_forwards: bool,
     /// No use has gone and no instruction has come since dead code was last removed.
     pub(super) is_swept: bool,
@@ -103,24 +134,83 @@ impl Body {
         self.insts.len()
     }
 
-    /// Every instruction with this opcode that is in a block, in no useful order. Quicker than a walk.
+    /// False if no instruction has this opcode. It looks at none, so it may be true of one that has gone.
+    #[inline]
+    pub fn may_have(&self, op: Opcode) -> bool {
+        self.opcodes.contains(op)
+    }
+
+    /// [`Body::may_have`] for any opcode that passes `test`.
+    #[inline]
+    pub fn may_have_any(&self, test: impl Fn(Opcode) -> bool) -> bool {
+        !self.insts.is_empty() && self.opcodes.any(test)
+    }
+
+    /// Every instruction with this opcode that is in a block, in no useful order. Quicker than a walk, and free if the
+    /// body never had one.
     pub fn find_all(&self, op: Opcode) -> impl Iterator<Item = Inst> {
-        self.find_where(move |own| own == op)
+        self.search(self.may_have(op), move |own| own == op)
     }
 
     /// [`Body::find_all`] for every opcode that passes `test`.
     pub fn find_where(&self, test: impl Fn(Opcode) -> bool) -> impl Iterator<Item = Inst> {
-        self.insts.iter().filter(move |(_, data)| test(data.op) && data.block.is_some()).map(|(inst, _)| inst)
+        self.search(self.may_have_any(&test), test)
+    }
+
+    fn search(&self, may_find: bool, test: impl Fn(Opcode) -> bool) -> impl Iterator<Item = Inst> {
+        let insts = if may_find { self.insts.values().as_slice() } else { &[] };
+        let mut rest = insts.iter();
+        std::iter::from_fn(move || {
+            rest.find(|data| test(data.op) && data.block.is_some())?;
+            Some(Inst::from_u32((insts.len() - rest.len() - 1) as u32))
+        })
+    }
+
+    /// Forgets `op` if no instruction has it any more, which makes later searches for it free.
+    pub fn forget_if_gone(&mut self, op: Opcode) {
+        if self.may_have(op) && self.insts.values().all(|data| data.op != op) {
+            self.opcodes.remove(op);
+        }
+    }
+
+    /// The operands of every instruction that is in a block, in no useful order.
+    #[inline]
+    pub fn operand_lists(&self) -> impl Iterator<Item = &[Operand]> {
+        self.insts.values().filter(|data| data.block.is_some()).map(|data| self.operands_of(data))
     }
 
     /// A new instruction that is in no block yet.
     #[inline(always)]
     pub fn create(&mut self, op: Opcode, ty: Type, operands: &[Operand], loc: Loc) -> Inst {
+        self.create_after(None, None, op, ty, operands, loc)
+    }
+
+    /// A new instruction at the end of `block`.
+    #[inline(always)]
+    pub fn create_last(&mut self, block: Block, op: Opcode, ty: Type, operands: &[Operand], loc: Loc) -> Inst {
+        let inst = self.insts.next_key();
+        let ends = &mut self.blocks[block];
+        let prev = std::mem::replace(&mut ends.last, inst.into()).expand();
+        *prev.map_or(&mut ends.first, |prev| &mut self.insts[prev].next) = inst.into();
+        self.create_after(Some(block), prev, op, ty, operands, loc)
+    }
+
+    #[inline(always)]
+    fn create_after(
+        &mut self,
+        block: Option<Block>,
+        prev: Option<Inst>,
+        op: Opcode,
+        ty: Type,
+        operands: &[Operand],
+        loc: Loc,
+    ) -> Inst {
         self.is_swept = false;
+        self.opcodes.insert(op);
         let first_operand = self.operands.len() as u32;
         append(&mut self.operands, operands);
         self.insts.push(InstData {
-            op,
+            read_only: ReadOnly { op },
             is_checked: false,
             flags: Flags::empty(),
             ty,
@@ -128,8 +218,8 @@ impl Body {
             line: None.into(),
             first_operand,
             operand_count: operands.len() as u32,
-            block: None.into(),
-            prev: None.into(),
+            block: block.into(),
+            prev: prev.into(),
             next: None.into(),
         })
     }
@@ -188,10 +278,17 @@ impl Body {
         }
     }
 
+    /// Gives `inst` another opcode, with the same operands and result.
+    #[inline(always)]
+    pub fn set_opcode(&mut self, inst: Inst, op: Opcode) {
+        self.opcodes.insert(op);
+        self.insts[inst].read_only.op = op;
+    }
+
     /// Turns `inst` into another instruction with the same result, so its uses need no mending.
     #[inline]
     pub fn mutate(&mut self, inst: Inst, op: Opcode, operands: &[Operand]) {
-        self.insts[inst].op = op;
+        self.set_opcode(inst, op);
         self.set_operands(inst, operands);
     }
 
@@ -239,8 +336,8 @@ impl Body {
     pub fn refresh(&mut self, inst: Inst) {
         if self.has_forwards {
             let InstData { first_operand, operand_count, .. } = self.insts[inst];
-            for slot in first_operand as usize..(first_operand + operand_count) as usize {
-                self.resolve_slot(slot);
+            if self.operands(inst).iter().any(|&operand| self.is_forward(operand)) {
+                (first_operand..first_operand + operand_count).for_each(|slot| self.follow(slot as usize));
             }
         }
     }
@@ -248,19 +345,22 @@ impl Body {
     /// Follows forwarding in every operand. It costs nothing if nothing was replaced.
     pub fn commit(&mut self) {
         if self.has_forwards {
-            (0..self.operands.len()).for_each(|slot| self.resolve_slot(slot));
+            let mut slot = 0;
+            while let Some(distance) = self.operands[slot..].iter().position(|&operand| self.is_forward(operand)) {
+                self.follow(slot + distance);
+                slot += distance + 1;
+            }
             self.has_forwards = false;
         }
     }
 
     #[inline(always)]
-    fn resolve_slot(&mut self, slot: usize) {
-        if matches!(self.operands[slot], Operand::Reg(inst) if self.insts[inst].op == op::G_FORWARD) {
-            self.follow(slot);
-        }
+    fn is_forward(&self, operand: Operand) -> bool {
+        matches!(operand, Operand::Reg(inst) if self.insts[inst].op == op::G_FORWARD)
     }
 
     /// Shortens the chain that it follows, so that long chains stay linear overall.
+    #[inline(never)]
     fn follow(&mut self, mut slot: usize) {
         let end = self.resolve(self.operands[slot]);
         while let Operand::Reg(inst) = std::mem::replace(&mut self.operands[slot], end)

@@ -31,37 +31,38 @@ impl DeadCode {
         body.commit();
         self.states.clear();
         self.states.resize(body.inst_count(), State::Unseen);
+        let states = &mut self.states[..body.inst_count()];
         for block in std::iter::successors(body.last_block(), |&block| body.prev_block(block)) {
             let mut next = body.last_inst(block);
             while let Some(inst) = next {
                 let data = &body[inst];
                 next = data.prev.expand();
                 let has_effect = || !data.op.is_removable() || data.flags.contains(Flags::VOLATILE);
-                if self.states[inst.index()] == State::Live || has_effect() {
-                    self.mark(body.operands_of(data));
+                if states[inst.index()] == State::Live || has_effect() {
+                    mark(states, &mut self.revived, body.operands_of(data));
                 } else {
-                    self.states[inst.index()] = State::MaybeDead;
+                    states[inst.index()] = State::MaybeDead;
                     self.maybe_dead.push(inst);
                 }
             }
         }
         while let Some(inst) = self.revived.pop() {
-            self.mark(body.operands(inst));
+            mark(states, &mut self.revived, body.operands(inst));
         }
-        for inst in self.maybe_dead.drain(..).filter(|inst| self.states[inst.index()] == State::MaybeDead) {
+        for inst in self.maybe_dead.drain(..).filter(|inst| states[inst.index()] == State::MaybeDead) {
             body.remove(inst);
         }
         body.is_swept = true;
     }
+}
 
-    #[inline(always)]
-    fn mark(&mut self, operands: &[Operand]) {
-        for &operand in operands {
-            if let Operand::Reg(used) = operand
-                && std::mem::replace(&mut self.states[used.index()], State::Live) == State::MaybeDead
-            {
-                self.revived.push(used);
-            }
+#[inline(always)]
+fn mark(states: &mut [State], revived: &mut Vec<Inst>, operands: &[Operand]) {
+    for &operand in operands {
+        if let Operand::Reg(used) = operand
+            && std::mem::replace(&mut states[used.index()], State::Live) == State::MaybeDead
+        {
+            revived.push(used);
         }
     }
 }

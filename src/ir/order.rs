@@ -1,6 +1,6 @@
 //! The order of a body's blocks and instructions: two levels of linked lists.
 
-use std::iter::successors;
+use std::iter::{from_fn, successors};
 
 use cranelift_entity::packed_option::PackedOption;
 
@@ -32,10 +32,12 @@ impl Body {
         successors(self.entry(), |&block| self.next_block(block))
     }
 
+    #[inline]
     pub fn next_block(&self, block: Block) -> Option<Block> {
         self.blocks[block].next.expand()
     }
 
+    #[inline]
     pub fn prev_block(&self, block: Block) -> Option<Block> {
         self.blocks[block].prev.expand()
     }
@@ -111,12 +113,15 @@ impl Body {
 
     #[inline]
     pub fn insts(&self, block: Block) -> impl Iterator<Item = Inst> {
-        successors(self.first_inst(block), |&inst| self.next_inst(inst))
+        let mut next = self.first_inst(block);
+        from_fn(move || next.inspect(|&inst| next = self.next_inst(inst)))
     }
 
     /// Every instruction of every block, in order.
+    #[inline]
     pub fn all_insts(&self) -> impl Iterator<Item = Inst> {
-        self.blocks().flat_map(|block| self.insts(block))
+        let mut walk = Walk::new(self);
+        from_fn(move || walk.next(self))
     }
 
     /// Puts `inst`, which is in no block, before `next`, or at the end of `block` if there is no `next`.
@@ -186,6 +191,7 @@ impl Body {
     }
 
     /// The targets of `block`'s terminator, in order, repeats included.
+    #[inline]
     pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
         let terminator = self.last_inst(block).filter(|&inst| self.insts[inst].op.is_terminator());
         terminator.map_or(&[][..], |inst| self.operands(inst)).iter().filter_map(|operand| operand.as_block())

@@ -97,6 +97,7 @@ impl<'a> Driver<'a> {
             self.set_position(&mut module.mir, position);
             module.mir.has_foreign_spirv = true;
             module.mir.analysis = None;
+            module.reader = None;
             module.without_exports = None;
         }
         Ok(())
@@ -116,7 +117,7 @@ impl<'a> Driver<'a> {
             return Err(module.locate(Error::unsupported(Loc::UNKNOWN, message)));
         }
         if start == 0 && end > 0 {
-            module.without_exports = without_exports(&module.mir, &self.settings).map(Box::new);
+            module.without_exports = without_exports(module, &self.settings);
         }
         match self.run_range(module, start..end, &mut observer) {
             Err(error) if module.give_up_exports(&error) => self.run_range(module, 0..end, &mut observer),

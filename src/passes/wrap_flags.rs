@@ -10,7 +10,7 @@
 //! In LLVM the flags make poison, which a program may compute and then discard. As decorations in SPIR-V they make the
 //! wrapping itself undefined. The two agree if the result goes on, within its block, to an address or a branch.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::EntityRef;
 
 use crate::base::{Inst, Result};
 use crate::ir::{Body, Flags, Module, Operand, Registry, Settings, Type};
@@ -20,37 +20,60 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     if !settings.device.has_wrap_decorations() {
         return Ok(());
     }
-    module.for_each_body(settings, |(): &mut (), cx, _, body| {
-        // A stretch is code that runs to its end once entered. This is the last in which a value must not be poison.
-        let mut needed_in = SecondaryMap::<Inst, u32>::with_capacity(body.inst_count());
-        let mut stretch = 0;
-        for block in Vec::from_iter(body.blocks()) {
-            stretch += 1;
-            let mut next = body.last_inst(block);
-            while let Some(inst) = next {
-                next = body.prev_inst(inst);
-                let is_needed = needed_in[inst] == stretch;
-                let needed_operands = match body[inst].op {
-                    op::G_LOAD | op::G_STORE | op::G_BRCOND | op::G_SWITCH => 1,
-                    op::G_ADD | op::G_SUB | op::G_MUL | op::G_SHL if !is_needed => {
-                        body[inst].flags -= Flags::NSW | Flags::NUW;
-                        0
-                    }
-                    op::OpLoopMerge | op::OpSelectionMerge | op::G_DEBUG_VALUE => 0,
-                    opcode if !opcode.has(Traits::Pure) => {
-                        stretch += 1;
-                        0
-                    }
-                    _ if is_needed && passes_poison_on(body, cx.registry, inst) => body.operands(inst).len(),
-                    _ => 0,
-                };
-                for source in (0..needed_operands).filter_map(|index| body.operand(inst, index).as_reg()) {
-                    needed_in[source] = stretch;
-                }
-            }
+    module.for_each_body(settings, |scratch: &mut Scratch, cx, _, body| {
+        if [op::G_ADD, op::G_SUB, op::G_MUL, op::G_SHL].into_iter().any(|opcode| body.may_have(opcode)) {
+            scratch.find_unneeded(body, cx.registry);
+            scratch.unneeded.drain(..).for_each(|inst| body[inst].flags -= WRAP_FLAGS);
         }
         Ok(())
     })
+}
+
+const WRAP_FLAGS: Flags = Flags::NSW.union(Flags::NUW);
+
+#[derive(Default)]
+struct Scratch {
+    /// A stretch is code that runs to its end once entered. This is the last in which a value must not be poison.
+    needed_in: Vec<u32>,
+    /// Those that may be poison without harm.
+    unneeded: Vec<Inst>,
+    /// It runs on from one function to the next, so `needed_in` is never cleared.
+    stretch: u32,
+}
+
+impl Scratch {
+    fn find_unneeded(&mut self, body: &Body, registry: &Registry) {
+        self.needed_in.resize(self.needed_in.len().max(body.inst_count()), 0);
+        let needed_in = &mut self.needed_in[..body.inst_count()];
+        let mut stretch = self.stretch;
+        for block in body.blocks() {
+            stretch += 1;
+            let mut next = body.last_inst(block);
+            while let Some(inst) = next {
+                let data = &body[inst];
+                next = data.prev();
+                let is_needed = needed_in[inst.index()] == stretch;
+                let needed_operands = match data.op {
+                    op::G_LOAD | op::G_STORE | op::G_BRCOND | op::G_SWITCH => &body.operands_of(data)[..1],
+                    op::OpLoopMerge | op::OpSelectionMerge | op::G_DEBUG_VALUE => continue,
+                    opcode if !opcode.has(Traits::Pure) => {
+                        stretch += 1;
+                        continue;
+                    }
+                    _ if is_needed && passes_poison_on(body, registry, inst) => body.operands_of(data),
+                    op::G_ADD | op::G_SUB | op::G_MUL | op::G_SHL if data.flags.intersects(WRAP_FLAGS) => {
+                        self.unneeded.push(inst);
+                        continue;
+                    }
+                    _ => continue,
+                };
+                for source in needed_operands.iter().filter_map(|operand| operand.as_reg()) {
+                    needed_in[source.index()] = stretch;
+                }
+            }
+        }
+        self.stretch = stretch;
+    }
 }
 
 fn passes_poison_on(body: &Body, registry: &Registry, inst: Inst) -> bool {

@@ -67,7 +67,7 @@ impl<'a> Rewriter<'a> {
         match subject.next_passed(&mut rules) {
             None => Ok(false),
             Some(&Rule { shortcut: Shortcut::Rename(op), .. }) if body.history.is_none() => {
-                body[inst].op = Opcode(op);
+                body.set_opcode(inst, Opcode(op));
                 Ok(true)
             }
             Some(rule) => Ok(self.apply(rule, body, inst, None, hooks)?
@@ -165,7 +165,7 @@ impl<'a> Rewriter<'a> {
         let since = body.inst_count();
         // A call's operands are not the arguments that its rule sees.
         match if call.is_some() { Shortcut::None } else { rule.shortcut } {
-            Shortcut::Rename(op) => body[inst].op = Opcode(op),
+            Shortcut::Rename(op) => body.set_opcode(inst, Opcode(op)),
             Shortcut::Reorder(op) => reorder(rule, body, inst, Opcode(op), &mut self.bindings.rest),
             Shortcut::None if self.matches(rule, body, inst, call) && self.evaluate(rule, body, inst, hooks)? => {
                 let is_orphan = |term: &Term<Pattern>| matches!(term.kind, Pattern::Inst { .. }) && term.slot == 0;

@@ -61,7 +61,8 @@ pub fn instantiate(registry: &Registry, rules: &Rules, caller: &Body, call: Inst
         body[inst].loc = Loc::UNKNOWN;
         adapt(registry, &mut body, inst, caller[call].flags, arguments.last().copied());
         // The types are the caller's, and all that follows trusts them.
-        let InstData { op, ty, flags, .. } = body[inst];
+        let op = body[inst].op;
+        let InstData { ty, flags, .. } = body[inst];
         let operands = body.resolved_operands(inst);
         let is_idle_cast = matches!(op, op::G_ZEXT | op::G_SEXT | op::G_TRUNC | op::G_FPEXT | op::G_FPTRUNC)
             && body.type_of(registry, operands[0]) == ty;
@@ -91,7 +92,7 @@ fn adapt(registry: &Registry, body: &mut Body, inst: Inst, flags: Flags, operati
     let ty = body[inst].ty;
     match (body[inst].op, &operands[..], operation) {
         (op::G_ZEXT | op::G_SEXT, &[value], _) if ty.bits() < body.type_of(registry, value).bits() => {
-            body[inst].op = op::G_TRUNC;
+            body.set_opcode(inst, op::G_TRUNC);
         }
         (op::G_LOAD | op::G_STORE, [_, stored @ .., Operand::Lit(0)], _) => {
             let ty = stored.first().map_or(ty, |&value| body.type_of(registry, value));

@@ -12,6 +12,7 @@ mod declare;
 pub mod declared;
 pub mod grammar;
 mod grammar_json;
+mod opcode_set;
 mod preload;
 pub mod profiles;
 mod rulebook;
@@ -21,6 +22,7 @@ pub mod tablegen;
 use std::fmt;
 
 pub use self::declare::DeclaredDevice;
+pub use self::opcode_set::OpcodeSet;
 pub use self::rulebook::Rules;
 pub use self::schema::{Flags, OpcodeInfo, OperandRule, Predicates, ResultRule, Traits, TypeSet};
 

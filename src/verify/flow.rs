@@ -2,7 +2,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::{Checker, Verdict, at, enumerant, require};
+use super::{Checker, Passed, Verdict, at, enumerant, require};
 use crate::base::{Block, Inst, Loc, Result};
 use crate::ir::analysis::{Cfg, Dominators, Node};
 use crate::ir::{Body, InstData, Operand, Stage};
@@ -17,6 +17,7 @@ pub(super) struct Flow {
     positions: Vec<Position>,
     /// For each reachable block, the last phi with an input from it, and that input.
     inputs: Vec<Option<(Inst, Operand)>>,
+    passed: Passed,
     trusts_instructions: bool,
     /// No pass has run, so what a reader has had checked is as it was then.
     pub is_input: bool,
@@ -78,17 +79,54 @@ impl Flow {
             let reached = dominance.as_ref().map(|dominance| Some((dominance, dominance.cfg.node(block)?)));
             self.block(checker, block, reached).map_err(at(last_loc))?;
             let here = self.positions[block.index()];
-            for inst in body.insts(block) {
+            let mut next = body.first_inst(block);
+            while let Some(inst) = self.pass_plain(body, next, block, here) {
                 let data = &body[inst];
                 self.operands(body, data, block, here).map_err(at(data.loc))?;
-                let is_trusted = self.trusts_instructions || (data.is_checked && self.is_input);
-                if !is_trusted || data.op.has(Traits::Terminator | Traits::Phi) || body.has_decorations() {
-                    self.inst(checker, inst, is_trusted, reached).map_err(at(data.loc))?;
-                }
+                self.inst(checker, inst, self.is_trusted(data), reached).map_err(at(data.loc))?;
                 self.is_passed[inst.index()] = true;
+                next = data.next();
             }
         }
         Ok(())
+    }
+
+    fn is_trusted(&self, data: &InstData) -> bool {
+        self.trusts_instructions || (data.is_checked && self.is_input)
+    }
+
+    /// Passes from `next` on those whose types are known to be right and whose values are plainly defined, and gives
+    /// the first that needs a closer look.
+    #[inline(never)]
+    fn pass_plain(&mut self, body: &Body, mut next: Option<Inst>, block: Block, here: Position) -> Option<Inst> {
+        if body.has_decorations() || !(self.trusts_instructions || self.is_input) {
+            return next;
+        }
+        let Flow { trusts_instructions, .. } = *self;
+        let positions = &self.positions[..];
+        let is_passed = &mut self.is_passed[..body.inst_count()];
+        loop {
+            let inst = next?;
+            let data = &body[inst];
+            let is_defined = |&operand: &Operand| match operand {
+                Operand::Reg(def) => {
+                    is_passed[def.index()]
+                        && body
+                            .block_of(def)
+                            .is_none_or(|home| home == block || positions[home.index()].dominates(here))
+                }
+                Operand::Block(_) => false,
+                _ => true,
+            };
+            if !(data.is_checked || trusts_instructions)
+                || data.op.has(Traits::Terminator | Traits::Phi)
+                || !body.operands_of(data).iter().all(is_defined)
+            {
+                return next;
+            }
+            is_passed[inst.index()] = true;
+            next = data.next();
+        }
     }
 
     fn block(&self, checker: &Checker, block: Block, reached: Option<Option<(&Dominance, Node)>>) -> Verdict {
@@ -154,7 +192,7 @@ impl Flow {
         let data = &body[inst];
         let operands = body.operands(inst);
         if !is_trusted {
-            checker.inst(data.op, data.ty, operands)?;
+            checker.inst_once(&mut self.passed, data.op, data.ty, operands)?;
         }
         require!(
             !data.op.is_terminator() || body.next_inst(inst).is_none(),

@@ -7,6 +7,7 @@
 //! %z = G_ADD i32 1, f32 2.0      gives      G_ADD needs operands of one type, but has `i32` and `f32`
 //! ```
 
+mod cache;
 mod constants;
 mod describe;
 mod flow;
@@ -19,6 +20,7 @@ mod types;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
+pub use self::cache::Passed;
 use self::flow::Flow;
 pub use self::sizes::check as sizes;
 pub use self::spirv::enumerant;
@@ -88,7 +90,9 @@ pub struct Checker<'a> {
 
 impl Checker<'_> {
     /// Checks the operands and the type of an instruction, which need not exist yet.
-    #[inline]
+    ///
+    /// [`Checker::inst_once`] knows how much of an operand this looks at.
+    #[inline(never)]
     pub fn inst(&self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
         if op.is_generic() { self.generic(op, ty, operands) } else { self.spirv(op, ty, operands) }?;
         require!(types::is_result(self.registry, ty), "there is no value of type `{}`", self.name(ty));

@@ -133,7 +133,8 @@ impl Builder {
         self.current = Some(Current::new(func, self.owner, body));
         while let Some(inst) = walk.next(&self.inside()?.body) {
             let current = self.inside_mut()?;
-            let ir::InstData { op, line, loc, .. } = current.body[inst];
+            let op = current.body[inst].op;
+            let ir::InstData { line, loc, .. } = current.body[inst];
             if !op.is_phi() {
                 (current.position, self.line) = (Position::Before(inst), line);
                 self.visit_instruction(inst, visit).map_err(|error| error.or_at(loc))?;

@@ -27,6 +27,7 @@ pub fn link(module: &mut Module, libraries: &[Module], keeps_exports: bool) -> R
         check_linkable(module, input).map_err(|error| input.locate(error))?;
     }
     let bindings = Inputs { module, libraries }.resolve(keeps_exports)?;
+    module.reader = None;
     let mut linker =
         Linker { importers: libraries.iter().map(Importer::new).collect(), copies: HashMap::new(), module };
     // The module's own symbols come first, so that its names for structs are the ones that stay.

@@ -1,5 +1,6 @@
 //! Which of the tables' sets a type belongs to.
 
+use super::ty::KINDS;
 use super::{Kind, Space, Type};
 use crate::tables::TypeSet;
 
@@ -85,13 +86,24 @@ static COMMON: [(Type, TypeSet); 128] = {
     table
 };
 
+/// The classes of the interned types, by their kind and their address space.
+static INTERNED: [[TypeSet; 32]; KINDS.len()] = {
+    let mut table = [[TypeSet::empty(); 32]; KINDS.len()];
+    let mut index = 0;
+    while index < 32 * KINDS.len() {
+        table[index / 32][index % 32] = element(KINDS[index / 32], index % 32).union(shape(0));
+        index += 1;
+    }
+    table
+};
+
 impl Type {
     /// Its element bit and its shape bit.
     #[inline(always)]
     pub fn class(self) -> TypeSet {
         #[inline(never)]
         fn uncommon(ty: Type) -> TypeSet {
-            classify(ty)
+            if ty.is_interned() { INTERNED[ty.kind() as usize][ty.width_or_space() as usize] } else { classify(ty) }
         }
         match COMMON[slot(self)] {
             (common, class) if common == self => class,

@@ -13,7 +13,7 @@ macro_rules! kinds {
         }
 
         /// By number. There is one for each value of a handle's top four bits.
-        const KINDS: [Kind; 16] = [$(Kind::$name,)*];
+        pub(super) const KINDS: [Kind; 16] = [$(Kind::$name,)*];
     };
 }
 

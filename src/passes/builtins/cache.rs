@@ -94,7 +94,8 @@ impl ExpansionCache {
         let index = |used| self.values.iter().position(|&value| value == used).map(|it| Inst::new(it).into());
         let template = |inst: Inst| {
             let operands = body.operands(inst).iter().map(|&it| it.as_reg().map_or(Some(it), index));
-            let InstData { op, flags, ty, .. } = body[inst];
+            let op = body[inst].op;
+            let InstData { flags, ty, .. } = body[inst];
             Some(Template { op, flags, ty, operands: operands.collect::<Option<_>>()? })
         };
         let templates = made.chain([call]).map(template).collect::<Option<_>>();

@@ -79,6 +79,7 @@ fn replace_calls(cx: Context, body: &mut Body, builtins: &Builtins, cache: &mut 
             }
         }
     }
+    body.forget_if_gone(op::G_CALL);
     if has_sampled_images && cx.device.is_opencl() { sampled_images::make_at_uses(body, cx.registry) } else { Ok(()) }
 }
 

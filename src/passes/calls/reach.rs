@@ -1,7 +1,7 @@
 //! Finds what may run. As in rapid type analysis, a function whose address is taken counts only once some call through a
 //! pointer has its signature.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntityRef, EntitySet};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -62,7 +62,7 @@ impl Reach {
             module,
             keeps_addresses: keeps_addresses(role, settings),
             found: Reach::default(),
-            seen: EntitySet::with_capacity(module.registry.const_count()),
+            seen: Vec::new(),
             pending: Vec::new(),
         };
         for (func, function) in module.live_functions().filter(|&(func, _)| !module.bodies[func].is_declaration()) {
@@ -75,6 +75,7 @@ impl Reach {
                 search.pending.push(module.registry.address_of(global).into());
             }
         }
+        search.seen.resize(module.registry.const_count(), false);
         while let Some(next) = search.pending.pop() {
             match next {
                 Operand::Func(func) if search.found.functions.insert(func) => search.function(func),
@@ -106,7 +107,8 @@ struct Search<'a> {
     module: &'a Module,
     keeps_addresses: bool,
     found: Reach,
-    seen: EntitySet<Const>,
+    /// For each constant, whether it has been pending.
+    seen: Vec<bool>,
     /// Functions and constants.
     pending: Vec<Operand>,
 }
@@ -114,27 +116,25 @@ struct Search<'a> {
 impl Search<'_> {
     fn function(&mut self, func: Func) {
         let body = &self.module.bodies[func];
-        for inst in body.find_where(|_| true) {
-            self.add(body.operands(inst));
-            if body[inst].op == op::G_UNSUPPORTED {
-                self.refuse(body[inst].loc, body.operands(inst));
-            } else if body[inst].op == op::G_CALL_INDIRECT {
-                self.found.indirect_calls.push((func, inst));
-                let signature = Signature::of_call(body, &self.module.registry, inst);
-                let group = self.found.groups.entry(signature).or_default();
-                if !std::mem::replace(&mut group.is_called, true) {
-                    self.pending.extend(group.address_taken.iter().map(|&callee| Operand::Func(callee)));
-                }
+        body.operand_lists().for_each(|operands| self.add(operands));
+        for inst in body.find_all(op::G_UNSUPPORTED) {
+            self.refuse(body[inst].loc, body.operands(inst));
+        }
+        for inst in body.find_all(op::G_CALL_INDIRECT) {
+            self.found.indirect_calls.push((func, inst));
+            let signature = Signature::of_call(body, &self.module.registry, inst);
+            let group = self.found.groups.entry(signature).or_default();
+            if !std::mem::replace(&mut group.is_called, true) {
+                self.pending.extend(group.address_taken.iter().map(|&callee| Operand::Func(callee)));
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, operands: &[Operand]) {
         for &operand in operands {
             match operand {
-                Operand::Const(constant) if !self.seen.contains(constant) => {
-                    self.seen.insert(constant);
+                Operand::Const(constant) if !std::mem::replace(&mut self.seen[constant.index()], true) => {
                     self.pending.push(operand);
                 }
                 Operand::Func(_) => self.pending.push(operand),
@@ -154,7 +154,8 @@ impl Search<'_> {
                 }
             }
             ConstData::Function(func) if self.found.address_taken.insert(func) => self.take_address(func),
-            ConstData::Composite(_) | ConstData::Op { .. } => self.add(&registry.const_parts(constant)),
+            ConstData::Composite(ref members) => members.iter().for_each(|&member| self.add(&[member.into()])),
+            ConstData::Op { ref operands, .. } => self.add(operands),
             _ => {}
         }
     }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::reach::Reach;
 use super::{Role, helpers};
 use crate::base::{Const, Result};
+use crate::front::{self, WithoutExports};
 use crate::ir::transform::addresses::AddressExpander;
 use crate::ir::{Body, ConstData, GlobalData, Linkage, Module, Registry, Settings, Space};
 use crate::tables::op;
@@ -48,8 +49,9 @@ fn is_plain(registry: &Registry, addresses: &mut AddressExpander, init: Const) -
         && !addresses.has_address(registry, init)
 }
 
-/// A copy of a program in which nothing is exported, if it exports what could be the only cause of a refusal.
-pub fn without_exports(module: &Module, settings: &Settings) -> Option<Module> {
+/// The program with nothing exported, if it exports what could be the only cause of a refusal.
+pub fn without_exports(program: &front::Module, settings: &Settings) -> Option<WithoutExports> {
+    let module = &program.mir;
     let exports = |func| Role::Linkable.exports(&module.functions[func].symbol);
     if !module.is_as_read() || Role::of(module, settings) != Role::Linkable {
         return None;
@@ -65,9 +67,5 @@ pub fn without_exports(module: &Module, settings: &Settings) -> Option<Module> {
     if functions.is_empty() && variables.is_empty() {
         return None;
     }
-    // This linkage still exports those that the entry points use.
-    let mut program = module.clone();
-    functions.into_iter().for_each(|func| program.functions[func].symbol.linkage = Linkage::LinkOnce);
-    variables.into_iter().for_each(|global| program.registry.globals[global].symbol.linkage = Linkage::LinkOnce);
-    Some(program)
+    Some(WithoutExports { copy: program.input().is_none().then(|| Box::new(module.clone())), functions, variables })
 }

@@ -26,7 +26,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 /// Gives each loop with a hint an `OpLoopControlINTEL` if that is allowed, or else an `OpLoopMerge` if the loop has one
 /// latch and a merge block to itself. Other hints are left for the selector to drop.
 fn keep_loop_hints(body: &mut Body, device: &Device) {
-    if body.blocks().all(|block| hint_of(body, block).is_none()) {
+    if !body.may_have(op::G_LOOP_HINT) || body.blocks().all(|block| hint_of(body, block).is_none()) {
         return;
     }
     let cfg = Cfg::new(body);

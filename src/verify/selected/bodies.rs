@@ -40,8 +40,12 @@ pub fn arithmetic(module: &mut Module, settings: &Settings) -> Result<()> {
 /// Before selection: checks the instructions that the selector will not make, and those whose operands it passes on.
 pub fn operands(module: &mut Module, settings: &Settings) -> Result<()> {
     let mut cache = Cache::default();
+    let mut cached_for = Vec::new();
     for_each_body(module, settings, |validator, _| {
-        if !validator.entries.is_empty() {
+        // Entry points of one kind are one object here.
+        let entries = validator.entries.iter().map(|&entry| std::ptr::from_ref(entry));
+        if !validator.entries.is_empty() && !entries.clone().eq(cached_for.iter().copied()) {
+            cached_for = entries.collect();
             cache = Cache::default();
         }
         let mut named = validator.body.find_where(|op| !op.is_generic() || table::has_signature(op));

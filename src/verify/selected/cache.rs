@@ -2,7 +2,6 @@
 
 use super::Validator;
 use crate::base::Inst;
-use crate::ir::Operand;
 use crate::tables::op;
 
 const OPERANDS: usize = 5;
@@ -11,11 +10,11 @@ const OPERANDS: usize = 5;
 type Key = [u64; 1 + OPERANDS];
 
 /// A direct-mapped cache.
-pub struct Cache([Key; 64]);
+pub struct Cache([Key; 128]);
 
 impl Default for Cache {
     fn default() -> Cache {
-        Cache([Key::default(); 64])
+        Cache([Key::default(); 128])
     }
 }
 
@@ -24,8 +23,10 @@ impl Cache {
     pub fn is_new(&mut self, validator: &Validator, inst: Inst) -> bool {
         let data = &validator.body[inst];
         let operands = validator.body.operands_of(data);
-        // These two look at where they stand, or at where their operands come from.
-        if operands.len() > OPERANDS || matches!(data.op, op::OpVariable | op::OpFunctionCall) {
+        // These look at where they stand, or at where their operands come from.
+        if operands.len() > OPERANDS
+            || matches!(data.op, op::OpVariable | op::OpFunctionCall | op::OpReturn | op::OpReturnValue)
+        {
             return true;
         }
         let mut key = Key::default();
@@ -33,11 +34,16 @@ impl Cache {
         let mut hash = data.ty.to_bits() ^ u32::from(data.op.0);
         for (word, &operand) in key[1..].iter_mut().zip(operands) {
             let ty = validator.type_of(operand);
-            hash = hash.wrapping_mul(31) ^ ty.to_bits();
-            // Of a register or a float only the type counts. No operand's number has its low byte full.
-            let is_any = ty.is_float() || operand.as_reg().is_some();
-            *word = if is_any { Operand::Type(ty).to_bits() | 0xff } else { operand.to_bits() };
+            // Of a register, a float or a variable only the type counts. No operand's number has its low byte so full.
+            *word = match operand {
+                _ if ty.is_float() || operand.as_reg().is_some() => u64::from(ty.to_bits()) << 32 | 0xff,
+                _ if ty.is_pointer() && validator.registry.as_global(operand).is_some() => {
+                    u64::from(ty.to_bits()) << 32 | 0xfe
+                }
+                _ => operand.to_bits(),
+            };
+            hash = hash.wrapping_mul(0x0101_0203) ^ (*word >> 32) as u32;
         }
-        std::mem::replace(&mut self.0[(hash.wrapping_mul(0x9e37_79b1) >> 26) as usize], key) != key
+        std::mem::replace(&mut self.0[(hash.wrapping_mul(0x9e37_79b1) >> 25) as usize], key) != key
     }
 }

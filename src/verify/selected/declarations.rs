@@ -1,16 +1,34 @@
 //! Checks what stands outside functions, and decorations. The printer asks, since only it knows what is used.
 
+use std::borrow::Cow;
+
 use hashbrown::HashSet;
-use smallvec::{SmallVec, smallvec};
 
 use super::signature::Case;
-use super::{Validator, Verdict, table};
+use super::{Key, Validator, Verdict, table};
 use crate::base::{Const, Func};
 use crate::ir::{ConstData, Decoration, Operand, Type};
 use crate::tables::grammar::spv::{self, LinkageType};
 use crate::tables::grammar::{Capability, Extension, OperandKind, Version};
 use crate::tables::{Opcode, op};
 use crate::verify::require;
+
+/// All that the signatures of `kind` can tell of a variable.
+pub(super) fn variable_key(kind: OperandKind, ty: Type, decorations: &[Decoration], initializer: &[Operand]) -> Key {
+    let mut key =
+        Key::from_slice(&[kind as u64, ty.to_bits().into(), initializer.first().map_or(0, |it| it.to_bits())]);
+    for Decoration { kind, operands } in decorations {
+        // Any number will do for these two.
+        let operands = if matches!(*kind, spv::Decoration::Binding | spv::Decoration::DescriptorSet) {
+            &[]
+        } else {
+            &operands[..]
+        };
+        key.push(u64::from(*kind) << 32 | operands.len() as u64);
+        operands.iter().for_each(|operand| key.push(operand.to_bits()));
+    }
+    key
+}
 
 impl Validator<'_> {
     /// Whether the passes alone decide how `item` is declared, unless the module has foreign SPIR-V.
@@ -34,7 +52,9 @@ impl Validator<'_> {
                 self.instruction(op, ty, operands, false).map_err(|why| format!("{why}, in {}", self.quote(ty)))?;
                 self.members(ty)
             }
-            Operand::Const(variable) if op == op::OpVariable => self.variable(variable, &operands[1..]),
+            Operand::Const(variable) if op == op::OpVariable => {
+                self.variable(self.registry.const_type(variable), &self.stated_decorations(variable), &operands[1..])
+            }
             Operand::Const(constant) if !op.is_generic() => {
                 self.instruction(op, self.registry.const_type(constant), operands, false)
             }
@@ -44,22 +64,25 @@ impl Validator<'_> {
     }
 
     /// The decorations that the module gives a variable.
-    pub(super) fn stated_decorations(&self, variable: Const) -> SmallVec<[Decoration; 2]> {
+    pub(super) fn stated_decorations(&self, variable: Const) -> Cow<'_, [Decoration]> {
         match *self.registry.const_data(variable) {
             ConstData::Global(global) => self.registry.globals[global].symbol.decorations[..].into(),
-            ConstData::BuiltIn(builtin) => smallvec![Decoration::new(spv::Decoration::BuiltIn, &[builtin.into()])],
-            _ => SmallVec::new(),
+            ConstData::BuiltIn(builtin) => vec![Decoration::new(spv::Decoration::BuiltIn, &[builtin.into()])].into(),
+            _ => Cow::default(),
         }
     }
 
-    pub(super) fn variable(&self, variable: Const, initializer: &[Operand]) -> Verdict {
-        let ty = self.registry.const_type(variable);
-        let decorations = &self.stated_decorations(variable);
-        let case = Case { decorations, ..self.case(op::OpVariable, ty, initializer) };
-        let class = ty.space().map_or(0, |space| space.storage_class());
-        self.enumerant(case, OperandKind::StorageClass, class)?;
-        require!(initializer.is_empty() || self.is_import(decorations) != Some(true), "an import has no initializer");
-        self.decorations(op::OpVariable, ty, decorations)
+    pub(super) fn variable(&self, ty: Type, decorations: &[Decoration], initializer: &[Operand]) -> Verdict {
+        self.once(variable_key(OperandKind::StorageClass, ty, decorations, initializer), || {
+            let case = Case { decorations, ..self.case(op::OpVariable, ty, initializer) };
+            let class = ty.space().map_or(0, |space| space.storage_class());
+            self.enumerant(case, OperandKind::StorageClass, class)?;
+            require!(
+                initializer.is_empty() || self.is_import(decorations) != Some(true),
+                "an import has no initializer"
+            );
+            self.decorations(op::OpVariable, ty, decorations)
+        })
     }
 
     /// Checks the signatures of an enumerant, which must have some.

@@ -3,8 +3,9 @@
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
+use super::declarations::variable_key;
 use super::signature::Case;
-use super::{Validator, Verdict};
+use super::{Key, Validator, Verdict};
 use crate::base::Const;
 use crate::ir::{Decoration, EntryPoint, Kind, Operand, Space, Type};
 use crate::tables::grammar::OperandKind;
@@ -50,9 +51,16 @@ impl Validator<'_> {
     pub fn entry_point(&self, entry: &EntryPoint) -> Verdict {
         let validator = Validator { entries: &[entry], ..*self };
         let case = |operands| validator.case(op::OpFunction, Type::VOID, operands);
-        validator.enumerant(case(&[]), OperandKind::ExecutionModel, entry.model)?;
-        let mut modes = entry.modes.iter();
-        modes.try_for_each(|mode| validator.annotation(case(&mode.operands), OperandKind::ExecutionMode, mode.mode))
+        let mut key = Key::from_slice(&[OperandKind::ExecutionModel as u64]);
+        for mode in &entry.modes {
+            key.push(mode.operands.len() as u64);
+            mode.operands.iter().for_each(|operand| key.push(operand.to_bits()));
+        }
+        validator.once(key, || {
+            validator.enumerant(case(&[]), OperandKind::ExecutionModel, entry.model)?;
+            let mut modes = entry.modes.iter();
+            modes.try_for_each(|mode| validator.annotation(case(&mode.operands), OperandKind::ExecutionMode, mode.mode))
+        })
     }
 
     /// Checks one more variable that `entry` reaches.
@@ -62,7 +70,7 @@ impl Validator<'_> {
         let Some(space) = ty.space().filter(|&space| self.device.is_vulkan() || space == Space::Input) else {
             return Ok(());
         };
-        let decorations = &self.stated_decorations(variable);
+        let decorations = &*self.stated_decorations(variable);
         let builtin = self.stated(decorations, spv::Decoration::BuiltIn).map(|builtin| builtin as u32);
         if let Some(builtin) = builtin.and_then(|builtin| OperandKind::BuiltIn.enumerant(builtin)) {
             let is_new = !interface.builtins.contains(&(builtin.value, space));
@@ -74,7 +82,7 @@ impl Validator<'_> {
         }
         let global = self.registry.as_global(variable.into()).filter(|_| space == Space::Output);
         let initializer = global.and_then(|global| self.registry.globals[global].init).map(Operand::Const);
-        validator.variable(variable, initializer.filter(|&it| !self.registry.is_undef(it)).as_slice())?;
+        validator.variable(ty, decorations, initializer.filter(|&it| !self.registry.is_undef(it)).as_slice())?;
         if let Some(what) = sole(space) {
             require!(!interface.spaces.contains(&space), "an entry point can use only one {what}");
             interface.spaces.push(space);
@@ -82,7 +90,8 @@ impl Validator<'_> {
         let held = self.registry.pointee(ty);
         if let Some(builtin) = builtin {
             let case = Case { decorations, ..validator.case(op::OpVariable, ty, &[]) };
-            validator.enumerant(case, OperandKind::BuiltIn, builtin)?;
+            let key = variable_key(OperandKind::BuiltIn, ty, decorations, &[]);
+            validator.once(key, || validator.enumerant(case, OperandKind::BuiltIn, builtin))?;
             if is_of_each_vertex(builtin) || entry.model == ExecutionModel::MeshEXT {
                 self.one_of_many(entry, space, held, decorations, !is_of_each_vertex(builtin))?;
             }

@@ -21,7 +21,8 @@ mod variable_pointers;
 
 use std::cell::RefCell;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 pub use self::bodies::{arithmetic, check as bodies, operands};
 pub use self::interface::Interface;
@@ -35,12 +36,16 @@ use crate::ir::{Body, EntryPoint, Module, Operand, Registry, Type};
 use crate::tables::Opcode;
 use crate::target::Device;
 
-/// What has been found out about aggregates, so that each is walked once.
+/// All that a check of a declaration depends on, the entry points aside.
+type Key = SmallVec<[u64; 16]>;
+
+/// What has been found out, so that each aggregate is walked once, and declarations that are alike are checked once.
 #[derive(Default)]
 pub struct Memo {
     /// By the address of a list of constraints.
     contains: RefCell<HashMap<(usize, Type), bool>>,
     extents: RefCell<HashMap<Type, Extent>>,
+    passed: RefCell<HashSet<Key>>,
     /// What stands outside functions has no registers.
     no_body: Body,
 }
@@ -83,6 +88,21 @@ impl<'a> Validator<'a> {
 
     fn case<'c>(&'c self, maker: Opcode, ty: Type, operands: &'c [Operand]) -> Case<'c> {
         Case { validator: self, name: ("", maker.name()), maker, ty, operands, decorations: &[] }
+    }
+
+    /// Runs `check`, unless one with this `key` has passed for entry points with the same models and modes.
+    fn once(&self, mut key: Key, check: impl FnOnce() -> Verdict) -> Verdict {
+        let length = key.len();
+        for entry in self.entries {
+            entry.modes.iter().for_each(|mode| key.push(mode.mode.into()));
+            key.push(!u64::from(entry.model));
+        }
+        key.push(length as u64);
+        if !self.memo.passed.borrow().contains(&key) {
+            check()?;
+            self.memo.passed.borrow_mut().insert(key);
+        }
+        Ok(())
     }
 
     fn instruction(&self, op: Opcode, ty: Type, operands: &[Operand], is_node: bool) -> Verdict {

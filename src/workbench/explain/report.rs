@@ -110,7 +110,7 @@ impl Report {
     }
 
     fn add_column(&mut self, module: &Module, step: &'static str, is_pass: bool, time: Duration) {
-        if let Origin::Text { name, .. } | Origin::Binary { name } | Origin::Spirv { name } = &module.origin {
+        if let Origin::Text { name, .. } | Origin::Binary { name, .. } | Origin::Spirv { name } = &module.origin {
             name.clone_into(&mut self.title);
         }
         self.add_time(step, is_pass, time);

@@ -46,7 +46,7 @@ impl Attributes {
     pub fn read_lists(&mut self, mut block: BlockReader<'_, '_>) -> Result<()> {
         let mut record = Record::default();
         while block.next_record(&mut record)? {
-            let places = record.fields.iter().filter_map(|id| self.group_places.get(id).copied());
+            let places = record.fields().iter().filter_map(|id| self.group_places.get(id).copied());
             let mut list: SmallVec<_> = places.collect();
             list.sort_unstable();
             self.lists.push(list);

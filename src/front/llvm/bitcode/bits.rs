@@ -4,7 +4,7 @@
 #[derive(Clone, Copy)]
 pub(super) struct Number {
     /// What is added to the bits.
-    base: u64,
+    pub base: u64,
     /// The bits of a chunk that hold the value.
     mask: u32,
     /// The bit of a chunk that says that another follows, or 0.
@@ -58,8 +58,9 @@ impl<'a> Bits<'a> {
 
     #[inline(always)]
     fn window(&self) -> u64 {
-        let rest = self.rest();
-        rest.first_chunk().map_or_else(|| last_word(rest), |&all| u64::from_le_bytes(all)) >> (self.position % 8)
+        let start = (self.position / 8) as usize;
+        let bytes = self.bytes.get(start..start + 8).and_then(|bytes| bytes.first_chunk());
+        bytes.map_or_else(|| last_word(self.rest()), |&all| u64::from_le_bytes(all)) >> (self.position % 8)
     }
 
     /// Reads a number of at most 32 bits.
@@ -110,18 +111,13 @@ impl<'a> Bits<'a> {
         }
     }
 
-    /// Reads a number in chunks of 6 bits, as all are in a record with no abbreviation. Up to four cost no branch.
+    /// Lets `read` take numbers in chunks of 6 bits, as all are in a record with no abbreviation.
     #[inline(always)]
-    pub fn plain(&mut self) -> Option<u64> {
-        const MORE: u64 = 0b100000_100000_100000_100000;
-        let window = self.window();
-        let last_chunks = !window & MORE;
-        if last_chunks == 0 {
-            return self.variable(6);
-        }
-        self.position += u64::from(last_chunks.trailing_zeros()) + 1;
-        let chunks = window & (last_chunks ^ (last_chunks - 1));
-        Some((0..4).map(|chunk| chunks >> chunk & 0b11111 << (5 * chunk)).sum())
+    pub fn plain_numbers<T>(&mut self, read: impl FnOnce(&mut Plain<'a>) -> T) -> T {
+        let mut plain = Plain { bits: *self, digits: 0, ends: 0, taken: 0 };
+        let result = read(&mut plain);
+        self.position = plain.position();
+        result
     }
 
     /// Goes on to the next 32-bit word, unless one starts here.
@@ -141,8 +137,86 @@ impl<'a> Bits<'a> {
     }
 }
 
+/// Reads numbers in chunks of 6 bits from a window of eight chunks, so that their lengths cost no branch.
+pub(super) struct Plain<'a> {
+    /// At the start of the window.
+    bits: Bits<'a>,
+    /// The five low bits of each chunk, side by side.
+    digits: u64,
+    /// The top bit of each chunk that ends a number which has not been taken.
+    ends: u64,
+    /// How many bits of `digits` have been taken.
+    taken: u32,
+}
+
+/// By the top bit of a chunk: a mask of the digits up to its end, and how many bits those are.
+static DIGITS_THROUGH: [(u64, u32); 64] = {
+    let mut table = [(0, 0); 64];
+    let mut chunks = 1;
+    while chunks <= 8 {
+        table[6 * chunks - 1] = ((1 << (5 * chunks)) - 1, 5 * chunks as u32);
+        chunks += 1;
+    }
+    table
+};
+
+impl Plain<'_> {
+    /// Fails if it has more than 64 bits.
+    #[inline(always)]
+    pub fn number(&mut self) -> Option<u64> {
+        if self.ends == 0 {
+            self.bits.position = self.position();
+            self.taken = 0;
+            let window = self.bits.window();
+            self.ends = !window & 0x820_820_820_820;
+            if self.ends == 0 {
+                let (number, position) = self.bits.long_number(6)?;
+                self.bits.position = position;
+                return Some(number);
+            }
+            let pairs = window & 0x01f_01f_01f_01f | window >> 1 & 0x3e0_3e0_3e0_3e0;
+            let fours = pairs & 0x0003ff_0003ff | pairs >> 2 & 0x0ffc00_0ffc00;
+            self.digits = fours & 0xfffff | fours >> 24 << 20;
+        }
+        let (mask, end) = DIGITS_THROUGH[self.ends.trailing_zeros() as usize % 64];
+        self.ends &= self.ends - 1;
+        Some((self.digits & mask) >> std::mem::replace(&mut self.taken, end))
+    }
+
+    #[inline(always)]
+    fn position(&self) -> u64 {
+        self.bits.position + u64::from(self.taken + self.taken / 5)
+    }
+
+    /// No fewer than the bits that are still to be read.
+    #[inline(always)]
+    pub fn most_left(&self) -> Option<u64> {
+        self.bits.left()
+    }
+}
+
 /// The last few bytes as a word.
 #[cold]
 fn last_word(rest: &[u8]) -> u64 {
     rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_numbers_are_those_of_six_bit_chunks() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            // Full bytes make long numbers.
+            let bytes: Vec<u8> = (0..40).map(|_| if random.bool() { 0xff } else { random.u8(..) }).collect();
+            let mut ours = Bits { bytes: &bytes, position: random.u64(..8) };
+            let mut theirs = ours;
+            let count = random.usize(..30);
+            let numbers: Option<Vec<_>> = ours.plain_numbers(|plain| (0..count).map(|_| plain.number()).collect());
+            assert_eq!(numbers, (0..count).map(|_| theirs.variable(6)).collect());
+            assert!(numbers.is_none() || ours.position == theirs.position);
+        }
+    }
 }

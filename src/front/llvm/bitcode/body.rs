@@ -1,5 +1,7 @@
 //! A function's block: its constants, instructions, locations and attachments.
 
+use std::mem::take;
+
 use cranelift_entity::packed_option::PackedOption;
 use hashbrown::HashMap;
 use llvm_bitcode::schema::blocks::{BlockId, FunctionCode as Code, ValueSymtabCode};
@@ -14,6 +16,7 @@ use crate::front::llvm::translate::lines::Location;
 use crate::front::llvm::translate::metadata::NodeId;
 use crate::front::llvm::translate::operation::Value;
 use crate::ir::{Body, Type};
+use crate::verify::Passed;
 
 /// A low estimate of the bitcode that an instruction takes, to reserve memory by.
 const BYTES_PER_INSTRUCTION: usize = 6;
@@ -26,10 +29,20 @@ pub(super) struct Contents {
     pub param_names: Vec<(usize, Vec<u8>)>,
 }
 
+/// What is kept from one body to the next.
+#[derive(Default)]
+pub(super) struct Scratch<'a> {
+    record: Record<'a>,
+    values: Values,
+    blocks: Vec<Block>,
+    instructions: Vec<PackedOption<Inst>>,
+    passed: Passed,
+}
+
 pub(super) struct BodyReader<'t> {
     pub tables: &'t Tables<'t>,
     pub builder: BodyBuilder<'t>,
-    pub values: Values<'t>,
+    pub values: Values,
     /// The convergence token of the call that comes next.
     pub token: Option<Value>,
     metadata_base: usize,
@@ -46,6 +59,7 @@ pub(super) fn read<'t>(
     tables: &'t Tables<'t>,
     around: Surroundings<'t>,
     definition: &Definition<'t>,
+    scratch: &mut Scratch<'t>,
 ) -> Result<Contents> {
     let mut reader = definition.block.enter(tables.abbreviations);
     let bytes = reader.bytes_left();
@@ -53,33 +67,37 @@ pub(super) fn read<'t>(
     let size = bytes / BYTES_PER_INSTRUCTION;
     let mut this = BodyReader {
         tables,
-        builder: BodyBuilder::new(around, definition.func, size),
-        values: Values::of_function(&tables.values, size),
+        builder: BodyBuilder::new(around, definition.func, size, &mut scratch.passed),
+        values: take(&mut scratch.values),
         token: None,
         metadata_base: definition.metadata_base,
         placeholders: HashMap::new(),
-        blocks: Vec::new(),
+        blocks: take(&mut scratch.blocks),
         blocks_begun: 0,
-        instructions: Vec::with_capacity(size),
+        instructions: take(&mut scratch.instructions),
         line: None,
     };
+    this.values.enter_function(&tables.values);
+    this.blocks.clear();
+    this.instructions.clear();
     (0..param_count).for_each(|position| this.values.push(Slot::of(this.builder.param(position))));
-    let mut record = Record::default();
+    let record = &mut scratch.record;
     let mut attachments = Vec::new();
     let mut param_names = Vec::new();
     loop {
-        match reader.next(&mut record)? {
-            Entry::Record => this.record(&record, bytes)?,
+        match reader.next(record)? {
+            Entry::Record => this.record(record, bytes)?,
             Entry::Block(block) => match block.kind() {
                 Some(BlockId::Constants) => {
                     let block = std::iter::once(block.enter(tables.abbreviations));
-                    this.values.read_constants(around.registry, &tables.types, block, &[])?;
+                    this.values.read_constants(around.registry, &tables.types, block, &[], record)?;
                 }
-                Some(BlockId::MetadataAttachment) => attachments.append(&mut this.attachments(block)?),
-                Some(BlockId::ValueSymtab) => param_names = this.param_names(block, param_count)?,
+                Some(BlockId::MetadataAttachment) => this.attachments(block, record, &mut attachments)?,
+                Some(BlockId::ValueSymtab) => param_names = this.param_names(block, record, param_count)?,
                 _ => {}
             },
             Entry::End if this.placeholders.is_empty() && this.blocks_begun == this.blocks.len() => {
+                (scratch.values, scratch.blocks, scratch.instructions) = (this.values, this.blocks, this.instructions);
                 return Ok(Contents { body: this.builder.finish()?, attachments, param_names });
             }
             Entry::End => return Err(damaged(record.at, "a function uses a value or a block that it does not define")),
@@ -97,7 +115,7 @@ impl<'t> BodyReader<'t> {
                 if count / 8 > bytes || !self.blocks.is_empty() {
                     return Err(damaged(record.at, "a function claims more blocks than it can hold"));
                 }
-                self.blocks = (0..count).map(|_| self.builder.create_block()).collect();
+                self.blocks.extend((0..count).map(|_| self.builder.create_block()));
             }
             Some(Code::DebugLoc) => {
                 let [scope, inlined_at] =
@@ -134,7 +152,7 @@ impl<'t> BodyReader<'t> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, value: Value) -> Result<()> {
         if value.ty.is_void() {
             return Ok(());
@@ -148,14 +166,12 @@ impl<'t> BodyReader<'t> {
         Ok(())
     }
 
-    /// Applies those of instructions, and returns the function's own.
-    fn attachments(&mut self, block: stream::Block<'t>) -> Result<Vec<u64>> {
+    /// Applies those of instructions, and adds the function's to `own`.
+    fn attachments<'a>(&mut self, block: stream::Block<'a>, record: &mut Record<'a>, own: &mut Vec<u64>) -> Result<()> {
         let mut reader = block.enter(self.tables.abbreviations);
-        let mut record = Record::default();
-        let mut own = Vec::new();
-        while reader.next_record(&mut record)? {
-            if record.fields.len().is_multiple_of(2) {
-                own.extend_from_slice(&record.fields);
+        while reader.next_record(record)? {
+            if record.fields().len().is_multiple_of(2) {
+                own.extend_from_slice(record.fields());
                 continue;
             }
             let Some(inst) = self.instructions.get(record.index(0)?).and_then(|inst| inst.expand()) else { continue };
@@ -167,14 +183,18 @@ impl<'t> BodyReader<'t> {
                 }
             }
         }
-        Ok(own)
+        Ok(())
     }
 
-    fn param_names(&self, block: stream::Block<'t>, count: usize) -> Result<Vec<(usize, Vec<u8>)>> {
+    fn param_names<'a>(
+        &self,
+        block: stream::Block<'a>,
+        record: &mut Record<'a>,
+        count: usize,
+    ) -> Result<Vec<(usize, Vec<u8>)>> {
         let mut reader = block.enter(self.tables.abbreviations);
-        let mut record = Record::default();
         let mut names = Vec::new();
-        while reader.next_record(&mut record)? {
+        while reader.next_record(record)? {
             let position = record.index(0)?.wrapping_sub(self.tables.values.len());
             if record.kind() == Some(ValueSymtabCode::Entry) && position < count {
                 names.push((position, record.text(1)));
@@ -193,7 +213,7 @@ impl<'t> BodyReader<'t> {
         block.copied().ok_or_else(|| damaged(self.builder.site.at, "a number does not name a block"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ty(&self, fields: &mut Fields<'_>) -> Result<Type> {
         self.tables.types.get(fields.take()?, fields.at)
     }
@@ -205,24 +225,32 @@ impl<'t> BodyReader<'t> {
     }
 
     /// Reads a value, which its type follows only if it is not defined yet.
-    #[inline]
+    #[inline(always)]
     pub fn typed_value(&mut self, fields: &mut Fields<'_>) -> Result<Value> {
         let id = self.absolute(fields.take()?);
-        if id < self.values.len() {
-            self.values.value(id, fields.at)
-        } else {
-            self.numbered_value(id, self.ty(fields)?)
+        match self.values.get(id) {
+            Some(&Slot::Value { value, .. }) => Ok(value),
+            Some(_) => self.values.value(id, fields.at),
+            None => self.any_value(id, self.ty(fields)?),
         }
     }
 
     /// Reads a value whose type is known.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, fields: &mut Fields<'_>, ty: Type) -> Result<Value> {
         self.numbered_value(self.absolute(fields.take()?), ty)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn numbered_value(&mut self, id: usize, ty: Type) -> Result<Value> {
+        match self.values.get(id) {
+            Some(&Slot::Value { value, .. }) if value.ty == ty => Ok(value),
+            _ => self.any_value(id, ty),
+        }
+    }
+
+    #[inline(never)]
+    fn any_value(&mut self, id: usize, ty: Type) -> Result<Value> {
         let value = match id < self.values.len() {
             true => self.values.value(id, self.builder.site.at)?,
             false => *self.placeholders.entry(id).or_insert_with(|| self.builder.placeholder(ty)),
@@ -243,7 +271,7 @@ impl<'r> Fields<'r> {
         Fields { rest: record.rest(position), at: record.at }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Result<u64> {
         self.rest.split_off_first().copied().ok_or_else(|| damaged(self.at, "a record is too short"))
     }

@@ -2,6 +2,7 @@
 
 use hashbrown::HashMap;
 use llvm_bitcode::schema::blocks::ConstantsCodes as Code;
+use smallvec::SmallVec;
 
 use super::instructions::{binary, cast, compare};
 use super::stream::{BlockReader, Record, damaged, signed, text};
@@ -47,38 +48,43 @@ impl Slot {
 }
 
 /// The values in scope, by their numbers.
-pub(super) struct Values<'t> {
-    outer: &'t [Slot],
-    own: Vec<Slot>,
+#[derive(Default)]
+pub(super) struct Values {
+    /// The module's, and then those of a function.
+    slots: Vec<Slot>,
+    is_in_function: bool,
 }
 
-impl<'t> Values<'t> {
+impl Values {
     pub fn of_module(globals: Vec<Slot>) -> Self {
-        Values { outer: &[], own: globals }
+        Values { slots: globals, is_in_function: false }
     }
 
-    pub fn of_function(module: &'t [Slot], capacity: usize) -> Self {
-        Values { outer: module, own: Vec::with_capacity(capacity) }
+    /// Leaves only the values of the `module`, which it has already unless it is new.
+    pub fn enter_function(&mut self, module: &[Slot]) {
+        self.slots.truncate(module.len());
+        self.slots.extend_from_slice(&module[self.slots.len()..]);
+        self.is_in_function = true;
     }
 
     pub fn into_slots(self) -> Vec<Slot> {
-        self.own
+        self.slots
     }
 
     /// The number that the next value gets.
     #[inline]
     pub fn len(&self) -> usize {
-        self.outer.len() + self.own.len()
+        self.slots.len()
     }
 
     #[inline]
     pub fn push(&mut self, slot: Slot) {
-        self.own.push(slot);
+        self.slots.push(slot);
     }
 
     #[inline]
     pub fn get(&self, id: usize) -> Option<&Slot> {
-        id.checked_sub(self.outer.len()).map_or_else(|| self.outer.get(id), |own| self.own.get(own))
+        self.slots.get(id)
     }
 
     #[inline]
@@ -96,7 +102,7 @@ impl<'t> Values<'t> {
 
     /// What stands for a constant that has given `error`. In a function, the whole body does.
     fn refused(&self, error: Error) -> Result<Slot> {
-        if self.outer.is_empty() { deferrable(error).map(|_| Slot::Refused) } else { Err(error) }
+        if self.is_in_function { Err(error) } else { deferrable(error).map(|_| Slot::Refused) }
     }
 
     /// Appends the constants of `blocks`, and resolves `aliases`, each of which is a value number and its record.
@@ -106,20 +112,22 @@ impl<'t> Values<'t> {
         types: &Types,
         blocks: impl Iterator<Item = BlockReader<'a, 's>>,
         aliases: &[(usize, &Record<'a>)],
+        record: &mut Record<'a>,
     ) -> Result<()> {
         let first = aliases.first().map_or(self.len(), |&(id, _)| id);
-        let mut waiting: HashMap<_, _> =
-            aliases.iter().map(|&(id, record)| (id, Waiting::Alias(record.clone()))).collect();
-        let mut record = Record::default();
+        let mut waiting = HashMap::new();
+        for &(id, record) in aliases {
+            waiting.insert(id, Waiting::Alias(record.clone()));
+        }
         for mut block in blocks {
             let mut ty = Ok(Type::I32);
-            while block.next_record(&mut record)? {
+            while block.next_record(record)? {
                 if record.kind() == Some(Code::Settype) {
                     ty = types.get(record.field(0)?, record.at);
                     continue;
                 }
                 let slot = ty.clone().and_then(|ty| {
-                    let slot = literal(Site { registry, at: record.at }, ty, &record)?;
+                    let slot = literal(Site { registry, at: record.at }, ty, record)?;
                     if slot.is_none() {
                         waiting.insert(self.len(), Waiting::Constant(ty, record.clone()));
                     }
@@ -153,14 +161,15 @@ fn literal(site: Site<'_>, ty: Type, record: &Record<'_>) -> Result<Option<Slot>
         Some(Code::Undef | Code::Poison) => constants::undefined(site, ty)?,
         Some(Code::Integer) if ty.is_int() => registry.int(ty, signed(record.field(0)?)),
         Some(Code::WideInteger) if ty.is_int() => {
-            registry.wide(ty, record.fields.iter().map(|&word| signed(word) as u64).collect())
+            registry.wide(ty, record.fields().iter().map(|&word| signed(word) as u64).collect())
         }
         Some(Code::Float) if ty.is_float() => registry.bits(ty, record.field(0)?),
         Some(code @ (Code::String | Code::CString | Code::Data)) => {
             let element = registry.member(ty, 0).unwrap_or(Type::VOID);
             site.require(element.is_numeric(), ty, "an array or a vector of numbers")?;
-            let fields = record.fields.iter().copied().chain((code == Code::CString).then_some(0));
-            constants::composite(site, ty, &fields.map(|bits| registry.bits(element, bits)).collect::<Vec<_>>())?
+            let fields = record.fields().iter().copied().chain((code == Code::CString).then_some(0));
+            let members: SmallVec<[Const; 16]> = fields.map(|bits| registry.bits(element, bits)).collect();
+            constants::composite(site, ty, &members)?
         }
         Some(Code::InlineAsm) => {
             let assembly =
@@ -188,14 +197,14 @@ enum Waiting<'a> {
 }
 
 /// Builds the constants that are made of others, in whichever order they need one another.
-struct Resolver<'r, 't, 'a> {
+struct Resolver<'r, 'a> {
     registry: &'r Registry,
     types: &'r Types,
-    values: &'r mut Values<'t>,
+    values: &'r mut Values,
     waiting: HashMap<usize, Waiting<'a>>,
 }
 
-impl Resolver<'_, '_, '_> {
+impl Resolver<'_, '_> {
     /// Does nothing for a constant that is done or under way, so a cycle is met as a number that names no value.
     fn resolve(&mut self, id: usize, recursion: u32) -> Result<()> {
         let Some(waiting) = self.waiting.remove(&id) else { return Ok(()) };
@@ -224,7 +233,7 @@ impl Resolver<'_, '_, '_> {
             return Err(too_deep());
         }
         let slot = value.map(|value| Slot::Value { value, depth }).or_else(|error| self.values.refused(error))?;
-        self.values.own[id - self.values.outer.len()] = slot;
+        self.values.slots[id] = slot;
         Ok(())
     }
 }
@@ -239,7 +248,7 @@ fn compound(
     part: &mut dyn FnMut(u64) -> Result<Value>,
 ) -> Result<Value> {
     let none = Flags::empty();
-    let operation = match (record.kind(), &record.fields[..]) {
+    let operation = match (record.kind(), record.fields()) {
         (Some(Code::Aggregate), fields) => {
             let members =
                 fields.iter().filter_map(|&field| part(field).map(|member| member.operand.as_const()).transpose());

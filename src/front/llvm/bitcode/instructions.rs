@@ -27,7 +27,7 @@ impl BodyReader<'_> {
             Code::Freeze => site.unary(op::G_FREEZE, Flags::empty(), self.typed_value(fields)?),
             Code::BinOp => {
                 let (a, b) = self.pair(fields)?;
-                binary(site, fields.take()?, fields.optional(), a, b)
+                return self.builder.add(binary(site, fields.take()?, fields.optional(), a, b)?);
             }
             Code::Cast => {
                 let value = self.typed_value(fields)?;
@@ -73,7 +73,7 @@ impl BodyReader<'_> {
     }
 
     /// Reads two values of one type.
-    #[inline]
+    #[inline(always)]
     fn pair(&mut self, fields: &mut Fields<'_>) -> Result<(Value, Value)> {
         let first = self.typed_value(fields)?;
         Ok((first, self.value(fields, first.ty)?))
@@ -208,17 +208,19 @@ fn flags_by_bit(bits: u64, meanings: &[Flags]) -> Flags {
     meanings.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0).map(|(_, &flag)| flag).collect()
 }
 
+#[inline]
 pub(super) fn fast_math(bits: u64) -> Flags {
     use Flags as F;
     flags_by_bit(bits, &[F::FAST_MATH, F::NNAN, F::NINF, F::NSZ, F::ARCP, F::CONTRACT, F::AFN, F::REASSOC])
 }
 
 /// What the two lowest bits mean on any integer operation. Each operation keeps the flags that it can have.
+#[inline]
 fn integer_flags(bits: u64) -> Flags {
     flags_by_bit(bits, &[Flags::NUW | Flags::EXACT | Flags::DISJOINT | Flags::NNEG, Flags::NSW])
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn binary(site: Site<'_>, code: u64, bits: u64, a: Value, b: Value) -> Result<Operation> {
     use op::*;
     const INTEGER: [Opcode; 13] =

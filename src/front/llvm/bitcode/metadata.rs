@@ -41,7 +41,7 @@ impl<'a> MetadataTable<'a> {
     pub fn read_module<'s>(&mut self, blocks: impl Iterator<Item = BlockReader<'a, 's>>) -> Result<()> {
         let mut lists = Vec::new();
         for block in blocks {
-            self.read_block(block, 0, &mut lists)?;
+            self.read_block(block, 0, &mut lists, &mut Record::default())?;
         }
         self.module_count = self.entries.len();
         // A named list has no number in the file, but is handed out like a node.
@@ -53,14 +53,18 @@ impl<'a> MetadataTable<'a> {
     }
 
     /// Reads the metadata that comes before a body's instructions, and returns where it starts.
-    pub fn read_function(&mut self, body: Block<'a>, abbreviations: &SharedAbbreviations) -> Result<usize> {
+    pub fn read_function(
+        &mut self,
+        body: Block<'a>,
+        abbreviations: &SharedAbbreviations,
+        record: &mut Record<'a>,
+    ) -> Result<usize> {
         let base = self.entries.len();
         let mut reader = body.enter(abbreviations);
-        let mut record = Record::default();
         loop {
-            match reader.next(&mut record)? {
+            match reader.next(record)? {
                 StreamEntry::Block(block) if block.kind() == Some(BlockId::Metadata) => {
-                    self.read_block(block.enter(abbreviations), base, &mut Vec::new())?;
+                    self.read_block(block.enter(abbreviations), base, &mut Vec::new(), record)?;
                 }
                 StreamEntry::Block(_) => {}
                 StreamEntry::Record if record.kind() == Some(FunctionCode::DeclareBlocks) => {}
@@ -74,21 +78,21 @@ impl<'a> MetadataTable<'a> {
         mut block: BlockReader<'a, '_>,
         base: usize,
         lists: &mut Vec<(Vec<u8>, Node)>,
+        record: &mut Record<'a>,
     ) -> Result<()> {
-        let mut record = Record::default();
         let mut name = Vec::new();
-        while block.next_record(&mut record)? {
+        while block.next_record(record)? {
             match record.kind() {
                 Some(Code::Strings) => {
-                    self.strings(&record).ok_or_else(|| damaged(record.at, "strings are cut short"))?
+                    self.strings(record).ok_or_else(|| damaged(record.at, "strings are cut short"))?
                 }
                 Some(Code::Value) => self.entries.push(Entry::Value(record.index(1)?)),
                 Some(Code::Name) => name = record.text(0),
-                Some(Code::NamedNode) => lists.push((std::mem::take(&mut name), self.store(&record, base)?)),
+                Some(Code::NamedNode) => lists.push((std::mem::take(&mut name), self.store(record, base)?)),
                 Some(Code::GlobalDeclAttachment) => self.global_attachments.push(record.clone()),
                 Some(Code::Kind | Code::Index | Code::IndexOffset) => {}
                 _ => {
-                    let node = self.store(&record, base)?;
+                    let node = self.store(record, base)?;
                     self.entries.push(Entry::Node(node));
                 }
             }
@@ -98,7 +102,7 @@ impl<'a> MetadataTable<'a> {
 
     fn store(&mut self, record: &Record<'_>, base: usize) -> Result<Node> {
         let start = self.fields.len() as u32;
-        self.fields.extend_from_slice(&record.fields);
+        self.fields.extend_from_slice(record.fields());
         let end = self.fields.len().try_into().map_err(|_| damaged(record.at, "there is too much metadata"))?;
         Ok(Node { code: record.kind(), fields: start..end, base: base as u32, at: record.at as u32 })
     }
@@ -108,7 +112,7 @@ impl<'a> MetadataTable<'a> {
         let (lengths, mut characters) = record.blob.split_at_checked(record.optional(1).try_into().ok()?)?;
         let mut lengths = Bits::new(lengths);
         for _ in 0..record.optional(0) {
-            let length = usize::try_from(lengths.plain()?).ok()?;
+            let length = usize::try_from(lengths.variable(6)?).ok()?;
             lengths.left()?;
             self.entries.push(Entry::String(characters.split_off(..length)?));
         }

@@ -52,8 +52,8 @@ pub(super) fn read(input: &[u8], settings: &Settings) -> Result<Module> {
 
     let threads = builder.may_use_threads() && definitions.len() > 1 && input.len() >= PARALLEL_BYTES;
     let around = builder.surroundings(&tables);
-    let bodies = parallel::try_map(threads, &mut definitions, |(), _, definition| {
-        body::read(&tables, around, definition).or_else(|error| {
+    let bodies = parallel::try_map(threads, &mut definitions, |scratch, _, definition| {
+        body::read(&tables, around, definition, scratch).or_else(|error| {
             let body = translate::unsupported::body(around.registry, &around.functions[definition.func], error)?;
             Ok(body::Contents { body, attachments: Vec::new(), param_names: Vec::new() })
         })
@@ -135,7 +135,7 @@ impl<'a> Tables<'a> {
         }
         let mut values = Values::of_module(std::mem::take(&mut tables.values));
         let blocks = outline.blocks(BlockId::Constants).map(|block| block.enter(abbreviations));
-        values.read_constants(&builder.module.registry, &tables.types, blocks, &aliases)?;
+        values.read_constants(&builder.module.registry, &tables.types, blocks, &aliases, &mut Record::default())?;
         for (global, record) in variables {
             let initializer = match record.index(4)?.checked_sub(1).map(|id| values.constant(id, record.at)).transpose()
             {
@@ -186,7 +186,7 @@ impl<'a> Tables<'a> {
         for mut block in blocks(BlockId::OperandBundleTags) {
             let mut tag = 0;
             while block.next_record(&mut record)? {
-                if record.fields.iter().copied().eq(b"convergencectrl".map(u64::from)) {
+                if record.fields().iter().copied().eq(b"convergencectrl".map(u64::from)) {
                     self.convergence_bundle = Some(tag);
                 }
                 tag += 1;
@@ -235,10 +235,6 @@ impl<'a> Tables<'a> {
             return Err(unsupported(at, "data in front of a function's code"));
         }
         let signature = self.types.signature(record.field(2)?, at)?;
-        let param = |(position, &id): (usize, &u64)| {
-            let attributes = self.attributes.of(list, Subject::Parameter(position));
-            symbols::param(builder.site(at), self.types.get(id, at)?, self.types.pointee(id), attributes)
-        };
         let linkage = linkage(record.field(5)?);
         let space = builder.target.spaces.space(record.optional(18), at)?;
         let symbol = SymbolHeader { name, at, linkage, space, is_definition: record.field(4)? == 0 };
@@ -248,13 +244,18 @@ impl<'a> Tables<'a> {
         {
             return builder.refuse_function(symbol, is_kernel, error).map(|(func, value)| (Some(func), value));
         }
+        let mut params = Vec::with_capacity(signature.params.len());
+        for (position, &id) in signature.params.iter().enumerate() {
+            let attributes = self.attributes.of(list, Subject::Parameter(position));
+            params.push(symbols::param(builder.site(at), self.types.get(id, at)?, self.types.pointee(id), attributes)?);
+        }
         let header = FunctionHeader {
             symbol,
             attributes: self.attributes.of(list, Subject::Function),
             is_kernel,
             result: self.types.get(signature.result, at)?,
             result_attributes: self.attributes.of(list, Subject::Result),
-            params: signature.params.iter().enumerate().map(param).collect::<Result<_>>()?,
+            params,
             variadic: signature.variadic,
         };
         builder.declare_function(header).map(|(func, value)| (Some(func), value))
@@ -271,8 +272,9 @@ impl<'a> Tables<'a> {
         if outline.blocks(BlockId::Function).count() != defined.len() {
             return Err(damaged(0, "there is not one body for each defined function"));
         }
+        let scratch = &mut Record::default();
         let definition = |((func, record), block): ((Func, &Record<'_>), stream::Block<'a>)| {
-            let metadata_base = self.metadata.read_function(block, self.abbreviations)?;
+            let metadata_base = self.metadata.read_function(block, self.abbreviations, scratch)?;
             let params = &self.types.signature(record.field(2)?, record.at)?.params;
             let is_open = |&position: &usize| self.types.open_images.binary_search(&params[position]).is_ok();
             Ok(Definition { func, block, metadata_base, open_images: (0..params.len()).filter(is_open).collect() })
@@ -297,11 +299,12 @@ impl<'a> Tables<'a> {
 
     /// Reads pairs of a kind and a node.
     fn attachments(&self, fields: &[u64], metadata_base: usize, at: usize) -> Result<Vec<Attachment<'_>>> {
-        let attachment = |&[kind, node]: &[u64; 2]| {
+        let mut attachments = Vec::with_capacity(fields.len() / 2);
+        for &[kind, node] in fields.as_chunks().0 {
             let (name, _) = self.kinds.get(&kind).ok_or_else(|| damaged(at, "a kind of metadata has no name"))?;
-            Ok((Bytes::from(&name[..]), self.metadata.id(node, metadata_base)))
-        };
-        fields.as_chunks().0.iter().map(attachment).collect()
+            attachments.push((Bytes::from(&name[..]), self.metadata.id(node, metadata_base)));
+        }
+        Ok(attachments)
     }
 }
 

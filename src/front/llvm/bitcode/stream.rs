@@ -50,7 +50,12 @@ enum Encoding {
     Blob,
 }
 
-type Abbreviation = SmallVec<[Encoding; 8]>;
+struct Abbreviation {
+    /// Of the code, and then of the fields.
+    encodings: SmallVec<[Encoding; 8]>,
+    /// How many fields come first that are plain numbers.
+    numbers: usize,
+}
 
 /// The abbreviations that a block-info block gives to every later block of a kind.
 #[derive(Default)]
@@ -88,23 +93,41 @@ impl SharedAbbreviations {
 }
 
 /// One record. It is reused from one to the next, so reading allocates nothing.
-#[derive(Clone)]
+#[derive(Default)]
 pub(super) struct Record<'a> {
     pub code: u64,
-    pub fields: Vec<u64>,
+    /// The first `length` are the fields. It never shrinks, so that they can be written in place.
+    buffer: Vec<u64>,
+    length: usize,
     pub blob: &'a [u8],
     /// The offset in the input.
     pub at: usize,
 }
 
-impl Default for Record<'_> {
-    fn default() -> Self {
-        const USUAL_FIELDS: usize = 120;
-        Record { code: 0, fields: Vec::with_capacity(USUAL_FIELDS), blob: &[], at: 0 }
+impl Clone for Record<'_> {
+    fn clone(&self) -> Self {
+        Record { buffer: self.fields().to_vec(), ..*self }
     }
 }
 
 impl Record<'_> {
+    #[inline(always)]
+    pub fn fields(&self) -> &[u64] {
+        &self.buffer[..self.length]
+    }
+
+    /// Adds `count` fields, for the caller to fill.
+    #[inline(always)]
+    fn grow(&mut self, count: usize) -> &mut [u64] {
+        const USUAL_FIELDS: usize = 32;
+        let start = self.length;
+        self.length += count;
+        if self.length > self.buffer.len() {
+            self.buffer.resize(self.length + USUAL_FIELDS, 0);
+        }
+        &mut self.buffer[start..self.length]
+    }
+
     /// The code, as one of the codes `K` of its block.
     #[inline]
     pub fn kind<K: TryFrom<u8>>(&self) -> Option<K> {
@@ -114,13 +137,13 @@ impl Record<'_> {
     /// A field that must be there.
     #[inline]
     pub fn field(&self, position: usize) -> Result<u64> {
-        self.fields.get(position).copied().ok_or_else(|| damaged(self.at, "a record is too short"))
+        self.fields().get(position).copied().ok_or_else(|| damaged(self.at, "a record is too short"))
     }
 
     /// A field that older versions leave out, when it counts as zero.
     #[inline]
     pub fn optional(&self, position: usize) -> u64 {
-        self.fields.get(position).copied().unwrap_or(0)
+        self.fields().get(position).copied().unwrap_or(0)
     }
 
     /// A field that indexes a table.
@@ -132,7 +155,7 @@ impl Record<'_> {
     /// The fields from `position` on.
     #[inline]
     pub fn rest(&self, position: usize) -> &[u64] {
-        self.fields.get(position..).unwrap_or_default()
+        self.fields().get(position..).unwrap_or_default()
     }
 
     /// The fields from `position` on, as the bytes of a string.
@@ -225,16 +248,26 @@ impl<'a> BlockReader<'a, '_> {
     #[inline(never)]
     fn id_and_record(&mut self, record: &mut Record<'a>) -> Option<u64> {
         record.at = self.at();
-        record.fields.clear();
+        record.length = 0;
         let mut bits = self.bits;
         let id = bits.fixed(self.abbreviation_width);
         if id == UNABBREVIATED {
-            record.code = bits.plain()?;
-            array(&mut bits, &mut record.fields, true, Bits::plain)?;
+            bits.plain_numbers(
+                #[inline(always)]
+                |plain| {
+                    record.code = plain.number()?;
+                    let count = plain.number()?;
+                    (count <= plain.most_left()?).then_some(())?;
+                    for field in record.grow(count as usize) {
+                        *field = plain.number()?;
+                    }
+                    Some(())
+                },
+            )?;
         } else if let Some(index) = id.checked_sub(UNABBREVIATED + 1) {
             let index = usize::try_from(index).ok()?;
-            let encodings = self.shared.get(index).or_else(|| self.own.get(index - self.shared.len()))?;
-            abbreviated(&mut bits, encodings, record)?;
+            let abbreviation = self.shared.get(index).or_else(|| self.own.get(index - self.shared.len()))?;
+            abbreviated(&mut bits, abbreviation, record)?;
         }
         self.bits = bits;
         bits.left().and(Some(id))
@@ -275,48 +308,57 @@ fn abbreviation(bits: &mut Bits<'_>) -> Option<Abbreviation> {
             _ => return None,
         })
     };
-    (0..count).map(|_| encoding()).collect()
+    let encodings: SmallVec<_> = (0..count).map(|_| encoding()).collect::<Option<_>>()?;
+    let numbers = encodings.iter().skip(1).take_while(|it| matches!(it, Encoding::Number(_))).count();
+    Some(Abbreviation { encodings, numbers })
 }
 
 #[inline(always)]
-fn abbreviated<'a>(bits: &mut Bits<'a>, encodings: &[Encoding], record: &mut Record<'a>) -> Option<()> {
-    let (&code, mut rest) = encodings.split_first()?;
-    record.code = scalar(bits, code)?;
+fn abbreviated<'a>(bits: &mut Bits<'a>, abbreviation: &Abbreviation, record: &mut Record<'a>) -> Option<()> {
+    let (&code, encodings) = abbreviation.encodings.split_first()?;
+    record.code = match code {
+        Encoding::Number(Number { width: 0, base, .. }) => base,
+        _ => scalar(bits, code)?,
+    };
+    let (numbers, rest) = encodings.split_at(abbreviation.numbers);
+    for (field, &encoding) in record.grow(numbers.len()).iter_mut().zip(numbers) {
+        let Encoding::Number(number) = encoding else { return None };
+        *field = bits.number(number)?;
+    }
+    if !rest.is_empty() {
+        *bits = other_fields(*bits, rest, record)?;
+    }
+    Some(())
+}
+
+/// Reads the fields from the first that is no plain number on, and gives the position after them.
+#[inline(never)]
+fn other_fields<'a>(mut bits: Bits<'a>, mut rest: &[Encoding], record: &mut Record<'a>) -> Option<Bits<'a>> {
     loop {
-        while let [Encoding::Number(number), ..] = *rest {
-            record.fields.push(bits.number(number)?);
-            rest = &rest[1..];
-        }
         match *rest {
-            [] => return Some(()),
-            [Encoding::Array, Encoding::Number(number)] => {
-                return array(bits, &mut record.fields, number.width > 0, |bits| bits.number(number));
+            [] => {}
+            [Encoding::Array, element] => array(&mut bits, element, record)?,
+            [Encoding::Blob] => record.blob = bits.variable(6).and_then(|length| bits.blob(length))?,
+            [encoding, ..] => {
+                record.grow(1)[0] = scalar(&mut bits, encoding)?;
+                rest = &rest[1..];
+                continue;
             }
-            [Encoding::Array, element] => return array(bits, &mut record.fields, true, |bits| scalar(bits, element)),
-            [Encoding::Blob] => {
-                let length = bits.plain()?;
-                return bits.blob(length).map(|blob| record.blob = blob);
-            }
-            [encoding, ..] => record.fields.push(scalar(bits, encoding)?),
         }
-        rest = &rest[1..];
+        return Some(bits);
     }
 }
 
 /// Reads a count, then that many elements.
 #[inline(always)]
-fn array<'a>(
-    bits: &mut Bits<'a>,
-    fields: &mut Vec<u64>,
-    takes_bits: bool,
-    element: impl Fn(&mut Bits<'a>) -> Option<u64>,
-) -> Option<()> {
-    let count = bits.plain()?;
+fn array(bits: &mut Bits<'_>, element: Encoding, record: &mut Record<'_>) -> Option<()> {
+    let count = bits.variable(6)?;
     // Elements that take no bits would let a short record claim any length.
+    let takes_bits = !matches!(element, Encoding::Number(Number { width: 0, .. }));
     let most = if takes_bits { bits.left()? } else { limits::BITCODE_ABBREVIATION_FIELDS };
     (count <= most).then_some(())?;
-    for _ in 0..count {
-        fields.push(element(bits)?);
+    for field in record.grow(count as usize) {
+        *field = scalar(bits, element)?;
     }
     Some(())
 }

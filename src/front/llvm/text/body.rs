@@ -15,6 +15,7 @@ use crate::front::llvm::translate::body::{BodyBuilder, Surroundings};
 use crate::front::llvm::translate::hints::Hint;
 use crate::front::llvm::translate::operation::Value;
 use crate::ir::{Body, Operand, Type};
+use crate::verify::Passed;
 
 /// A low estimate of the text that an instruction takes, to reserve memory by.
 const BYTES_PER_INSTRUCTION: usize = 40;
@@ -44,6 +45,7 @@ pub(super) struct BodyParser<'a, 'm> {
 pub(super) struct Scratch<'a> {
     memo: Option<Memo<'a>>,
     repeats: Repeats,
+    passed: Passed,
     locals: Symbols<'a, Local>,
     early_uses: Vec<usize>,
 }
@@ -58,7 +60,7 @@ pub(super) fn read<'a, 'm>(
     let length = definition.body.len();
     let mut this = BodyParser {
         parser: Parser::new(source, around.registry, Scanner::new(source.text, definition.body.start + 1)),
-        builder: BodyBuilder::new(around, definition.func, length / BYTES_PER_INSTRUCTION),
+        builder: BodyBuilder::new(around, definition.func, length / BYTES_PER_INSTRUCTION, &mut scratch.passed),
         locals: take(&mut scratch.locals),
         next_number: 0,
         early_uses: take(&mut scratch.early_uses),

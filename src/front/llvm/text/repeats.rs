@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use hashbrown::HashTable;
-use wide::u8x16;
+use wide::{u8x16, u32x4};
 
 use super::body::{BodyParser, Local};
 use super::keywords::keyword;
 use super::scanner::{Scanner, short_number, starts_with_word};
-use super::search::{CHUNK, first_bytes, positions};
+use super::search::{CHUNK, bytes_through, positions};
 use crate::base::{Result, span, spread};
 use crate::front::llvm::translate::body::Head;
 use crate::front::llvm::translate::operation::Value;
@@ -38,39 +38,43 @@ struct Line {
 }
 
 impl Line {
-    #[inline(always)]
-    fn read(&mut self, mut rest: &[u8]) -> Option<()> {
-        let mut chunk_count = 0;
+    #[inline(never)]
+    fn read(&mut self, text: &[u8]) -> Option<()> {
+        let mut at = 0;
         let mut name_count = 0;
-        let mut hash = 0u64;
-        loop {
-            let (bytes, after) = rest.split_first_chunk()?;
-            let stops = positions(u8x16::from_array(*bytes), *b"%\n");
-            let stop = (stops | 1 << CHUNK).trailing_zeros() as usize;
-            let chunk = first_bytes(u8x16::from_array(*bytes), stop + 1);
-            *self.chunks.get_mut(chunk_count)? = chunk;
-            chunk_count += 1;
-            let [low, high]: [u64; 2] = bytemuck::cast(chunk);
-            hash = (hash.rotate_left(29) ^ low).wrapping_add(high.rotate_left(7)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            if stop >= CHUNK {
-                rest = after;
+        let mut sum = u32x4::default();
+        for (index, slot) in self.chunks.iter_mut().enumerate() {
+            let mut chunk = u8x16::from_array(*text.get(at..at + CHUNK)?.first_chunk()?);
+            let stops = positions(chunk, *b"%\n");
+            let mix = |chunk| (sum << 5u32) + sum + bytemuck::cast::<u8x16, u32x4>(chunk);
+            if stops == 0 {
+                (*slot, sum) = (chunk, mix(chunk));
+                at += CHUNK;
                 continue;
             }
-            let left = rest.len() - stop;
-            if bytes[stop] == b'\n' {
-                (self.chunk_count, self.name_count, self.hash, self.left) =
-                    (chunk_count, name_count, (hash >> 32) as u32, left);
+            let stop = stops.trailing_zeros() as usize % CHUNK;
+            chunk = bytes_through(chunk, stop);
+            (*slot, sum) = (chunk, mix(chunk));
+            at += stop;
+            let left = text.len() - at;
+            if text[at] == b'\n' {
+                let [low, high]: [u64; 2] = bytemuck::cast(sum);
+                let product = u128::from(low ^ 0x9e37_79b9_7f4a_7c15) * u128::from(high ^ 0xc2b2_ae3d_27d4_eb4f);
+                self.hash = (((product >> 64) as u64 ^ product as u64) >> 24) as u32;
+                (self.chunk_count, self.name_count, self.left) = (index + 1, name_count, left);
                 return Some(());
             }
-            rest = &rest[stop + 1..];
-            if let Some((number, after)) = short_number(rest) {
+            at += 1;
+            if let Some((number, after)) = short_number(&text[at..]) {
                 *self.names.get_mut(name_count)? = (number, left as u32);
-                (name_count, rest) = (name_count + 1, after);
-            } else if !starts_with_word(rest) {
+                name_count += 1;
+                at = text.len() - after.len();
+            } else if !starts_with_word(&text[at..]) {
                 // It would look as if a number had been taken out here.
                 return None;
             }
         }
+        None
     }
 
     fn chunks(&self) -> &[u8x16] {

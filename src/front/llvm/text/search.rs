@@ -23,11 +23,11 @@ pub(super) fn position<const N: usize>(text: &[u8], bytes: [u8; N]) -> Option<us
     rest.iter().position(|byte| bytes.contains(byte)).map(|index| chunks.len() * CHUNK + index)
 }
 
-/// The first `count` bytes of `chunk`, and then zeros.
+/// The bytes of `chunk` up to and with the one at `last`, and then zeros.
 #[inline(always)]
-pub(super) fn first_bytes(chunk: u8x16, count: usize) -> u8x16 {
+pub(super) fn bytes_through(chunk: u8x16, last: usize) -> u8x16 {
     static MASKS: [[u8; CHUNK]; 2] = [[0xff; CHUNK], [0; CHUNK]];
-    let mask = MASKS.as_flattened()[CHUNK - count.min(CHUNK)..].first_chunk();
+    let mask = MASKS.as_flattened()[CHUNK - 1 - last % CHUNK..].first_chunk();
     chunk & u8x16::from_array(mask.copied().unwrap_or_default())
 }
 

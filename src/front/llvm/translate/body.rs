@@ -17,7 +17,7 @@ use crate::front::llvm::Settings;
 use crate::ir::{Body, Flags, Function, History, Operand, Operands, Registry, Stage, Type};
 use crate::rules::Rewriter;
 use crate::tables::{Opcode, op};
-use crate::verify::Checker;
+use crate::verify::{Checker, Passed};
 
 /// All that bodies share. Any number of them can be built from it at once.
 #[derive(Clone, Copy)]
@@ -71,6 +71,7 @@ pub struct BodyBuilder<'m> {
     pub(super) lines: LineCache,
     pub(super) rewriter: Rewriter<'m>,
     result: Type,
+    passed: &'m mut Passed,
     /// For each block, the number of the last phi that had a value from it.
     last_phi: SecondaryMap<Block, u32>,
     phi_count: u32,
@@ -78,7 +79,7 @@ pub struct BodyBuilder<'m> {
 
 impl<'m> BodyBuilder<'m> {
     /// Starts the body of `func`, with room for about `size` instructions.
-    pub fn new(around: Surroundings<'m>, func: Func, size: usize) -> Self {
+    pub fn new(around: Surroundings<'m>, func: Func, size: usize, passed: &'m mut Passed) -> Self {
         let function = &around.functions[func];
         let mut body = Body::default();
         body.history = around.settings.explain.then(|| Box::new(History { stage: Stage::Read, steps: Vec::new() }));
@@ -98,6 +99,7 @@ impl<'m> BodyBuilder<'m> {
             lines: LineCache::default(),
             rewriter: Rewriter::portable(around.registry, around.functions, around.settings.intrinsics),
             result: function.result,
+            passed,
             last_phi: SecondaryMap::new(),
             phi_count: 0,
         }
@@ -181,16 +183,15 @@ impl<'m> BodyBuilder<'m> {
     #[inline(always)]
     fn append(&mut self, Head { op, flags, ty }: Head, operands: &[Operand], is_checked: bool) -> Result<Value> {
         let block = self.open_block()?;
-        let inst = self.body.create(op, ty, operands, self.site.loc());
+        let inst = self.body.create_last(block, op, ty, operands, self.site.loc());
         let data = &mut self.body[inst];
         (data.flags, data.is_checked) = (flags, is_checked);
-        self.body.append(inst, block);
         Ok(Value { operand: inst.into(), ty })
     }
 
     /// The one instruction that the current LLVM one gave as `value`, if other registers and labels would give its like.
     pub fn repeatable(&mut self, value: Value) -> Option<(Head, &[Operand])> {
-        let settings = self.around.settings;
+        let Surroundings { settings, registry, functions, .. } = self.around;
         let body = &self.body;
         let inst = value.operand.as_reg().filter(|&inst| Some(inst) == self.current())?;
         let is_alone = body.prev_inst(inst).is_none_or(|before| (before.as_u32() as usize) < self.first_new);
@@ -202,7 +203,8 @@ impl<'m> BodyBuilder<'m> {
         (data.ty.lanes() <= FREE_LANES).then_some(())?;
         // Whether a return is right depends on its function.
         (is_alone && is_bare && data.op.is_generic() && data.op != op::G_RET).then_some(())?;
-        (data.is_checked || self.checker().inst(data.op, data.ty, operands).is_ok()).then_some(())?;
+        let checker = Checker { registry, functions, body, result: self.result, stage: Stage::Read };
+        (data.is_checked || checker.inst_once(self.passed, data.op, data.ty, operands).is_ok()).then_some(())?;
         let data = &mut self.body[inst];
         data.is_checked = true;
         Some((Head { op: data.op, flags: data.flags, ty: data.ty }, self.body.operands(inst)))
@@ -234,20 +236,21 @@ impl<'m> BodyBuilder<'m> {
         Value { operand: Type::VOID.into(), ty: Type::VOID }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, operation: Operation) -> Result<Value> {
         let Operation { op, flags, ty, ref operands } = operation;
         if let (op::G_COPY, &[operand]) = (op, &operands[..]) {
             return Ok(Value { operand, ty });
         }
-        self.checker().inst(op, ty, operands).map_err(|why| self.site.ill_typed(why))?;
-        self.append(Head { op, flags, ty }, operands, true)
+        self.check_and_append(Head { op, flags, ty }, operands)
     }
 
-    #[inline]
-    fn checker(&self) -> Checker<'_> {
+    #[inline(never)]
+    fn check_and_append(&mut self, head: Head, operands: &[Operand]) -> Result<Value> {
         let Surroundings { registry, functions, .. } = self.around;
-        Checker { registry, functions, body: &self.body, result: self.result, stage: Stage::Read }
+        let checker = Checker { registry, functions, body: &self.body, result: self.result, stage: Stage::Read };
+        checker.inst_once(self.passed, head.op, head.ty, operands).map_err(|why| self.site.ill_typed(why))?;
+        self.append(head, operands, true)
     }
 
     /// LLVM lists a block once for each edge from it; MIR lists it once.
@@ -256,7 +259,8 @@ impl<'m> BodyBuilder<'m> {
         let mut operands = Operands::new();
         for &(value, block) in incoming {
             if self.is_new_source(block) {
-                operands.extend_from_slice(&[value.operand, block.into()]);
+                operands.push(value.operand);
+                operands.push(block.into());
             }
         }
         self.emit(op::G_PHI, fast_math(flags, ty), ty, &operands)
@@ -297,6 +301,7 @@ impl<'m> BodyBuilder<'m> {
             return Err(self.site.error("a function's body needs at least one block"));
         }
         self.body.commit();
+        self.body.forget_if_gone(op::G_INTRINSIC);
         if self.around.settings.debug_info {
             self.drop_unavailable_debug_values();
         }

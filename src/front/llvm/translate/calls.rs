@@ -75,7 +75,7 @@ impl BodyBuilder<'_> {
 
     fn emit_call(&mut self, op: Opcode, callee: Operand, call: &Call<'_>) -> Result<Value> {
         let mut operands = Operands::from_slice(&[callee]);
-        operands.extend(call.arguments.iter().map(|argument| argument.operand));
+        call.arguments.iter().for_each(|argument| operands.push(argument.operand));
         self.emit(op, fast_math(call.flags, call.result), call.result, &operands)
     }
 

@@ -147,7 +147,8 @@ impl BodyBuilder<'_> {
             self.site.require_sized(result)?;
         }
         let rules = &self.rewriter.table().rules[first as usize..][..count as usize];
-        let operands: Operands = [name.into()].into_iter().chain(values.iter().map(|it| it.operand)).collect();
+        let mut operands = Operands::from_slice(&[name.into()]);
+        values.iter().for_each(|value| operands.push(value.operand));
         let root = self.emit(op::G_INTRINSIC, flags, result, &operands)?;
         if !rules.iter().all(Rule::is_unconditional) {
             return Ok(root);

@@ -32,7 +32,7 @@ pub struct Operation {
 }
 
 impl Operation {
-    #[inline]
+    #[inline(always)]
     fn new<const N: usize>(op: Opcode, flags: Flags, ty: Type, operands: [Operand; N]) -> Result<Operation> {
         Ok(Operation { op, flags, ty, operands: Operands::from_slice(&operands) })
     }
@@ -82,7 +82,7 @@ impl Site<'_> {
         Operation::new(op, fast_math(flags, value.ty), value.ty, [value.operand])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn binary(self, op: Opcode, flags: Flags, a: Value, b: Value) -> Result<Operation> {
         let allowed = match op {
             op::G_FADD | op::G_FSUB | op::G_FMUL | op::G_FDIV | op::G_FREM => Flags::FAST_MATH,
@@ -165,13 +165,14 @@ impl Site<'_> {
     }
 
     /// The lane that `index` names: `None` if that is not known yet, and out of range for poison.
-    #[inline]
+    #[inline(always)]
     fn lane(self, vector: Value, index: Value) -> Result<Option<u32>> {
         self.require(vector.ty.is_vector(), vector.ty, "a vector")?;
         self.require(index.ty.is_int() && !index.ty.is_vector(), index.ty, "an integer index")?;
         Ok(self.registry.as_bits(index.operand).map(|lane| u32::try_from(lane).unwrap_or(u32::MAX)))
     }
 
+    #[inline]
     pub fn extract_element(self, vector: Value, index: Value) -> Result<Operation> {
         let ty = vector.ty.scalar();
         let none = Flags::empty();
@@ -182,6 +183,7 @@ impl Site<'_> {
         }
     }
 
+    #[inline]
     pub fn insert_element(self, vector: Value, value: Value, index: Value) -> Result<Operation> {
         let ty = vector.ty;
         let none = Flags::empty();

@@ -4,7 +4,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap};
 
 use super::types::pointing;
 use crate::base::{Func, Inst};
-use crate::ir::{Body, Function, Operand, Registry, Type};
+use crate::ir::{Body, Function, InstData, Operand, Registry, Type};
 use crate::tables::{Traits, op};
 
 /// Following a linked list would otherwise ask for pointers to pointers without end.
@@ -30,8 +30,7 @@ pub fn accessed_type(registry: &Registry, body: &Body, inst: Inst) -> Option<Typ
 }
 
 #[inline(always)]
-fn involves_pointers(registry: &Registry, body: &Body, inst: Inst) -> bool {
-    let data = &body[inst];
+fn involves_pointers(registry: &Registry, body: &Body, data: &InstData) -> bool {
     let is_pointer = |&operand: &Operand| operand.is_value() && body.type_of(registry, operand).is_pointer();
     data.ty.is_pointer()
         || match data.op {
@@ -47,10 +46,16 @@ fn involves_pointers(registry: &Registry, body: &Body, inst: Inst) -> bool {
 impl Demand {
     /// Walks backwards, so that demand flows from uses to definitions and the earliest use has the last word.
     pub fn of(registry: &Registry, functions: &PrimaryMap<Func, Function>, body: &Body) -> Demand {
-        let mut demand = Demand { wanted: SecondaryMap::with_default(Type::VOID), with_pointers: Vec::new() };
+        let mut demand = Demand {
+            wanted: SecondaryMap::with_default(Type::VOID),
+            with_pointers: Vec::with_capacity(body.inst_count() / 4),
+        };
         for block in std::iter::successors(body.last_block(), |&block| body.prev_block(block)) {
-            for inst in std::iter::successors(body.last_inst(block), |&inst| body.prev_inst(inst)) {
-                if involves_pointers(registry, body, inst) {
+            let mut next = body.last_inst(block);
+            while let Some(inst) = next {
+                let data = &body[inst];
+                next = data.prev();
+                if involves_pointers(registry, body, data) {
                     demand.with_pointers.push(inst);
                     demand.visit(registry, functions, body, inst);
                 }
@@ -69,7 +74,7 @@ impl Demand {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn visit(&mut self, registry: &Registry, functions: &PrimaryMap<Func, Function>, body: &Body, inst: Inst) {
         let ty = body[inst].ty;
         let operands = body.operands(inst);

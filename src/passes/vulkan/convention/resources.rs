@@ -111,7 +111,8 @@ impl Binder {
     }
 
     fn request(&mut self, body: &mut Body, registry: &mut Registry, inst: Inst, is_nonuniform: bool) -> Result<()> {
-        let InstData { op: opcode, ty: handle, loc, .. } = body[inst];
+        let opcode = body[inst].op;
+        let InstData { ty: handle, loc, .. } = body[inst];
         let is_counter = matches!(opcode, op::G_COUNTER | op::G_IMPLICIT_COUNTER);
         let main = if is_counter { body.operand(inst, 2).as_reg() } else { Some(inst) };
         let main = main.filter(|&main| matches!(body[main].op, op::G_RESOURCE | op::G_IMPLICIT_RESOURCE));

@@ -86,7 +86,8 @@ impl Reading {
 
     /// Gives the border in place of a texel of four integers that lies outside the image, whose channels have `order`.
     pub fn select_border(&self, body: &mut Body, registry: &Registry, flags: Operand, order: Operand) {
-        let InstData { op: opcode, ty, .. } = body[self.inst];
+        let opcode = body[self.inst].op;
+        let InstData { ty, .. } = body[self.inst];
         let operands = body.resolved_operands(self.inst);
         let cursor = &mut Cursor::before(body, registry, self.inst);
         let mut is_outside = cursor.int(Type::BOOL, 0);

@@ -21,7 +21,8 @@ pub(super) fn drop_unused(body: &mut Body, registry: &Registry) {
     let mut walk = Walk::new(body);
     while let Some(inst) = walk.next(body) {
         body.refresh(inst);
-        let InstData { op, ty, flags, .. } = body[inst];
+        let op = body[inst].op;
+        let InstData { ty, flags, .. } = body[inst];
         fold(registry, body, op, ty, body.operands(inst), flags)
             .into_iter()
             .for_each(|value| body.replace(inst, value));

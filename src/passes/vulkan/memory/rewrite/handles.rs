@@ -82,7 +82,8 @@ fn repeat(
     data: &InstData,
     operands: &[Operand],
 ) -> Operand {
-    let InstData { op: opcode, ty, mut flags, .. } = *data;
+    let opcode = data.op;
+    let InstData { ty, mut flags, .. } = *data;
     let renewed = |old: &Operand| done.iter().position(|(value, _)| value == old).map_or(*old, |step| values[step]);
     let operands: Operands = operands.iter().map(renewed).collect();
     let registry = code.registry;
