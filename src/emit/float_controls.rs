@@ -90,7 +90,8 @@ impl Printer<'_> {
         let mask = if self.float_controls2 {
             mask_of(flags, &CORE_MODES) | mask_of(flags, &FLOAT_CONTROLS2_MODES)
         } else if self.is_vulkan {
-            return if is_exact { self.decorate(id, Decoration::NoContraction, &[]) } else { Ok(()) };
+            let may_round = is_exact && !roles.has(Roles::NeverRounds);
+            return if may_round { self.decorate(id, Decoration::NoContraction, &[]) } else { Ok(()) };
         } else if roles.has(Roles::TakesFastMathMode) {
             mask_of(flags, &CORE_MODES) | mask_of(flags, &[(Flags::FAST_MATH, FPFastMathMode::Fast)])
         } else {

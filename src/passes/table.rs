@@ -110,11 +110,11 @@ static PASSES: &[Pass] = passes! {
     "device-addresses" Prepare Vulkan [] -> [] vulkan::convention::addresses::run,
         "with --device-addresses, makes a value of each buffer argument";
     "inline" Prepare Vulkan [ORDERED] -> [] vulkan::convention::calls::inline,
-        "inlines the functions that pass pointers or handles";
+        "inlines the functions that pass pointers or handles, where they cannot stay";
     "kernel-arguments" Prepare Vulkan [] -> [] vulkan::convention::kernels::run,
         "makes a resource of each argument of a kernel";
     "specialize-calls" Prepare Vulkan [] -> [] vulkan::convention::specialize::run,
-        "copies the functions that take pointers, for each entry point and choice of buffers";
+        "copies the functions that take pointers or images, for each entry point and choice of resources";
     "localize-handles" Prepare Vulkan [] -> [] vulkan::convention::handles::run,
         "makes local variables of the globals that hold handles";
     "promote-variables" Prepare Vulkan [ORDERED] -> [] vulkan::convention::variables::run,
@@ -185,6 +185,8 @@ static PASSES: &[Pass] = passes! {
         "computes in 32 bits what fits, or is only needed, in 32 bits";
     "legalize-addressing" Legalize Vulkan [ORDERED] -> [LEGAL] vulkan::memory::long_integers::run,
         "legalizes the arithmetic of access chains, and the integers that the device lacks or can do without";
+    "reuse-addresses" Legalize Vulkan [ORDERED] -> [] vulkan::memory::reuse::run,
+        "makes each address, handle and id of an invocation once";
     "dead-code" Legalize Both [] -> [] combine::clean,
         "removes instructions whose results are unused";
     "pointees" Legalize OpenCL [LEGAL] -> [] opencl::pointees::run,

@@ -44,9 +44,10 @@ def vulkan_CL_prefetch : OnVulkan<(CL_prefetch $p, $count), (Undef)>;
 //===-- Images --===//
 
 // OpenCL samples at integer coordinates only with unnormalized, nearest filtering. A quarter more lies inside that
-// texel, and still rounds to that layer of an array.
+// texel, and still rounds to that layer of an array. Both steps are exact in any order, so they need no NoContraction.
 def vulkan_sample_at_integers : OnVulkan<(OpImageSampleExplicitLod $image, Int:$at, Rest:$operands),
-  (OpImageSampleExplicitLod $image, (G_FADD (G_SITOFP (As (Like f32, $at)), $at), (Real "0.25")), $operands)>;
+  (OpImageSampleExplicitLod $image,
+    (G_FADD (Flags reassoc), (G_SITOFP (As (Like f32, $at)), (Flags reassoc), $at), (Real "0.25")), $operands)>;
 
 // Vulkan reads four channels even of a depth image.
 foreach op = [OpImageFetch, OpImageRead] in

@@ -26,6 +26,8 @@ defvar IntegerConversions = [OpConvertFToU, OpConvertFToS, OpConvertSToF, OpConv
 // Without it a driver drops a conversion and its reverse, or a function and its inverse.
 def TakesNoContraction
   : Role<FloatArithmetic # FloatProducts # IntegerConversions # [OpFConvert, OpFmaKHR], ["GLSL.std.450"]>;
+// It only picks an operand or clears a sign, so there is no rounding for NoContraction to keep.
+def NeverRounds : Role<[GL_FAbs, GL_NMin, GL_NMax, GL_NClamp]>;
 // LLVM has no fast-math flags for these, so their absence is no reason to preserve special values everywhere.
 def ConvertsIntegers : Role<IntegerConversions>;
 // Under SPV_KHR_float_controls2, all that SeesSpecialFloats takes it too.

@@ -254,3 +254,31 @@ fn a_required_size_of_sub_group_is_asked_for() {
         refused(unsafe { program.launch("k128", 16, &[&out]) }, ErrorKind::Unsupported, "sub-groups of 128");
     });
 }
+
+#[test]
+#[ignore = "needs clang-22, drivers and the validation layer"]
+fn each_call_of_a_function_reads_the_image_that_it_passes() {
+    let source = "
+        constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+        #define KEPT __attribute__((noinline))
+        KEPT float at(read_only image2d_t image, int x) { return read_imagef(image, edge, (int2)(x, 0)).x; }
+        KEPT float last(read_only image2d_t image) { return at(image, get_image_width(image) - 1); }
+        KEPT float is_red(read_only image2d_t image) { return get_image_channel_order(image) == CLK_R; }
+        kernel void k(read_only image2d_t a, read_only image2d_t b, global float *out) {
+          out[0] = at(a, -1), out[1] = at(b, 1), out[2] = last(a), out[3] = last(b), out[4] = is_red(b);
+        }
+        kernel void swapped(read_only image2d_t b, read_only image2d_t a, global float *out) {
+          out[0] = last(a), out[1] = last(b);
+        }";
+    on(BOTH, |device| {
+        let program = build(device, source);
+        let floats = Format(ChannelOrder::R, ChannelType::F32);
+        let a = device.image([2, 1], floats, &[10.0f32, 20.0]).unwrap();
+        let b = device.image([3, 1], floats, &[30.0f32, 40.0, 50.0]).unwrap();
+        let out = device.zeros::<f32>(5).unwrap();
+        unsafe { program.launch("k", 1, &[&a, &b, &out]) }.unwrap();
+        assert_eq!(out.read().unwrap(), [10.0, 40.0, 20.0, 50.0, 1.0]);
+        unsafe { program.launch("swapped", 1, &[&a, &b, &out]) }.unwrap();
+        assert_eq!(out.read().unwrap()[..2], [50.0, 20.0]);
+    });
+}

@@ -13,7 +13,7 @@ use super::variables::promote;
 use crate::base::{Error, Func, Loc, Result};
 use crate::ir::analysis::{CallGraph, Toward, calls};
 use crate::ir::transform::inline_functions;
-use crate::ir::{Body, Linkage, Module, Operand, Settings};
+use crate::ir::{Body, Kind, Linkage, Module, Operand, Settings};
 use crate::tables::grammar::spv::FunctionControl;
 use crate::tables::op;
 
@@ -25,8 +25,9 @@ pub(super) fn entry_points(module: &Module) -> impl Iterator<Item = Func> {
     module.live_functions().map(|(func, _)| func).filter(move |&func| is_entry(func))
 }
 
-/// Inlines each function that passes handles or shares them with its entry point. One that passes pointers stays if
-/// they are whole variables or device addresses, or if copies of it would make the module much larger.
+/// Inlines each function that passes handles or shares them with its entry point, unless they are a kernel's images,
+/// handed down as they are. One that passes pointers stays if they are whole variables or device addresses, or if
+/// copies of it would make the module much larger.
 pub fn inline(module: &mut Module, _: &Settings) -> Result<()> {
     let graph = CallGraph::new(module);
     let reached = graph.callees_first(entry_points(module));
@@ -48,9 +49,7 @@ pub fn inline(module: &mut Module, _: &Settings) -> Result<()> {
     }
     let mut classifier = Classifier::new(module);
     let mut uses = pointer_uses(module, &graph, &reached, &mut classifier);
-    let may_stay = |func: Func| {
-        uses[func].intersects(PointerUse::SIGNATURE | PointerUse::DATA) && !must_go(module, func, uses[func])
-    };
+    let may_stay = |func: Func| uses[func].intersects(PointerUse::COPIED) && !must_go(module, func, uses[func]);
     if reached.iter().any(|&func| module.functions[func].entry.is_none() && may_stay(func)) {
         // Unoptimized code keeps each argument in a variable, which hides where it comes from.
         reached.iter().for_each(|&func| promote(&mut module.bodies[func], &module.registry));
@@ -82,8 +81,7 @@ pub(super) fn pointer_uses(
 
 fn must_go(module: &Module, func: Func, uses: PointerUse) -> bool {
     let is_asked = module.functions[func].control & FunctionControl::Inline != 0;
-    uses.intersects(PointerUse::ENTRY | PointerUse::KNOWN_ARGUMENTS)
-        || is_asked && uses.intersects(PointerUse::SIGNATURE | PointerUse::DATA)
+    uses.intersects(PointerUse::ENTRY | PointerUse::KNOWN_ARGUMENTS) || is_asked && uses.intersects(PointerUse::COPIED)
 }
 
 /// The functions to inline. `reached` has callees first.
@@ -95,6 +93,9 @@ fn choose(
 ) -> EntitySet<Func> {
     let helpers = || reached.iter().copied().filter(|&func| module.functions[func].entry.is_none());
     let mut chosen = EntitySet::new();
+    if helpers().any(|func| uses[func].contains(PointerUse::IMAGES)) {
+        chosen = given_unknown_images(module, reached);
+    }
     chosen.extend(helpers().filter(|&func| must_go(module, func, uses[func])));
     if !helpers().any(|func| uses[func].contains(PointerUse::SIGNATURE)) {
         return chosen;
@@ -142,6 +143,21 @@ fn choose(
         chosen.extend((takes_parts.contains(func) && is_cheap).then_some(func));
     }
     chosen
+}
+
+/// The functions to which some call passes an image that is not plainly one argument of a kernel.
+fn given_unknown_images(module: &Module, reached: &[Func]) -> EntitySet<Func> {
+    let mut found = EntitySet::new();
+    for &func in reached.iter().rev() {
+        let body = &module.bodies[func];
+        let knows_params = !found.contains(func);
+        let is_unknown = |&argument: &Operand| {
+            body.type_of(&module.registry, argument).kind() == Kind::Image
+                && !(knows_params && body.defined_by(argument, op::G_PARAM).is_some())
+        };
+        found.extend(calls(body).filter(|&(call, _)| body.operands(call).iter().any(is_unknown)).map(|call| call.1));
+    }
+    found
 }
 
 /// `params_are_whole` says so of the parameters of `body`.

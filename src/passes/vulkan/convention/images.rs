@@ -11,7 +11,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::resources::resource;
 use super::sampling::{CL_R, CL_SNORM_INT8, LINEAR, NORMALIZED, Reading, Usage};
-use super::sources::{Shadows, argument_of};
+use super::sources::{Shadows, argument_of, loaded_from};
 use crate::base::{Const, Error, Func, Global, Inst, Result};
 use crate::ir::transform::place_for_operand;
 use crate::ir::{
@@ -71,11 +71,6 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
         module.bodies[readings[0].0].commit();
     }
     Ok(())
-}
-
-/// The global that the handle `value` is loaded from.
-fn loaded_from(body: &Body, registry: &Registry, value: Operand) -> Option<Global> {
-    registry.as_global(body.operand(body.defined_by(value, op::G_LOAD)?, 0))
 }
 
 fn answer_queries(module: &mut Module, func: Func, queries: &[Inst]) -> Result<()> {

@@ -3,7 +3,7 @@
 //! ```text
 //! kernel @k(%out: global ptr, %n: i32)    =>    global @out: StorageBuffer, set 0, binding 0
 //!                                               global @arguments: PushConstant {i32}
-//!                                               kernel @k() { %n = G_LOAD @arguments; … }
+//!                                               kernel @k() { %all = G_LOAD @arguments; %n = G_EXTRACT %all, 0; … }
 //! ```
 
 use std::mem::take;
@@ -111,6 +111,7 @@ fn convert(
     let most_buffers = device.profile().and_then(|profile| profile.limit("maxPerStageDescriptorStorageBuffers"));
     let space =
         if most_buffers.is_some_and(|most| buffers >= most as usize) { Space::Uniform } else { Space::StorageBuffer };
+    let is_one_load = binding.is_none() && !push.is_irregular;
     let block = push.finish(registry, loc, binding.map(|binding| (space, binding)));
     if binding.is_some() {
         registry.note_emulated(Emulated::PUSH_CONSTANTS);
@@ -121,10 +122,19 @@ fn convert(
         }
     }
     let Some(first) = body.entry().and_then(|entry| body.first_inst(entry)) else { return Ok(()) };
+    let mut whole = None;
+    let mut member = 0;
     for ((param, register), (argument, variable)) in params.iter().zip(registers).zip(&arguments) {
         let mut cursor = Cursor::before(body, registry, first);
         cursor.loc = cursor.body[register].loc;
-        let value = receive(&mut cursor, param, argument.place, variable.unwrap_or(block));
+        let value = if is_one_load && variable.is_none() {
+            let load = || cursor.load(registry.globals[block].ty, registry.address_of(block).into(), 4);
+            let whole = *whole.get_or_insert_with(load);
+            member += 1;
+            cursor.extract(whole, member - 1)
+        } else {
+            receive(&mut cursor, param, argument.place, variable.unwrap_or(block))
+        };
         body.replace(register, value);
     }
     body.commit();
@@ -157,6 +167,8 @@ struct PushBlock {
     members: Vec<Type>,
     offsets: Vec<u32>,
     end: u32,
+    /// Some member will have another type in SPIR-V, or be copied, so the block cannot be loaded as one value.
+    is_irregular: bool,
 }
 
 impl PushBlock {
@@ -165,6 +177,7 @@ impl PushBlock {
         let size = u32::try_from(registry.size_of(ty)).ok()?;
         let offset = self.end.checked_next_multiple_of(size.checked_next_power_of_two()?)?;
         self.end = offset.checked_add(size)?;
+        self.is_irregular |= !matches!(param.ty.scalar(), Type::I32 | Type::F32) || ty.lanes() > 4;
         self.members.push(ty);
         self.offsets.push(offset);
         Some(ArgumentPlace::Push { offset, size })
@@ -172,11 +185,13 @@ impl PushBlock {
 
     /// With a storage class and a binding, the block is a buffer there.
     fn finish(self, registry: &mut Registry, loc: Loc, buffer: Option<(Space, u32)>) -> Global {
-        // Packed, so that the block ends where its last member does.
+        // A block that is loaded whole has its final type. Any other is packed, to end where its last member does.
+        let is_final = buffer.is_none() && !self.is_irregular;
         let fields = StructType {
             members: self.members.into(),
             offsets: self.offsets.into(),
-            packed: true,
+            packed: !is_final,
+            block: is_final,
             ..StructType::default()
         };
         let name = registry.intern_str("arguments");

@@ -2,7 +2,7 @@
 
 use crate::base::{Func, Inst};
 use crate::ir::transform::addresses::{References, TypeSearch};
-use crate::ir::{Body, Module, Operand, Space, Type};
+use crate::ir::{Body, Kind, Module, Operand, Space, Type};
 use crate::tables::{Traits, grammar, op};
 
 bitflags::bitflags! {
@@ -14,10 +14,14 @@ bitflags::bitflags! {
         const DATA = 1 << 1;
         /// It can tell whether a pointer is null.
         const TESTS = 1 << 2;
-        /// It takes or returns a handle, or needs to know the very variable that a pointer leads to.
+        /// It takes or returns a handle, other than by [`Self::IMAGES`], or needs to know the very variable that a pointer leads to.
         const KNOWN_ARGUMENTS = 1 << 3;
         /// It shares handles, or the size of the work-group, with its entry point.
         const ENTRY = 1 << 4;
+        /// It has an image as a parameter.
+        const IMAGES = 1 << 5;
+        /// A copy of it that knows its arguments is simpler.
+        const COPIED = Self::SIGNATURE.bits() | Self::DATA.bits() | Self::IMAGES.bits();
     }
 }
 
@@ -73,9 +77,11 @@ impl Classifier {
     pub fn classify(&mut self, module: &Module, func: Func) -> PointerUse {
         let function = &module.functions[func];
         let body = &module.bodies[func];
-        let mut found = PointerUse::empty();
-        for ty in function.params.iter().map(|param| param.ty).chain([function.result]) {
-            found |= self.of_type(module, ty, PointerUse::SIGNATURE, PointerUse::KNOWN_ARGUMENTS);
+        let mut found = self.of_type(module, function.result, PointerUse::SIGNATURE, PointerUse::KNOWN_ARGUMENTS);
+        for param in &function.params {
+            let of_handle =
+                if param.ty.kind() == Kind::Image { PointerUse::IMAGES } else { PointerUse::KNOWN_ARGUMENTS };
+            found |= self.of_type(module, param.ty, PointerUse::SIGNATURE, of_handle);
         }
         let found = body.all_insts().fold(found, |found, inst| found | self.instruction(module, body, inst));
         let takes_pointers =
@@ -115,6 +121,8 @@ impl Classifier {
             }
             // Several built-in values are computed from the size of the work-group.
             op::G_BUILTIN | op::G_ROUTINE if self.sizes_differ => PointerUse::ENTRY,
+            // The host answers these for each argument of a kernel.
+            op::OpImageQueryOrder | op::OpImageQueryFormat => PointerUse::ENTRY,
             op::CL_printf | op::G_RESOURCE_LENGTH => PointerUse::KNOWN_ARGUMENTS,
             // OpenCL's own instructions become plain accesses.
             _ if grammar::instruction(opcode.index()).is_some_and(|it| Some(it.set) != opencl) && takes_pointer() => {

@@ -18,6 +18,11 @@ pub(super) fn without_casts(body: &Body, mut value: Operand) -> Operand {
     body.resolve(value)
 }
 
+/// The global that the handle `value` is loaded from.
+pub(super) fn loaded_from(body: &Body, registry: &Registry, value: Operand) -> Option<Global> {
+    registry.as_global(body.operand(body.defined_by(value, op::G_LOAD)?, 0))
+}
+
 /// The globals that any of `pending` may be the address of; with `at_any_offset`, also those that it may point into.
 pub(super) fn globals_behind(
     body: &Body,

@@ -1,5 +1,5 @@
-//! Gives a function that takes pointers a copy for each entry point and each choice of buffers, so that it names only
-//! the resources of its caller, and an access in it need not branch on them.
+//! Gives a function that takes pointers or images a copy for each entry point and each choice of those, so that it
+//! names only the resources of its caller, and an access in it need not branch on them.
 //!
 //! ```text
 //! func @put(%p, %x) { G_STORE %p, %x }        func @put(%x) { G_STORE @a, %x }
@@ -14,12 +14,12 @@ use hashbrown::HashMap;
 
 use super::calls::{entry_points, pointer_uses};
 use super::pointer_use::{Classifier, PointerUse};
-use super::sources::without_casts;
+use super::sources::{loaded_from, without_casts};
 use crate::base::limits::INLINED_INSTRUCTIONS;
 use crate::base::{Error, Func, Global, Inst, Result};
 use crate::ir::analysis::{CallGraph, calls};
 use crate::ir::transform::copy_by_value;
-use crate::ir::{Body, Cursor, Function, Module, Operand, Operands, Registry, Settings, Space};
+use crate::ir::{Body, Cursor, Function, Kind, Module, Operand, Operands, Registry, Settings, Space};
 use crate::tables::op;
 
 /// How far back an argument is followed to its buffer.
@@ -33,6 +33,8 @@ enum Argument {
     Inside(Global),
     /// It is the start of this buffer, so it is not passed.
     Start(Global),
+    /// It is the image in this variable, so it is not passed.
+    Image(Global),
 }
 
 /// A function, the entry point or the shared function that it serves, and its arguments.
@@ -75,7 +77,7 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
 }
 
 fn needs_copies(uses: PointerUse) -> bool {
-    uses.intersects(PointerUse::SIGNATURE | PointerUse::DATA)
+    uses.intersects(PointerUse::COPIED)
 }
 
 impl Specializer<'_> {
@@ -93,7 +95,7 @@ impl Specializer<'_> {
         let values = Operands::from_slice(&body.operands(call)[1..]);
         let describe = |&value: &Operand| argument(body, &self.module.registry, value, buffers, may_omit);
         let key = (callee, served, values.iter().map(describe).collect::<Vec<_>>());
-        let passed = values.iter().zip(&key.2).filter(|(_, argument)| !matches!(argument, Argument::Start(_)));
+        let passed = values.iter().zip(&key.2).filter(|(_, it)| matches!(it, Argument::Unknown | Argument::Inside(_)));
         let mut operands: Operands = passed.map(|(&value, _)| value).collect();
         let loc = body[call].loc;
         let copy = self.copies.get(&key).copied().unwrap_or_else(|| self.copy(key));
@@ -128,10 +130,13 @@ impl Specializer<'_> {
         let params = take(&mut module.functions[func].params).into_iter().zip(take(&mut body.params));
         let mut buffers = HashMap::new();
         for ((param, register), &argument) in params.zip(arguments) {
-            if let Argument::Start(buffer) = argument {
-                let address = module.registry.address_of(buffer).into();
-                let value =
-                    Cursor::before(body, &module.registry, register).build(op::G_ADDRSPACE_CAST, param.ty, &[address]);
+            if let Argument::Start(variable) | Argument::Image(variable) = argument {
+                let address = module.registry.address_of(variable).into();
+                let mut cursor = Cursor::before(body, &module.registry, register);
+                let value = match argument {
+                    Argument::Image(_) => cursor.load(param.ty, address, 1),
+                    _ => cursor.build(op::G_ADDRSPACE_CAST, param.ty, &[address]),
+                };
                 body.replace(register, value);
                 continue;
             }
@@ -153,6 +158,9 @@ fn argument(
     buffers: &HashMap<Inst, Global>,
     may_omit: bool,
 ) -> Argument {
+    if body.type_of(registry, value).kind() == Kind::Image {
+        return loaded_from(body, registry, value).map_or(Argument::Unknown, Argument::Image);
+    }
     let mut pointer = without_casts(body, value);
     let mut is_start = may_omit && body.type_of(registry, value).is_pointer();
     for _ in 0..MAX_STEPS {

@@ -23,6 +23,7 @@ mod offset;
 pub mod origins;
 mod points_to;
 mod ranges;
+pub mod reuse;
 pub mod rewrite;
 pub mod size_builtin;
 mod variable;

@@ -52,11 +52,27 @@ pub fn declare<'a>(module: &mut Module, layouts: &'a Layouts, synchronizes: bool
         };
         declared.insert((variable, None), first);
     }
+    share_descriptors(registry, layouts, &mut declared);
     // What is never accessed is not printed, and its initializer may hold addresses.
     for (global, data) in registry.globals.iter_mut() {
         data.init = data.init.filter(|_| layouts.variables.contains_key(&Variable::Global(global)));
     }
     Ok(declared)
+}
+
+/// Lets the first of the descriptors that are alike in all stand for the rest. Kernels have many such arguments.
+fn share_descriptors(registry: &Registry, layouts: &Layouts, declarations: &mut Declarations) {
+    let mut firsts = HashMap::new();
+    for &variable in layouts.variables.keys() {
+        let Variable::Global(global) = variable else { continue };
+        let GlobalData { ref symbol, ty, space, init, align, integer_border, declared, .. } = registry.globals[global];
+        if symbol.decoration(spv::Decoration::Binding).is_some()
+            && let Some(own) = declarations.get_mut(&(variable, None))
+        {
+            let key = (symbol.name, &symbol.decorations, ty, space, init, align, integer_border, declared);
+            own.variable = *firsts.entry(key).or_insert(own.variable);
+        }
+    }
 }
 
 /// Whether the module orders memory, so that invocations may exchange data through buffers and images.
