@@ -39,12 +39,15 @@ fn rule(rule: &Rule) -> String {
 }
 
 fn filter(filter: Filter) -> String {
-    let Filter { result, first, operands, is_open, constant_among, inner, twins, last_literal, is_whole } = filter;
+    let Filter { result, first, second, operands, is_open, constant_among, integer, inner, twins, .. } = filter;
+    let Filter { last_literal, is_whole, is_repeatable, extracts, .. } = filter;
     format!(
-        "Filter {{ result: {}, first: {}, operands: {operands}, is_open: {is_open}, constant_among: {constant_among}, \
-         inner: {inner:?}, twins: {twins:?}, last_literal: {last_literal:?}, is_whole: {is_whole} }}",
+        "Filter {{ result: {}, first: {}, second: {}, operands: {operands}, is_open: {is_open}, \
+         constant_among: {constant_among}, integer: {integer:?}, inner: {inner:?}, twins: {twins:?}, \
+         last_literal: {last_literal:?}, is_whole: {is_whole}, is_repeatable: {is_repeatable}, extracts: {extracts} }}",
         type_set(result),
-        type_set(first)
+        type_set(first),
+        type_set(second)
     )
 }
 

@@ -85,7 +85,7 @@ pub struct Body {
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     pub(super) first_block: PackedOption<Block>,
     pub(super) last_block: PackedOption<Block>,
-    operands: Vec<Operand>,
+    pub(super) operands: Vec<Operand>,
     decorations: HashMap<Inst, Vec<Decoration>>,
     /// Every opcode that an instruction has, or has had.
     opcodes: OpcodeSet,

@@ -101,6 +101,8 @@ fn fold_lanes(registry: &Registry, op: Opcode, ty: Type, operands: &[Operand]) -
     };
     if !ty.is_vector() {
         return lane(0);
+    } else if operands.iter().all(|&operand| registry.as_bits(operand).is_some()) {
+        return Some(registry.splat(ty, lane(0)?));
     }
     let lanes: SmallVec<[Const; 16]> = (0..ty.lanes().into()).map(lane).collect::<Option<_>>()?;
     Some(registry.composite(ty, &lanes))

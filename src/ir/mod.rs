@@ -25,6 +25,7 @@ mod specializations;
 mod stage;
 pub mod text;
 pub mod transform;
+mod uses;
 
 pub use self::body::{Body, InstData, POISON_LANE};
 pub use self::context::{Context, Settings};

@@ -8,7 +8,6 @@
 //! An index or a conversion that is out of range gives poison in LLVM, which a program may compute and then discard. In
 //! SPIR-V it is undefined behavior, except that OpenCL defines the conversion. And SPIR-V has no `freeze`.
 
-use cranelift_entity::EntityRef;
 use hashbrown::HashSet;
 
 use crate::base::{Inst, Result};
@@ -24,15 +23,18 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |(): &mut (), cx, func, body| {
         let is_entry = cx.functions[func].entry.is_some();
         let is_vulkan = cx.device.is_vulkan();
-        for inst in (0..body.inst_count()).map(Inst::new) {
+        let converts = |opcode| matches!(opcode, op::G_FPTOSI | op::G_FPTOUI | op::OpConvertFToS | op::OpConvertFToU);
+        let may_need_guard = |opcode| {
+            matches!(opcode, op::G_FREEZE | op::G_EXTRACT_DYNAMIC | op::G_INSERT_DYNAMIC)
+                || is_vulkan && converts(opcode)
+        };
+        for inst in body.find_where(may_need_guard).collect::<Vec<_>>() {
             let guard = match body[inst].op {
                 op::G_FREEZE => freeze,
                 op::G_EXTRACT_DYNAMIC | op::G_INSERT_DYNAMIC => clamp_index,
-                op::G_FPTOSI | op::G_FPTOUI if is_vulkan => clamp_float,
+                op::G_FPTOSI | op::G_FPTOUI => clamp_float,
                 // These are OpenCL C's `convert_int_rte` and its like.
-                op::OpConvertFToS | op::OpConvertFToU if is_vulkan && body[inst].flags.intersects(Flags::ROUNDING) => {
-                    clamp_float
-                }
+                op::OpConvertFToS | op::OpConvertFToU if body[inst].flags.intersects(Flags::ROUNDING) => clamp_float,
                 _ => continue,
             };
             if body.block_of(inst).is_some() {

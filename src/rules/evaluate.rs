@@ -228,7 +228,7 @@ impl Evaluator<'_> {
         values: &mut Operands,
     ) -> Evaluated<()> {
         let info = op.info();
-        values.resize(terms.len(), Operand::Lit(0));
+        terms.iter().for_each(|_| values.push(Operand::Lit(0)));
         let mut start = 0;
         while start < terms.len() {
             let followers = info.operands.iter().skip(start + 1).take_while(|&&rule| rule == OperandRule::Same);

@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use super::matcher::is_integer;
 use crate::ir::{Body, InstData, Operand, Registry};
 use crate::tables::schema::{Filter, Predicates, Rule};
 
@@ -31,10 +32,10 @@ impl Subject<'_> {
         let filter = &rule.filter;
         let operands = self.operands;
         let fixed = usize::from(filter.operands);
-        self.predicates.implies(rule.predicates)
+        self.data.flags.contains(rule.needs)
+            && self.predicates.implies(rule.predicates)
             && (operands.len() == fixed || (filter.is_open && operands.len() > fixed))
             && (filter.is_whole || self.has_the_operands(filter))
-            && self.data.flags.contains(rule.needs)
             && !self.data.flags.intersects(rule.forbids)
             && (filter.result.is_all() || self.data.ty.is_in(filter.result))
             && (filter.first.is_all() || self.body.type_of(self.registry, operands[0]).is_in(filter.first))
@@ -49,6 +50,10 @@ impl Subject<'_> {
             && self.among(places, |operand| matches!(operand, Operand::Reg(inst) if self.body[inst].op.0 == inner))
             && (second == 0 || operands[usize::from(first)] == operands[usize::from(second)])
             && filter.last_literal.is_none_or(|wanted| !matches!(operands, [.., Operand::Lit(last)] if *last != wanted))
+            && (filter.second.is_all() || self.body.type_of(self.registry, operands[1]).is_in(filter.second))
+            && filter
+                .integer
+                .is_none_or(|it| self.among(filter.constant_among, |own| is_integer(self.registry, own, it)))
     }
 
     /// Whether `test` holds of one of the operands in the mask, which has at most two; true if it has none.

@@ -74,15 +74,23 @@ impl Matcher<'_> {
                     && is_in(types)
                     && self.operands(Opcode(op), term, body.operands(inst), &[])
             }
-            (Pattern::Int(value), Operand::Lit(word)) => word == value as u32,
-            (Pattern::Int(value), Operand::Const(constant)) => match registry.const_type(constant) {
-                ty if !ty.is_int() => false,
-                ty if ty.bits() > 64 => registry.int(ty, value) == constant,
-                ty => registry.as_bits(operand) == Some(value as u64 & mask(ty.bits())),
-            },
+            (Pattern::Int(value), _) => is_integer(registry, operand, value),
             (Pattern::Real(bits), Operand::Const(_)) => registry.as_float(operand).map(f64::to_bits) == Some(bits),
             (Pattern::Text(index), Operand::Str(text)) => registry.str(text) == self.rule.strings[usize::from(index)],
             _ => false,
         }
+    }
+}
+
+/// Whether `operand` is a literal with this value, or a constant with it in each lane.
+pub fn is_integer(registry: &Registry, operand: Operand, value: i64) -> bool {
+    match operand {
+        Operand::Lit(word) => word == value as u32,
+        Operand::Const(constant) => match registry.const_type(constant) {
+            ty if !ty.is_int() => false,
+            ty if ty.bits() > 64 => registry.int(ty, value) == constant,
+            ty => registry.as_bits(operand) == Some(value as u64 & mask(ty.bits())),
+        },
+        _ => false,
     }
 }

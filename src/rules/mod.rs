@@ -7,8 +7,9 @@
 //! ```
 //!
 //! `rewrite` finds the rule, by way of `filter` and `matcher`. `evaluate` builds its result, and `check` checks that if
-//! the rule is a user's.
+//! the rule is a user's. `cache` spares that work for an instruction like an earlier one.
 
+mod cache;
 mod check;
 mod evaluate;
 mod filter;
@@ -19,5 +20,6 @@ mod matcher;
 mod rewrite;
 pub mod routines;
 
+pub use self::cache::ExpansionCache;
 pub use self::hooks::{Hooked, Hooks, NoHooks};
 pub use self::rewrite::{Call, Rewriter, settle};

@@ -2,6 +2,7 @@
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 
+use super::cache::ExpansionCache;
 use super::evaluate::{Evaluator, RunHook, Stop};
 use super::filter::Subject;
 use super::hooks::{Hooked, Hooks};
@@ -73,6 +74,52 @@ impl<'a> Rewriter<'a> {
             Some(rule) => Ok(self.apply(rule, body, inst, None, hooks)?
                 || self.rewrite_by(rules.as_slice(), body, inst, None, hooks)?),
         }
+    }
+
+    /// Like [`Rewriter::rewrite`], but copies what a rule did to a like instruction. `cache` serves only this table.
+    #[inline]
+    pub fn rewrite_with(
+        &mut self,
+        cache: &mut ExpansionCache,
+        body: &mut Body,
+        inst: Inst,
+        hooks: &mut impl Hooks,
+    ) -> Result<bool> {
+        body.refresh(inst);
+        let mut rules = self.table.for_opcode(body[inst].op).iter();
+        while let Some(rule) = self.subject(body, inst, None).next_passed(&mut rules) {
+            let is_repeatable = rule.filter.is_repeatable && rule.shortcut == Shortcut::None && !rule.is_users;
+            let has_applied = match self.table.rules.element_offset(rule).filter(|_| is_repeatable) {
+                Some(number) => self.apply_or_replay(cache, number, body, inst, hooks)?,
+                None => self.apply(rule, body, inst, None, hooks)?,
+            };
+            if has_applied {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn apply_or_replay(
+        &mut self,
+        cache: &mut ExpansionCache,
+        number: usize,
+        body: &mut Body,
+        inst: Inst,
+        hooks: &mut impl Hooks,
+    ) -> Result<bool> {
+        let rule = &self.table().rules[number];
+        if let Some(fits) = cache.replay_rule(body, self.registry, inst, number as u32, rule.filter.extracts) {
+            return Ok(fits);
+        }
+        let since = body.inst_count();
+        let fits = self.apply(rule, body, inst, None, hooks)?;
+        if fits {
+            cache.record(body, inst, since);
+        } else if body.inst_count() == since {
+            cache.record_misfit();
+        }
+        Ok(fits)
     }
 
     /// Like [`Rewriter::rewrite`], with these rules. With `call`, patterns see its arguments and not the operands.

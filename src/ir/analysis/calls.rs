@@ -10,16 +10,24 @@ use petgraph::visit::DfsPostOrder;
 
 use crate::base::{Func, Inst};
 use crate::ir::{Body, Module};
-use crate::tables::op;
+use crate::tables::{Opcode, op};
+
+fn is_call(opcode: Opcode) -> bool {
+    matches!(opcode, op::G_CALL | op::OpFunctionCall)
+}
 
 /// The function that `inst` calls directly.
 pub(crate) fn callee(body: &Body, inst: Inst) -> Option<Func> {
-    matches!(body[inst].op, op::G_CALL | op::OpFunctionCall).then(|| body.operands(inst).first()?.as_func())?
+    is_call(body[inst].op).then(|| body.operands(inst).first()?.as_func())?
 }
 
 /// The direct calls of `body` in order, each with its callee.
 pub(crate) fn calls(body: &Body) -> impl Iterator<Item = (Inst, Func)> {
-    body.all_insts().filter_map(|inst| Some((inst, callee(body, inst)?)))
+    let count = body.find_where(is_call).count();
+    body.all_insts()
+        .filter(|&inst| is_call(body[inst].op))
+        .take(count)
+        .filter_map(|inst| Some((inst, callee(body, inst)?)))
 }
 
 /// Which way facts travel in [`CallGraph::propagate`].
@@ -39,12 +47,10 @@ impl CallGraph {
 
     /// The graph with only the calls of functions that `keep` accepts.
     pub(crate) fn of_callees(module: &Module, keep: impl Fn(Func) -> bool) -> CallGraph {
-        let mut graph = DiGraph::new();
+        let mut graph = DiGraph::with_capacity(module.bodies.len(), module.bodies.len());
         module.bodies.keys().for_each(|_| _ = graph.add_node(()));
         for (caller, body) in module.bodies.iter() {
-            // The order does not matter, and this is quicker than a walk.
-            let insts = (0..body.inst_count()).map(Inst::new);
-            let callees = insts.filter_map(|inst| callee(body, inst).filter(|_| body.block_of(inst).is_some()));
+            let callees = body.find_where(is_call).filter_map(|inst| callee(body, inst));
             graph.extend_with_edges(callees.filter(|&it| keep(it)).map(|it| (caller.as_u32(), it.as_u32())));
         }
         CallGraph(graph)

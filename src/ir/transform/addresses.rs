@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 pub(crate) use super::blocks::end_of_block;
 use super::constants::expand_constants;
 use crate::base::Const;
-use crate::ir::{Body, ConstData, Operand, Registry, Type, Walk};
+use crate::ir::{Body, ConstData, Operand, Registry, Type};
 
 /// What one index of a `G_GEP` adds to the address.
 #[derive(Clone, Copy)]
@@ -67,6 +67,7 @@ pub(crate) fn path_to(
 }
 
 /// Whether `ty` is a pointer or a handle, which Vulkan can neither store nor choose between.
+#[inline]
 pub(crate) fn is_reference(registry: &Registry, ty: Type) -> bool {
     ty.is_pointer()
         || ty.is_handle() && !registry.is_padding(ty) && !registry.is_opaque_value(ty) && !registry.is_object(ty)
@@ -88,9 +89,21 @@ impl References {
 pub(crate) struct TypeSearch(Vec<Option<bool>>);
 
 impl TypeSearch {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finds(&mut self, registry: &Registry, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
-        let Some(index) = ty.index().filter(|_| ty.is_aggregate()) else { return test(ty) };
+        match ty.index().filter(|_| ty.is_aggregate()) {
+            Some(index) => self.finds_in_aggregate(registry, ty, index, test),
+            None => test(ty),
+        }
+    }
+
+    fn finds_in_aggregate(
+        &mut self,
+        registry: &Registry,
+        ty: Type,
+        index: usize,
+        test: &impl Fn(Type) -> bool,
+    ) -> bool {
         if self.0.len() <= index {
             self.0.resize(registry.type_count(), None);
         }
@@ -112,8 +125,7 @@ pub(crate) struct AddressExpander {
 
 impl AddressExpander {
     pub(crate) fn run(&mut self, body: &mut Body, registry: &Registry) {
-        let mut walk = Walk::new(body);
-        while let Some(inst) = walk.next(body) {
+        for inst in body.users_of_constants(|constant| self.is_expression(registry, constant)) {
             expand_constants(body, registry, inst, &mut |constant| self.is_expression(registry, constant));
         }
     }

@@ -30,7 +30,9 @@ pub(crate) enum Positions {
 pub(crate) fn inline_call(body: &mut Body, registry: &Registry, call: Inst, callee: &Body, positions: Positions) {
     let Some(block) = body.block_of(call) else { return };
     let since = body.inst_count();
-    let mut values: SecondaryMap<Inst, Option<Operand>> = SecondaryMap::with_capacity(callee.inst_count());
+    let mut values: SecondaryMap<Inst, Option<Operand>> = SecondaryMap::new();
+    values.resize(callee.inst_count());
+    body.reserve(callee.inst_count());
     for (&param, &argument) in callee.params.iter().rev().zip(body.operands(call).iter().rev()) {
         values[param] = Some(body.resolve(argument));
     }
@@ -45,6 +47,7 @@ pub(crate) fn inline_call(body: &mut Body, registry: &Registry, call: Inst, call
     let mut blocks: SecondaryMap<Block, PackedOption<Block>> = SecondaryMap::new();
     let mut target = block;
     let mut returns = Vec::new();
+    let mut copies = Vec::with_capacity(callee.inst_count());
     for source in callee.blocks() {
         let is_entry = Some(source) == callee.entry();
         if !is_entry {
@@ -74,6 +77,7 @@ pub(crate) fn inline_call(body: &mut Body, registry: &Registry, call: Inst, call
             (body[copy].flags, body[copy].line) = (data.flags, line);
             callee.decorations(inst).iter().for_each(|decoration| body.decorate(copy, decoration.clone()));
             values[inst] = Some(copy.into());
+            copies.push(copy);
             if is_entry && data.op == op::G_ALLOCA && callee.operands(inst).iter().all(|size| size.as_reg().is_none()) {
                 body.prepend(copy);
             } else {
@@ -87,10 +91,8 @@ pub(crate) fn inline_call(body: &mut Body, registry: &Registry, call: Inst, call
         Operand::Block(block) => blocks[block].expand().map_or(operand, Operand::Block),
         other => other,
     };
-    for inst in callee.all_insts() {
-        if let Some(Operand::Reg(copy)) = values[inst].filter(|&value| Some(value) != token) {
-            body.operands_mut(copy).iter_mut().for_each(|operand| *operand = translate(*operand));
-        }
+    for copy in copies {
+        body.operands_mut(copy).iter_mut().for_each(|operand| *operand = translate(*operand));
     }
     let ty = body[call].ty;
     let results = returns.into_iter().filter_map(|(value, block)| Some([translate(value?), block.into()]));

@@ -130,7 +130,11 @@ impl UseRewriter<'_> {
                 next = body.next_inst(user);
                 if body[user].op.is_phi() {
                     phis.push(user);
-                } else {
+                } else if !body
+                    .operands(user)
+                    .iter()
+                    .all(|it| it.as_reg().is_none_or(|it| self.reaches(body, it, node)))
+                {
                     (0..body.operands(user).len()).for_each(|index| self.rewrite_use(body, user, index, node, user));
                 }
             }
@@ -147,18 +151,23 @@ impl UseRewriter<'_> {
     }
 
     fn rewrite_use(&mut self, body: &mut Body, user: Inst, index: usize, node: Node, before: Inst) {
-        if let Operand::Reg(value) = body.operands(user)[index] {
+        if let Some(value) = body.operands(user)[index].as_reg().filter(|&value| !self.reaches(body, value, node)) {
             body.operands_mut(user)[index] = self.make_available(body, value, node, before).into();
         }
     }
 
+    #[inline(always)]
+    fn reaches(&self, body: &Body, value: Inst, node: Node) -> bool {
+        let defined_in = body.block_of(value).and_then(|block| self.cfg.node(block));
+        defined_in.is_none_or(|defined_in| defined_in == node || self.dominators.dominates(defined_in, node))
+    }
+
     /// `value` or a copy of it, if there is one that `node` can use.
     fn available(&self, body: &Body, value: Inst, node: Node) -> Option<Inst> {
-        let defined_in = |inst: Inst| self.cfg.node(body.block_of(inst)?);
-        if defined_in(value).is_none_or(|defined_in| self.dominators.dominates(defined_in, node)) {
+        if self.reaches(body, value, node) {
             return Some(value);
         }
-        self.copies[value].expand().filter(|&copy| defined_in(copy) == Some(node))
+        self.copies[value].expand().filter(|&copy| body.block_of(copy) == Some(self.cfg.block(node)))
     }
 
     /// Makes `value` available in `node`, with new code in front of `before`.

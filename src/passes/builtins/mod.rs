@@ -9,7 +9,6 @@
 //! expansion. `variables`, `printf` and `handles` run first, on the whole module.
 
 mod by_value;
-mod cache;
 pub(super) mod demangle;
 mod enqueue;
 mod handles;
@@ -22,7 +21,6 @@ mod sampled_images;
 mod spirv;
 mod variables;
 
-use self::cache::ExpansionCache;
 use self::demangle::demangle;
 pub(super) use self::enqueue::is_block_function;
 use self::hooks::CallHooks;
@@ -32,7 +30,7 @@ use self::names::{Builtin, Builtins};
 use self::pointers::pointing;
 use crate::base::{Error, Func, Inst, Result};
 use crate::ir::{Body, Context, Cursor, Kind, Module, Operand, Operands, Settings, Stage, Type, Walk};
-use crate::rules::{Call, Rewriter};
+use crate::rules::{Call, ExpansionCache, Rewriter};
 use crate::tables::schema::Rule;
 use crate::tables::{Opcode, RuleSet, op};
 use crate::verify::Checker;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cranelift_entity::EntityRef;
 
-use super::fast_path::FastPath;
+use super::fast_path::{IllegalConstants, RARE_NUMBERS, Triggers};
 use super::functions;
 use super::hooks::LegalizeHooks;
 use super::parts::Editor;
@@ -14,21 +14,30 @@ use crate::base::limits::{EXPANDED_WORDS, EXPANDED_WORDS_PER_INSTRUCTION};
 use crate::base::{Error, Inst, Loc, Result};
 use crate::ir::transform::{Positions, inline_call};
 use crate::ir::{Body, Context, Cursor, Operand, Operands, Space, Type, fold};
-use crate::rules::Rewriter;
+use crate::rules::{ExpansionCache, Rewriter};
 use crate::tables::{RuleSet, Traits, op};
+
+/// What one function spares the next.
+#[derive(Default)]
+pub struct Caches {
+    pub instances: Instances,
+    lowerings: ExpansionCache,
+    triggers: Triggers,
+}
 
 pub struct Legalizer<'a> {
     pub(super) cx: Context<'a>,
     pub(super) types: &'a LegalTypes<'a>,
-    instances: &'a mut Instances,
+    caches: &'a mut Caches,
     pub(super) hooks: LegalizeHooks<'a>,
     pub(super) lowerings: Rewriter<'a>,
     expansions: Rewriter<'a>,
     widenings: Rewriter<'a>,
     selections: Rewriter<'a>,
+    simplifications: Rewriter<'a>,
     /// Instructions from this number on are the legalizer's own.
     first_new: usize,
-    /// Whether registers need a look where they are used: once one is illegal, or if one may be a legal bfloat.
+    /// Whether registers need a look where they are used: once a value is illegal, or a rare number.
     has_parts: bool,
     /// How many instructions and operands it has made.
     pub(super) growth: usize,
@@ -40,19 +49,20 @@ pub struct Legalizer<'a> {
 }
 
 impl<'a> Legalizer<'a> {
-    pub fn new(cx: Context<'a>, types: &'a LegalTypes<'a>, instances: &'a mut Instances) -> Legalizer<'a> {
+    pub fn new(cx: Context<'a>, types: &'a LegalTypes<'a>, caches: &'a mut Caches) -> Legalizer<'a> {
         let counter = Type::int(cx.device.limits().index_bits.min(cx.registry.pointer_bits()));
         Legalizer {
             cx,
             types,
-            instances,
+            caches,
             hooks: LegalizeHooks { types, counter },
             lowerings: Rewriter::new(cx, RuleSet::Lowerings),
             expansions: Rewriter::new(cx, RuleSet::Expansions),
             widenings: Rewriter::new(cx, RuleSet::Widenings),
             selections: Rewriter::new(cx, RuleSet::Selections),
+            simplifications: Rewriter::new(cx, RuleSet::Simplifications),
             first_new: 0,
-            has_parts: types.is_legal(Type::BF16),
+            has_parts: false,
             growth: 0,
             open_phis: Vec::new(),
             calls_to_inline: Vec::new(),
@@ -61,11 +71,12 @@ impl<'a> Legalizer<'a> {
     }
 
     /// `body`'s blocks must follow their dominators, so that each definition comes before its uses.
-    /// Without a `fast_path`, each instruction gets a close look, and is simplified.
-    pub fn legalize(&mut self, body: &mut Body, fast_path: Option<&FastPath>) -> Result<()> {
-        self.first_new = if fast_path.is_some() { body.inst_count() } else { 0 };
+    /// Without `constants`, each instruction gets a close look, and is simplified.
+    pub fn legalize(&mut self, body: &mut Body, constants: Option<&IllegalConstants>) -> Result<()> {
+        self.first_new = if constants.is_some() { body.inst_count() } else { 0 };
         self.carry_parameters(body);
-        if fast_path.is_none_or(FastPath::has_illegal_constants) {
+        let has_constants = constants.is_none_or(|constants| constants.may_be_in(body));
+        if has_constants {
             self.materialize_phi_inputs(body)?;
         }
         // A rule turns an old instruction into its result's last, of which the fast path knows nothing.
@@ -74,11 +85,10 @@ impl<'a> Legalizer<'a> {
         while let Some(current) = block {
             let mut next = body.first_inst(current);
             while let Some(inst) = next {
-                let fast_path = fast_path.filter(|_| inst.index() < self.first_new && !is_rewriting);
-                if fast_path.is_some_and(|fast_path| fast_path.passes(self.types, body, inst, self.has_parts)) {
-                    next = body.next_inst(inst);
-                    continue;
+                if !is_rewriting && let Some(constants) = constants {
+                    next = self.skip_legal(body, inst, constants, has_constants);
                 }
+                let Some(inst) = next else { break };
                 let before = body.prev_inst(inst);
                 let since = body.inst_count();
                 let loc = body[inst].loc;
@@ -100,35 +110,73 @@ impl<'a> Legalizer<'a> {
         Ok(())
     }
 
+    /// The first instruction of its block, from `first` on, that is new or not legal at a glance.
+    #[inline(never)]
+    fn skip_legal(
+        &mut self,
+        body: &Body,
+        first: Inst,
+        constants: &IllegalConstants,
+        has_constants: bool,
+    ) -> Option<Inst> {
+        let Legalizer { types, first_new, has_parts, .. } = *self;
+        let settings = self.cx.settings;
+        let triggers = &mut self.caches.triggers;
+        let mut inst = first;
+        loop {
+            let data = &body[inst];
+            if inst.index() >= first_new
+                || triggers.of(settings, data.op).fires(types, body, data)
+                || (has_parts || has_constants) && constants.are_among(types, body, body.operands_of(data), has_parts)
+            {
+                return Some(inst);
+            }
+            inst = body.next_inst(inst)?;
+        }
+    }
+
     /// Whether it changed `inst`. New instructions go before it.
     #[inline(never)]
     fn step(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
         body.refresh(inst);
-        let mut is_legal = self.types.is_legal(body[inst].ty);
+        let mut is_legal = self.note_type(body[inst].ty);
         for &operand in body.operands(inst) {
             match operand {
                 Operand::Const(constant) if self.types.needs_instructions(constant) => {
                     return self.types.materialize_operands(body, inst).map(|()| true);
                 }
-                Operand::Const(constant) => is_legal &= self.types.is_legal(self.cx.registry.const_type(constant)),
+                Operand::Const(constant) => is_legal &= self.note_type(self.cx.registry.const_type(constant)),
                 Operand::Reg(definition) if self.has_parts => is_legal &= self.types.is_legal(body[definition].ty),
                 _ => {}
             }
         }
-        self.has_parts |= !is_legal;
         if (!is_legal || inst.index() >= self.first_new) && self.simplify(body, inst)? {
             return Ok(true);
         }
         if is_legal { self.step_on_legal_types(body, inst) } else { self.step_on_illegal_types(body, inst) }
     }
 
+    /// Says whether a value of type `ty` is legal.
+    #[inline(always)]
+    fn note_type(&mut self, ty: Type) -> bool {
+        let class = ty.class();
+        let is_legal = self.types.legal.contains(class) || self.types.is_legal(ty);
+        self.has_parts |= !is_legal || class.intersects(RARE_NUMBERS);
+        is_legal
+    }
+
     #[inline]
     fn step_on_legal_types(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
-        if self.lowerings.rewrite(body, inst, &mut self.hooks)? || self.custom(body, inst)? {
+        let opcode = body[inst].op;
+        if !self.has_parts && !self.caches.triggers.of(self.cx.settings, opcode).fires(self.types, body, &body[inst]) {
+            return Ok(false);
+        }
+        let cache = &mut self.caches.lowerings;
+        if self.lowerings.rewrite_with(cache, body, inst, &mut self.hooks)? || self.custom(body, inst)? {
             return Ok(true);
         }
-        let opcode = body[inst].op;
-        if Type::BF16.is_in(self.types.legal)
+        if self.has_parts
+            && Type::BF16.is_in(self.types.legal)
             && self.edit(body, inst, "compute in float", |editor, inst| editor.in_floats(inst))
         {
             return Ok(true);
@@ -239,8 +287,8 @@ impl<'a> Legalizer<'a> {
             op::G_ROUTINE => {
                 self.calls_routines = true;
                 let (call, routine) =
-                    call_routine(body, inst, types, &self.cx.settings.rules, self.instances, |instances, routine| {
-                        Legalizer::new(self.cx, types, instances).legalize(routine, None)
+                    call_routine(body, inst, types, &self.cx.settings.rules, self.caches, |caches, routine| {
+                        Legalizer::new(self.cx, types, caches).legalize(routine, None)
                     })?;
                 self.growth += routine.all_insts().count() * 4;
                 self.calls_to_inline.push((call, routine));
@@ -280,7 +328,7 @@ impl<'a> Legalizer<'a> {
             body.replace(inst, value);
             return Ok(true);
         }
-        self.rewrite_by(RuleSet::Simplifications, body, inst)
+        self.simplifications.rewrite(body, inst, &mut self.hooks)
     }
 
     /// Widens or narrows `inst` by the rules, as the width of its integers calls for.
@@ -316,8 +364,7 @@ impl<'a> Legalizer<'a> {
             let param = body.params[index];
             let ty = body[param].ty;
             let loc = body[param].loc;
-            if !self.types.is_legal(ty) {
-                self.has_parts = true;
+            if !self.note_type(ty) {
                 let carried = body.create(op::G_PARAM, self.types.carrier(ty), &[], loc);
                 body.params[index] = carried;
                 self.edit(body, param, "take apart", |editor, _| Some(editor.unpack(ty, carried.into())));

@@ -1,8 +1,8 @@
 //! Tells at a glance that an instruction is legal, as nearly all are.
 
 use super::types::LegalTypes;
-use crate::base::{Const, Inst};
-use crate::ir::{Body, Operand, Settings, Type};
+use crate::base::Const;
+use crate::ir::{Body, InstData, Operand, Settings, Type};
 use crate::tables::schema::{Pattern, Rule};
 use crate::tables::{Opcode, RuleSet, TypeSet, op};
 
@@ -21,11 +21,13 @@ const OTHER_SCALARS: TypeSet = TypeSet::ELEMENTS
     .difference(TypeSet::Array)
     .difference(TypeSet::Struct)
     .union(TypeSet::Scalar);
+/// The numbers that need an extension, and a close look even where they are legal.
+pub const RARE_NUMBERS: TypeSet = TypeSet::OddInt.union(TypeSet::WideInt).union(TypeSet::BF16);
 const BOOL: Elements = elements(TypeSet::I1);
 
 /// What keeps an instruction on legal types from passing. The default is nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Trigger {
+pub struct Trigger {
     result: Elements,
     first_operand: Elements,
     /// Any value or type after the first operand that memory cannot hold.
@@ -38,6 +40,23 @@ impl Trigger {
 
     const fn result(result: Elements) -> Trigger {
         Trigger { result, first_operand: 0, unstorable: false }
+    }
+
+    /// Whether the instruction needs a close look, even if its operands are legal.
+    #[inline(always)]
+    pub fn fires(self, types: &LegalTypes, body: &Body, data: &InstData) -> bool {
+        if !is_plain(types, data.ty) || elements(data.ty.class()) & self.result != 0 {
+            return true;
+        }
+        let type_of = |operand: Operand| body.type_of(types.registry, operand);
+        if self.first_operand != 0 {
+            return elements(type_of(body.operands_of(data)[0]).class()) & self.first_operand != 0;
+        }
+        let is_storable = |&operand: &Operand| match type_of(operand) {
+            ty if ty.is_aggregate() => types.is_storable(ty),
+            ty => !ty.is_bool() && is_plain(types, ty),
+        };
+        self.unstorable && !body.operands_of(data)[1..].iter().all(is_storable)
     }
 
     /// All that `rule` does not take, if it asks only for the elements of the result and of the first operand.
@@ -67,98 +86,98 @@ const CUSTOM: [(Opcode, Trigger); 9] = [
     (op::G_ROUTINE, Trigger::ALWAYS),
 ];
 
-/// What the rules and the driver may want of each opcode.
-fn triggers(settings: &Settings) -> Vec<Trigger> {
-    let rules = |set| settings.rules.table(set).rules.iter().filter(|rule| settings.device.satisfies(rule.predicates));
-    let results_of = |rule: &Rule| match rule.pattern[0].kind {
-        Pattern::Inst { types, .. } => elements(types),
-        _ => ANY,
-    };
-    let mut triggers = vec![Trigger::default(); Opcode::count()];
+/// What the rules and the driver may want of `opcode`.
+fn trigger_of(settings: &Settings, opcode: Opcode) -> Trigger {
+    let device = &settings.device;
+    let rules =
+        |set| settings.rules.table(set).for_opcode(opcode).iter().filter(|rule| device.satisfies(rule.predicates));
+    let results_of = |set| rules(set).fold(0, |results, rule: &Rule| results | elements(rule.filter.result));
+    let mut trigger = Trigger::result(results_of(RuleSet::Widenings) | results_of(RuleSet::Expansions));
     // A SPIR-V instruction on legal types is expanded only if the device lacks it.
-    let may_expand = |rule: &&Rule| Opcode(rule.root()).is_generic() || !settings.device.can_emit(Opcode(rule.root()));
-    for rule in rules(RuleSet::Widenings).chain(rules(RuleSet::Expansions)).filter(may_expand) {
-        triggers[usize::from(rule.root())].result |= results_of(rule);
+    if trigger.result != 0 && !opcode.is_generic() && device.can_emit(opcode) {
+        trigger = Trigger::default();
     }
     // Those rules are only for what cannot be selected.
-    for rule in rules(RuleSet::Selections) {
-        let trigger = &mut triggers[usize::from(rule.root())];
-        if (*trigger == Trigger::ALWAYS || trigger.first_operand != 0)
-            && let Some(other) = Trigger::unless_selected_by(rule)
-        {
+    if trigger == Trigger::ALWAYS {
+        for other in rules(RuleSet::Selections).filter_map(Trigger::unless_selected_by) {
             // Where one trigger cannot say both, it keeps the rule that is not for booleans.
-            match *trigger {
+            match trigger {
+                _ if trigger != Trigger::ALWAYS && trigger.first_operand == 0 => break,
                 Trigger { result, .. } if result == other.result => trigger.first_operand &= other.first_operand,
-                _ if *trigger == Trigger::ALWAYS || other.first_operand & BOOL != 0 => *trigger = other,
+                _ if trigger == Trigger::ALWAYS || other.first_operand & BOOL != 0 => trigger = other,
                 _ => {}
             }
         }
     }
-    for rule in rules(RuleSet::Lowerings) {
-        triggers[usize::from(rule.root())].result |= results_of(rule);
+    trigger.result |= results_of(RuleSet::Lowerings);
+    match CUSTOM.iter().find(|&&(custom, _)| custom == opcode) {
+        Some(&(_, custom)) if trigger == Trigger::default() => custom,
+        Some(_) => Trigger::ALWAYS,
+        None => trigger,
     }
-    for (opcode, custom) in CUSTOM {
-        let trigger = &mut triggers[opcode.index()];
-        *trigger = if *trigger == Trigger::default() { custom } else { Trigger::ALWAYS };
-    }
-    triggers
 }
 
-pub struct FastPath {
-    triggers: Vec<Trigger>,
-    /// The legal numbers, but for those that need an extension.
-    numbers: TypeSet,
-    /// For each constant of the module so far, whether it is illegal or needs instructions. Empty if none is.
-    illegal_constants: Vec<bool>,
+/// The triggers of the opcodes that have been met, which are few of all.
+#[derive(Default)]
+pub struct Triggers {
+    /// By opcode, an index into `known` or past its end.
+    places: Vec<u16>,
+    known: Vec<Trigger>,
 }
 
-impl FastPath {
-    pub fn new(settings: &Settings, types: &LegalTypes) -> FastPath {
-        let numbers = types.legal - TypeSet::OddInt - TypeSet::WideInt - TypeSet::BF16;
-        let mut fast_path = FastPath { triggers: triggers(settings), numbers, illegal_constants: Vec::new() };
+impl Triggers {
+    #[inline(always)]
+    pub fn of(&mut self, settings: &Settings, opcode: Opcode) -> Trigger {
+        let known = self.places.get(opcode.index()).and_then(|&place| self.known.get(usize::from(place)));
+        known.copied().unwrap_or_else(|| self.add(settings, opcode))
+    }
+
+    #[cold]
+    fn add(&mut self, settings: &Settings, opcode: Opcode) -> Trigger {
+        self.places.resize(self.places.len().max(opcode.index() + 1), u16::MAX);
+        self.places[opcode.index()] = self.known.len() as u16;
+        let trigger = trigger_of(settings, opcode);
+        self.known.push(trigger);
+        trigger
+    }
+}
+
+#[inline(always)]
+fn is_plain(types: &LegalTypes, ty: Type) -> bool {
+    let class = ty.class();
+    (types.legal - RARE_NUMBERS).contains(class)
+        || OTHER_SCALARS.contains(class)
+        || (ty.is_aggregate() && types.is_legal(ty))
+}
+
+/// For each constant of the module so far, whether it is illegal or needs instructions. Empty if none is.
+pub struct IllegalConstants(Vec<bool>);
+
+impl IllegalConstants {
+    pub fn new(types: &LegalTypes) -> IllegalConstants {
+        let mut illegal = Vec::new();
         let count = types.registry.const_count();
         for constant in (0..count as u32).map(Const::from_u32) {
-            if !fast_path.is_plain(types, types.registry.const_type(constant)) || types.needs_instructions(constant) {
-                fast_path.illegal_constants.resize(count, false);
-                fast_path.illegal_constants[constant.as_u32() as usize] = true;
+            let ty = types.registry.const_type(constant);
+            if !is_plain(types, ty) || types.needs_instructions(constant) {
+                illegal.resize(count, false);
+                illegal[constant.as_u32() as usize] = true;
             }
         }
-        fast_path
+        IllegalConstants(illegal)
     }
 
-    pub fn has_illegal_constants(&self) -> bool {
-        !self.illegal_constants.is_empty()
+    pub fn may_be_in(&self, body: &Body) -> bool {
+        !self.0.is_empty() && body.constants().any(|constant| self.0.get(constant.as_u32() as usize) != Some(&false))
     }
 
+    /// Whether one of `operands` is such a constant or, with `has_parts`, a register of no plain type.
     #[inline]
-    fn is_plain(&self, types: &LegalTypes, ty: Type) -> bool {
-        let class = ty.class();
-        self.numbers.contains(class) || OTHER_SCALARS.contains(class) || (ty.is_aggregate() && types.is_legal(ty))
-    }
-
-    /// Whether `inst`, which is older than this table, is surely legal. With `has_parts`, its operands get a look too.
-    #[inline]
-    pub fn passes(&self, types: &LegalTypes, body: &Body, inst: Inst, has_parts: bool) -> bool {
-        let ty = body[inst].ty;
-        let trigger = &self.triggers[body[inst].op.index()];
-        if !self.is_plain(types, ty) || elements(ty.class()) & trigger.result != 0 {
-            return false;
-        }
-        let is_illegal = |&operand: &Operand| match operand {
-            Operand::Const(constant) => self.illegal_constants.get(constant.as_u32() as usize) == Some(&true),
-            Operand::Reg(definition) => has_parts && !self.is_plain(types, body[definition].ty),
+    pub fn are_among(&self, types: &LegalTypes, body: &Body, operands: &[Operand], has_parts: bool) -> bool {
+        operands.iter().any(|&operand| match operand {
+            Operand::Const(constant) => self.0.get(constant.as_u32() as usize) == Some(&true),
+            Operand::Reg(definition) => has_parts && !is_plain(types, body[definition].ty),
             _ => false,
-        };
-        if (has_parts || self.has_illegal_constants()) && body.operands(inst).iter().any(is_illegal) {
-            return false;
-        }
-        if trigger.first_operand != 0 {
-            return elements(body.type_of(types.registry, body.operands(inst)[0]).class()) & trigger.first_operand == 0;
-        }
-        let is_storable = |&operand: &Operand| match body.type_of(types.registry, operand) {
-            ty if ty.is_aggregate() => types.is_storable(ty),
-            ty => !ty.is_bool() && self.is_plain(types, ty),
-        };
-        !trigger.unstorable || body.operands(inst)[1..].iter().all(is_storable)
+        })
     }
 }

@@ -28,11 +28,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cranelift_entity::PrimaryMap;
 
-use self::driver::{Legalizer, check_growth};
-use self::fast_path::FastPath;
+use self::driver::{Caches, Legalizer, check_growth};
+use self::fast_path::IllegalConstants;
 #[cfg(feature = "prove")]
 pub use self::hooks::LegalizeHooks;
-use self::routines::Instances;
 pub use self::types::{LegalTypes, OPTIONAL_INTEGERS, Summaries};
 use crate::base::{Func, Result};
 use crate::ir::{Body, Context, Function, Module, Settings};
@@ -40,7 +39,7 @@ use crate::tables::TypeSet;
 use crate::tables::grammar::spv::Decoration;
 
 /// What is kept from one function to the next.
-type Scratch = (Summaries, Instances);
+type Scratch = (Summaries, Caches);
 
 /// The pass `legalize-operations`. Addresses are computed in all widths, so Vulkan keeps the integers that the device
 /// lacks until memory has its types, and OpenCL those of its pointers.
@@ -59,7 +58,7 @@ pub fn run_for(module: &mut Module, settings: &Settings, legal: TypeSet) -> Resu
         constants::add_high_words(module);
     }
     let types = LegalTypes { legal, ..LegalTypes::new(&module.registry, &settings.device, summaries) };
-    let fast_path = FastPath::new(settings, &types);
+    let constants = IllegalConstants::new(&types);
     legalize_signatures(&mut module.functions, &types, settings)?;
     if settings.device.is_opencl() {
         storage::legalize_globals(&mut module.registry, &settings.device, summaries, legal)?;
@@ -71,16 +70,16 @@ pub fn run_for(module: &mut Module, settings: &Settings, legal: TypeSet) -> Resu
     let instructions = module.inst_count();
     let growth = AtomicUsize::new(0);
     let legalize =
-        |(summaries, instances): &mut Scratch, cx: Context, body: &mut Body, fast_path: Option<&FastPath>| {
+        |(summaries, caches): &mut Scratch, cx: Context, body: &mut Body, constants: Option<&IllegalConstants>| {
             let types = LegalTypes { legal, implicit, ..LegalTypes::new(cx.registry, cx.device, summaries) };
-            let mut legalizer = Legalizer::new(cx, &types, instances);
-            legalizer.legalize(body, fast_path)?;
+            let mut legalizer = Legalizer::new(cx, &types, caches);
+            legalizer.legalize(body, constants)?;
             let total = growth.fetch_add(legalizer.growth, Ordering::Relaxed) + legalizer.growth;
             check_growth(total, instructions, "the module").map(|()| legalizer.calls_routines)
         };
     let callers = boxcar::Vec::new();
     module.for_each_body(settings, |scratch, cx, func, body| {
-        if legalize(scratch, cx, body, Some(&fast_path))? {
+        if legalize(scratch, cx, body, Some(&constants))? {
             callers.push(func);
         }
         Ok(())

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
+use super::driver::Caches;
 use super::parts::Editor;
 use super::types::LegalTypes;
 use crate::base::limits::DECLARED_NESTING;
@@ -29,29 +30,29 @@ pub fn call_routine(
     inst: Inst,
     types: &LegalTypes,
     rules: &Rules,
-    instances: &mut Instances,
-    legalize: impl FnOnce(&mut Instances, &mut Body) -> Result<()>,
+    caches: &mut Caches,
+    legalize: impl FnOnce(&mut Caches, &mut Body) -> Result<()>,
 ) -> Result<(Inst, Rc<Body>)> {
     let operands = body.resolved_operands(inst);
     let ty = body[inst].ty;
     let since = body.inst_count();
     let abstracted = operands.iter().map(|&operand| operand.as_reg().map_or(operand, |reg| body[reg].ty.into()));
     let key = (ty, body[inst].flags, abstracted.collect());
-    let instance = match instances.known.get(&key) {
+    let instance = match caches.instances.known.get(&key) {
         Some(known) => known.clone(),
         None => {
             let mut instance = routines::instantiate(types.registry, rules, body, inst)?;
             let empty = |history: &History| Box::new(History { stage: history.stage, steps: Vec::new() });
             instance.history = body.history.as_deref().map(empty);
-            if instances.depth == DECLARED_NESTING {
+            if caches.instances.depth == DECLARED_NESTING {
                 let message = format!("routines call one another without end, or more than {DECLARED_NESTING} deep");
                 return Err(Error::limit(body[inst].loc, message));
             }
-            instances.depth += 1;
-            legalize(instances, &mut instance)?;
-            instances.depth -= 1;
+            caches.instances.depth += 1;
+            legalize(caches, &mut instance)?;
+            caches.instances.depth -= 1;
             instance.commit();
-            instances.known.entry(key).insert(Rc::new(instance)).get().clone()
+            caches.instances.known.entry(key).insert(Rc::new(instance)).get().clone()
         }
     };
     for step in instance.history.iter().flat_map(|history| &history.steps) {

@@ -9,8 +9,6 @@
 //! store and failed exchange becomes a read-modify-write. A sequentially consistent fence orders the atomics around it
 //! by the same argument, so in a module that has one, all atomics do.
 
-use cranelift_entity::EntityRef;
-
 use crate::base::{Inst, Result};
 use crate::ir::{Body, Cursor, Module, Operand, Registry, Settings, Space, Type};
 use crate::tables::grammar::spv::MemorySemantics;
@@ -21,15 +19,12 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let is_strong = |body: &Body, fence| may_be_sequential(registry, body.operand(fence, 1));
     let has_fence = module.bodies.values().any(|body| body.find_all(op::G_FENCE).any(|fence| is_strong(body, fence)));
     module.for_each_body(settings, |(): &mut (), cx, _, body| {
-        for inst in (0..body.inst_count()).map(Inst::new) {
-            let semantics = match body[inst].op {
-                op::G_ATOMIC_LOAD | op::G_ATOMIC_STORE => 2,
-                op::G_ATOMIC_CMPXCHG => 3,
-                _ => continue,
-            };
+        let may_only_read_or_write =
+            |opcode| matches!(opcode, op::G_ATOMIC_LOAD | op::G_ATOMIC_STORE | op::G_ATOMIC_CMPXCHG);
+        for inst in body.find_where(may_only_read_or_write).collect::<Vec<_>>() {
+            let semantics = if body[inst].op == op::G_ATOMIC_CMPXCHG { 3 } else { 2 };
             let space = body.type_of(cx.registry, body.operand(inst, 0)).space();
-            if body.block_of(inst).is_some()
-                && !matches!(space, Some(Space::Function | Space::Private | Space::UniformConstant))
+            if !matches!(space, Some(Space::Function | Space::Private | Space::UniformConstant))
                 && (has_fence || may_be_sequential(cx.registry, body.operand(inst, semantics)))
             {
                 let since = body.inst_count();

@@ -132,11 +132,14 @@ pub struct Guard {
 pub struct Filter {
     pub result: TypeSet,
     pub first: TypeSet,
+    pub second: TypeSet,
     pub operands: u8,
     /// More operands may follow.
     pub is_open: bool,
     /// A mask of operands, one of which must not be a register; or 0.
     pub constant_among: u8,
+    /// The integer that this operand must be.
+    pub integer: Option<i64>,
     /// An opcode, and a mask of operands one of which it must define; or a mask of 0.
     pub inner: (u16, u8),
     /// Two operands that must be the same; or 0 twice.
@@ -145,6 +148,10 @@ pub struct Filter {
     pub last_literal: Option<u32>,
     /// The rule asks nothing else.
     pub is_whole: bool,
+    /// It calls no hook, and does the same to all instructions that differ only in which registers they take.
+    pub is_repeatable: bool,
+    /// It takes members of values, which folds where such a register is a `G_CONSTRUCT`.
+    pub extracts: bool,
 }
 
 impl Filter {

@@ -1,6 +1,6 @@
 //! Works out the cheap tests that stand in front of a rule's pattern, and the shortcuts to its result.
 
-use super::schema::{Expr, Filter, Pattern, Rule, Shortcut, Term, TypeSet};
+use super::schema::{Expr, Filter, Function, Pattern, Rule, Shortcut, Term, TypeSet};
 
 /// The operands of the root before any `Rest`, and whether there is one.
 pub fn operands<'a>(rule: &'a Rule, term: &Term<Pattern>) -> (&'a [Term<Pattern>], bool) {
@@ -17,7 +17,8 @@ pub fn types(pattern: Pattern) -> TypeSet {
     }
 }
 
-pub fn filter(rule: &Rule, is_commutative: bool) -> Filter {
+/// `extract` is the number of `G_EXTRACT`.
+pub fn filter(rule: &Rule, is_commutative: bool, extract: Option<u16>) -> Filter {
     let (fixed, is_open) = operands(rule, &rule.pattern[0]);
     let places = |index: usize| if is_commutative && fixed.len() > 1 && index < 2 { 0b11 } else { 1 << index };
     let watched = || fixed.iter().take(Filter::WATCHED).enumerate();
@@ -35,16 +36,24 @@ pub fn filter(rule: &Rule, is_commutative: bool) -> Filter {
         Some(Pattern::Int(value)) if !is_open && !is_commutative => Some(value as u32),
         _ => None,
     };
+    let constant = watched().find(|(_, term)| is_constant(term.kind));
+    let made = || rule.result.iter().map(|term| term.kind);
+    let extracts =
+        |expr| matches!(expr, Expr::Inst { op, .. } if Some(op) == extract) || expr == Expr::Call(Function::Fitted);
     Filter {
         result: types(rule.pattern[0].kind),
         first: fixed.first().map_or(TypeSet::all(), |first| types(first.kind)),
+        second: fixed.get(1).filter(|_| !is_commutative).map_or(TypeSet::all(), |second| types(second.kind)),
         operands: fixed.len() as u8,
         is_open,
-        constant_among: watched().find(|(_, term)| is_constant(term.kind)).map_or(0, |(index, _)| places(index)),
+        constant_among: constant.map_or(0, |(index, _)| places(index)),
+        integer: constant.and_then(|(_, term)| if let Pattern::Int(value) = term.kind { Some(value) } else { None }),
         inner: inner.unwrap_or_default(),
         twins: twins.unwrap_or_default(),
         last_literal,
         is_whole: rule.guards.is_empty() && fixed.iter().enumerate().all(is_free),
+        is_repeatable: rule.sees_only_types() && !made().any(|expr| matches!(expr, Expr::Hook(_))),
+        extracts: made().any(extracts),
     }
 }
 

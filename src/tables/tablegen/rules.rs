@@ -78,7 +78,7 @@ fn compile_rule(records: &Records, record: &Record, numbering: &dyn Numbering) -
     rule.strings = std::mem::take(&mut scope.strings).into();
     let root = scope.operator(from)?;
     let is_commutative = root.is_a("GenericOp") && traits(records, root)?.contains(Traits::Commutative);
-    rule.filter = filter::filter(&rule, is_commutative);
+    rule.filter = filter::filter(&rule, is_commutative, numbering.opcode("G_EXTRACT"));
     rule.shortcut = filter::shortcut(&rule);
     Ok(rule)
 }

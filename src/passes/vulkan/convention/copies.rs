@@ -45,12 +45,14 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
             }),
             _ => false,
         };
+        let may_copy = |opcode| matches!(opcode, op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET | op::G_STORE);
+        if !body.find_where(may_copy).any(|inst| is_candidate(&inst)) {
+            return Ok(());
+        }
         let candidates: Vec<Inst> = body.all_insts().filter(is_candidate).collect();
         // Backwards, since a loop splits its block.
         candidates.iter().rev().for_each(|&inst| _ = expand(body, registry, inst));
-        if !candidates.is_empty() {
-            promote(body, registry);
-        }
+        promote(body, registry);
         Ok(())
     })
 }

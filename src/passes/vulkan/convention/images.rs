@@ -7,7 +7,9 @@
 //! one sampler for floats and for integers   =>    two literals, or a select of the border; Vulkan's is of one kind
 //! ```
 
+use cranelift_entity::EntitySet;
 use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::resources::resource;
 use super::sampling::{CL_R, CL_SNORM_INT8, LINEAR, NORMALIZED, Reading, Usage};
@@ -15,7 +17,7 @@ use super::sources::{Shadows, argument_of, loaded_from};
 use crate::base::{Const, Error, Func, Global, Inst, Result};
 use crate::ir::transform::place_for_operand;
 use crate::ir::{
-    Body, ConstData, Cursor, GlobalData, Implicit, Kind, Module, Operand, Registry, Settings, Space, Type, Walk,
+    Body, ConstData, Cursor, GlobalData, Implicit, Kind, Module, Operand, Registry, Settings, Space, Type,
 };
 use crate::tables::grammar::spv::SamplerAddressingMode;
 use crate::tables::op;
@@ -44,20 +46,25 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     }
     let mut samplers = Samplers::default();
     let mut readings = Vec::new();
+    let mut literals = EntitySet::new();
+    let constants = (0..module.registry.const_count() as u32).map(Const::from_u32);
+    literals.extend(constants.filter(|&constant| is_literal_sampler(&module.registry, constant)));
     for func in module.bodies.keys() {
-        let mut queries = Vec::new();
-        let body = &mut module.bodies[func];
-        let mut walk = Walk::new(body);
-        while let Some(inst) = walk.next(body) {
-            samplers.load_literals(body, &mut module.registry, inst);
-            match body[inst].op {
-                op::OpImageQueryOrder | op::OpImageQueryFormat => queries.push(inst),
-                op::OpImageSampleExplicitLod => {
-                    readings.extend(Reading::of(body, &module.registry, inst).map(|it| (func, it)))
-                }
-                _ => {}
-            }
+        let Module { registry, bodies, .. } = module;
+        let body = &mut bodies[func];
+        for inst in body.users_of_constants(|constant| literals.contains(constant)) {
+            samplers.load_literals(body, registry, inst);
         }
+        let mut queries = Vec::new();
+        let is_wanted =
+            |opcode| matches!(opcode, op::OpImageQueryOrder | op::OpImageQueryFormat | op::OpImageSampleExplicitLod);
+        if body.find_where(is_wanted).next().is_none() {
+            continue;
+        }
+        body.all_insts().filter(|&inst| is_wanted(body[inst].op)).for_each(|inst| match body[inst].op {
+            op::OpImageSampleExplicitLod => readings.extend(Reading::of(body, registry, inst).map(|it| (func, it))),
+            _ => queries.push(inst),
+        });
         answer_queries(module, func, &queries)?;
     }
     for readings in readings.chunk_by_mut(|a, b| a.0 == b.0) {
@@ -71,6 +78,11 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
         module.bodies[readings[0].0].commit();
     }
     Ok(())
+}
+
+fn is_literal_sampler(registry: &Registry, constant: Const) -> bool {
+    registry.const_type(constant).kind() == Kind::Sampler
+        && matches!(registry.const_data(constant), ConstData::Op { .. })
 }
 
 fn answer_queries(module: &mut Module, func: Func, queries: &[Inst]) -> Result<()> {
@@ -118,11 +130,9 @@ impl Samplers {
     /// Each literal gets a variable whose initializer keeps its settings for the reflection.
     fn load_literals(&mut self, body: &mut Body, registry: &mut Registry, inst: Inst) {
         for slot in 0..body.operands(inst).len() {
-            let Operand::Const(sampler) = body.operands(inst)[slot] else { continue };
+            let sampler = body.operands(inst)[slot].as_const();
+            let Some(sampler) = sampler.filter(|&sampler| is_literal_sampler(registry, sampler)) else { continue };
             let ty = registry.const_type(sampler);
-            if ty.kind() != Kind::Sampler || !matches!(registry.const_data(sampler), ConstData::Op { .. }) {
-                continue;
-            }
             let global = self.literals.get(&sampler).copied().unwrap_or_else(|| {
                 let data = resource(
                     registry.intern_str("sampler"),
@@ -148,11 +158,8 @@ impl Samplers {
 
     /// The addressing mode, whether it is normalized, and whether it is linear.
     fn literal(&self, registry: &Registry, global: Global) -> Option<[u32; 3]> {
-        let &[Operand::Lit(a), Operand::Lit(b), Operand::Lit(c)] =
-            &registry.const_parts(*self.settings.get(&global)?)[..]
-        else {
-            return None;
-        };
+        let ConstData::Op { operands, .. } = registry.const_data(*self.settings.get(&global)?) else { return None };
+        let [Operand::Lit(a), Operand::Lit(b), Operand::Lit(c)] = operands[..] else { return None };
         Some([a, b, c])
     }
 
@@ -191,7 +198,7 @@ impl Samplers {
         let usage = reading.usage;
         let argument = |registry: &Registry, global| argument_of(functions[func].entry.as_ref()?, registry, global);
         // Variants are globals, which cannot be added while instructions are; so their loads get addresses afterwards.
-        let mut loads = Vec::new();
+        let mut loads = SmallVec::<[_; 2]>::new();
         let ty = body.type_of(registry, sampler);
         let variant = shadows[1].of(body, registry, sampler, ty, |body, source| {
             let global = loaded_from(body, registry, source)

@@ -61,17 +61,17 @@ fn convert(
     let mut bindings = 0..;
     let mut locals = FIRST_LOCAL_SPEC_ID..;
     let mut push = PushBlock::default();
-    let mut arguments = Vec::new();
+    let mut arguments = Vec::with_capacity(params.len());
+    // Logical addressing finds a better element than bytes.
+    let bytes = registry.intern_type(TypeData::Array { element: Type::I8, length: None, stride: None });
     for (number, param) in params.iter().enumerate() {
-        let name = param.name.unwrap_or_else(|| registry.intern_str(&format!("argument{number}")));
+        let name = || param.name.unwrap_or_else(|| registry.intern_str(&format!("argument{number}")));
         let (place, variable) =
             if is_buffer(param) || matches!(param.ty.kind(), Kind::Image | Kind::Sampler | Kind::SampledImage) {
                 let binding = bindings.next().unwrap_or(u32::MAX);
-                // Logical addressing finds a better element than bytes.
-                let bytes = registry.intern_type(TypeData::Array { element: Type::I8, length: None, stride: None });
                 let (ty, space) =
                     if is_buffer(param) { (bytes, Space::StorageBuffer) } else { (param.ty, Space::UniformConstant) };
-                let mut variable = resource(name, loc, ty, space, 0, Some(binding));
+                let mut variable = resource(name(), loc, ty, space, 0, Some(binding));
                 if is_buffer(param) && may_alias && !param.has_attribute(FunctionParameterAttribute::NoAlias) {
                     variable.symbol.decorations.push(Decoration::new(spv::Decoration::Aliased, &[]));
                 }
@@ -82,7 +82,7 @@ fn convert(
                 let ty = registry.intern_type(TypeData::SpecArray { element: Type::I8, length, stride: None });
                 (
                     ArgumentPlace::Local { spec_id },
-                    Some(GlobalData::new(Symbol::new(name, Linkage::Internal, loc), ty, Space::Workgroup)),
+                    Some(GlobalData::new(Symbol::new(name(), Linkage::Internal, loc), ty, Space::Workgroup)),
                 )
             } else {
                 // A pointer inside a struct is only bits, unless it is followed.
@@ -92,7 +92,7 @@ fn convert(
                     || param.ty.is_aggregate() && !TypeSearch::default().finds(registry, param.ty, &Type::is_handle);
                 let place = push.add(registry, param).filter(|_| is_plain).ok_or_else(|| {
                     let kernel = registry.str(kernel);
-                    let name = registry.str(name);
+                    let name = registry.str(name());
                     Error::unsupported(loc, format!("Vulkan has no way to pass the argument `{name}` of `{kernel}`"))
                 })?;
                 (place, None)
@@ -125,6 +125,7 @@ fn convert(
     let mut whole = None;
     let mut member = 0;
     for ((param, register), (argument, variable)) in params.iter().zip(registers).zip(&arguments) {
+        let since = body.inst_count();
         let mut cursor = Cursor::before(body, registry, first);
         cursor.loc = cursor.body[register].loc;
         let value = if is_one_load && variable.is_none() {
@@ -135,7 +136,10 @@ fn convert(
         } else {
             receive(&mut cursor, param, argument.place, variable.unwrap_or(block))
         };
-        body.replace(register, value);
+        match param.by_value() {
+            Some(_) => body.replace(register, value),
+            None => body.replace_with_new(register, value, since),
+        }
     }
     body.commit();
     if let Some(entry) = &mut module.functions[func].entry {

@@ -9,7 +9,7 @@
 
 use crate::base::{Error, Result};
 use crate::ir::transform::addresses::AddressExpander;
-use crate::ir::{Module, Settings, TypeData, Walk};
+use crate::ir::{Module, Settings, TypeData};
 use crate::tables::op;
 use crate::verify;
 
@@ -17,20 +17,15 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |expander: &mut AddressExpander, cx, _, body| {
         let registry = cx.registry;
         expander.run(body, registry);
-        let mut walk = Walk::new(body);
-        while let Some(inst) = walk.next(body) {
-            match (body[inst].op, body.operands(inst)) {
-                (op::G_LIFETIME_START | op::G_LIFETIME_END, _) => body.remove(inst),
-                (op::G_ALLOCA, &[element, align, count]) => {
-                    let length @ Some(_) = registry.as_bits(count) else {
-                        return Err(Error::unsupported(body[inst].loc, "Vulkan has no alloca of a run-time size"));
-                    };
-                    let array = TypeData::Array { element: body.type_of(registry, element), length, stride: None };
-                    let array = verify::intern_type(registry, array).map_err(|error| error.or_at(body[inst].loc))?;
-                    body.set_operands(inst, &[array.into(), align]);
-                }
-                _ => {}
-            }
+        body.remove_where(|opcode| matches!(opcode, op::G_LIFETIME_START | op::G_LIFETIME_END));
+        for inst in body.find_all(op::G_ALLOCA).collect::<Vec<_>>() {
+            let &[element, align, count] = body.operands(inst) else { continue };
+            let length @ Some(_) = registry.as_bits(count) else {
+                return Err(Error::unsupported(body[inst].loc, "Vulkan has no alloca of a run-time size"));
+            };
+            let array = TypeData::Array { element: body.type_of(registry, element), length, stride: None };
+            let array = verify::intern_type(registry, array).map_err(|error| error.or_at(body[inst].loc))?;
+            body.set_operands(inst, &[array.into(), align]);
         }
         Ok(())
     })

@@ -7,11 +7,11 @@
 //!                                         %x = G_LOAD %p
 //! ```
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntityRef, EntitySet};
 use hashbrown::HashMap;
 
-use crate::base::{Error, Global, Result};
-use crate::ir::{Body, GlobalData, Linkage, Module, Registry, Settings, Space, Type, Walk};
+use crate::base::{Const, Error, Global, Result};
+use crate::ir::{Body, GlobalData, Linkage, Module, Registry, Settings, Space, Type};
 use crate::tables::grammar::spv::{self, ExecutionModel};
 use crate::tables::op;
 
@@ -53,10 +53,13 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
 
 pub(super) fn used_globals(module: &Module) -> EntitySet<Global> {
     let registry = &module.registry;
-    let operands = module.bodies.values().flat_map(|body| body.all_insts().flat_map(|inst| body.operands(inst)));
-    let addresses =
-        operands.filter(|&&operand| registry.as_global(operand).is_some()).filter_map(|operand| operand.as_const());
-    registry.globals_named_by(addresses.collect())
+    let mut used = vec![false; registry.const_count()];
+    for body in module.bodies.values() {
+        let operands = body.all_insts().flat_map(|inst| body.operands(inst));
+        operands.filter_map(|operand| operand.as_const()).for_each(|constant| used[constant.index()] = true);
+    }
+    let constants = (0..used.len()).filter(|&index| used[index]).map(Const::new);
+    registry.globals_named_by(constants.filter(|&constant| registry.as_global(constant.into()).is_some()).collect())
 }
 
 fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
@@ -90,8 +93,8 @@ fn vulkan_space(registry: &Registry, data: &GlobalData) -> Result<Space> {
 /// Keeps the types of the pointers that come from a moved global. Logical addressing sees through the casts.
 fn cast_moved(body: &mut Body, registry: &Registry, moved: &EntitySet<Global>) {
     let mut casts = HashMap::new();
-    let mut walk = Walk::new(body);
-    while let Some(inst) = walk.next(body) {
+    let is_moved = |constant: Const| registry.as_global(constant.into()).is_some_and(|global| moved.contains(global));
+    for inst in body.users_of_constants(is_moved) {
         for slot in 0..body.operands(inst).len() {
             let operand = body.operands(inst)[slot];
             let Some(global) = registry.as_global(operand).filter(|&global| moved.contains(global)) else {

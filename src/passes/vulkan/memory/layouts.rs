@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::chains::{
@@ -51,12 +51,17 @@ pub struct Usage {
 
 pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let origins: Arc<Origins> = module.take_analysis()?;
-    let mut uses = BTreeMap::<Variable, Vec<&Access>>::new();
-    for (_, access) in origins.accesses() {
-        for &variable in access.addresses().flat_map(|address| address.origin.variables()) {
-            uses.entry(variable).or_default().extend((!matches!(access.action, Action::Length)).then_some(access));
-        }
-    }
+    let mut uses = HashMap::<Variable, Vec<&Access>>::with_capacity(module.registry.globals.len());
+    origins.accesses().for_each(|(_, access)| {
+        access.addresses().flat_map(|address| address.origin.variables()).for_each(|&variable| {
+            let accesses = uses.entry(variable).or_default();
+            if !matches!(access.action, Action::Length) {
+                accesses.push(access);
+            }
+        });
+    });
+    let mut uses = Vec::from_iter(uses);
+    uses.sort_unstable_by_key(|&(variable, _)| variable);
     let budget = Budget::default();
     let choose = |shapes: &mut Option<Shapes>, _, (variable, accesses): &mut (Variable, Vec<&Access>)| {
         let shapes = shapes.get_or_insert_with(|| Shapes::new(&settings.device));
@@ -64,13 +69,17 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         let storable = storable(&settings.device, declaration.space);
         let registry = &module.registry;
         let layout = Chooser { registry, shapes, declaration, storable, accesses, budget: &budget }.choose()?;
-        let mut seen = HashSet::new();
-        let texels = accesses.iter().filter_map(|it| it.handles()?.texel).filter(|&texel| seen.insert(texel)).collect();
+        let mut texels = Vec::new();
+        for texel in accesses.iter().filter_map(|access| access.handles()?.texel) {
+            if !texels.contains(&texel) {
+                texels.push(texel);
+            }
+        }
         let is_written = accesses.iter().any(|access| access.writes());
         let align = accesses.iter().map(|access| access.align).fold(1, u32::max);
         Ok((*variable, (layout, Usage { is_written, align, texels })))
     };
-    let variables = parallel::try_map(module.is_worth_threads(settings), &mut Vec::from_iter(uses), choose)?;
+    let variables = parallel::try_map(module.is_worth_threads(settings), &mut uses, choose)?;
     module.analysis = Some(Arc::new(Layouts { origins, variables: variables.into_iter().collect(), budget }));
     Ok(())
 }
@@ -273,7 +282,7 @@ impl Chooser<'_> {
         let mut least = 4;
         let mut atomic = None;
         for access in self.accesses {
-            let parts = access.address.part.iter().chain([&access.address.offset]);
+            let parts = access.address.part.as_deref().into_iter().chain([&access.address.offset]);
             let computed = parts.fold(4, |align, part| gcd(align, gcd(part.step(), part.constant)));
             let align = (computed as u64).max(access.align.into());
             least = least.min(align).min(self.shapes.of(registry, access.ty, Style::Plain).least);

@@ -71,14 +71,29 @@ pub struct Term {
     pub bounds: Bounds,
 }
 
-#[derive(Clone, Default, Debug)]
+#[derive(Default, Debug)]
 pub struct Offset {
     pub constant: i64,
     pub terms: SmallVec<[Term; 2]>,
 }
 
+/// The derived one would not know that terms are `Copy`.
+impl Clone for Offset {
+    #[inline]
+    fn clone(&self) -> Offset {
+        let terms = if self.terms.is_empty() { SmallVec::new() } else { SmallVec::from_slice(&self.terms) };
+        Offset { constant: self.constant, terms }
+    }
+}
+
+#[inline]
 pub fn gcd(a: i64, b: i64) -> i64 {
-    num_integer::gcd(a.unsigned_abs(), b.unsigned_abs()).min(1 << 62) as i64
+    let divisor = match [a, b].map(i64::unsigned_abs) {
+        // As an alignment is.
+        [a, b] if a.is_power_of_two() => 1 << (a | b).trailing_zeros(),
+        [a, b] => num_integer::gcd(a, b),
+    };
+    divisor.min(1 << 62) as i64
 }
 
 impl Offset {
@@ -125,6 +140,11 @@ impl Offset {
 
     /// Takes out the terms that count whole multiples of `stride`, as one term with that stride.
     pub fn take_multiples(&mut self, code: &mut Code, stride: i64) -> Option<Term> {
+        if self.terms.iter().all(|term| term.stride % stride == 0) {
+            let sum = (!self.terms.is_empty()).then(|| merge(code, &self.terms, stride));
+            self.terms.clear();
+            return sum;
+        }
         let (multiples, rest): (SmallVec<[Term; 2]>, _) =
             self.terms.drain(..).partition(|term| term.stride % stride == 0);
         self.terms = rest;

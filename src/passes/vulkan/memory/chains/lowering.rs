@@ -45,8 +45,14 @@ impl Layout {
 
     /// The indices that lead to the shape.
     pub fn prefix(&self, code: &Code, address: &Address) -> Operands {
-        let descriptor = self.declaration.descriptors.map(|_| address.descriptor.unwrap_or_else(|| code.word(0)));
-        descriptor.into_iter().chain(self.wrapper.map(|_| code.word(0))).collect()
+        let mut path = Operands::new();
+        if self.declaration.descriptors.is_some() {
+            path.push(address.descriptor.unwrap_or_else(|| code.word(0)));
+        }
+        if self.wrapper.is_some() {
+            path.push(code.word(0));
+        }
+        path
     }
 
     pub fn prefix_length(&self) -> usize {
@@ -57,7 +63,9 @@ impl Layout {
         if path.is_empty() || code.is_trial() {
             return variable;
         }
-        let operands: Operands = [variable].into_iter().chain(path.iter().copied()).collect();
+        let mut operands = Operands::new();
+        operands.push(variable);
+        path.iter().for_each(|&index| operands.push(index));
         let pointer = code.registry.pointer_to(pointee, self.declaration.space);
         code.build_with(op::OpAccessChain, pointer, &operands, flags & Flags::NONUNIFORM)
     }

@@ -24,7 +24,7 @@ pub enum Action {
     /// Any other instruction, with a pointer as this operand.
     Pointer(usize),
     /// An instruction that takes handles, ray queries or payloads.
-    Handles(Box<HandleUse>),
+    Handles(HandleUse),
     /// Debug information, or an instruction with no effect. It must not decide anything.
     Optional,
 }
@@ -78,22 +78,23 @@ fn stride_unit(registry: &Registry, pointer: Type, matrix: Type) -> (Type, u32) 
     (unit, align_at(16, u64::from(line) * registry.size_of(element)))
 }
 
-/// The accesses of `body`, in order.
+/// The accesses among `insts`, in order.
 pub fn collect(
     body: &Body,
+    insts: &[Inst],
     registry: &Registry,
     addresses: &Addresses,
     device: &HashMap<Operand, DeviceAddress>,
 ) -> Result<Vec<Access>> {
-    let mut accesses = Vec::new();
+    let mut accesses = Vec::with_capacity(insts.len().saturating_sub(addresses.derivations.len()));
     let makes_reference =
         |inst: Inst| addresses.derives(inst) && body[inst].op.is_generic() || is_handle(registry, body[inst].ty);
-    for inst in body.all_insts().filter(|&inst| !makes_reference(inst)) {
+    for inst in insts.iter().copied().filter(|&inst| body.block_of(inst).is_some() && !makes_reference(inst)) {
         let opcode = body[inst].op;
         let result = body[inst].ty;
         let operands = body.operands(inst);
         let type_at = |slot: usize| body.type_of(registry, body.resolve(operands[slot]));
-        let handles = || HandleUse::of(body, registry, addresses, inst).map(Box::new);
+        let handles = || HandleUse::of(body, registry, addresses, inst);
         let values = (0..operands.len()).filter(|&slot| operands[slot].is_value());
         for slot in values.filter(|&slot| is_reference(registry, type_at(slot))) {
             let natural = |ty: Type| registry.store_size_of(ty) as u32;

@@ -47,7 +47,7 @@ pub struct Address {
     pub descriptor: Option<Operand>,
     pub is_nonuniform: bool,
     /// The start of the element or member that the pointer is confined to; `offset` then counts from there.
-    pub part: Option<Offset>,
+    pub part: Option<Box<Offset>>,
     pub offset: Offset,
     /// Which texel of an image, unless `part` says that.
     pub coordinates: Option<Operand>,
@@ -72,7 +72,7 @@ impl Address {
         if let Origin::Among { tag, .. } = self.origin {
             text += &format!(" by {}", show(tag));
         }
-        for offset in self.part.iter().chain([&self.offset]) {
+        for offset in self.part.as_deref().into_iter().chain([&self.offset]) {
             text += &format!(" at {}", offset.constant);
             text.extend(offset.terms.iter().map(|term| format!(" + {} * {}", term.stride, show(term.index))));
         }

@@ -8,8 +8,7 @@
 
 use std::sync::Arc;
 
-use cranelift_entity::SecondaryMap;
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use petgraph::unionfind::UnionFind;
 
 use crate::base::{Func, Inst};
@@ -51,22 +50,22 @@ struct Summary {
 
 #[derive(Default)]
 pub struct Classes {
-    summaries: SecondaryMap<Inst, Summary>,
+    summaries: HashMap<Inst, Summary>,
     /// By merge.
     classes: Vec<Class>,
 }
 
 impl Classes {
-    pub fn find(body: &Body, registry: &Registry, func: Func, facts: &PointsTo) -> Classes {
+    pub fn find(body: &Body, insts: &[Inst], registry: &Registry, func: Func, facts: &PointsTo) -> Classes {
         let mut classes = Classes::default();
         let mut inputs = Vec::new();
         let mut merges = 0;
-        for inst in body.all_insts() {
+        for &inst in insts {
             if !is_reference(registry, body[inst].ty) {
                 continue;
             }
             let at = |base| Summary { base, constant: 0, step: 0 };
-            classes.summaries[inst] = match Derivation::of(body, registry, inst) {
+            let summary = match Derivation::of(body, registry, inst) {
                 Derivation::Variable => at(Base::Variable(Variable::Local(func, inst))),
                 Derivation::Same(pointer) => classes.summary(registry, pointer),
                 Derivation::Moved(pointer) => {
@@ -88,6 +87,7 @@ impl Classes {
                 }
                 Derivation::FromInteger(_) | Derivation::Foreign => at(Base::Null),
             };
+            classes.summaries.insert(inst, summary);
         }
         let edges: Vec<_> = inputs.into_iter().map(|(to, value)| (to, classes.summary(registry, value))).collect();
         classes.classes = solve(merges, &edges, registry, &facts.sets);
@@ -96,7 +96,7 @@ impl Classes {
 
     fn summary(&self, registry: &Registry, pointer: Operand) -> Summary {
         let base = match (pointer, registry.as_global(pointer)) {
-            (Operand::Reg(inst), _) => return self.summaries[inst],
+            (Operand::Reg(inst), _) => return self.summaries.get(&inst).copied().unwrap_or_default(),
             (_, Some(global)) => Base::Variable(Variable::Global(global)),
             _ if registry.is_undef(pointer) => Base::Undefined,
             _ => Base::Null,
@@ -106,8 +106,8 @@ impl Classes {
 
     /// The class of a phi or a select.
     pub fn of(&self, merge: Inst) -> Class {
-        match self.summaries[merge].base {
-            Base::Merge(merge) => self.classes[merge].clone(),
+        match self.summaries.get(&merge).map(|summary| summary.base) {
+            Some(Base::Merge(merge)) => self.classes[merge].clone(),
             _ => Class::default(),
         }
     }

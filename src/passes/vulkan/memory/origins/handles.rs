@@ -18,7 +18,7 @@ const MAX_STEPS: usize = 8;
 /// The handles that one instruction takes, with the instructions that make them from others, such as `OpSampledImage`.
 pub struct HandleUse {
     /// Each after those that it needs; the last is the instruction itself.
-    pub steps: SmallVec<[(Operand, Step); 4]>,
+    pub steps: Vec<(Operand, Step)>,
     pub texel: Option<Type>,
 }
 
@@ -39,7 +39,7 @@ impl HandleUse {
         let refuse = |why: &str| Err(Error::unsupported(body[inst].loc, why));
         let root = body[inst].op;
         let is_atomic = root.has(Traits::IsAtomic) || root.has_role(Roles::AccessesAtomically);
-        let mut steps = SmallVec::<[(Operand, Step); 4]>::new();
+        let mut steps = Vec::with_capacity(MAX_STEPS / 2);
         // Each value, and whether its user takes its address.
         let mut pending = SmallVec::<[(Operand, bool); 4]>::from_slice(&[(inst.into(), false)]);
         while let Some((value, by_address)) = pending.pop() {

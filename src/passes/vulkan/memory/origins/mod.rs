@@ -41,7 +41,7 @@ use self::address_map::SIGNED_OFFSETS;
 pub use self::bits::DeviceAddress;
 pub use self::handles::{HandleUse, Step};
 use self::integers::Integers;
-use self::survey::{Survey, Surveyor};
+use self::survey::{Survey, Surveyor, with_references};
 pub use self::trace::{Addresses, Target};
 use super::Variable;
 use super::points_to::{self, PointsTo};
@@ -74,13 +74,17 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     let (facts, map) = analyze_data(module, &surveys)?;
     let functions = module.map_bodies(settings, |integers: &mut Integers, cx, func, body| {
         let mut device = HashMap::new();
-        if surveys[func].needs_bits || !facts.functions[func].device_pointers.is_empty() {
+        let survey = &surveys[func];
+        let needs_bits = survey.needs_bits || !facts.functions[func].device_pointers.is_empty();
+        if needs_bits {
             integers.run(body, cx.registry);
             device = bits::run(body, cx.registry, func, &map, &facts.functions[func])?;
         }
-        let addresses = trace::trace(body, cx.registry, func, &facts, &map, surveys[func].merged > 0)?;
+        let has_changed = needs_bits || body.inst_count() != survey.inst_count;
+        let insts = if has_changed { &with_references(body, cx.registry) } else { &survey.insts };
+        let addresses = trace::trace(body, insts, cx.registry, func, &facts, &map, survey.merged > 0)?;
         device.values_mut().for_each(|address| address.bits = body.resolve(address.bits));
-        Ok(FunctionOrigins { accesses: accesses::collect(body, cx.registry, &addresses, &device)?, addresses })
+        Ok(FunctionOrigins { accesses: accesses::collect(body, insts, cx.registry, &addresses, &device)?, addresses })
     })?;
     let mut integers = Integers::default();
     for (_, function) in module.functions.iter_mut().filter(|&(func, _)| surveys[func].needs_bits) {

@@ -9,7 +9,7 @@ use crate::passes::vulkan::memory::derivation::{encoded_operands, is_comparison,
 use crate::tables::op;
 
 /// What a function does with pointers.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Survey {
     /// It keeps pointers in data, or compares them.
     pub needs_bits: bool,
@@ -17,6 +17,23 @@ pub struct Survey {
     /// The operands of its phis and selects of pointers and handles.
     pub merged: usize,
     pub variables: usize,
+    /// What [`with_references`] gave when the body had made `inst_count` instructions.
+    pub insts: Vec<Inst>,
+    pub inst_count: usize,
+}
+
+/// The instructions that take or give anything but numbers, in order. No other has to do with pointers or handles.
+pub fn with_references(body: &Body, registry: &Registry) -> Vec<Inst> {
+    let is_number = |ty: Type| ty.is_numeric() || ty.is_void();
+    let takes_number = |&operand: &Operand| !operand.is_value() || is_number(body.type_of(registry, operand));
+    let mut insts = Vec::with_capacity(body.inst_count() / 4);
+    body.all_insts().for_each(|inst| {
+        let data = &body[inst];
+        if !is_number(data.ty) || !body.operands_of(data).iter().all(takes_number) {
+            insts.push(inst);
+        }
+    });
+    insts
 }
 
 #[derive(Default)]
@@ -35,7 +52,8 @@ impl Surveyor {
         let mut variables = Vec::new();
         let mut from_null = Vec::new();
         let mut casts = Vec::new();
-        for inst in body.all_insts() {
+        let insts = with_references(body, registry);
+        for &inst in &insts {
             let opcode = body[inst].op;
             let ty = body[inst].ty;
             let taken = if is_comparison(opcode) { body.operands(inst) } else { encoded_operands(body, inst) };
@@ -55,23 +73,27 @@ impl Surveyor {
         }
         survey.needs_bits |= survey.has_device_addresses || !from_null.is_empty();
         survey.variables = variables.len();
-        hoist(body, &variables);
+        let has_changed = hoist(body, &variables) || !from_null.is_empty() || !casts.is_empty();
         from_null.into_iter().for_each(|gep| make_from_integer(body, registry, gep));
         survey.merged += casts.len();
         casts.into_iter().for_each(|cast| test_space(body, registry, cast));
+        survey.insts = if has_changed { with_references(body, registry) } else { insts };
+        survey.inst_count = body.inst_count();
         survey
     }
 }
 
-/// An access may name any variable that its pointer can be in, even one that is made further on.
-fn hoist(body: &mut Body, variables: &[Inst]) {
-    let Some(entry) = body.entry() else { return };
+/// An access may name any variable that its pointer can be in, even one that is made further on. Says whether any
+/// has moved.
+fn hoist(body: &mut Body, variables: &[Inst]) -> bool {
+    let Some(entry) = body.entry() else { return false };
     let leading = body.insts(entry).take_while(|&inst| body[inst].op == op::G_ALLOCA).count();
     let first = body.insts(entry).nth(leading);
     for &variable in &variables[leading..] {
         body.remove(variable);
         body.insert(variable, entry, first);
     }
+    leading < variables.len()
 }
 
 /// An offset from null is a number, which may be an address of its own.

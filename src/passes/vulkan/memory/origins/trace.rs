@@ -11,7 +11,7 @@ use super::bits::{DeviceAddress, as_size, untraceable};
 use super::classes::{Class, Classes, decodable};
 use crate::base::{Func, Inst, Result};
 use crate::ir::transform::addresses::{end_of_block, is_reference};
-use crate::ir::{Body, ConstData, Cursor, Flags, Kind, Operand, Operands, Registry, Space, Type, Walk};
+use crate::ir::{Body, ConstData, Cursor, Flags, Kind, Operand, Operands, Registry, Space, Type};
 use crate::passes::vulkan::memory::derivation::{memory_semantics, signed_comparison};
 use crate::passes::vulkan::memory::points_to::PointsTo;
 use crate::passes::vulkan::memory::{Bounds, Code, Congruence, Derivation, Displacement, Offset, Term, Variable};
@@ -107,20 +107,24 @@ struct Tracer<'a> {
     phis: Vec<(Inst, Carried)>,
 }
 
-/// Blocks must follow their dominators.
+/// `insts` has all that take or give references. Blocks must follow their dominators.
 pub fn trace(
     body: &mut Body,
+    insts: &[Inst],
     registry: &Registry,
     func: Func,
     facts: &PointsTo,
     map: &AddressMap,
     has_merges: bool,
 ) -> Result<Addresses> {
-    let classes = if has_merges { Classes::find(body, registry, func, facts) } else { Classes::default() };
-    let mut tracer =
-        Tracer { body, registry, func, facts, map, classes, trace: Addresses::default(), phis: Vec::new() };
-    let mut walk = Walk::new(tracer.body);
-    while let Some(inst) = walk.next(tracer.body) {
+    let classes = if has_merges { Classes::find(body, insts, registry, func, facts) } else { Classes::default() };
+    let count = insts.iter().filter(|&&inst| !body[inst].ty.is_numeric()).count();
+    let mut trace = Addresses::default();
+    trace.addresses.reserve(count);
+    trace.derivations.reserve(count);
+    trace.numbers.resize(body.inst_count());
+    let mut tracer = Tracer { body, registry, func, facts, map, classes, trace, phis: Vec::new() };
+    for &inst in insts {
         tracer.visit(inst).map_err(|error| error.or_at(tracer.body[inst].loc))?;
     }
     for (phi, carried) in std::mem::take(&mut tracer.phis) {
@@ -205,7 +209,7 @@ impl Tracer<'_> {
             address.offset.add(&mut code, Term { index, ..term });
         }
         if data.op == op::G_RESOURCE_POINTER {
-            address.part = Some(std::mem::take(&mut address.offset));
+            address.part = Some(Box::new(std::mem::take(&mut address.offset)));
         }
         address
     }

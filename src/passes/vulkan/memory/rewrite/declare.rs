@@ -77,12 +77,12 @@ fn share_descriptors(registry: &Registry, layouts: &Layouts, declarations: &mut 
 
 /// Whether the module orders memory, so that invocations may exchange data through buffers and images.
 pub fn synchronizes(module: &Module) -> bool {
+    let is_barrier =
+        |opcode| matches!(opcode, op::G_BARRIER | op::G_FENCE | op::OpControlBarrier | op::OpMemoryBarrier);
     module.bodies.values().any(|body| {
-        body.all_insts().any(|inst| match body[inst].op {
-            op::G_BARRIER | op::G_FENCE | op::OpControlBarrier | op::OpMemoryBarrier => true,
-            // The third operand of an atomic is its memory semantics.
-            opcode => opcode.has(Traits::IsAtomic) && module.registry.as_bits(body.operand(inst, 2)) != Some(0),
-        })
+        // The third operand of an atomic is its memory semantics.
+        (body.find_where(|opcode| is_barrier(opcode) || opcode.has(Traits::IsAtomic)))
+            .any(|inst| is_barrier(body[inst].op) || module.registry.as_bits(body.operand(inst, 2)) != Some(0))
     })
 }
 

@@ -16,10 +16,15 @@ impl Rewriter<'_> {
         &self,
         code: &mut Code,
         usage: &HandleUse,
-        values: &[Operand],
+        values: &mut Operands,
         result: Type,
     ) -> Result<Operand> {
-        let go_on = |code: &mut Code, value| self.with_handles(code, usage, &[values, &[value]].concat(), result);
+        let go_on = |code: &mut Code, values: &mut Operands, value| {
+            values.push(value);
+            let last = self.with_handles(code, usage, values, result);
+            values.pop();
+            last
+        };
         match usage.steps.get(values.len()) {
             None => Ok(values.last().copied().unwrap_or_else(|| code.undef(result))),
             Some((_, step @ (Step::Load(address) | Step::Point(address)))) => {
@@ -27,19 +32,19 @@ impl Rewriter<'_> {
                 let value = self.addresses.switch(code, &address.origin, None, result, |code, target| {
                     let Target::Variable(variable) = target else { return code.undef(result) };
                     let for_texel = self.declared.get(&(variable, usage.texel));
-                    let declared = for_texel.unwrap_or(&self.declared[&(variable, None)]);
+                    let declared = for_texel.unwrap_or_else(|| &self.declared[&(variable, None)]);
                     let taken = match step {
                         Step::Load(_) => Ok(declared.load(code, address)),
                         _ => point(code, declared, address),
                     };
-                    let value = taken.and_then(|taken| go_on(code, taken));
+                    let value = taken.and_then(|taken| go_on(code, values, taken));
                     value.map_err(|error| outcome = Err(error)).unwrap_or_else(|()| code.undef(result))
                 });
                 outcome.map(|()| value)
             }
             Some((_, Step::Repeat(data, operands))) => {
                 let value = repeat(code, &usage.steps[..values.len()], values, data, operands);
-                go_on(code, value)
+                go_on(code, values, value)
             }
         }
     }
@@ -85,7 +90,8 @@ fn repeat(
     let opcode = data.op;
     let InstData { ty, mut flags, .. } = *data;
     let renewed = |old: &Operand| done.iter().position(|(value, _)| value == old).map_or(*old, |step| values[step]);
-    let operands: Operands = operands.iter().map(renewed).collect();
+    let mut operands = Operands::from_slice(operands);
+    operands.iter_mut().for_each(|operand| *operand = renewed(operand));
     let registry = code.registry;
     let first = operands.first().map_or(Type::VOID, |&first| code.type_of(first));
     let ty = match (opcode, registry.builtin_operands(first, op::OpTypeSampledImage)) {

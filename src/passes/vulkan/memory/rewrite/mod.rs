@@ -23,7 +23,7 @@ use super::layouts::Layouts;
 use super::origins::{Access, Action, Addresses, FunctionOrigins, Origin, Target};
 use super::{Code, Length};
 use crate::base::{Error, Loc, Result};
-use crate::ir::{Body, DeadCode, Flags, Function, Module, Operand, Registry, Settings, Space, Type};
+use crate::ir::{Body, DeadCode, Flags, Function, Module, Operand, Operands, Registry, Settings, Space, Type};
 use crate::tables::grammar::spv::ExecutionModel;
 use crate::tables::{Predicates, op};
 
@@ -72,13 +72,14 @@ impl Rewriter<'_> {
     fn access(&self, body: &mut Body, access: &Access, device: &mut DeviceMemory) -> Result<()> {
         let inst = access.inst;
         let result = body[inst].ty;
+        let since = body.inst_count();
         let value = match access.action {
             Action::Optional => {
                 self.keep_or_drop(body, access);
                 return Ok(());
             }
             Action::Handles(ref usage) => {
-                self.with_handles(&mut Code::before(body, self.registry, inst), usage, &[], result)?
+                self.with_handles(&mut Code::before(body, self.registry, inst), usage, &mut Operands::new(), result)?
             }
             Action::Pointer(slot)
                 if access.address.origin.variables().len() + usize::from(access.device.is_some()) == 1 =>
@@ -94,7 +95,9 @@ impl Rewriter<'_> {
         };
         match result {
             Type::VOID => body.remove(inst),
-            _ => body.replace(inst, value),
+            // The loop of an emulated atomic may use its result.
+            _ if matches!(access.action, Action::Atomic(_)) => body.replace(inst, value),
+            _ => body.replace_with_new(inst, value, since),
         }
         Ok(())
     }

@@ -1,4 +1,5 @@
-//! Expands a call by copying what an earlier one like it became, which costs a tenth of applying its rule.
+//! Expands a call or another instruction by copying what an earlier one like it became, which costs a fraction of
+//! applying its rule.
 //!
 //! Two calls are alike if they differ only in which registers they take. The copy is just what the rule would have
 //! made, so the output does not depend on what is remembered.
@@ -22,11 +23,11 @@ struct Template {
 }
 
 #[derive(Default)]
-pub(super) struct ExpansionCache {
-    /// The last template of each is for the call itself.
+pub struct ExpansionCache {
+    /// The last template of each is for the call itself. A rule that did not fit has none.
     expansions: HashMap<Vec<Operand>, Vec<Template>>,
-    /// Of the current call: its flags and its type, and its operands with each register as its type. Empty if the call
-    /// must have its rule applied.
+    /// Of the current call: its rule, its flags and its type, and its operands with each register as its type. Empty if
+    /// the call must have its rule applied.
     key: Vec<Operand>,
     /// The current call's registers, and then the results of its templates.
     values: Vec<Inst>,
@@ -36,10 +37,23 @@ pub(super) struct ExpansionCache {
 impl ExpansionCache {
     /// Expands `call` if one like it has been seen. If not, [`ExpansionCache::record`] may follow.
     pub fn replay(&mut self, body: &mut Body, registry: &Registry, call: Inst) -> bool {
-        if !self.describe(body, call) {
+        self.replay_rule(body, registry, call, 0, true) == Some(true)
+    }
+
+    /// The same for the rule with this number, which [`extracts`](crate::tables::schema::Filter::extracts) or not.
+    /// Says whether the rule fits, if that is known.
+    pub(super) fn replay_rule(
+        &mut self,
+        body: &mut Body,
+        registry: &Registry,
+        call: Inst,
+        rule: u32,
+        extracts: bool,
+    ) -> Option<bool> {
+        if !self.describe(body, call, rule, extracts) {
             self.key.clear();
         }
-        let Some(templates) = self.expansions.get(&self.key) else { return false };
+        let templates = self.expansions.get(&self.key)?;
         for (number, Template { op, flags, ty, operands }) in (1..).zip(templates) {
             let value = |&operand: &Operand| operand.as_reg().map_or(operand, |it| self.values[it.index()].into());
             self.scratch.clear();
@@ -55,18 +69,18 @@ impl ExpansionCache {
             (body[inst].flags, body[inst].ty) = (*flags, *ty);
             self.values.push(inst);
         }
-        true
+        Some(!templates.is_empty())
     }
 
     /// Makes `call` the current one. False if the definitions of its arguments could matter, or are being explained.
-    fn describe(&mut self, body: &Body, call: Inst) -> bool {
+    fn describe(&mut self, body: &Body, call: Inst, rule: u32, extracts: bool) -> bool {
         self.values.clear();
         self.key.clear();
-        self.key.extend([Operand::Lit(body[call].flags.bits()), body[call].ty.into()]);
+        self.key.extend([Operand::Lit(rule), Operand::Lit(body[call].flags.bits()), body[call].ty.into()]);
         for &operand in body.operands(call) {
             self.key.push(match body.resolve(operand) {
                 // Taking a member of this folds.
-                Operand::Reg(inst) if body[inst].op == op::G_CONSTRUCT => return false,
+                Operand::Reg(inst) if extracts && body[inst].op == op::G_CONSTRUCT => return false,
                 Operand::Reg(inst) => {
                     self.values.push(inst);
                     body[inst].ty.into()
@@ -75,6 +89,13 @@ impl ExpansionCache {
             });
         }
         body.history.is_none()
+    }
+
+    /// Remembers that the current rule does not fit.
+    pub(super) fn record_misfit(&mut self) {
+        if !self.key.is_empty() {
+            self.expansions.insert(self.key.clone(), Vec::new());
+        }
     }
 
     /// Remembers what the current call has become, by a rule that saw no more than the types of its registers and
