@@ -89,7 +89,7 @@ pub struct Body {
     decorations: HashMap<Inst, Vec<Decoration>>,
     /// Every opcode that an instruction has, or has had.
     opcodes: OpcodeSet,
-    has_forwards: bool,
+    pub(super) has_forwards: bool,
     /// No use has gone and no instruction has come since dead code was last removed.
     pub(super) is_swept: bool,
 }

@@ -21,6 +21,22 @@ impl Body {
         users
     }
 
+    /// [`Body::commit`] after a walk in order that has refreshed each instruction, and replaced none behind it. Only a
+    /// phi can then be out of date.
+    pub fn commit_phis(&mut self) {
+        let mut next = self.entry().filter(|_| self.has_forwards);
+        while let Some(block) = next {
+            let mut inst = self.first_inst(block);
+            while let Some(phi) = inst.filter(|&inst| self[inst].op.is_phi()) {
+                self.refresh(phi);
+                inst = self.next_inst(phi);
+            }
+            next = self.next_block(block);
+        }
+        debug_assert!(self.all_insts().flat_map(|inst| self.operands(inst)).all(|&it| self.resolve(it) == it));
+        self.has_forwards = false;
+    }
+
     /// [`Body::replace`] for a `value` that nothing uses yet if it was made when [`Body::inst_count`] was `since` or
     /// more. Then `inst` becomes that instruction, in its place, which leaves nothing to commit.
     pub fn replace_with_new(&mut self, inst: Inst, value: Operand, since: usize) {
@@ -32,7 +48,8 @@ impl Body {
         else {
             return self.replace(inst, value);
         };
-        let InstData { op, flags, loc, line, .. } = self[new];
+        let op = self[new].op;
+        let InstData { flags, loc, line, .. } = self[new];
         let operands = Operands::from_slice(self.operands(new));
         if self.next_inst(new) != Some(inst) {
             self.remove(inst);

@@ -18,7 +18,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 pub fn function(cx: Context, body: &mut Body, dead_code: &mut DeadCode) -> Result<()> {
     if cx.settings.optimize {
         simplify(cx, body)?;
-        body.commit();
+        body.commit_phis();
         transform::simplify_branches(body, cx.registry);
     }
     dead_code.remove(body);
@@ -56,7 +56,7 @@ fn step(cx: Context, rewriter: &mut Rewriter, body: &mut Body, inst: Inst) -> Re
         true => only_input(body, inst),
         false => fold(cx.registry, body, data.op, data.ty, body.operands_of(data), data.flags),
     };
-    let Some(value) = value else { return rewriter.rewrite(body, inst, &mut NoHooks) };
+    let Some(value) = value else { return rewriter.rewrite_refreshed(body, inst, &mut NoHooks) };
     body.record_pass(inst, body.inst_count(), "fold");
     body.replace(inst, value);
     Ok(true)

@@ -58,11 +58,14 @@ impl<'a> Rewriter<'a> {
     /// Applies the first rule that fits `inst`, if any does. New instructions go before it.
     #[inline(always)]
     pub fn rewrite(&mut self, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<bool> {
-        let mut rules = self.table.for_opcode(body[inst].op).iter();
-        if rules.len() == 0 {
-            return Ok(false);
-        }
         body.refresh(inst);
+        self.rewrite_refreshed(body, inst, hooks)
+    }
+
+    /// [`Rewriter::rewrite`] right after [`Body::refresh`].
+    #[inline(always)]
+    pub fn rewrite_refreshed(&mut self, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<bool> {
+        let mut rules = self.table.for_opcode(body[inst].op).iter();
         // Nearly every instruction ends here, with no rule or with a new opcode, so this much is inlined.
         let subject = self.subject(body, inst, None);
         match subject.next_passed(&mut rules) {
@@ -76,7 +79,8 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Like [`Rewriter::rewrite`], but copies what a rule did to a like instruction. `cache` serves only this table.
+    /// Like [`Rewriter::rewrite_refreshed`], but copies what a rule did to a like instruction. `cache` serves only
+    /// this table.
     #[inline]
     pub fn rewrite_with(
         &mut self,
@@ -85,7 +89,6 @@ impl<'a> Rewriter<'a> {
         inst: Inst,
         hooks: &mut impl Hooks,
     ) -> Result<bool> {
-        body.refresh(inst);
         let mut rules = self.table.for_opcode(body[inst].op).iter();
         while let Some(rule) = self.subject(body, inst, None).next_passed(&mut rules) {
             let is_repeatable = rule.filter.is_repeatable && rule.shortcut == Shortcut::None && !rule.is_users;

@@ -17,17 +17,15 @@ fn is_call(opcode: Opcode) -> bool {
 }
 
 /// The function that `inst` calls directly.
+#[inline]
 pub(crate) fn callee(body: &Body, inst: Inst) -> Option<Func> {
     is_call(body[inst].op).then(|| body.operands(inst).first()?.as_func())?
 }
 
 /// The direct calls of `body` in order, each with its callee.
 pub(crate) fn calls(body: &Body) -> impl Iterator<Item = (Inst, Func)> {
-    let count = body.find_where(is_call).count();
-    body.all_insts()
-        .filter(|&inst| is_call(body[inst].op))
-        .take(count)
-        .filter_map(|inst| Some((inst, callee(body, inst)?)))
+    let may_call = body.may_have(op::G_CALL) || body.may_have(op::OpFunctionCall);
+    body.all_insts().take_while(move |_| may_call).filter_map(|inst| Some((inst, callee(body, inst)?)))
 }
 
 /// Which way facts travel in [`CallGraph::propagate`].

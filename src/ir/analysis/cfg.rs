@@ -4,13 +4,15 @@ use std::mem::replace;
 use std::ops::Deref;
 
 use cranelift_entity::EntityRef;
-use smallvec::SmallVec;
 
-use super::graph::{Graph, Node};
+use super::graph::{Graph, Lists, Node};
 use crate::base::Block;
 use crate::ir::Body;
 
 const UNREACHED: Node = Node::MAX;
+
+/// Few searches go deeper.
+const USUAL_DEPTH: usize = 40;
 
 /// The blocks that the entry reaches, numbered in reverse post-order, and their edges without repeats.
 ///
@@ -29,16 +31,13 @@ impl Cfg {
         let mut blocks = post_order(body, |block| replace(&mut nodes[block.index()], 0) == UNREACHED);
         blocks.reverse();
         blocks.iter().enumerate().for_each(|(node, block)| nodes[block.index()] = node);
-        let mut edges = Vec::with_capacity(2 * blocks.len());
+        let mut successors = Lists::with_capacity(blocks.len(), 2 * blocks.len());
         let mut latest_source = vec![UNREACHED; blocks.len()];
         for (from, &block) in blocks.iter().enumerate() {
-            for to in body.successors(block).map(|to| nodes[to.index()]) {
-                if replace(&mut latest_source[to], from) != from {
-                    edges.push((from, to));
-                }
-            }
+            let targets = body.successors(block).map(|to| nodes[to.index()]);
+            successors.push(targets.filter(|&to| replace(&mut latest_source[to], from) != from));
         }
-        Cfg { graph: Graph::new(blocks.len(), &edges), blocks, nodes }
+        Cfg { graph: Graph::of_successors(successors), blocks, nodes }
     }
 
     /// The reachable blocks, in reverse post-order.
@@ -46,11 +45,13 @@ impl Cfg {
         &self.blocks
     }
 
+    #[inline]
     pub(crate) fn block(&self, node: Node) -> Block {
         self.blocks[node]
     }
 
     /// `None` for a block that the entry does not reach.
+    #[inline]
     pub(crate) fn node(&self, block: Block) -> Option<Node> {
         self.nodes.get(block.index()).copied().filter(|&node| node != UNREACHED)
     }
@@ -65,7 +66,7 @@ fn post_order(body: &Body, mut visit: impl FnMut(Block) -> bool) -> Vec<Block> {
         (block, terminator.map_or(&[][..], |terminator| body.operands(terminator)).iter())
     };
     let mut order = Vec::with_capacity(body.block_count());
-    let mut path = SmallVec::<[_; 32]>::new();
+    let mut path = Vec::with_capacity(body.block_count().min(USUAL_DEPTH));
     path.extend(body.entry().filter(|&entry| visit(entry)).map(enter));
     while let Some((block, operands)) = path.last_mut() {
         match operands.rev().find_map(|operand| operand.as_block().filter(|&next| visit(next))) {

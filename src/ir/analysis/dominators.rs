@@ -1,10 +1,16 @@
 //! The dominator tree, by Georgiadis's Semi-NCA ("Linear-Time Algorithms for Dominators and Related Problems", 2005).
+//!
+//! Most graphs are reducible and shallow. For those, one sweep of Cooper, Harvey and Kennedy's algorithm ("A Simple, Fast
+//! Dominance Algorithm", 2001) is enough, and several times quicker.
 
 use smallvec::SmallVec;
 
 use super::graph::{Graph, Lists, Node};
 
 const UNSEEN: u32 = u32::MAX;
+
+/// How many steps up the tree the sweep may take for each node. Long ladders would make it quadratic.
+const CLIMBS: usize = 16;
 
 /// Which nodes lie on every path from node 0 to which others.
 #[derive(Clone, Debug)]
@@ -21,6 +27,45 @@ struct Entry {
 impl Dominators {
     /// Finds the dominators of a graph whose nodes node 0 all reaches.
     pub(crate) fn new(graph: &Graph) -> Self {
+        Self::in_one_sweep(graph).unwrap_or_else(|| Self::by_semidominators(graph))
+    }
+
+    /// Heeds only the edges to higher nodes, which is right if each other edge goes to a dominator.
+    fn in_one_sweep(graph: &Graph) -> Option<Self> {
+        let mut entries = vec![Entry { parent: 0, index: 0, size: 1 }; graph.len()];
+        let mut fuel = CLIMBS * graph.len();
+        let mut back_edges = SmallVec::<[(Node, Node); 16]>::new();
+        for node in graph.nodes().skip(1) {
+            let mut dominator = None;
+            for &(mut from) in graph.predecessors(node) {
+                if from >= node {
+                    back_edges.push((from, node));
+                    continue;
+                }
+                let mut other = dominator.unwrap_or(from);
+                while from != other {
+                    let higher = if from > other { &mut from } else { &mut other };
+                    *higher = entries[*higher].parent as Node;
+                    fuel = fuel.checked_sub(1)?;
+                }
+                dominator = Some(from);
+            }
+            entries[node].parent = dominator? as u32;
+        }
+        // Each subtree gets a place within that of its parent, and then the parent's own place is added.
+        for node in graph.nodes().skip(1).rev() {
+            let Entry { parent, size, .. } = entries[node];
+            entries[node].index = entries[parent as usize].size;
+            entries[parent as usize].size += size;
+        }
+        for node in graph.nodes().skip(1) {
+            entries[node].index += entries[entries[node].parent as usize].index;
+        }
+        let dominators = Self(entries);
+        back_edges.iter().all(|&(from, to)| dominators.dominates(to, from)).then_some(dominators)
+    }
+
+    fn by_semidominators(graph: &Graph) -> Self {
         // Until it is final, `index` is the order in which the search found the node.
         let mut entries = vec![Entry { parent: 0, index: UNSEEN, size: 1 }; graph.len()];
         let mut found = search(graph, &mut entries);
@@ -43,11 +88,13 @@ impl Dominators {
     }
 
     /// The immediate dominator of `node`. Node 0 is its own.
+    #[inline]
     pub(crate) fn parent(&self, node: Node) -> Node {
         self.0[node].parent as Node
     }
 
     /// Whether every path to `below` passes `above`. A node dominates itself. Takes constant time.
+    #[inline]
     pub(crate) fn dominates(&self, above: Node, below: Node) -> bool {
         self.0[below].index.wrapping_sub(self.0[above].index) < self.0[above].size
     }
@@ -71,7 +118,7 @@ impl Dominators {
 
     /// For each node, the joins where its dominance ends; `None` if they number more than `limit` in all.
     pub(crate) fn frontiers(&self, graph: &Graph, limit: usize) -> Option<Lists<Node>> {
-        let mut pairs = Vec::new();
+        let mut pairs = Vec::with_capacity(2 * graph.len());
         let mut latest = vec![Node::MAX; graph.len()];
         for join in graph.nodes() {
             for &predecessor in graph.predecessors(join) {

@@ -29,7 +29,22 @@ impl<T: Copy> Lists<T> {
         Self { starts, values }
     }
 
+    /// No keys yet, and room for about this many and their values.
+    pub(crate) fn with_capacity(keys: usize, values: usize) -> Self {
+        let mut starts = Vec::with_capacity(keys + 1);
+        starts.push(0);
+        Self { starts, values: Vec::with_capacity(values) }
+    }
+
+    /// Adds the list of the next key.
+    #[inline]
+    pub(crate) fn push(&mut self, list: impl Iterator<Item = T>) {
+        list.for_each(|value| self.values.push(value));
+        self.starts.push(self.values.len() as u32);
+    }
+
     /// The list of `key`.
+    #[inline]
     pub(crate) fn of(&self, key: usize) -> &[T] {
         &self.values[self.starts[key] as usize..self.starts[key + 1] as usize]
     }
@@ -49,7 +64,24 @@ impl Graph {
         Self { successors, predecessors: Lists::group(nodes, edges.iter().map(|&(from, to)| (to, from))) }
     }
 
+    /// The graph in which each node has these successors. Each list of predecessors is sorted.
+    pub(crate) fn of_successors(successors: Lists<Node>) -> Self {
+        let count = successors.starts.len() - 1;
+        let mut starts = vec![0u32; count + 1];
+        successors.values.iter().for_each(|&to| starts[to] += 1);
+        (1..=count).for_each(|node| starts[node] += starts[node - 1]);
+        let mut values = successors.values.clone();
+        for from in (0..count).rev() {
+            for &to in successors.of(from) {
+                starts[to] -= 1;
+                values[starts[to] as usize] = from;
+            }
+        }
+        Self { successors, predecessors: Lists { starts, values } }
+    }
+
     /// The number of nodes.
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.successors.starts.len() - 1
     }
@@ -65,11 +97,13 @@ impl Graph {
     }
 
     /// The targets of the edges from `node`, in the order given.
+    #[inline]
     pub(crate) fn successors(&self, node: Node) -> &[Node] {
         self.successors.of(node)
     }
 
     /// The sources of the edges to `node`, in the order given.
+    #[inline]
     pub(crate) fn predecessors(&self, node: Node) -> &[Node] {
         self.predecessors.of(node)
     }

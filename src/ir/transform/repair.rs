@@ -3,8 +3,8 @@
 //! Each invocation still runs the original blocks in the original order, so a value can always travel in a variable.
 //! The variables then become phis, unless that would take more than a fixed multiple of the function's size.
 
-use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::ssa::{Access, PHI_INPUTS_EACH, Promotion};
@@ -30,9 +30,9 @@ pub(crate) struct Repair {
     variables: Vec<Variable>,
     types: Vec<Type>,
     /// The index of the variable that a `G_ALLOCA` is.
-    index_of: SecondaryMap<Inst, Option<u32>>,
+    index_of: HashMap<Inst, u32>,
     /// The variable that a value has been stored to.
-    spilled_to: SecondaryMap<Inst, PackedOption<Inst>>,
+    spilled_to: HashMap<Inst, Inst>,
     original_blocks: usize,
     has_dispatch: bool,
 }
@@ -51,7 +51,7 @@ impl Repair {
         let ty = body[value].ty;
         let operands = [ty.into(), Operand::Lit(NO_ALIGNMENT)];
         let pointer = body.create(op::G_ALLOCA, registry.pointer_to(ty, Space::Function), &operands, body[value].loc);
-        self.index_of[pointer] = Some(self.variables.len() as u32);
+        self.index_of.insert(pointer, self.variables.len() as u32);
         self.variables.push(Variable { pointer, value, phi_block });
         self.types.push(ty);
         pointer
@@ -59,12 +59,12 @@ impl Repair {
 
     /// Makes each phi of `block` a variable that its predecessors write, so that the edges between may change.
     pub(crate) fn demote_phis(&mut self, body: &mut Body, registry: &Registry, block: Block) {
-        let phis: Vec<Inst> = body.phis(block).collect();
+        let phis: SmallVec<[Inst; 8]> = body.phis(block).collect();
         for phi in phis {
             let pointer = self.new_variable(body, registry, phi, Some(block));
-            let inputs: Vec<_> = body.incoming(phi).collect();
-            for (value, from) in inputs {
-                if let Some(terminator) = body.last_inst(from) {
+            for slot in (0..body.operands(phi).len()).step_by(2) {
+                if let Some(terminator) = body.operand(phi, slot + 1).as_block().and_then(|from| body.last_inst(from)) {
+                    let value = body.operand(phi, slot);
                     Cursor::before(body, registry, terminator).store(pointer.into(), value, NO_ALIGNMENT);
                 }
             }
@@ -79,7 +79,7 @@ impl Repair {
         let cfg = Cfg::new(body);
         let dominators = Dominators::new(&cfg);
         if self.has_dispatch {
-            let copies = SecondaryMap::new();
+            let copies = HashMap::new();
             UseRewriter { repair: &mut self, registry, cfg: &cfg, dominators: &dominators, copies }.rewrite(body);
         }
         let limit = PHI_INPUTS_EACH * (body.inst_count() + body.block_count());
@@ -101,8 +101,9 @@ impl Repair {
         }
     }
 
+    #[inline]
     fn access(&self, body: &Body, inst: Inst) -> Option<Access> {
-        let variable = || Some(self.index_of[body.operands(inst)[0].as_reg()?]? as usize);
+        let variable = || Some(*self.index_of.get(&body.operands(inst)[0].as_reg()?)? as usize);
         match body[inst].op {
             op::G_LOAD => Some(Access::Read(variable()?)),
             op::G_STORE => Some(Access::Write(variable()?, body.operands(inst)[1])),
@@ -118,7 +119,7 @@ struct UseRewriter<'a> {
     cfg: &'a Cfg,
     dominators: &'a Dominators,
     /// The latest copy of each value.
-    copies: SecondaryMap<Inst, PackedOption<Inst>>,
+    copies: HashMap<Inst, Inst>,
 }
 
 impl UseRewriter<'_> {
@@ -167,7 +168,7 @@ impl UseRewriter<'_> {
         if self.reaches(body, value, node) {
             return Some(value);
         }
-        self.copies[value].expand().filter(|&copy| body.block_of(copy) == Some(self.cfg.block(node)))
+        self.copies.get(&value).copied().filter(|&copy| body.block_of(copy) == Some(self.cfg.block(node)))
     }
 
     /// Makes `value` available in `node`, with new code in front of `before`.
@@ -181,11 +182,13 @@ impl UseRewriter<'_> {
                     None => return found,
                 }
             } else if !must_be_recomputed(body, wanted) {
-                self.copies[wanted] = self.reload(body, wanted, before).into();
+                let copy = self.reload(body, wanted, before);
+                self.copies.insert(wanted, copy);
             } else if let Some(operand) = self.missing_operand(body, wanted, node) {
                 pending.push(std::mem::replace(&mut wanted, operand));
             } else {
-                self.copies[wanted] = self.recompute(body, wanted, node, before).into();
+                let copy = self.recompute(body, wanted, node, before);
+                self.copies.insert(wanted, copy);
             }
         }
     }
@@ -196,10 +199,10 @@ impl UseRewriter<'_> {
     }
 
     fn reload(&mut self, body: &mut Body, value: Inst, before: Inst) -> Inst {
-        let pointer = self.repair.spilled_to[value].expand().unwrap_or_else(|| {
+        let pointer = self.repair.spilled_to.get(&value).copied().unwrap_or_else(|| {
             let pointer = self.repair.new_variable(body, self.registry, value, None);
             Cursor::after(body, self.registry, value).store(pointer.into(), value.into(), NO_ALIGNMENT);
-            self.repair.spilled_to[value] = pointer.into();
+            self.repair.spilled_to.insert(value, pointer);
             pointer
         });
         let ty = body[value].ty;

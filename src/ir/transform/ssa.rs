@@ -86,27 +86,30 @@ impl Promotion<'_> {
         access: impl Fn(&Body, Inst) -> Option<Access>,
         is_dead: impl Fn(usize, Block) -> bool,
     ) -> bool {
-        let mut accesses = Vec::new();
+        let mut accesses = Vec::with_capacity(4 * self.types.len());
         for node in self.cfg.nodes() {
-            let insts = body.insts(self.cfg.block(node));
-            accesses.extend(insts.filter_map(|inst| Some((node, (inst, access(body, inst)?)))));
+            for inst in body.insts(self.cfg.block(node)) {
+                if let Some(access) = access(body, inst) {
+                    accesses.push((node, (inst, access)));
+                }
+            }
         }
         let Ok(joins) = self.place_phis(&accesses, is_dead) else { return false };
 
         let undefined: Vec<Operand> = self.types.iter().map(|&ty| registry.undef(ty).into()).collect();
-        let mut phis = Vec::new();
-        let mut inputs = Vec::new();
+        let mut phis = Vec::with_capacity(joins.len());
+        let mut inputs = Vec::with_capacity(3 * joins.len());
         for (node, variable) in joins {
             let inst = body.create(op::G_PHI, self.types[variable], &[], Loc::UNKNOWN);
             phis.push(Phi { inst, node, variable, inputs: inputs.len() });
             inputs.resize(inputs.len() + self.cfg.predecessors(node).len(), undefined[variable]);
         }
         let phis_in = Lists::group(self.cfg.len(), phis.iter().map(|&phi| (phi.node, phi)));
+        let mut overwritten: Vec<(Node, usize, Operand)> = Vec::with_capacity(2 * self.types.len());
+        let mut values_read = Vec::with_capacity(accesses.len());
         let accesses = Lists::group(self.cfg.len(), accesses.iter().copied());
 
         let mut current = undefined;
-        let mut overwritten: Vec<(Node, usize, Operand)> = Vec::new();
-        let mut values_read = Vec::new();
         for node in self.dominators.pre_order() {
             while let Some((_, variable, old)) = overwritten.pop_if(|(by, ..)| !self.dominators.dominates(*by, node)) {
                 current[variable] = old;
@@ -145,7 +148,7 @@ impl Promotion<'_> {
     ) -> Result<Vec<(Node, usize)>, Vec<usize>> {
         let mut last_written_in = vec![None; self.types.len()];
         let mut crosses_blocks = vec![false; self.types.len()];
-        let mut writes = Vec::new();
+        let mut writes = Vec::with_capacity(accesses.len());
         for &(node, (_, access)) in accesses {
             match access {
                 Access::Read(variable) => crosses_blocks[variable] |= last_written_in[variable] != Some(node),

@@ -328,7 +328,7 @@ impl<'a> Legalizer<'a> {
             body.replace(inst, value);
             return Ok(true);
         }
-        self.simplifications.rewrite(body, inst, &mut self.hooks)
+        self.simplifications.rewrite_refreshed(body, inst, &mut self.hooks)
     }
 
     /// Widens or narrows `inst` by the rules, as the width of its integers calls for.

@@ -58,7 +58,7 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
         let mut queries = Vec::new();
         let is_wanted =
             |opcode| matches!(opcode, op::OpImageQueryOrder | op::OpImageQueryFormat | op::OpImageSampleExplicitLod);
-        if body.find_where(is_wanted).next().is_none() {
+        if !body.may_have_any(is_wanted) {
             continue;
         }
         body.all_insts().filter(|&inst| is_wanted(body[inst].op)).for_each(|inst| match body[inst].op {
@@ -112,6 +112,10 @@ fn answer_queries(module: &mut Module, func: Func, queries: &[Inst]) -> Result<(
 
 impl Samplers {
     fn find_mixed(&mut self, module: &mut Module, readings: &[(Func, Reading)]) {
+        self.mixed.clear();
+        if readings.windows(2).all(|pair| pair[0].1.usage.is_integer == pair[1].1.usage.is_integer) {
+            return;
+        }
         let registry = &module.registry;
         let mut seen: [(Shadows, HashSet<Global>); 2] = Default::default();
         for (func, reading) in readings {

@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use super::placement::BlockInfo;
 use crate::base::{Block, Inst};
 use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
-use crate::ir::{Body, Operand, Operands, Type, Walk};
+use crate::ir::{Body, Operand, Operands, Type};
 use crate::passes::loop_control::usable_loop_control;
 use crate::tables::{Opcode, Traits, op};
 use crate::target::Device;
@@ -28,17 +28,22 @@ pub(super) struct Annotations {
 impl Annotations {
     /// Takes the tokens, hints and any stale merge instructions out of `body`, and drops branches that decide nothing.
     pub(super) fn take_from(body: &mut Body, device: &Device) -> Annotations {
-        let mut found = Vec::new();
-        let mut walk = Walk::new(body);
-        while let Some(inst) = walk.next(body) {
-            match body[inst].op {
-                op::G_BRCOND | op::G_SWITCH => simplify_branch(body, inst),
-                opcode if is_annotation(opcode) || is_convergent(opcode) => found.push(inst),
-                _ => {}
+        let mut next = body.entry();
+        while let Some(block) = next {
+            next = body.next_block(block);
+            if let Some(branch) = body.last_inst(block).filter(|&it| matches!(body[it].op, op::G_BRCOND | op::G_SWITCH))
+            {
+                simplify_branch(body, branch);
             }
         }
+        let is_wanted = |opcode| is_annotation(opcode) || is_convergent(opcode);
+        if !body.may_have_any(is_wanted) {
+            return Annotations::default();
+        }
+        let found: Vec<Inst> = body.all_insts().filter(|&inst| is_wanted(body[inst].op)).collect();
         split_where_loop_tokens_end(body, &found);
         let mut annotations = Annotations::default();
+        annotations.blocks.resize(body.block_count());
         for &inst in &found {
             let Some(block) = body.block_of(inst) else { continue };
             match body[inst].op {

@@ -93,15 +93,19 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     fn new(flow: FlowGraph<'a>, flat_from: usize) -> Self {
         let count = flow.graph.len();
+        // About every other block heads a construct, whose exit may need a block.
+        let most_blocks = count + count / 2 + 1;
+        let mut resolved = Vec::with_capacity(2 * count);
+        resolved.extend(flow.graph.nodes());
         Self {
             flow,
             placement: Placement::new(flow),
             flat_from,
-            plan: Plan { blocks: Vec::with_capacity(count), resolved: flow.graph.nodes().collect() },
-            exits: Vec::new(),
+            plan: Plan { blocks: Vec::with_capacity(most_blocks), resolved },
+            exits: Vec::with_capacity(count),
             label: vec![0; count],
             back_label: vec![0; count],
-            tasks: Vec::new(),
+            tasks: Vec::with_capacity(FLAT_NESTING),
         }
     }
 

@@ -76,10 +76,11 @@ const SHORT_EXIT: usize = 2;
 impl Placement {
     pub(super) fn new(flow: FlowGraph<'_>) -> Self {
         let count = flow.graph.len();
+        let no_followers = || flow.graph.nodes().map(|_| Followers::new()).collect();
         let mut placement = Self {
             position: vec![Position::Inline; count],
-            after_branch: vec![Followers::new(); count],
-            after_loop: vec![Followers::new(); count],
+            after_branch: no_followers(),
+            after_loop: no_followers(),
             latch: vec![None; count],
             falls_into: vec![None; count],
         };

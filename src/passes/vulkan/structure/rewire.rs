@@ -19,7 +19,8 @@ pub(super) fn rewire(
     annotations: &Annotations,
     repair: &mut Repair,
 ) -> Vec<(Inst, Block)> {
-    let mut blocks = cfg.blocks().to_vec();
+    let mut blocks = Vec::with_capacity(plan.resolved.len());
+    blocks.extend_from_slice(cfg.blocks());
     for (id, &resolved) in plan.resolved.iter().enumerate().skip(cfg.len()) {
         blocks.push(if resolved == id { body.create_block() } else { blocks[resolved] });
     }
@@ -43,7 +44,7 @@ pub(super) fn rewire(
         blocks,
         loc: Loc::UNKNOWN,
     };
-    let mut merges = Vec::new();
+    let mut merges = Vec::with_capacity(cfg.len());
     for planned in &plan.blocks {
         rewiring.fill(planned, repair);
         let block = rewiring.blocks[planned.id];
