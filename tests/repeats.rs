@@ -1,10 +1,11 @@
-//! The reader repeats earlier lines and `prepare` copies earlier expansions. Neither may show in the result.
+//! The reader repeats earlier lines and `prepare` and `legalize` copy earlier expansions. None of it
+//! may show in the result.
 
 mod support;
 
 use spvisel::{Compiler, Error, Options, Stage};
 
-/// The MIR after `stage`. Explaining turns both short cuts off.
+/// The MIR after `stage`. Explaining turns the short cuts off.
 fn both_ways(source: &str, options: &Options, stage: Stage) -> [Result<String, String>; 2] {
     [false, true].map(|explain| {
         let run = || -> Result<String, Error> {
@@ -90,6 +91,18 @@ fn each_call_of_a_builtin_keeps_its_own_arguments() {
     let mir = mir_of(calls, Stage::Prepare).unwrap();
     assert!(mir.contains("G_SMIN %0, %1") && mir.contains("G_SMIN %1, %0"), "{mir}");
     assert_eq!(mir.lines().filter(|line| line.contains("G_EXTRACT") && line.ends_with(", 2")).count(), 2, "{mir}");
+}
+
+#[test]
+fn each_lowered_instruction_keeps_its_own_operands() {
+    let source = "target triple = \"spirv64\"\n\
+        define spir_kernel void @k(ptr addrspace(1) %p, float %x, float %y) {\n  \
+        %a = fdiv float %x, %x\n  %b = fdiv float %a, %y\n  %c = fdiv float %y, %b\n  \
+        %d = fdiv float %c, 4.0\n  %e = fdiv float %d, 3.0\n  %f = fdiv float %e, 4.0\n  \
+        %g = fdiv arcp float %f, 4.0\n  store float %g, ptr addrspace(1) %p\n  ret void\n}\n";
+    let [copied, applied] = both_ways(source, &Options::new().target_env("vulkan1.3"), Stage::Legalize);
+    assert_eq!(copied, applied);
+    assert_eq!(copied.unwrap().lines().filter(|line| line.contains("G_FMUL") && line.contains("0.25")).count(), 2);
 }
 
 #[test]

@@ -126,7 +126,7 @@ impl<'a> Legalizer<'a> {
         loop {
             let data = &body[inst];
             if inst.index() >= first_new
-                || triggers.of(settings, data.op).fires(types, body, data)
+                || triggers.fire(settings, types, body, data)
                 || (has_parts || has_constants) && constants.are_among(types, body, body.operands_of(data), has_parts)
             {
                 return Some(inst);
@@ -168,7 +168,7 @@ impl<'a> Legalizer<'a> {
     #[inline]
     fn step_on_legal_types(&mut self, body: &mut Body, inst: Inst) -> Result<bool> {
         let opcode = body[inst].op;
-        if !self.has_parts && !self.caches.triggers.of(self.cx.settings, opcode).fires(self.types, body, &body[inst]) {
+        if !self.has_parts && !self.caches.triggers.fire(self.cx.settings, self.types, body, &body[inst]) {
             return Ok(false);
         }
         let cache = &mut self.caches.lowerings;

@@ -1,5 +1,7 @@
 //! Tells at a glance that an instruction is legal, as nearly all are.
 
+use std::num::NonZeroU64;
+
 use super::types::LegalTypes;
 use crate::base::Const;
 use crate::ir::{Body, InstData, Operand, Settings, Type};
@@ -27,7 +29,7 @@ const BOOL: Elements = elements(TypeSet::I1);
 
 /// What keeps an instruction on legal types from passing. The default is nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Trigger {
+struct Trigger {
     result: Elements,
     first_operand: Elements,
     /// Any value or type after the first operand that memory cannot hold.
@@ -42,9 +44,7 @@ impl Trigger {
         Trigger { result, first_operand: 0, unstorable: false }
     }
 
-    /// Whether the instruction needs a close look, even if its operands are legal.
-    #[inline(always)]
-    pub fn fires(self, types: &LegalTypes, body: &Body, data: &InstData) -> bool {
+    fn fires(self, types: &LegalTypes, body: &Body, data: &InstData) -> bool {
         if !is_plain(types, data.ty) || elements(data.ty.class()) & self.result != 0 {
             return true;
         }
@@ -117,24 +117,51 @@ fn trigger_of(settings: &Settings, opcode: Opcode) -> Trigger {
     }
 }
 
+/// How many pairs of an opcode and a type are remembered. A power of two.
+const QUIET_PAIRS: usize = 128;
+
 /// The triggers of the opcodes that have been met, which are few of all.
-#[derive(Default)]
 pub struct Triggers {
     /// By opcode, an index into `known` or past its end.
     places: Vec<u16>,
     known: Vec<Trigger>,
+    /// By hash, some opcodes and result types for which no operand can make the trigger fire.
+    quiet: [Option<NonZeroU64>; QUIET_PAIRS],
+}
+
+impl Default for Triggers {
+    fn default() -> Triggers {
+        Triggers { places: Vec::new(), known: Vec::new(), quiet: [None; QUIET_PAIRS] }
+    }
 }
 
 impl Triggers {
+    /// Whether the instruction needs a close look, even if its operands are legal.
     #[inline(always)]
-    pub fn of(&mut self, settings: &Settings, opcode: Opcode) -> Trigger {
-        let known = self.places.get(opcode.index()).and_then(|&place| self.known.get(usize::from(place)));
-        known.copied().unwrap_or_else(|| self.add(settings, opcode))
+    pub fn fire(&mut self, settings: &Settings, types: &LegalTypes, body: &Body, data: &InstData) -> bool {
+        let pair = NonZeroU64::MIN | (u64::from(data.ty.to_bits()) << 32 | u64::from(data.op.0) << 1);
+        let slot = (pair.get().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - QUIET_PAIRS.ilog2())) as usize;
+        self.quiet[slot] != Some(pair) && {
+            let (fires, may_fire) = self.test(settings, types, body, data);
+            if !may_fire {
+                self.quiet[slot] = Some(pair);
+            }
+            fires
+        }
+    }
+
+    /// Whether the trigger fires, and whether it would for some operands.
+    #[inline(never)]
+    fn test(&mut self, settings: &Settings, types: &LegalTypes, body: &Body, data: &InstData) -> (bool, bool) {
+        let known = self.places.get(data.op.index()).and_then(|&place| self.known.get(usize::from(place)));
+        let trigger = known.copied().unwrap_or_else(|| self.add(settings, data.op));
+        let fires = trigger.fires(types, body, data);
+        (fires, fires || trigger.first_operand != 0 || trigger.unstorable)
     }
 
     #[cold]
     fn add(&mut self, settings: &Settings, opcode: Opcode) -> Trigger {
-        self.places.resize(self.places.len().max(opcode.index() + 1), u16::MAX);
+        self.places.resize(Opcode::count(), u16::MAX);
         self.places[opcode.index()] = self.known.len() as u16;
         let trigger = trigger_of(settings, opcode);
         self.known.push(trigger);
