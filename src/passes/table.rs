@@ -142,6 +142,8 @@ static PASSES: &[Pass] = passes! {
         "turns a choice among images or samplers into a choice among their uses";
     "simplify" Combine Both [ORDERED] -> [] combine::run,
         "folds constants, applies the combines, and removes dead code";
+    "rotate-loops" Combine Vulkan [ORDERED] -> [] vulkan::rotation::run,
+        "moves the test of a loop with a fixed count to its bottom";
 
     "traps" Legalize Both [ORDERED] -> [] traps::run,
         "makes a trap end its invocation, and keeps that in step with the barriers";

@@ -26,3 +26,8 @@ def bitcast_bitcast : Combine<(G_BITCAST (G_BITCAST Number:$x)), (G_BITCAST $x)>
 // OpenCL C's relational builtins and unoptimized code widen a boolean only to test it again.
 def test_zext : Combine<(G_ICMP_NE (G_ZEXT Bool:$x), 0), (Let $x)>;
 def test_sext : Combine<(G_ICMP_NE (G_SEXT Bool:$x), 0), (Let $x)>;
+
+// A loop's test need not wait for the step of its counter. lavapipe runs a short loop up to a tenth faster so.
+foreach op = [G_ICMP_EQ, G_ICMP_NE] in
+  def !tolower(!cast<string>(op)) # _of_sum
+    : Combine<(op (G_ADD $x, Constant:$step), Constant:$end), (op $x, (G_SUB $end, $step)), [Vulkan]>;

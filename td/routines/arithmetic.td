@@ -58,11 +58,18 @@ foreach f = Formats in {
   def routine_length_ # T : Routine<"length", (args Both<Lanes, Vector>:$x), !con(scaled,
     (Let (G_FMUL SquareRoot<(OpDot (As T), $scaled, $scaled)>.Value, $unit)))>;
 
-  def routine_normalize_ # T : Routine<"normalize", (args Both<Lanes, Vector>:$x), !con(scaled,
+  // $direction, and its length as a $divisor, which is near 1 or at least normal.
+  defvar measured = !con(scaled,
     (Let (G_SELECT:$direction (G_FCMP_OEQ $most, Infinity),
                               (G_SELECT (G_FCMP_OEQ (G_FABS $x), Infinity), (G_FCOPYSIGN 1, $x), (G_FMUL $x, 0)), $scaled),
          (Let:$length SquareRoot<(OpDot (As T), $direction, $direction)>.Value),
-         Quotient<(Let $direction), (Splat (G_SELECT (G_FCMP_OEQ $length, 0), 1, $length), $x)>.Value))>;
+         (Let:$divisor (Splat (G_SELECT (G_FCMP_OEQ $length, 0), 1, $length), $x))));
+  // OpenCL allows 2 ulp and one for each lane. From three lanes on, that leaves room for the device's own division.
+  def routine_normalize_ # T : Routine<"normalize", (args Both<Lanes, Vector>:$x),
+    !con(measured, (Let (G_FDIV Rough, $direction, $divisor)))>;
+  let Priority = 1 in
+  def routine_normalize_pair_ # T : Routine<"normalize", (args Both<Lanes, Vector2>:$x),
+    !con(measured, (Let Quotient<(Let $direction), (Let $divisor)>.Value))>;
 
   //===-- Remainders --===//
 

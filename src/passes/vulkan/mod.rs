@@ -6,5 +6,6 @@ pub mod cooperative;
 pub mod emulation;
 pub mod memory;
 pub mod memory_model;
+pub mod rotation;
 pub mod structure;
 pub mod webgpu;
