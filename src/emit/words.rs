@@ -5,6 +5,8 @@
 
 use std::hint::select_unpredictable;
 
+use wide::i32x4;
+
 use super::limits;
 use crate::base::{Loc, Result};
 use crate::tables::grammar::Version;
@@ -173,20 +175,36 @@ impl Words {
             next += section.len();
         }
 
-        // Branches would be mispredicted here, so a literal passes through a spare slot that never gets a number.
-        let mut numbers = vec![0; id_count + 1];
-        let mut last_number = 0;
+        let mut numbers = vec![0; id_count];
         literals.into_iter().for_each(|(id, literal)| numbers[id.0 as usize] = literal);
-        numbers[id_count] = PROVISIONAL;
-        for word in &mut words[HEADER_WORDS..] {
-            let slot = ((*word ^ PROVISIONAL) as usize).min(id_count);
-            let known = numbers[slot];
-            last_number += u32::from(known == 0);
-            numbers[slot] = select_unpredictable(known == 0, last_number, known);
-            *word = select_unpredictable(slot == id_count, *word, numbers[slot]);
-        }
+        let length = words.len();
+        words.resize(HEADER_WORDS + (length - HEADER_WORDS).next_multiple_of(RUN), 0);
+        let last_number = number_ids(words[HEADER_WORDS..].as_chunks_mut().0, &mut numbers);
+        words.truncate(length);
         limits::IDS.check(last_number as usize, Loc::UNKNOWN)?;
         words[..HEADER_WORDS].copy_from_slice(&[MAGIC, version.word(), GENERATOR, last_number + 1, 0]);
         Ok((words, code_start))
     }
+}
+
+/// How many words are searched for ids at once.
+const RUN: usize = 64;
+
+/// Gives each provisional id its entry of `numbers`, or the next number if that is zero. Returns the last.
+fn number_ids(runs: &mut [[u32; RUN]], numbers: &mut [u32]) -> u32 {
+    let mut last_number = 0;
+    for run in runs {
+        // A branch on each word would be mispredicted, so the top bits are gathered first.
+        let top_bits = |&four: &[u32; 4]| u64::from(bytemuck::cast::<_, i32x4>(four).is_negative().to_bitmask());
+        let mut ids = run.as_chunks().0.iter().rfold(0u64, |ids, four| ids << 4 | top_bits(four));
+        while ids != 0 {
+            let word = &mut run[ids.trailing_zeros() as usize % RUN];
+            let number = &mut numbers[(*word & !PROVISIONAL) as usize];
+            last_number += u32::from(*number == 0);
+            *number = select_unpredictable(*number == 0, last_number, *number);
+            *word = *number;
+            ids &= ids - 1;
+        }
+    }
+    last_number
 }

@@ -4,7 +4,7 @@ use cranelift_entity::PrimaryMap;
 
 use crate::base::{Const, Func, Global, Result, parallel};
 use crate::ir::{Body, Function, Module, Registry, Specializations};
-use crate::tables::{Opcode, Rules};
+use crate::tables::Rules;
 use crate::target::Device;
 
 pub type Evaluate = fn(&Module, &Settings, Func) -> Result<Vec<(Global, Const)>>;
@@ -66,16 +66,6 @@ impl Module {
     /// How many instructions have been made, removed ones included.
     pub fn inst_count(&self) -> usize {
         self.bodies.values().map(Body::inst_count).sum()
-    }
-
-    /// [`Body::may_have`] for any of its bodies.
-    pub fn may_have(&self, op: Opcode) -> bool {
-        self.bodies.values().any(|body| body.may_have(op))
-    }
-
-    /// [`Body::may_have_any`] for any of its bodies.
-    pub fn may_have_any(&self, test: impl Fn(Opcode) -> bool) -> bool {
-        self.bodies.values().any(|body| body.may_have_any(&test))
     }
 
     /// Runs `pass` on each defined function, in parallel where that pays, and commits its replacements.

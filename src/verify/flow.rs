@@ -79,54 +79,17 @@ impl Flow {
             let reached = dominance.as_ref().map(|dominance| Some((dominance, dominance.cfg.node(block)?)));
             self.block(checker, block, reached).map_err(at(last_loc))?;
             let here = self.positions[block.index()];
-            let mut next = body.first_inst(block);
-            while let Some(inst) = self.pass_plain(body, next, block, here) {
+            for inst in body.insts(block) {
                 let data = &body[inst];
                 self.operands(body, data, block, here).map_err(at(data.loc))?;
-                self.inst(checker, inst, self.is_trusted(data), reached).map_err(at(data.loc))?;
+                let is_trusted = self.trusts_instructions || (data.is_checked && self.is_input);
+                if !is_trusted || data.op.has(Traits::Terminator | Traits::Phi) || body.has_decorations() {
+                    self.inst(checker, inst, is_trusted, reached).map_err(at(data.loc))?;
+                }
                 self.is_passed[inst.index()] = true;
-                next = data.next();
             }
         }
         Ok(())
-    }
-
-    fn is_trusted(&self, data: &InstData) -> bool {
-        self.trusts_instructions || (data.is_checked && self.is_input)
-    }
-
-    /// Passes from `next` on those whose types are known to be right and whose values are plainly defined, and gives
-    /// the first that needs a closer look.
-    #[inline(never)]
-    fn pass_plain(&mut self, body: &Body, mut next: Option<Inst>, block: Block, here: Position) -> Option<Inst> {
-        if body.has_decorations() || !(self.trusts_instructions || self.is_input) {
-            return next;
-        }
-        let Flow { trusts_instructions, .. } = *self;
-        let positions = &self.positions[..];
-        let is_passed = &mut self.is_passed[..body.inst_count()];
-        loop {
-            let inst = next?;
-            let data = &body[inst];
-            let is_defined = |&operand: &Operand| match operand {
-                Operand::Reg(def) => {
-                    is_passed[def.index()]
-                        && body
-                            .block_of(def)
-                            .is_none_or(|home| home == block || positions[home.index()].dominates(here))
-                }
-                Operand::Block(_) => false,
-                _ => true,
-            };
-            if !(data.is_checked || trusts_instructions)
-                || data.op.has(Traits::Terminator | Traits::Phi)
-                || !body.operands_of(data).iter().all(is_defined)
-            {
-                return next;
-            }
-            is_passed[inst.index()] = true;
-            next = data.next();
-        }
     }
 
     fn block(&self, checker: &Checker, block: Block, reached: Option<Option<(&Dominance, Node)>>) -> Verdict {

@@ -84,7 +84,8 @@ fn passes_private_pointers(module: &Module) -> bool {
     let is_private = |ty: Type| ty.space() == Some(Space::Function);
     kernel_params(module).any(|param| {
         let ty = param.by_value().unwrap_or(param.ty);
-        (!ty.is_aggregate() || module.source.language.is_none()) && search.finds(&module.registry, ty, &is_private)
+        is_private(ty)
+            || ty.is_aggregate() && module.source.language.is_none() && search.finds(&module.registry, ty, &is_private)
     })
 }
 

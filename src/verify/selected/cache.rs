@@ -2,6 +2,7 @@
 
 use super::Validator;
 use crate::base::Inst;
+use crate::ir::Operand;
 use crate::tables::op;
 
 const OPERANDS: usize = 5;
@@ -34,12 +35,14 @@ impl Cache {
         let mut hash = data.ty.to_bits() ^ u32::from(data.op.0);
         for (word, &operand) in key[1..].iter_mut().zip(operands) {
             let ty = validator.type_of(operand);
-            // Of a register, a float or a variable only the type counts. No operand's number has its low byte so full.
+            // Of a register, a float, a variable or a block only the kind and the type count. No operand's number has
+            // its low byte so full.
             *word = match operand {
                 _ if ty.is_float() || operand.as_reg().is_some() => u64::from(ty.to_bits()) << 32 | 0xff,
                 _ if ty.is_pointer() && validator.registry.as_global(operand).is_some() => {
                     u64::from(ty.to_bits()) << 32 | 0xfe
                 }
+                Operand::Block(_) => 0xfd,
                 _ => operand.to_bits(),
             };
             hash = hash.wrapping_mul(0x0101_0203) ^ (*word >> 32) as u32;

@@ -127,11 +127,11 @@ fn memory_effects(encoded: u64) -> String {
     };
     let access = |position: usize| ACCESS[(encoded >> (2 * position)) as usize & 3];
     let exceptions = kinds.iter().enumerate().filter(|&(position, _)| access(position) != access(other));
-    let mut parts: Vec<String> = exceptions.map(|(position, kind)| format!("{kind}: {}", access(position))).collect();
-    if parts.is_empty() || access(other) != "none" {
-        parts.insert(0, access(other).into());
+    let mut text = String::from(if access(other) == "none" { "" } else { access(other) });
+    for (position, kind) in exceptions {
+        text.extend([if text.is_empty() { "" } else { ", " }, kind, ": ", access(position)]);
     }
-    parts.join(", ")
+    if text.is_empty() { "none".into() } else { text }
 }
 
 /// The built-in attributes, in the order of their codes from 1.

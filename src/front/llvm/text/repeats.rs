@@ -38,43 +38,46 @@ struct Line {
 }
 
 impl Line {
-    #[inline(never)]
-    fn read(&mut self, text: &[u8]) -> Option<()> {
-        let mut at = 0;
+    #[inline(always)]
+    fn read(&mut self, mut rest: &[u8]) -> Option<()> {
+        let mut chunk_count = 0;
         let mut name_count = 0;
         let mut sum = u32x4::default();
-        for (index, slot) in self.chunks.iter_mut().enumerate() {
-            let mut chunk = u8x16::from_array(*text.get(at..at + CHUNK)?.first_chunk()?);
+        let mut add = |chunk: u8x16| {
+            *self.chunks.get_mut(chunk_count)? = chunk;
+            chunk_count += 1;
+            sum = (sum << 5u32) + sum + bytemuck::cast::<u8x16, u32x4>(chunk);
+            Some(())
+        };
+        loop {
+            let (bytes, after) = rest.split_first_chunk()?;
+            let chunk = u8x16::from_array(*bytes);
             let stops = positions(chunk, *b"%\n");
-            let mix = |chunk| (sum << 5u32) + sum + bytemuck::cast::<u8x16, u32x4>(chunk);
             if stops == 0 {
-                (*slot, sum) = (chunk, mix(chunk));
-                at += CHUNK;
+                add(chunk)?;
+                rest = after;
                 continue;
             }
             let stop = stops.trailing_zeros() as usize % CHUNK;
-            chunk = bytes_through(chunk, stop);
-            (*slot, sum) = (chunk, mix(chunk));
-            at += stop;
-            let left = text.len() - at;
-            if text[at] == b'\n' {
-                let [low, high]: [u64; 2] = bytemuck::cast(sum);
-                let product = u128::from(low ^ 0x9e37_79b9_7f4a_7c15) * u128::from(high ^ 0xc2b2_ae3d_27d4_eb4f);
-                self.hash = (((product >> 64) as u64 ^ product as u64) >> 24) as u32;
-                (self.chunk_count, self.name_count, self.left) = (index + 1, name_count, left);
-                return Some(());
+            add(bytes_through(chunk, stop))?;
+            self.left = rest.len() - stop;
+            if rest[stop] == b'\n' {
+                break;
             }
-            at += 1;
-            if let Some((number, after)) = short_number(&text[at..]) {
-                *self.names.get_mut(name_count)? = (number, left as u32);
-                name_count += 1;
-                at = text.len() - after.len();
-            } else if !starts_with_word(&text[at..]) {
+            rest = &rest[stop + 1..];
+            if let Some((number, after)) = short_number(rest) {
+                *self.names.get_mut(name_count)? = (number, self.left as u32);
+                (name_count, rest) = (name_count + 1, after);
+            } else if !starts_with_word(rest) {
                 // It would look as if a number had been taken out here.
                 return None;
             }
         }
-        None
+        let [low, high]: [u64; 2] = bytemuck::cast(sum);
+        let product = u128::from(low ^ 0x9e37_79b9_7f4a_7c15) * u128::from(high ^ 0xc2b2_ae3d_27d4_eb4f);
+        self.hash = (((product >> 64) as u64 ^ product as u64) >> 24) as u32;
+        (self.chunk_count, self.name_count) = (chunk_count, name_count);
+        Some(())
     }
 
     fn chunks(&self) -> &[u8x16] {

@@ -77,24 +77,30 @@ fn leading_word(text: &[u8], also: Option<u8>) -> &[u8] {
 /// The number of up to nine digits that `text` starts with, if it is a whole word, and what follows it.
 #[inline(always)]
 pub(super) fn short_number(text: &[u8]) -> Option<(u32, &[u8])> {
-    const ONES: u64 = 0x0101_0101_0101_0101;
-    let Some(&bytes) = text.first_chunk::<8>() else { return any_short_number(text) };
-    let digits = u64::from_le_bytes(bytes) ^ (ONES * b'0' as u64);
-    // A byte's top bit is set if it is above 9. A carry goes only to those after the first such.
-    let length = ((digits.wrapping_add(ONES * 0x76) | digits) & (ONES * 0x80)).trailing_zeros() as usize / 8;
-    if !(1..=4).contains(&length) {
-        return if length == 0 { None } else { any_short_number(text) };
-    }
-    // Up to four digits cost no branch: first they make two numbers below 100, and then one.
-    let pairs = ((digits as u32) << (32 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
-    (!is_in_word(text[length])).then(|| (pairs.wrapping_mul(100 << 16 | 1) >> 16, &text[length..]))
+    // With a known length the loop unrolls, and checks no bounds.
+    let (value, length) = match text.first_chunk::<10>() {
+        Some(bytes) => leading_digits(bytes)?,
+        None => last_number(text)?,
+    };
+    (length > 0).then(|| (value, &text[length..]))
 }
 
-#[inline(never)]
-fn any_short_number(text: &[u8]) -> Option<(u32, &[u8])> {
-    let (digits, rest) = text.split_at(text.iter().take(9).take_while(|byte| byte.is_ascii_digit()).count());
-    let value = digits.iter().fold(0, |value, byte| value * 10 + u32::from(byte - b'0'));
-    (!digits.is_empty() && !starts_with_word(rest)).then_some((value, rest))
+/// The value and the length of the digits that `bytes` start with, if a byte follows that is in no word.
+#[inline(always)]
+fn leading_digits(bytes: &[u8; 10]) -> Option<(u32, usize)> {
+    let mut value = 0u32;
+    for (length, &byte) in bytes.iter().enumerate() {
+        if !byte.is_ascii_digit() {
+            return (!is_in_word(byte)).then_some((value, length));
+        }
+        value = value.wrapping_mul(10).wrapping_add(u32::from(byte - b'0'));
+    }
+    None
+}
+
+#[cold]
+fn last_number(text: &[u8]) -> Option<(u32, usize)> {
+    leading_digits(&std::array::from_fn(|index| text.get(index).copied().unwrap_or(b' ')))
 }
 
 /// What follows the comment that `text` starts with. One left open ends with the text.

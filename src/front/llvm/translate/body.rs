@@ -17,7 +17,7 @@ use crate::front::llvm::Settings;
 use crate::ir::{Body, Flags, Function, History, Operand, Operands, Registry, Stage, Type};
 use crate::rules::Rewriter;
 use crate::tables::{Opcode, op};
-use crate::verify::{Checker, Passed};
+use crate::verify::{Checker, Passed, Verdict};
 
 /// All that bodies share. Any number of them can be built from it at once.
 #[derive(Clone, Copy)]
@@ -179,6 +179,20 @@ impl<'m> BodyBuilder<'m> {
         self.append(Head { op, flags, ty }, operands, false)
     }
 
+    /// [`BodyBuilder::emit`] for the commonest instructions, which are quicker to check now than later. One that fails
+    /// is left for the verifier to refuse.
+    pub(super) fn emit_common(&mut self, op: Opcode, flags: Flags, ty: Type, operands: &[Operand]) -> Result<Value> {
+        let is_checked = self.check(op, ty, operands).is_ok();
+        self.append(Head { op, flags, ty }, operands, is_checked)
+    }
+
+    #[inline(always)]
+    fn check(&mut self, op: Opcode, ty: Type, operands: &[Operand]) -> Verdict {
+        let Surroundings { registry, functions, .. } = self.around;
+        let checker = Checker { registry, functions, body: &self.body, result: self.result, stage: Stage::Read };
+        checker.inst_once(self.passed, op, ty, operands)
+    }
+
     /// With `is_checked`, the verifier has passed its like.
     #[inline(always)]
     fn append(&mut self, Head { op, flags, ty }: Head, operands: &[Operand], is_checked: bool) -> Result<Value> {
@@ -247,9 +261,7 @@ impl<'m> BodyBuilder<'m> {
 
     #[inline(never)]
     fn check_and_append(&mut self, head: Head, operands: &[Operand]) -> Result<Value> {
-        let Surroundings { registry, functions, .. } = self.around;
-        let checker = Checker { registry, functions, body: &self.body, result: self.result, stage: Stage::Read };
-        checker.inst_once(self.passed, head.op, head.ty, operands).map_err(|why| self.site.ill_typed(why))?;
+        self.check(head.op, head.ty, operands).map_err(|why| self.site.ill_typed(why))?;
         self.append(head, operands, true)
     }
 

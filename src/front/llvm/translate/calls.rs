@@ -76,7 +76,8 @@ impl BodyBuilder<'_> {
     fn emit_call(&mut self, op: Opcode, callee: Operand, call: &Call<'_>) -> Result<Value> {
         let mut operands = Operands::from_slice(&[callee]);
         call.arguments.iter().for_each(|argument| operands.push(argument.operand));
-        self.emit(op, fast_math(call.flags, call.result), call.result, &operands)
+        let emit = if op == op::G_CALL { Self::emit_common } else { Self::emit };
+        emit(self, op, fast_math(call.flags, call.result), call.result, &operands)
     }
 
     fn check_signature(&self, func: Func, call: &Call<'_>) -> Result<()> {

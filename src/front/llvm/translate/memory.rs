@@ -155,7 +155,7 @@ impl BodyBuilder<'_> {
         let flags = volatility(access.is_volatile);
         let Some(atomicity) = access.atomicity else {
             let operands = [address, self.alignment(access.align, ty)?];
-            return self.emit(op::G_LOAD, flags, ty, &operands);
+            return self.emit_common(op::G_LOAD, flags, ty, &operands);
         };
         let [scope, semantics] = self.synchronization(atomicity, ty, &[Ordering::Release, Ordering::AcquireRelease])?;
         let bits = self.emit(op::G_ATOMIC_LOAD, flags, as_scalar(ty), &[address, scope, semantics])?;
@@ -168,7 +168,7 @@ impl BodyBuilder<'_> {
         let flags = volatility(access.is_volatile);
         let Some(atomicity) = access.atomicity else {
             let operands = [address, value.operand, self.alignment(access.align, value.ty)?];
-            return self.emit(op::G_STORE, flags, Type::VOID, &operands);
+            return self.emit_common(op::G_STORE, flags, Type::VOID, &operands);
         };
         let [scope, semantics] =
             self.synchronization(atomicity, value.ty, &[Ordering::Acquire, Ordering::AcquireRelease])?;
