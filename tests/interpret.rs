@@ -7,7 +7,12 @@ use spvisel::{Compiler, ErrorKind, Options, Stage};
 use support::Arg;
 use support::case::{self, Case};
 
-fn interpret(compiler: &Compiler, module: &spvisel::Module, on_driver: &mut support::Launch) -> spvisel::Result<()> {
+fn interpret(
+    compiler: &Compiler,
+    module: &spvisel::Module,
+    on_driver: &mut support::Launch,
+    subgroup_size: Option<u32>,
+) -> spvisel::Result<()> {
     let argument = |arg: &Arg| match arg {
         Arg::Value(bytes) => Argument::Value(bytes.clone()),
         &Arg::Local(size) => Argument::Local(size),
@@ -16,6 +21,7 @@ fn interpret(compiler: &Compiler, module: &spvisel::Module, on_driver: &mut supp
     let sizes = |sizes: &[usize]| sizes.iter().map(|&size| size as u32).collect();
     let mut launch = Launch::new(&on_driver.entry, on_driver.args.iter().map(argument).collect());
     (launch.global, launch.local) = (sizes(&on_driver.global), sizes(&on_driver.local));
+    launch.subgroup_size = subgroup_size;
     // A trap is an error, but the other invocations have run to their ends.
     launch
         .run(compiler, module)
@@ -33,9 +39,14 @@ fn check_stages(case: &Case, source: &[u8], options: Options, first: Stage) -> R
         let blame = |why: String| format!("{} after {stage}: {why}", case.name);
         compiler.run_until(&mut module, stage).map_err(|error| blame(error.to_string()))?;
         let mut launches = case.launches.clone();
-        let ran = launches.iter_mut().try_for_each(|launch| interpret(&compiler, &module, launch));
+        // A shader's answers are for lavapipe's sub-groups.
+        let subgroup_size = case.is_hlsl().then_some(8);
+        let ran = launches.iter_mut().try_for_each(|launch| interpret(&compiler, &module, launch, subgroup_size));
+        // The format of cases does not say which buffers hold texels.
+        let is_beyond =
+            |error: &spvisel::Error| error.kind() == ErrorKind::Unsupported || error.message().contains("be an image");
         match ran {
-            Err(error) if error.kind() == ErrorKind::Unsupported && case.says("driver").next().is_some() => break,
+            Err(error) if is_beyond(&error) && case.says("driver").next().is_some() => break,
             _ => ran.map_err(|error| error.to_string()).and_then(|()| case.check(&launches)).map_err(blame)?,
         }
     }

@@ -310,7 +310,7 @@ fn debug_information_survives() {
     assert!(line.is_match(&text("-g", &[])));
     assert!(line.is_match(&text("-gVS", &[])));
     let full = text("-gVS", &["--spv-emit-nonsemantic-debug-info"]);
-    for wanted in ["DebugCompilationUnit", "DebugFunctionDefinition", "DebugScope", "DebugLocalVariable"] {
+    for wanted in ["DebugCompilationUnit", "DebugFunctionDefinition", "DebugScope", "DebugGlobalVariable"] {
         assert!(full.contains(wanted), "{wanted} is not in {full}");
     }
     both_modules(&case_at("glsl/specialization.comp"), &["-gVS"], &["--spv-emit-nonsemantic-debug-info"]).unwrap();

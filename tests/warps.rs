@@ -310,12 +310,10 @@ fn no_block_is_larger_than_its_memory() {
           store i32 %first, ptr %p
           ret void
         }"#;
-    let run = |local: &[&str]| {
-        let mut command = support::spvisel();
-        command.args(["run", "-", "--device", "opencl", "--global", "4096", "buffer:u32:1"]).args(local);
-        let output = support::pipe(&mut command, source.as_bytes());
-        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
-    };
-    assert_eq!(run(&[]), "argument 0: 128\n");
-    assert!(run(&["--local", "2048"]).contains("at most 1024"));
+    let module = support::compile(source, &[]).unwrap();
+    let launch = support::Launch::new("k", &[4096], vec![Arg::Buffer(vec![0; 4])]);
+    let mut launches = [launch.clone()];
+    support::run_opencl(&module, &mut launches).unwrap();
+    assert_eq!(launches[0].args[0].bytes(), 128u32.to_le_bytes());
+    assert!(support::run_opencl(&module, &mut [launch.with_local(&[2048])]).unwrap_err().contains("at most 1024"));
 }

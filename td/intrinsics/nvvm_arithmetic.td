@@ -133,7 +133,8 @@ defm : Ptx<["sad.us", "sad.ui", "sad.ull"], ["usad"], ThreeInts, (G_ADD (G_SUB (
 
 // `count` lanes of `type` from the word, as words.
 class Unpacked<string sign, dag word, TypeConstraint type, int count> : Expression<
-  (!if(!eq(sign, "s"), G_SEXT, G_ZEXT) (As (VectorOf i32, count)), (G_BITCAST (As (VectorOf type, count)), word))>;
+  (!cast<GenericOp>(!if(!eq(sign, "s"), "G_SEXT", "G_ZEXT"))
+    (As (VectorOf i32, count)), (G_BITCAST (As (VectorOf type, count)), word))>;
 foreach a = ["s", "u"] in
   foreach b = ["s", "u"] in {
     def : Nvvm<"idp4a." # a # "." # b, (args i32:$x, i32:$y, i32:$sum),

@@ -1,5 +1,6 @@
 // The llvm.spv.resource.* intrinsics for textures.
 include "spvisel.td"
+include "opcodes/legalize.td"
 
 class TextureIntrinsic<string name, dag from, dag to, list<Condition> when = []>
   : Intrinsic<"llvm.spv.resource." # name, from, to, when>;

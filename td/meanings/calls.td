@@ -130,7 +130,7 @@ def : MeansField<"insert", (args NativeInt:$y), (G_OR (G_AND (G_ZEXT (As $start)
 //===-- Comparisons: true is 1 in a scalar, and all ones in a vector --===//
 
 multiclass MeansRelation<string name, dag more, dag test> {
-  defvar when = !if(!empty(more), [], [means_alike]);
+  defvar when = !if(!empty(more), []<Condition>, [means_alike]);
   def : CallMeaning<name, !con((args (Is i32), Both<Float, Scalar>:$x), more), (G_ZEXT test), when>;
   def : CallMeaning<name, !con((args (Is NativeInt), Both<Float, Vector>:$x), more), (G_SEXT test), !listconcat(when, [Agrees<(IntLike $x)>])>;
 }
@@ -165,7 +165,7 @@ foreach it = [Twins<"any", "OR">, Twins<"all", "AND">] in {
   def : CallMeaning<it.From, (args (Is i32), Both<NativeInt, Scalar>:$x), (G_ZEXT top_bit)>;
   def : CallMeaning<it.From, (args (Is i32), Both<NativeInt, Vector2>:$x), (Let top_bit, (G_ZEXT of_lanes))>;
   foreach types = [Int, Float] in {
-    defvar is_set = (G_XOR:$truth (!if(!eq(types, Int), G_ICMP_EQ, G_FCMP_OEQ) $x, 0), 1);
+    defvar is_set = (G_XOR:$truth (!cast<GenericOp>(!if(!eq(types, Int), "G_ICMP_EQ", "G_FCMP_OEQ")) $x, 0), 1);
     def : CallMeaning<"llvm.spv." # it.From, (args (Is i1), Both<types, Scalar>:$x), is_set>;
     def : CallMeaning<"llvm.spv." # it.From, (args (Is i1), Both<types, Vector2>:$x), (Let is_set, of_lanes)>;
   }

@@ -5,8 +5,8 @@ use spvisel::runtime::{AddressMode, ChannelOrder, ChannelType, Format, Sampler};
 use super::{Driver, on, read, support};
 
 const SHADER: &str = "
+Texture2D<int2> pairs : register(t1); // clang 23 fails if a texture of scalars comes first
 Texture2D<float> heights : register(t0);
-Texture2D<int2> pairs : register(t1);
 SamplerState smooth : register(s2);
 RWTexture2D<float4> colours : register(u3);
 RWTexture2D<uint> counts : register(u4);

@@ -1,4 +1,5 @@
 ; about: a composite may hold addresses, and an entry point's interface includes what its variables' initializers use
+; flags: --library
 ; has: OpSpecConstantComposite
 ; has: OpEntryPoint Kernel %\w+ "k" %table %byte %word$
 target triple = "spirv64v1.4-unknown-unknown"

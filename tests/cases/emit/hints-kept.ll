@@ -1,5 +1,5 @@
 ; about: with a later version and extensions allowed, the hints of a kernel reach the driver
-; flags: --spirv-ext=khr,+SPV_EXT_optnone
+; flags: --library --spirv-ext=khr,+SPV_EXT_optnone
 ; has: OpDecorate %p MaxByteOffset 4
 ; has: NoSignedWrap
 ; has: LinkageAttributes "once" LinkOnceODR

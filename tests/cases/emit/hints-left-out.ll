@@ -1,4 +1,5 @@
 ; about: what a SPIR-V 1.0 kernel cannot say, and can do without, is left out
+; flags: --library
 ; has: Version: 1\.0
 ; has: OpDecorate %p Alignment 4
 ; has: OpDecorate %once LinkageAttributes "once" Export
