@@ -190,13 +190,13 @@ foreach to = means_signs in {
     def : CallMeaning<name, call, (G_TRUNC exact), [means_same_lanes]>;
   }
   defvar convert = "G_FPTO" # !toupper(to.Letter) # "I";
-  foreach mode = [[rte], [rtz], [rtp], [rtn], []] in {
+  foreach mode = [[rte], [rtz], [rtp], [rtn], []<Condition>] in {
     defvar call = (args (Is NativeInt), Float:$x);
     def : CallMeaning<name, call, (!cast<GenericOp>(convert # "_SAT") $x), !listconcat(mode, [saturate, means_same_lanes])>;
     def : CallMeaning<name, call, (!cast<GenericOp>(convert) $x), !listconcat(mode, [means_same_lanes])>;
   }
 }
-foreach mode = [[rte], [rtz], [rtp], [rtn], []] in {
+foreach mode = [[rte], [rtz], [rtp], [rtn], []<Condition>] in {
   defvar when = !listconcat(mode, [means_same_lanes]);
   def : CallMeaning<"convert_float", (args (Is Float), Both<NativeInt, Signed>:$x), (G_SITOFP $x), when>;
   def : CallMeaning<"convert_float", (args (Is Float), Both<NativeInt, Unsigned>:$x), (G_UITOFP $x), when>;
