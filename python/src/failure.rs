@@ -27,7 +27,8 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        let keyword = |name: &str, value: Option<&str>| value.map_or_else(|| name.to_owned(), |it| format!("{name}={it:?}"));
+        let keyword =
+            |name: &str, value: Option<&str>| value.map_or_else(|| name.to_owned(), |it| format!("{name}={it:?}"));
         let error = error.rename_options(|name, value| Some(keyword(name, value)));
         Failure::new(error.kind(), error.message()).at(error.place().cloned())
     }

@@ -6,7 +6,10 @@ def expand_G_FCOPYSIGN : Expand<(G_FCOPYSIGN $a, $b), (G_BITCAST (G_OR
   (G_AND (G_BITCAST (As (IntLike $b)), $b), SignBit)))>;
 def expand_G_FCANONICALIZE : Expand<(G_FCANONICALIZE $x), (G_FMUL $x, 1)>;
 def expand_G_FMULADD : Expand<(G_FMULADD $a, $b, $c),
-  (G_FADD (Flags Inherited), (G_FMUL (Flags Inherited), $a, $b), $c)>;
+  (G_FADD (Flags Inherited), (G_FMUL (Flags Inherited), $a, $b), $c), [Not<ninf>]>;
+// The product may overflow where the sum is a NaN.
+def expand_finite_G_FMULADD : Expand<(G_FMULADD $a, $b, $c),
+  (G_FADD (Flags contract), (G_FMUL (Flags contract), $a, $b), $c), [ninf]>;
 def expand_G_IS_FPCLASS : Expand<(G_IS_FPCLASS $x, $classes), (TestClasses $x, $classes)>;
 
 // Adding a half first would round the float just below it up.
