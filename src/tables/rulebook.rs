@@ -104,7 +104,9 @@ impl Rules {
         let whole = |file: &str| preload::source(file).map(str::to_owned).or_else(|| own(file));
         let only = |words: HashSet<String>| move |file: &str| preload::pruned(file, &words).or_else(|| own(file));
         // A file that computes a name may need any record.
-        let words = reader::words(name, text, &only(HashSet::new())).ok().filter(|words| !words.contains("exists"));
+        let words = reader::words(name, text, &|file| preload::naming(file).or_else(|| own(file)))
+            .ok()
+            .filter(|words| !words.contains("exists"));
         let records = words.and_then(|words| reader::read(name, text, &only(words)).ok());
         let records = records.map_or_else(|| reader::read(name, text, &whole), Ok);
         records.and_then(|records| self.with_records(&records)).map_err(|TdError { at, message }| {

@@ -52,8 +52,8 @@ def naga_GL_NClamp : ForNaga<(GL_NClamp $x, $low, $high), (GL_NMin (GL_NMax $x, 
 
 //===-- What WGSL spells another way --===//
 
-def naga_OpLogicalAnd : ForNaga<(OpLogicalAnd Vector:$x, $y), (OpSelect $x, $y, $x)>;
-def naga_OpLogicalOr : ForNaga<(OpLogicalOr Vector:$x, $y), (OpSelect $x, $x, $y)>;
+def naga_OpLogicalAnd : ForNaga<(OpLogicalAnd Both<Bool, Vector>:$x, $y), (OpSelect $x, $y, $x)>;
+def naga_OpLogicalOr : ForNaga<(OpLogicalOr Both<Bool, Vector>:$x, $y), (OpSelect $x, $x, $y)>;
 
 //===-- Before selection: instructions that naga lacks --===//
 
