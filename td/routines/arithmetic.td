@@ -64,11 +64,11 @@ foreach f = Formats in {
                               (G_SELECT (G_FCMP_OEQ (G_FABS $x), Infinity), (G_FCOPYSIGN 1, $x), (G_FMUL $x, 0)), $scaled),
          (Let:$length SquareRoot<(OpDot (As T), $direction, $direction)>.Value),
          (Let:$divisor (Splat (G_SELECT (G_FCMP_OEQ $length, 0), 1, $length), $x))));
-  // OpenCL allows 2 ulp and one for each lane. From three lanes on, that leaves room for the device's own division.
+  // OpenCL allows 2 ulp and one for each lane. From four lanes on, that leaves room for the device's own division.
   def routine_normalize_ # T : Routine<"normalize", (args Both<Lanes, Vector>:$x),
     !con(measured, (Let (G_FDIV Rough, $direction, $divisor)))>;
   let Priority = 1 in
-  def routine_normalize_pair_ # T : Routine<"normalize", (args Both<Lanes, Vector2>:$x),
+  def routine_normalize_short_ # T : Routine<"normalize", (args Both<Lanes, Either<[Vector2, Vector3]>>:$x),
     !con(measured, (Let Quotient<(Let $direction), (Let $divisor)>.Value))>;
 
   //===-- Remainders --===//
