@@ -1,7 +1,7 @@
 ; about: an unaligned word and a byte through a device address
 ; portable: vulkan
-; flags: --target-env vulkan1.3 --device-profile vulkan1.3 --device-addresses
-; lacks: OpCapability (Int8|Int16|Int64|Float16|Float64|\w*(8|16)Bit\w*|StorageInputOutput16)
+; flags: --device-profile roadmap-2022 --device-addresses
+; lacks: OpCapability (Int8|Int64|\w*8Bit\w*)
 ; run: k global=1
 ; inout: u8 1 2 3 4 5 6 7 8 9 10 11 12 -> 1 2 3 4 5 6 3 4 5 6 11 3
 ; value: i32 2
