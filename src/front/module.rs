@@ -22,6 +22,8 @@ pub struct Module {
     pub(crate) failure: Option<Error>,
     /// Gives back the module as it was before its first pass, unless that is more than what its input says.
     pub(crate) reader: Option<Reader>,
+    /// No pass has run since it was read or built, though MIR text may have been through some before.
+    pub(crate) is_fresh: bool,
     /// What to try if the module is refused.
     pub(crate) without_exports: Option<WithoutExports>,
 }
@@ -98,7 +100,8 @@ impl Call {
 
 impl Module {
     pub(crate) fn new(mir: ir::Module, origin: Origin) -> Module {
-        Module { mir, origin, linked: Linked::default(), failure: None, reader: None, without_exports: None }
+        let linked = Linked::default();
+        Module { mir, origin, linked, failure: None, reader: None, is_fresh: true, without_exports: None }
     }
 
     /// Starts again without the exports, if one of them may be the cause of `error`, and tells whether it has.

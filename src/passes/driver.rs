@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::Pass;
-use super::calls::unreached::without_exports;
+use super::calls::unreached::{self, without_exports};
 use super::placement::needs_earlier_analysis;
 use super::table::{Run, UserRun};
 use crate::base::{Error, Loc, Result};
@@ -116,11 +116,18 @@ impl<'a> Driver<'a> {
             let message = format!("`{:?}` needs an analysis that MIR text does not hold", self.passes[start]);
             return Err(module.locate(Error::unsupported(Loc::UNKNOWN, message)));
         }
-        if start == 0 && end > 0 {
+        if start < end && std::mem::take(&mut module.is_fresh) {
             module.without_exports = without_exports(module, &self.settings);
         }
         match self.run_range(module, start..end, &mut observer) {
-            Err(error) if module.give_up_exports(&error) => self.run_range(module, 0..end, &mut observer),
+            Err(error) if module.give_up_exports(&error) => {
+                let start = self.position(&module.mir)?;
+                if start > 0 {
+                    unreached::run(&mut module.mir, &self.settings).map_err(|error| module.locate(error))?;
+                    module.mir.analysis = None;
+                }
+                self.run_range(module, start..end, &mut observer)
+            }
             outcome => outcome,
         }
     }

@@ -52,15 +52,17 @@ def : Meaning<(OpUMulExtended $a, $b), (G_CONSTRUCT (G_MUL $a, $b), (G_UMULH $a,
 def : Meaning<(OpSMulExtended $a, $b), (G_CONSTRUCT (G_MUL $a, $b), (G_SMULH $a, $b))>;
 
 // With a third operand, each integer holds four bytes.
-multiclass MeansDot<SpirvOp op, GenericOp left, GenericOp right> {
+multiclass MeansDot<SpirvOp op, SpirvOp saturating, GenericOp left, GenericOp right, GenericOp add> {
   defvar lanes = (As (Like ResultType, $a));
   defvar bytes = (As (VectorOf i8, (Lit 4)));
   def _lanes : Meaning<(op $a, $b), (G_VECREDUCE_ADD (G_MUL (left lanes, $a), (right lanes, $b)))>;
   def _packed : Meaning<(op $a, $b, $format), (op (G_BITCAST bytes, $a), (G_BITCAST bytes, $b))>;
+  def _saturating : Meaning<(saturating $a, $b, $total), (add (op (As ResultType), $a, $b), $total)>;
+  def _saturating_packed : Meaning<(saturating $a, $b, $total, $format), (saturating (G_BITCAST bytes, $a), (G_BITCAST bytes, $b), $total)>;
 }
-defm means_sdot : MeansDot<OpSDot, G_SEXT, G_SEXT>;
-defm means_udot : MeansDot<OpUDot, G_ZEXT, G_ZEXT>;
-defm means_sudot : MeansDot<OpSUDot, G_SEXT, G_ZEXT>;
+defm means_sdot : MeansDot<OpSDot, OpSDotAccSat, G_SEXT, G_SEXT, G_SADDSAT>;
+defm means_udot : MeansDot<OpUDot, OpUDotAccSat, G_ZEXT, G_ZEXT, G_UADDSAT>;
+defm means_sudot : MeansDot<OpSUDot, OpSUDotAccSat, G_SEXT, G_ZEXT, G_SADDSAT>;
 
 //===-- Floats --===//
 

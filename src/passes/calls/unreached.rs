@@ -53,7 +53,7 @@ fn is_plain(registry: &Registry, addresses: &mut AddressExpander, init: Const) -
 pub fn without_exports(program: &front::Module, settings: &Settings) -> Option<WithoutExports> {
     let module = &program.mir;
     let exports = |func| Role::Linkable.exports(&module.functions[func].symbol);
-    if !module.is_as_read() || Role::of(module, settings) != Role::Linkable {
+    if Role::of(module, settings) != Role::Linkable {
         return None;
     }
     let registry = &module.registry;

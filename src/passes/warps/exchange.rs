@@ -26,6 +26,7 @@ pub(super) struct Warp {
     pub index: Operand,
     /// Of the warp's first lane.
     first: Operand,
+    lane: Operand,
     pub own_bit: Operand,
     /// A bit for each lane that exists.
     pub lanes: Operand,
@@ -55,6 +56,7 @@ impl Warp {
         Warp {
             index,
             first,
+            lane,
             own_bit: cursor.op(op::G_SHL, &[cursor.u32(1), lane]),
             lanes: cursor.op(op::G_LSHR, &[cursor.u32(u32::MAX), missing]),
             threads: required.filter(|&count| u32::try_from(count).is_ok()).unwrap_or(MOST_THREADS),
@@ -78,8 +80,9 @@ impl Warp {
     fn word(&self, cursor: &mut Cursor, array: Operand, lanes: Operand, lane: Operand) -> Operand {
         let shifted = cursor.op(op::G_LSHR, &[lanes, lane]);
         let is_there = cursor.zext_or_trunc(Type::BOOL, shifted);
+        // A choice between the two indices is miscompiled for AVX-512 by LLVM 19, which PoCL uses.
+        let lane = cursor.op(op::G_SELECT, &[is_there, lane, self.lane]);
         let index = cursor.op(op::G_OR, &[self.first, lane]);
-        let index = cursor.op(op::G_SELECT, &[is_there, index, self.index]);
         load(cursor, array, index)
     }
 

@@ -6,10 +6,11 @@
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
+use hashbrown::HashMap;
 
 use super::machine::{Frame, Interpreter, Invocation, Value, Values, undefined_behaviour};
 use crate::base::{Block, Inst, Loc, Result};
-use crate::ir::analysis::{Cfg, Dominators, Loops};
+use crate::ir::analysis::{Cfg, Dominators, Loops, Node};
 use crate::ir::{Body, Operand, Slots};
 use crate::tables::grammar::OperandKind;
 use crate::tables::grammar::spv::Scope;
@@ -33,18 +34,53 @@ pub struct Lane {
 /// The order of a function's instructions.
 pub struct Flow {
     cfg: Cfg,
+    /// With the blocks on the way out that a merge instruction or a token keeps inside.
     loops: Loops,
-    places: SecondaryMap<Inst, usize>,
+    /// Of each instruction, its place in the function and how many loops it runs in.
+    places: SecondaryMap<Inst, (usize, usize)>,
 }
 
 impl Flow {
     pub fn new(body: &Body) -> Flow {
         let cfg = Cfg::new(body);
-        let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+        let dominators = Dominators::new(&cfg);
+        let natural = Loops::new(&cfg, &dominators);
+        let constructs = loop_constructs(body, &cfg, &dominators);
+        // The innermost loop that each instruction runs in. A token passes its own on to those that name it.
+        let mut headers = SecondaryMap::new();
+        let mut inside = Vec::new();
+        for node in cfg.nodes() {
+            let around = natural.innermost(node).max(constructs[node]);
+            let mut header = around;
+            for inst in body.insts(cfg.block(node)) {
+                if matches!(body[inst].op, op::G_CONVERGED | op::G_CONVERGENCE_LOOP) {
+                    header = around.max(body.operand(inst, 0).as_reg().and_then(|token| headers[token]));
+                }
+                headers[inst] = header;
+                inside.extend(header.map(|header| (header, node)));
+            }
+        }
+        inside.dedup();
+        let loops = Loops::extended(&cfg, &dominators, &inside);
         let mut places = SecondaryMap::new();
-        body.all_insts().enumerate().for_each(|(place, inst)| places[inst] = place);
+        for (place, inst) in body.all_insts().enumerate() {
+            places[inst] = (place, headers[inst].map_or(0, |header| loops.depth(header)));
+        }
         Flow { cfg, loops, places }
     }
+}
+
+/// For each node, the header of the innermost loop whose merge block is still to come.
+fn loop_constructs(body: &Body, cfg: &Cfg, dominators: &Dominators) -> Vec<Option<Node>> {
+    let mut constructs = vec![None; cfg.len()];
+    let mut merges = HashMap::new();
+    for node in cfg.nodes().skip(1) {
+        let around = merges.get(&cfg.block(node)).copied().unwrap_or(constructs[dominators.parent(node)]);
+        let merge = body.insts(cfg.block(node)).find(|&inst| body[inst].op == op::OpLoopMerge);
+        merges.extend(merge.and_then(|merge| body.operand(merge, 0).as_block()).map(|block| (block, around)));
+        constructs[node] = merge.map(|_| node).or(around);
+    }
+    constructs
 }
 
 /// How far one call has come.
@@ -80,8 +116,9 @@ impl Invocation<'_> {
     fn position(&self) -> Vec<usize> {
         let mut position = Vec::new();
         for (progress, at) in self.frames.iter().filter_map(|frame| Some((frame.progress.as_ref()?, frame.at))) {
-            position.extend(progress.iterations.as_flattened());
-            position.extend([progress.node, progress.flow.places[at]]);
+            let (place, depth) = progress.flow.places[at];
+            position.extend(progress.iterations.iter().take(depth).flatten());
+            position.extend([progress.node, place]);
         }
         position
     }
