@@ -206,6 +206,8 @@ static PASSES: &[Pass] = passes! {
         "turns generic instructions into SPIR-V's";
     "memory-model" Select Vulkan [SELECTED] -> [] vulkan::memory_model::run,
         "keeps the meaning of barriers and atomics in a module that needs the Vulkan memory model";
+    "texel-offsets" Select Vulkan [SELECTED] -> [] vulkan::texel_offsets::run,
+        "gives the constant offsets in images a signed type";
     "webgpu" Select Vulkan [SELECTED] -> [] vulkan::webgpu::run,
         "for WebGPU, puts instructions, constants and atomics as naga reads them rightly";
 };

@@ -40,7 +40,8 @@ foreach f = Formats in {
          (Let:$reflected Quotient<Quotient<Pi, (G_FMUL (G_FMUL $a, (CL_sinpi $x)), $others)>.Value, (Let $root)>.Value),
          (G_SELECT:$gamma (G_FCMP_OLE (G_FABS $x), 16), small_gamma,
                           (G_SELECT (G_FCMP_OGT $x, 0), (G_FMUL $others, $root), $reflected)),
-         (G_SELECT (G_FCMP_OEQ $x, 0), (G_FCOPYSIGN Infinity, $x), (G_SELECT is_pole, NaN, $gamma)))>;
+         (G_SELECT (G_FCMP_OEQ $x, 0), (G_FCOPYSIGN Infinity, $x),
+                   (G_SELECT (G_OR is_pole, (G_FCMP_UNO $x, $x)), NaN, $gamma)))>;
 
   def routine_lgamma_ # T : Routine<"lgamma", one,
     (Let (G_FABS:$a $x), (CL_log:$ln_a $a), (G_FDIV:$u Rough, 1, (G_FMINNUM $a, (Real "1e30"))), (G_FCMP_OLE:$near $a, 16),

@@ -98,6 +98,7 @@ foreach f = Formats in {
 
   // An error in the logarithm grows by as much as the largest exponent, so it is carried as a head and a tail.
   // atanh s = atanh t + atanh d, where t is so short that its cube is exact, and d is what remains.
+  // The exponent's sign is read from its bits, since a device may compare a subnormal as zero.
   defvar scale = SplitConstant<f.PowerScale>;
   def routine_power_ # T : Routine<"power", (args T:$x, T:$y_head, T:$y_tail), !con(Decompose<f>.Steps,
     (Let (Let:$t FromBits<(G_AND BitsOf<(Let $s)>.Value, f.ThirdMask)>.Value), (Let:$f_head Head<f, (Let $f)>.Value),
@@ -118,7 +119,8 @@ foreach f = Formats in {
          (G_FMUL:$r Clamped<(G_FADD (G_FSUB $product_head, $k), $product_tail), -1, 1>.Value, Ln2),
          (G_FCMP_OEQ:$is_zero $x, 0),
          (G_SELECT (G_OR $is_zero, (G_FCMP_OEQ $x, Infinity)),
-                   (G_SELECT (G_XOR $is_zero, (G_FCMP_OLT $y, 0)), 0, Infinity), Exponential<f>.Value)))>;
+                   (G_SELECT (G_XOR $is_zero, (G_ICMP_SLT BitsOf<(Let $y_head)>.Value, 0)), 0, Infinity),
+                   Exponential<f>.Value)))>;
 
   // Beyond 1e30 every exponent is even, and makes 0, 1 or infinity.
   def routine_pow_ # T : Routine<"pow", (args T:$x, T:$y),

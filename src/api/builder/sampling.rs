@@ -197,8 +197,7 @@ impl Builder {
             } else if count != image.axes() as usize {
                 return Err(misuse(format!("the offset needs {} numbers, not {count}", image.axes())));
             }
-            // Signed, since naga takes no other.
-            let ty = ir::Type::signed(32);
+            let ty = ir::Type::I32;
             let lanes: Vec<_> = texels[..count].iter().map(|&texels| registry.int(ty, texels.into())).collect();
             let offset = if count == 1 { lanes[0] } else { registry.composite(ty.vector(image.axes()), &lanes) };
             parameters.push((ImageOperands::ConstOffset, Ok(offset.into())));

@@ -8,4 +8,5 @@ pub mod memory;
 pub mod memory_model;
 pub mod rotation;
 pub mod structure;
+pub mod texel_offsets;
 pub mod webgpu;
