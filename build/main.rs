@@ -5,6 +5,7 @@
 mod builder;
 mod devices;
 mod grammar;
+mod linker;
 mod opcodes;
 mod profiles;
 mod rules;
@@ -25,10 +26,6 @@ use tablegen::reader::{self, Records, TdError};
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=td");
-    // Relocating the pointers in the tables would be a third of the command's start-up. The library is not affected.
-    if env::var("TARGET").is_ok_and(|target| target.ends_with("-linux-gnu")) {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-    }
     generate().map_or_else(
         |error| {
             eprintln!("error: {error}");
@@ -47,6 +44,7 @@ fn generate() -> Result<(), Box<dyn Error>> {
         ["spvisel.td".to_owned()].iter().chain(with_rules).map(|f| format!("include \"{f}\"\n")).collect();
     let include = |name: &str| fs::read_to_string(Path::new("td").join(name)).ok();
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    linker::configure(&out)?;
     println!("cargo::metadata=root={}", env::var("CARGO_MANIFEST_DIR")?);
     println!("cargo::metadata=generated={}", out.display());
     let read = |root: &str| reader::read("td", root, &include).map_err(in_td);

@@ -12,7 +12,11 @@ pub fn try_map<T: Send, R: Send, S: Default>(
 ) -> Result<Vec<R>> {
     let run = |first: usize, items: &mut [T]| -> Result<Vec<R>> {
         let mut scratch = S::default();
-        items.iter_mut().zip(first..).map(|(item, index)| work(&mut scratch, index, item)).collect()
+        let mut results = Vec::with_capacity(items.len());
+        for (item, index) in items.iter_mut().zip(first..) {
+            results.push(work(&mut scratch, index, item)?);
+        }
+        Ok(results)
     };
     match threads {
         #[cfg(feature = "parallel")]
