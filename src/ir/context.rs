@@ -55,6 +55,8 @@ impl<'a> Context<'a> {
     }
 }
 
+type FunctionPass<'a, S, R> = dyn Fn(&mut S, Context, Func, &mut Body) -> Result<R> + Sync + 'a;
+
 /// Below this many instructions, threads cost more than they save.
 const PARALLEL_INSTS: usize = 50_000;
 
@@ -85,6 +87,16 @@ impl Module {
         &mut self,
         settings: &Settings,
         pass: impl Fn(&mut S, Context, Func, &mut Body) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        self.map_bodies_dyn(settings, &pass)
+    }
+
+    /// Not generic in the pass, so that passes share one copy of rayon's code.
+    #[inline(never)]
+    fn map_bodies_dyn<S: Default, R: Default + Send>(
+        &mut self,
+        settings: &Settings,
+        pass: &FunctionPass<S, R>,
     ) -> Result<Vec<R>> {
         let threads = self.is_worth_threads(settings);
         let cx = Context::new(&self.registry, &self.functions, settings);
