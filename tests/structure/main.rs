@@ -128,6 +128,35 @@ fn selections_too_deep_for_spirv_are_flattened() {
     validate(&compile(else_if_chain(1100), &[]).unwrap(), Some(ENV)).unwrap();
 }
 
+/// lavapipe ignores the conditions past 80 levels, and Mesa makes a level of each case, early return and `continue`.
+#[test]
+#[ignore = "needs spirv-val and a Vulkan driver"]
+fn long_chains_of_branches_take_the_right_arm() {
+    const ARMS: usize = 200;
+    let store = "t#: store i32 $, ptr addrspace(11) %p";
+    let test = format!("b#: %c# = icmp eq i32 %x, #\nbr i1 %c#, label %t#, label %b$\n{store}");
+    let cases: String = (0..ARMS).map(|arm| format!("i32 {arm}, label %t{arm}\n")).collect();
+    // Goes round until an arm has stored.
+    let latch = "latch: %y = load volatile i32, ptr addrspace(11) %p\n%same = icmp eq i32 %x, %y\n\
+                 br i1 %same, label %b0, label %end\nend: ret void";
+    let switch = format!("b0: switch i32 %x, label %latch [\n{cases}]\n{latch}");
+    let shapes = [
+        else_if_chain(ARMS),
+        repeated(ARMS, &format!("{test}\nret void"), "b#: ret void"),
+        repeated(ARMS, &format!("{test}\nbr label %latch"), &format!("b#: br label %latch\n{latch}")),
+        repeated(ARMS, &format!("{store}\nbr label %latch"), &switch),
+    ];
+    let chosen: [u32; LANES] = [0, 23, 40, 79, 80, 81, 150, 199];
+    check_all(&shapes, |source| {
+        let module = compile(source, &[])?;
+        validate(&module, Some(ENV))?;
+        let mut launches = [Launch::new("main", &[LANES], vec![Arg::Buffer(to_bytes(&chosen))])];
+        run_vulkan(&module, &mut launches)?;
+        let got = to_words(launches[0].args[0].bytes());
+        if got == chosen.map(|arm| arm + 1) { Ok(()) } else { Err(format!("got {got:?}")) }
+    });
+}
+
 #[test]
 fn loops_too_deep_for_spirv_are_refused() {
     let error = compile(loop_ladder(1100), &[]).unwrap_err();

@@ -1,12 +1,13 @@
-//! Makes a trap of a call that never returns and can change nothing that others see. Zig's panics format a message on
-//! their way to a trap, which is often more code than the kernel has, and recursive.
+//! Makes a trap of a call that never returns and can change nothing that others see. The panics of Zig and Rust prepare a
+//! message on their way to a trap, which is often more code than the kernel has, and recursive.
 //!
 //! ```text
 //! func @out_of_bounds(%index: i64) { G_CALL @format, %buffer, %index;  G_CALL @panic, %buffer }
 //! … G_CALL @out_of_bounds, %i    =>    … G_TRAP
 //! ```
 //!
-//! Such a call gets no pointer, and what it reaches names no global that can be written, so it has only its own variables.
+//! Either each function that such a call reaches writes only to its own variables, or the call has no others at hand: it
+//! gets no pointer, and what it reaches names no global that can be written.
 
 use hashbrown::{HashMap, HashSet};
 
@@ -23,25 +24,28 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
     if endless.is_empty() {
         return Ok(());
     }
-    let mut references = References::default();
-    let mut candidates: Vec<(Func, Inst)> = Vec::new();
+    let mut candidates: Vec<(Func, Inst, Func)> = Vec::new();
     for (caller, body) in module.bodies.iter() {
-        for (call, _) in calls(body).filter(|(_, callee)| endless.contains(callee)) {
-            let mut registers = body.operands(call).iter().filter_map(|operand| operand.as_reg());
-            if !registers.any(|register| references.inside(&module.registry, body[register].ty)) {
-                candidates.push((caller, call));
-            }
-        }
+        let final_calls = calls(body).filter(|(call, callee)| endless.contains(callee) && body[*call].ty == Type::VOID);
+        candidates.extend(final_calls.map(|(call, callee)| (caller, call, callee)));
     }
-    let named = |&(caller, call): &(Func, Inst)| module.bodies[caller].operands(call).iter().filter_map(Item::of);
-    let visible = with_effects(module, candidates.iter().flat_map(named).collect());
-    candidates.retain(|candidate| !named(candidate).any(|item| visible.contains(&item)));
-    for (caller, call) in candidates {
+    let callees = candidates.iter().map(|&(_, _, callee)| Item::Function(callee)).collect();
+    let writers = with_effects(callees, |item| callees_if_writes_locally(module, item));
+    let named =
+        |&(caller, call, _): &(Func, Inst, Func)| module.bodies[caller].operands(call).iter().filter_map(Item::of);
+    let visible = with_effects(candidates.iter().flat_map(named).collect(), |item| parts_if_harmless(module, item));
+    let mut references = References::default();
+    candidates.retain(|candidate @ &(caller, call, callee)| {
+        let body = &module.bodies[caller];
+        let mut registers = body.operands(call).iter().filter_map(|operand| operand.as_reg());
+        let gets_pointer = registers.any(|register| references.inside(&module.registry, body[register].ty));
+        !writers.contains(&Item::Function(callee))
+            || !(gets_pointer || named(candidate).any(|item| visible.contains(&item)))
+    });
+    for (caller, call, _) in candidates {
         let body = &mut module.bodies[caller];
-        if body[call].ty == Type::VOID {
-            body.mutate(call, op::G_TRAP, &[]);
-            body[call].flags = Flags::empty();
-        }
+        body.mutate(call, op::G_TRAP, &[]);
+        body[call].flags = Flags::empty();
     }
     Ok(())
 }
@@ -68,8 +72,9 @@ impl Item {
     }
 }
 
-/// Of `roots` and all that they name, those through which something can happen that others see.
-fn with_effects(module: &Module, roots: Vec<Item>) -> HashSet<Item> {
+/// Of `roots` and all that they name, those through which something can happen that others see. `parts_of` gives
+/// nothing for an item that has such an effect by itself.
+fn with_effects(roots: Vec<Item>, parts_of: impl Fn(Item) -> Option<Vec<Item>>) -> HashSet<Item> {
     let mut users: HashMap<Item, Vec<Item>> = HashMap::new();
     let mut seen = HashSet::new();
     let mut sources = Vec::new();
@@ -78,7 +83,7 @@ fn with_effects(module: &Module, roots: Vec<Item>) -> HashSet<Item> {
         if !seen.insert(item) {
             continue;
         }
-        let Some(parts) = parts_if_harmless(module, item) else {
+        let Some(parts) = parts_of(item) else {
             sources.push(item);
             continue;
         };
@@ -95,15 +100,38 @@ fn with_effects(module: &Module, roots: Vec<Item>) -> HashSet<Item> {
     found
 }
 
+fn known_body(module: &Module, func: Func) -> Option<&Body> {
+    let body = &module.bodies[func];
+    (!body.is_declaration() && module.functions[func].symbol.linkage != Linkage::Weak).then_some(body)
+}
+
+/// The callees of a function that has no effect by itself, whatever pointers it gets.
+fn callees_if_writes_locally(module: &Module, item: Item) -> Option<Vec<Item>> {
+    let Item::Function(func) = item else { return None };
+    let body = known_body(module, func)?;
+    let mut own = HashSet::new();
+    for inst in body.all_insts() {
+        let first_is_own = body.operands(inst).first().and_then(|it| it.as_reg()).is_some_and(|it| own.contains(&it));
+        match body[inst].op {
+            op::G_ALLOCA => own.extend([inst]),
+            op::G_GEP | op::G_ADDRSPACE_CAST if first_is_own => own.extend([inst]),
+            op::G_STORE | op::G_MEMCPY | op::G_MEMMOVE | op::G_MEMSET if !first_is_own => return None,
+            op::G_CALL_INDIRECT => return None,
+            opcode if opcode != op::G_INTTOPTR && !is_harmless(opcode) => return None,
+            _ => {}
+        }
+    }
+    Some(calls(body).map(|(_, callee)| Item::Function(callee)).collect())
+}
+
 /// What `item` names, unless it has effects by itself.
 fn parts_if_harmless(module: &Module, item: Item) -> Option<Vec<Item>> {
     let registry = &module.registry;
     match item {
         Item::Function(func) => {
-            let body = &module.bodies[func];
-            let is_known = !body.is_declaration() && module.functions[func].symbol.linkage != Linkage::Weak;
+            let body = known_body(module, func)?;
             let parts = || body.all_insts().flat_map(|inst| body.operands(inst)).filter_map(Item::of).collect();
-            (is_known && body.all_insts().all(|inst| is_harmless(body[inst].op))).then(parts)
+            body.all_insts().all(|inst| is_harmless(body[inst].op)).then(parts)
         }
         Item::Constant(constant) => match *registry.const_data(constant) {
             ConstData::Function(func) => Some(vec![Item::Function(func)]),

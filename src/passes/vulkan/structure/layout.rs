@@ -10,12 +10,15 @@ use super::plan::{BlockId, EdgeLabel, Edges, Incoming, Merge, Plan, PlannedBlock
 use crate::base::limits::CONTROL_FLOW_NESTING;
 use crate::ir::analysis::Node;
 
-/// In a function that would pass [`CONTROL_FLOW_NESTING`], selections stop nesting at this depth.
-const FLAT_NESTING: usize = 16;
+/// lavapipe ignores the conditions past a [`Scope::depth`] of 80. The rest is left for callers and for switches.
+const DEEPEST: usize = 32;
+
+/// In a function that would pass [`DEEPEST`], selections stop nesting at this depth.
+const FLAT_DEPTH: usize = 16;
 
 /// The structured form of `flow`, or `None` if its loops nest too deeply.
 pub(super) fn lay_out(flow: FlowGraph<'_>) -> Option<Plan> {
-    [usize::MAX, FLAT_NESTING].into_iter().find_map(|flat_from| Layout::new(flow, flat_from).run())
+    [None, Some(FLAT_DEPTH)].into_iter().find_map(|flat_from| Layout::new(flow, flat_from).run())
 }
 
 /// An index into [`Layout::exits`].
@@ -43,11 +46,18 @@ struct Scope {
     /// The end of the innermost construct.
     end: ExitId,
     nesting: usize,
+    /// The nesting in Mesa, which makes what follows `if (…) return;` or `if (…) continue;` the `else` of it.
+    depth: usize,
 }
 
 impl Scope {
     fn inside(self, end: ExitId) -> Self {
-        Self { end, nesting: self.nesting + 1, ..self }
+        Self { end, nesting: self.nesting + 1, depth: self.depth + 1, ..self }
+    }
+
+    /// The scope of what follows a conditional branch to `exit`.
+    fn past(self, exit: ExitId) -> Self {
+        Self { depth: self.depth + usize::from(self.break_targets[0] != Some(exit)), ..self }
     }
 }
 
@@ -80,7 +90,7 @@ enum Arm {
 struct Layout<'a> {
     flow: FlowGraph<'a>,
     placement: Placement,
-    flat_from: usize,
+    flat_from: Option<usize>,
     plan: Plan,
     exits: Vec<Exit>,
     /// The label that leads to a node from before it.
@@ -91,7 +101,7 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(flow: FlowGraph<'a>, flat_from: usize) -> Self {
+    fn new(flow: FlowGraph<'a>, flat_from: Option<usize>) -> Self {
         let count = flow.graph.len();
         // About every other block heads a construct, whose exit may need a block.
         let most_blocks = count + count / 2 + 1;
@@ -105,23 +115,23 @@ impl<'a> Layout<'a> {
             exits: Vec::with_capacity(count),
             label: vec![0; count],
             back_label: vec![0; count],
-            tasks: Vec::with_capacity(FLAT_NESTING),
+            tasks: Vec::with_capacity(FLAT_DEPTH),
         }
     }
 
     fn run(mut self) -> Option<Plan> {
         let end = self.new_exit(0, None);
-        self.tasks.push((Task::Visit(0), Scope { break_targets: [None; 3], end, nesting: 0 }));
+        self.tasks.push((Task::Visit(0), Scope { break_targets: [None; 3], end, nesting: 0, depth: 0 }));
         while let Some((task, scope)) = self.tasks.pop() {
             // A task may open a loop and a selection in it.
-            if scope.nesting + 2 > CONTROL_FLOW_NESTING {
+            if scope.nesting + 2 > CONTROL_FLOW_NESTING || self.flat_from.is_none() && scope.depth > DEEPEST {
                 return None;
             }
             match task {
                 Task::Visit(node) => self.visit(node, scope),
                 Task::Close { exit, next } => self.close(exit, next, scope),
                 Task::SecondArm { exit, node } if self.exits[exit].labels.is_none() && !self.needs_preheader(node) => {
-                    self.elide(exit, node, scope)
+                    self.elide(exit, node, scope.past(exit))
                 }
                 Task::SecondArm { exit, node } => {
                     self.tasks.push((Task::Close { exit, next: None }, scope));
@@ -229,8 +239,10 @@ impl<'a> Layout<'a> {
             loop_merge = Some(Merge::Loop { merge: self.exits[merge].id, continue_target: self.exits[end].id });
         }
         let successors = self.flow.graph.successors(node);
-        if successors.len() > 1 && scope.nesting >= self.flat_from {
+        if successors.len() > 1 && self.flat_from.is_some_and(|depth| scope.depth >= depth) {
             self.placement.flatten(self.flow, node);
+            // Labels stand in for the jumps that would add to the depth.
+            scope.break_targets[1..].fill(None);
         }
         match *successors {
             _ if self.flow.info[node].switches => self.switch(node, loop_merge, scope),
@@ -252,13 +264,17 @@ impl<'a> Layout<'a> {
     /// A terminator that leaves at most one way to go on in this construct.
     fn plain_branch(&mut self, node: Node, loop_merge: Option<Merge>, scope: Scope) {
         let mut edges = Edges::new();
+        let (mut nested, mut onward) = (None, scope);
         for &to in self.flow.graph.successors(node) {
             let arm = self.arm(node, to, scope);
             edges.push((to, self.enter(node, arm)));
-            if let Arm::Nested(_) = arm {
-                self.tasks.push((Task::Visit(to), scope));
+            match arm {
+                Arm::Nested(_) => nested = Some(to),
+                Arm::Leaves(exit, _) => onward = scope.past(exit),
+                Arm::Back(_) => {}
             }
         }
+        self.tasks.extend(nested.map(|to| (Task::Visit(to), onward)));
         self.emit(node, loop_merge, Terminator::Original(node, edges));
     }
 
@@ -417,6 +433,7 @@ impl<'a> Layout<'a> {
             let nearer = if index + 1 == routes.len() { target } else { self.new_block() };
             if scope.break_targets.contains(&Some(exit)) {
                 self.test(selector, at, (exit, labels), nearer, None);
+                scope = scope.past(exit);
             } else {
                 // The target is skipped by a selection, which needs a merge block of its own.
                 let end = next.unwrap_or_else(|| self.open_exits(&[], scope));

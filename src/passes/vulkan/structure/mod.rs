@@ -17,6 +17,7 @@ mod labels;
 mod layout;
 mod placement;
 mod plan;
+mod returns;
 mod rewire;
 mod switches;
 
@@ -41,6 +42,7 @@ fn structure(body: &mut Body, Context { registry, device, .. }: Context<'_>) -> 
     if body.entry() == body.last_block() {
         return Ok(());
     }
+    returns::merge_returns(body, registry);
     let mut repair = Repair::new(body);
     let mut cfg = Cfg::new(body);
     let mut dominators = Dominators::new(&cfg);
@@ -51,7 +53,8 @@ fn structure(body: &mut Body, Context { registry, device, .. }: Context<'_>) -> 
         dominators = Dominators::new(&cfg);
     }
     let is_naga = device.satisfies(Predicates::ReadByNaga);
-    if is_naga && switches::lower_switches(body, registry, &mut repair) {
+    let rewrite_switches = if is_naga { switches::lower_switches } else { switches::split_switches };
+    if rewrite_switches(body, registry, &mut repair) {
         cfg = Cfg::new(body);
         dominators = Dominators::new(&cfg);
     }
