@@ -163,18 +163,26 @@ impl<'a> Layout<'a> {
     }
 
     /// Makes the exits at the end of a construct, one for each follower or one that only leads on. Returns the first.
-    fn open_exits(&mut self, followers: &[Node], scope: Scope) -> ExitId {
+    fn open_exits(&mut self, followers: &[Node], mut scope: Scope) -> ExitId {
         let mut next = None;
         for &follower in followers.iter().rev() {
             let exit = self.new_exit(self.exits[next.unwrap_or(scope.end)].rank + 1, Some(follower));
             self.tasks.push((Task::Close { exit, next }, scope));
             next = Some(exit);
+            if self.is_flat(scope) {
+                // The jumps that would add to the depth wait, as labels, for the last exit.
+                scope.break_targets[1..].fill(None);
+            }
         }
         next.unwrap_or_else(|| {
             let exit = self.new_exit(self.exits[scope.end].rank, None);
             self.tasks.push((Task::Close { exit, next: None }, scope));
             exit
         })
+    }
+
+    fn is_flat(&self, scope: Scope) -> bool {
+        self.flat_from.is_some_and(|depth| scope.depth >= depth)
     }
 
     fn needs_preheader(&self, node: Node) -> bool {
@@ -239,10 +247,8 @@ impl<'a> Layout<'a> {
             loop_merge = Some(Merge::Loop { merge: self.exits[merge].id, continue_target: self.exits[end].id });
         }
         let successors = self.flow.graph.successors(node);
-        if successors.len() > 1 && self.flat_from.is_some_and(|depth| scope.depth >= depth) {
+        if successors.len() > 1 && self.is_flat(scope) {
             self.placement.flatten(self.flow, node);
-            // Labels stand in for the jumps that would add to the depth.
-            scope.break_targets[1..].fill(None);
         }
         match *successors {
             _ if self.flow.info[node].switches => self.switch(node, loop_merge, scope),
