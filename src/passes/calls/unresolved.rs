@@ -30,7 +30,9 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     if role == Role::Library {
         return Ok(());
     }
-    settle_variables(module, role == Role::Program && settings.device.is_opencl())?;
+    // What was written for SPIR may import a variable on purpose, and flat pointers do not change a variable's type.
+    let may_import = module.triple.starts_with("spir");
+    settle_variables(module, role == Role::Program && settings.device.is_opencl() && !may_import)?;
     let mut imports: Vec<Import> = imports(module, op::G_CALL).collect();
     imports.retain(|&Import { caller, call, .. }| {
         let body = &mut module.bodies[caller];
