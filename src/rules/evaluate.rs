@@ -201,7 +201,8 @@ impl Evaluator<'_> {
             needs_hints |= !matches!(term.kind, Expr::Slot(_) | Expr::Lit(_) | Expr::Hook(_));
             has_rest |= matches!(term.kind, Expr::Rest);
         }
-        match op.is_generic() && needs_hints && !has_rest {
+        match op.is_generic() && needs_hints {
+            true if has_rest => self.operands_with_rest(op, terms, ty, operands)?,
             true => self.generic_operands(op, terms, ty, operands)?,
             false => self.list(terms, ty, operands)?,
         }
@@ -217,6 +218,24 @@ impl Evaluator<'_> {
             self.check_inst(op, ty, operands)?;
         }
         Ok(Planned { op, ty, flags })
+    }
+
+    /// A number takes the type of the result, unless the opcode does not allow that in its place.
+    fn operands_with_rest(
+        &mut self,
+        op: Opcode,
+        terms: &[Term<Expr>],
+        result: Type,
+        values: &mut Operands,
+    ) -> Evaluated<()> {
+        for term in terms {
+            let hint = match op.info().operands.get(values.len()) {
+                Some(&OperandRule::Value(types)) if !result.is_in(types) => Type::first_in(types),
+                _ => result,
+            };
+            self.list(std::slice::from_ref(term), hint, values)?;
+        }
+        Ok(())
     }
 
     /// Operands that must have one type are evaluated together, those with a type of their own first.

@@ -82,8 +82,10 @@ multiclass Dot<string signs, string result, SpirvOp op, SpirvOp saturating, dag 
     def NAME # suffix : Builtin<"dot" # suffix, pair, (ZExtOrTrunc i32, sum)>;
     def NAME # suffix # _native : Builtin<"dot" # suffix, pair, Applied<(op), !con(native, format)>.Value, [Supports<op>]>;
     def NAME # _acc_sat # suffix : Builtin<"dot_acc_sat" # suffix, triple, (ZExtOrTrunc i32, saturated)>;
+    // SPIR-V saturates only the last addition, so the instruction is for bytes alone.
+    defvar bytes = !if(packed, triple, (args (Is i32), Both<x_set, AnyI8>:$x, Both<y_set, AnyI8>:$y, i32:$total));
     def NAME # _acc_sat # suffix # _native
-      : Builtin<"dot_acc_sat" # suffix, triple, Applied<(saturating), !con(native, (args $total), format)>.Value,
+      : Builtin<"dot_acc_sat" # suffix, bytes, Applied<(saturating), !con(native, (args $total), format)>.Value,
                 [Supports<saturating>]>;
   }
 }
