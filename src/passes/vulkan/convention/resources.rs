@@ -130,8 +130,9 @@ impl Binder {
         let name = String::from_utf8_lossy(&name) + if is_counter { ".counter" } else { "" };
         let name = registry.intern_str(&name);
         let request = Request { set, binding, count: count as i32, handle };
+        let space = request.space(registry, loc)?;
         let global = *self.variables.entry(request).or_insert_with(|| {
-            let data = request.variable(registry, name, loc);
+            let data = request.variable(registry, name, space, loc);
             registry.globals.push(data)
         });
 
@@ -176,10 +177,17 @@ fn give_out_bindings(registry: &mut Registry) {
 }
 
 impl Request {
-    fn variable(self, registry: &Registry, name: Str, loc: Loc) -> GlobalData {
-        let class =
-            registry.builtin_operands(self.handle, op::G_TYPE_BUFFER).and_then(|operands| operands.get(1)?.as_lit());
-        let space = class.and_then(Space::from_storage_class).unwrap_or(Space::UniformConstant);
+    fn space(self, registry: &Registry, loc: Loc) -> Result<Space> {
+        let Some(buffer) = registry.builtin_operands(self.handle, op::G_TYPE_BUFFER) else {
+            return Ok(Space::UniformConstant);
+        };
+        match buffer.get(1).and_then(|class| Space::from_storage_class(class.as_lit()?)) {
+            Some(space @ (Space::StorageBuffer | Space::Uniform)) => Ok(space),
+            _ => Err(Error::malformed(loc, "the storage class of a buffer must be StorageBuffer (12) or Uniform (2)")),
+        }
+    }
+
+    fn variable(self, registry: &Registry, name: Str, space: Space, loc: Loc) -> GlobalData {
         let ty = match self.count {
             1 => self.handle,
             2.. => registry.array(self.handle, self.count as u64),
