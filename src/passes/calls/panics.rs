@@ -18,8 +18,7 @@ use crate::ir::{Body, ConstData, Flags, Linkage, Module, Operand, Settings, Type
 use crate::tables::{Opcode, Traits, op};
 
 pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
-    let is_final =
-        |func: Func| module.functions[func].symbol.linkage != Linkage::Weak && never_returns(&module.bodies[func]);
+    let is_final = |func: Func| known_body(module, func).is_some_and(never_returns);
     let endless: HashSet<Func> = module.functions.keys().filter(|&func| is_final(func)).collect();
     if endless.is_empty() {
         return Ok(());
@@ -54,9 +53,7 @@ pub fn run(module: &mut Module, _: &Settings) -> Result<()> {
 fn never_returns(body: &Body) -> bool {
     let backwards = std::iter::successors(body.last_block(), |&block| body.prev_block(block));
     let mut terminators = backwards.filter_map(|block| body.last_inst(block)).map(|last| body[last].op);
-    !body.is_declaration()
-        && terminators.all(|opcode| opcode.is_generic() && opcode != op::G_RET)
-        && body.find_all(op::G_TRAP).next().is_none()
+    terminators.all(|opcode| opcode.is_generic() && opcode != op::G_RET) && body.find_all(op::G_TRAP).next().is_none()
 }
 
 /// What code can name.
