@@ -149,8 +149,8 @@ static PASSES: &[Pass] = passes! {
         "makes a trap end its invocation, and keeps that in step with the barriers";
     "workgroup-variables" Legalize OpenCL [] -> [] opencl::workgroup_variables::run,
         "passes workgroup variables to helpers, and stores their initial values";
-    "check-arithmetic" Legalize Both [] -> [] verify::selected::arithmetic,
-        "refuses ill-typed SPIR-V arithmetic, before it is split or expanded";
+    "check-shapes" Legalize Both [] -> [] verify::selected::shapes,
+        "refuses an ill-typed SPIR-V instruction, before it is split, expanded or made anew";
     "matrices" Legalize Both [ORDERED] -> [] super::matrices::run,
         "holds matrices as arrays of their columns, and expands the instructions on them that the device lacks";
     "explicit-layouts" Legalize OpenCL [] -> [] opencl::explicit_layouts::run,

@@ -13,9 +13,9 @@ use crate::tables::grammar::{self, Roles, Set, Version};
 use crate::tables::{Opcode, Traits, op};
 use crate::verify::{at, require};
 
-/// Before legalizing: checks what the legalizer may split or expand, trusting its types: arithmetic, and the values of
-/// built-in variables.
-pub fn arithmetic(module: &mut Module, settings: &Settings) -> Result<()> {
+/// Before legalizing: checks the kinds and shapes of what the legalizer may split, expand or make anew, trusting its
+/// types: arithmetic, the values of built-in variables, and on Vulkan what takes a pointer.
+pub fn shapes(module: &mut Module, settings: &Settings) -> Result<()> {
     // The rules for OpenCL C's own builtins match their types, and on OpenCL nothing expands what they make.
     if settings.device.is_opencl() && !module.has_foreign_spirv {
         return Ok(());
@@ -25,13 +25,19 @@ pub fn arithmetic(module: &mut Module, settings: &Settings) -> Result<()> {
             grammar::instruction(op.index()).is_some_and(|it| it.set != Set::CORE && !it.set.is_non_semantic());
         (op.has(Traits::Pure | Traits::Elementwise) || is_extended) && table::has_signature(op)
     };
+    let checks_accesses = settings.device.is_vulkan() && module.has_foreign_spirv;
     let memo = Memo::default();
     let mut cache = Cache::default();
     module.bodies.values().try_for_each(|body| {
         let validator = Validator { body, ..Validator::new(module, &settings.device, &memo) };
+        let is_access = |inst: Inst| {
+            let has_pointer = || body.operands(inst).iter().any(|&operand| validator.type_of(operand).is_pointer());
+            checks_accesses && table::has_signature(body[inst].op) && has_pointer()
+        };
         let mut new = body
             .find_where(|op| !op.is_generic() || op == op::G_BUILTIN)
-            .filter(|&it| (body[it].op.is_generic() || is_arithmetic(body[it].op)) && cache.is_new(&validator, it));
+            .filter(|&it| body[it].op.is_generic() || is_arithmetic(body[it].op) || is_access(it))
+            .filter(|&it| cache.is_new(&validator, it));
         // A generic instruction's signature is about the types that it has now.
         new.try_for_each(|inst| Validator { is_early: !body[inst].op.is_generic(), ..validator }.inst(inst))
     })

@@ -24,7 +24,7 @@ use std::cell::RefCell;
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-pub use self::bodies::{arithmetic, check as bodies, operands};
+pub use self::bodies::{check as bodies, operands, shapes};
 pub use self::interface::Interface;
 use self::layout::Extent;
 use self::parts::Parts;

@@ -198,6 +198,12 @@ impl Case<'_> {
             }
             Constraint::Is(Source::SizeType) => Some(ty.is_int() && !ty.is_vector()),
             Constraint::PointerTo(_) | Constraint::Into(_) => Some(ty.is_pointer() && !ty.is_vector()),
+            // An opaque pointer has no pointee yet.
+            Constraint::Is(Source::PointeeOf(pointer))
+                if self.resolve(pointer).is_some_and(|it| it.kind() != Kind::TypedPointer) =>
+            {
+                Some(true)
+            }
             Constraint::Is(source) if ty.is_pointer() => Some(self.resolve(source).is_some_and(Type::is_pointer)),
             Constraint::All(_) | Constraint::OneOf(_) | Constraint::Rest(_) | Constraint::Fields(_) => None,
             Constraint::Is(_) | Constraint::LanesOf(_) | Constraint::WidthOf(_) | Constraint::Elements(_) => None,

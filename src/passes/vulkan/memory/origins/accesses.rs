@@ -6,7 +6,7 @@ use super::address::{Address, Origin};
 use super::bits::DeviceAddress;
 use super::handles::{HandleUse, is_handle};
 use super::trace::Addresses;
-use crate::base::{Error, Inst, Result};
+use crate::base::{Inst, Result};
 use crate::ir::transform::addresses::is_reference;
 use crate::ir::{Body, Kind, Operand, Registry, Space, Type, align_at};
 use crate::passes::vulkan::memory::Declaration;
@@ -104,10 +104,6 @@ pub fn collect(
                 op::G_LOAD => (Action::Load, result, stated),
                 op::G_STORE => (Action::Store, type_at(1), stated),
                 op::G_ATOMIC_STORE => (Action::Atomic(opcode), type_at(3), natural(type_at(3))),
-                // It is made anew, so its signature would never see this one.
-                op::OpArrayLength if result != Type::I32 => {
-                    return Err(Error::malformed(body[inst].loc, "the result of OpArrayLength must be `i32`"));
-                }
                 op::G_RESOURCE_LENGTH | op::OpArrayLength => (Action::Length, result, 1),
                 op::OpCooperativeMatrixLoadKHR | op::OpCooperativeMatrixStoreKHR if slot == 0 => {
                     let matrix = if result.is_void() { type_at(1) } else { result };
