@@ -16,6 +16,7 @@ mod tablegen;
 mod tables {
     pub mod schema;
 }
+mod trees;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -60,12 +61,14 @@ fn generate() -> Result<(), Box<dyn Error>> {
 
 fn tables(records: &Records, signatures: &Records) -> Result<Vec<(&'static str, String)>, TdError> {
     let names = opcodes::Names::new(records)?;
+    let rules = rules::tables(records, &names)?;
     Ok(vec![
         ("grammar.rs", grammar::generate(records, &names)?),
         ("opcodes.rs", opcodes::generate(records, &names)?),
         ("profiles.rs", profiles::generate(records, &names)?),
         ("builder.rs", builder::generate(records)?),
-        ("rules.rs", rules::generate(records, &names)?),
+        ("rules.rs", rules::generate(&rules)),
+        ("trees.rs", trees::generate(&rules, &names)?),
         ("signatures.rs", signatures::generate(signatures, &names)?),
     ])
 }

@@ -5,12 +5,17 @@ use crate::tablegen::reader::{Records, TdError};
 use crate::tablegen::rules::compile;
 use crate::tables::schema::{Expr, Filter, Flags, Guard, Pattern, Rule, RuleTable, Term};
 
-pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
+/// One for each set.
+pub fn tables(records: &Records, names: &Names) -> Result<Vec<RuleTable>, TdError> {
     let rules = compile(records, names, &|_| true)?;
+    let table = |set| RuleTable::new(rules.iter().filter(|rule| usize::from(rule.set) == set).cloned().collect());
+    Ok((0..names.sets.len()).map(table).collect())
+}
+
+pub fn generate(sets: &[RuleTable]) -> String {
     let mut out = String::from("use std::borrow::Cow::Borrowed;\nuse super::schema::*;\n");
     let mut tables = String::new();
-    for set in 0..names.sets.len() {
-        let table = RuleTable::new(rules.iter().filter(|rule| usize::from(rule.set) == set).cloned().collect());
+    for (set, table) in sets.iter().enumerate() {
         let rules: String = table.rules.iter().map(rule).collect();
         out += &format!("static SET{set}: [Rule; {}] = [\n{rules}];\n", table.rules.len());
         let RuleTable { starts, keys, .. } = table;
@@ -18,7 +23,7 @@ pub fn generate(records: &Records, names: &Names) -> Result<String, TdError> {
             "RuleTable {{ rules: Borrowed(&SET{set}), starts: Borrowed(&{starts:?}), keys: Borrowed(&{keys:?}) }},\n"
         );
     }
-    Ok(out + &format!("pub static TABLES: [RuleTable; {}] = [\n{tables}];\n", names.sets.len()))
+    out + &format!("pub static TABLES: [RuleTable; {}] = [\n{tables}];\n", sets.len())
 }
 
 fn rule(rule: &Rule) -> String {
@@ -51,7 +56,7 @@ fn filter(filter: Filter) -> String {
     )
 }
 
-fn flags(flags: Flags) -> String {
+pub fn flags(flags: Flags) -> String {
     format!("Flags::from_bits_retain({:#x})", flags.bits())
 }
 

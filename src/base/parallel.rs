@@ -2,6 +2,18 @@
 
 use crate::base::Result;
 
+/// Below this many instructions, threads cost more than they save.
+const LEAST_INSTRUCTIONS: usize = 50_000;
+/// A smaller function is mostly allocated and interned, in which threads wait for one another.
+const LEAST_OF_FUNCTION: usize = 32;
+
+/// Whether threads pay for functions with about these numbers of instructions.
+pub fn pays(sizes: impl Iterator<Item = usize>) -> bool {
+    let large = sizes.filter(|&size| size >= LEAST_OF_FUNCTION);
+    let (count, total) = large.fold((0, 0), |(count, total), size| (count + 1, total + size));
+    count > 1 && total >= LEAST_INSTRUCTIONS
+}
+
 /// Maps `items` in order, on the current thread pool if `threads`, with scratch memory for each run of items.
 ///
 /// Of several errors the first in order is returned, so the outcome does not depend on the number of threads.

@@ -64,6 +64,8 @@ pub struct Declarations {
     pub shared_decorations: HashSet<(Id, u32)>,
     /// Where among the annotations each decoration with no operand, or one literal, was first printed.
     pub decorations: HashMap<(u32, Option<u32>), Range<usize>>,
+    /// Where among the annotations the latest `NoContraction` ends.
+    pub contraction_end: usize,
     /// While one id is decorated: where in its list each decoration first occurs.
     pub first_decorations: HashMap<(u32, Option<Operand>), usize>,
     nodes: SecondaryMap<Node, Option<Id>>,

@@ -1,7 +1,7 @@
 //! The short way to print the instructions whose operands are ids and plain words, as most are.
 
 use super::Printer;
-use super::words::{self, SHORT};
+use super::words::{self, Id, SHORT};
 use crate::base::{Func, Inst, Loc, Result};
 use crate::ir::{Body, Flags, InstData, Operand};
 use crate::tables::grammar::spv::MemoryAccess;
@@ -23,6 +23,32 @@ pub fn ids_and_literals<'o>(
     }
 }
 
+/// What all instructions with one opcode and one type have in common.
+#[derive(Clone, Copy)]
+struct Form {
+    key: u64,
+    instruction: &'static Instruction,
+    /// The words before the operands, without the word count and the result.
+    head: [u32; 5],
+    head_length: u8,
+    result_at: u8,
+    /// It needs [`Printer::annotate_inst`] whatever its flags are.
+    is_annotated: bool,
+    /// It needs [`Printer::control_floats`] likewise.
+    is_controlled: bool,
+}
+
+const FORMS: usize = 128;
+
+/// A direct-mapped cache. All that its forms need has been declared and required.
+pub struct Forms(Box<[Option<Form>; FORMS]>);
+
+impl Default for Forms {
+    fn default() -> Forms {
+        Forms(Box::new([None; FORMS]))
+    }
+}
+
 impl Printer<'_> {
     /// Prints from `next` on until the block ends or an instruction needs the long way, and gives that one.
     #[inline(never)]
@@ -30,67 +56,77 @@ impl Printer<'_> {
         let noted_flags = self.decorated_flags | Flags::FAST_MATH;
         while let Some(inst) = next {
             let data = &body[inst];
-            let Some(instruction) = grammar::instruction(data.op.index()) else { break };
-            let roles = instruction.roles;
-            if roles.has(Roles::LocatesVariable)
-                || !self.lines.is_at(data.line.expand())
-                || !body.decorations(inst).is_empty()
-                || !self.try_words(inst, data, body.operands_of(data), instruction)?
-            {
+            if !self.lines.is_at(data.line.expand()) || !body.decorations(inst).is_empty() {
                 break;
             }
-            if data.flags.intersects(noted_flags)
-                || self.needs_by_types(data, roles)
-                || self.is_vulkan && roles.has(Roles::SeesSpecialFloats)
-            {
+            if data.loc != Loc::UNKNOWN {
+                self.loc = data.loc;
+            }
+            let key = u64::from(data.ty.to_bits()) << 32 | u64::from(data.op.0);
+            let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - FORMS.ilog2())) as usize;
+            let Some(form) = self.forms.0[slot].as_ref().filter(|form| form.key == key) else {
+                let Some(form) = self.form(key, data)? else { break };
+                self.forms.0[slot] = Some(form);
+                continue;
+            };
+            let Form { instruction, is_annotated, is_controlled, .. } = *form;
+            let operands = body.operands_of(data);
+            let Some((ids, literals)) = ids_and_literals(instruction, operands) else { break };
+            let Printer { out, functions, declarations, uses, .. } = self;
+            let is_written = out.try_append(|words| {
+                let length = usize::from(form.head_length) + operands.len();
+                words[..form.head.len()].copy_from_slice(&form.head);
+                words[0] |= (length as u32) << 16;
+                words[usize::from(form.result_at) % SHORT] = functions.register(inst).word();
+                let (id_words, literal_words) =
+                    words.get_mut(form.head_length.into()..length)?.split_at_mut_checked(ids.len())?;
+                for (word, &operand) in id_words.iter_mut().zip(ids) {
+                    let id = match operand {
+                        Operand::Reg(inst) => functions.register(inst),
+                        Operand::Const(constant) => {
+                            let declared = declarations.constants[constant]?;
+                            if declared.has_uses {
+                                uses.push(operand);
+                            }
+                            declared.id
+                        }
+                        _ => functions.label(operand.as_block()?),
+                    };
+                    *word = id.word();
+                }
+                for (word, literal) in literal_words.iter_mut().zip(literals) {
+                    *word = words::small(literal.as_lit()?)?;
+                }
+                Some(length)
+            });
+            if !is_written {
+                break;
+            } else if is_annotated || data.flags.intersects(noted_flags) || !self.only_stored.is_empty() {
                 self.annotate_inst(func, body, inst, instruction)?;
+            } else if is_controlled {
+                self.control_floats(func, body, inst, instruction.roles)?;
             }
             next = data.next();
         }
         Ok(next)
     }
 
-    /// Writes an instruction if it is short and all its constants are declared.
-    #[inline(always)]
-    fn try_words(
-        &mut self,
-        inst: Inst,
-        data: &InstData,
-        operands: &[Operand],
-        instruction: &'static Instruction,
-    ) -> Result<bool> {
-        let Some((ids, _)) = ids_and_literals(instruction, operands) else { return Ok(false) };
-        if data.loc != Loc::UNKNOWN {
-            self.loc = data.loc;
-        }
+    /// `None` if no such instruction can take the short way.
+    #[inline(never)]
+    fn form(&mut self, key: u64, data: &InstData) -> Result<Option<Form>> {
+        let is_plain = |it: &&Instruction| !it.roles.has(Roles::LocatesVariable) && it.tail != Tail::Other;
+        let Some(instruction) = grammar::instruction(data.op.index()).filter(is_plain) else { return Ok(None) };
         self.require_instruction(instruction);
-        let (head, head_length) = self.head(instruction, data.ty, self.functions.register(inst))?;
-        if operands.len() > SHORT - head.len() {
-            return Ok(false);
-        }
-        let functions = &self.functions;
-        let constants = &self.declarations.constants;
-        let uses = &mut self.uses;
-        Ok(self.out.try_append(|words| {
-            let length = head_length + operands.len();
-            words[..head.len()].copy_from_slice(&head);
-            words[0] |= (length as u32) << 16;
-            for (index, (word, &operand)) in words[head_length..length].iter_mut().zip(operands).enumerate() {
-                *word = match operand {
-                    _ if index >= ids.len() => words::small(operand.as_lit()?)?,
-                    Operand::Reg(inst) => functions.register(inst).word(),
-                    Operand::Block(block) => functions.label(block).word(),
-                    Operand::Const(constant) => {
-                        let declared = constants[constant]?;
-                        if declared.has_uses {
-                            uses.push(operand);
-                        }
-                        declared.id.word()
-                    }
-                    _ => return None,
-                };
-            }
-            Some(length)
+        let (head, head_length) = self.head(instruction, data.ty, Id(0))?;
+        Ok(Some(Form {
+            key,
+            instruction,
+            head,
+            head_length: head_length as u8,
+            // Without a result, the first operand takes that place, or nothing does.
+            result_at: if head_length < 3 { 1 } else { 2 },
+            is_annotated: self.needs_by_types(data, instruction.roles),
+            is_controlled: self.is_vulkan && instruction.roles.has(Roles::SeesSpecialFloats),
         }))
     }
 }

@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 
 use super::Printer;
 use super::needs::Contents;
+use super::words::{Id, Section};
 use crate::base::{Const, Func, Inst, Result};
 use crate::ir::{Body, ExecutionMode, Flags, Kind, Module, Operand, Type};
 use crate::tables::grammar::spv::{Decoration, ExecutionMode as Mode, ExecutionModel, FPFastMathMode};
@@ -91,7 +92,7 @@ impl Printer<'_> {
             mask_of(flags, &CORE_MODES) | mask_of(flags, &FLOAT_CONTROLS2_MODES)
         } else if self.is_vulkan {
             let may_round = is_exact && !roles.has(Roles::NeverRounds);
-            return if may_round { self.decorate(id, Decoration::NoContraction, &[]) } else { Ok(()) };
+            return if may_round { self.forbid_contraction(id) } else { Ok(()) };
         } else if roles.has(Roles::TakesFastMathMode) {
             mask_of(flags, &CORE_MODES) | mask_of(flags, &[(Flags::FAST_MATH, FPFastMathMode::Fast)])
         } else {
@@ -104,6 +105,25 @@ impl Printer<'_> {
             self.require_capability(Capability::FloatControls2, "fast-math flags");
         }
         self.decorate(id, Decoration::FPFastMathMode, &[mask.into()])
+    }
+
+    /// Nearly every operation on floats has this, so after the first it is only three words.
+    #[inline]
+    fn forbid_contraction(&mut self, id: Id) -> Result<()> {
+        let section = self.sections.get(Section::Annotations);
+        match *section.as_slice() {
+            [.., first, _, kind] if self.declarations.contraction_end == section.len() => {
+                section.extend_from_slice(&[first, id.word(), kind]);
+                self.declarations.contraction_end += 3;
+            }
+            _ => {
+                let start = section.len();
+                self.decorate(id, Decoration::NoContraction, &[])?;
+                let end = self.sections.get(Section::Annotations).len();
+                self.declarations.contraction_end = if end == start + 3 { end } else { 0 };
+            }
+        }
+        Ok(())
     }
 
     /// The floats in the `variables` of a compute shader. Vulkan may lose special values even in a load or a select.

@@ -102,6 +102,7 @@ struct Printer<'a> {
     declarations: Declarations,
     declared_sets: declared::DeclaredSets,
     functions: Functions,
+    forms: fast_path::Forms,
     lines: Lines,
     split_initializers: HashMap<Global, Const>,
     /// The functions and the variables, or constants that lead to them, met since the current item began.
@@ -143,6 +144,7 @@ impl<'a> Printer<'a> {
             declarations: Declarations::default(),
             declared_sets: Default::default(),
             functions: Functions::new(module),
+            forms: Default::default(),
             lines: Lines::new(module, settings.debug_info),
             split_initializers: if device.is_opencl() {
                 long_arrays::split_initializers(&module.registry)

@@ -228,13 +228,9 @@ impl Printer<'_> {
         }
     }
 
-    /// Whether [`Printer::require_inst`] has anything to look at.
-    #[inline(always)]
+    /// Whether [`Printer::require_inst`] has anything to look at, narrow numbers aside.
     pub fn needs_by_types(&self, data: &InstData, roles: Roles) -> bool {
-        !self.only_stored.is_empty()
-            || roles.has(looks_at_operands())
-            || self.has_logical_pointer(data, roles)
-            || data.op == op::CL_printf
+        roles.has(looks_at_operands()) || self.has_logical_pointer(data, roles) || data.op == op::CL_printf
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The instructions and blocks of one function.
 
-use std::ops::{Deref, Index, IndexMut};
+use std::ops::{Deref, Index, IndexMut, Range};
 
 use cranelift_entity::PrimaryMap;
 use cranelift_entity::packed_option::PackedOption;
@@ -166,6 +166,11 @@ impl Body {
         })
     }
 
+    /// Whether the result of some instruction in a block has a type that passes `test`. Quicker than a walk.
+    pub fn gives(&self, test: impl Fn(Type) -> bool) -> bool {
+        self.insts.values().any(|data| test(data.ty) && data.block.is_some())
+    }
+
     /// Forgets `op` if no instruction has it any more, which makes later searches for it free.
     pub fn forget_if_gone(&mut self, op: Opcode) {
         if self.may_have(op) && self.insts.values().all(|data| data.op != op) {
@@ -182,24 +187,36 @@ impl Body {
     /// A new instruction that is in no block yet.
     #[inline(always)]
     pub fn create(&mut self, op: Opcode, ty: Type, operands: &[Operand], loc: Loc) -> Inst {
-        self.create_after(None, None, op, ty, operands, loc)
+        self.create_linked(Default::default(), op, ty, operands, loc)
     }
 
     /// A new instruction at the end of `block`.
     #[inline(always)]
     pub fn create_last(&mut self, block: Block, op: Opcode, ty: Type, operands: &[Operand], loc: Loc) -> Inst {
-        let inst = self.insts.next_key();
+        self.create_before((block, None), op, ty, operands, loc)
+    }
+
+    /// A new instruction before `next`, or at the end of `block` if there is no `next`.
+    #[inline(always)]
+    pub fn create_before(
+        &mut self,
+        (block, next): (Block, Option<Inst>),
+        op: Opcode,
+        ty: Type,
+        operands: &[Operand],
+        loc: Loc,
+    ) -> Inst {
+        let inst = self.insts.next_key().into();
         let ends = &mut self.blocks[block];
-        let prev = std::mem::replace(&mut ends.last, inst.into()).expand();
-        *prev.map_or(&mut ends.first, |prev| &mut self.insts[prev].next) = inst.into();
-        self.create_after(Some(block), prev, op, ty, operands, loc)
+        let prev = std::mem::replace(next.map_or(&mut ends.last, |next| &mut self.insts[next].prev), inst);
+        *prev.expand().map_or(&mut ends.first, |prev| &mut self.insts[prev].next) = inst;
+        self.create_linked((block.into(), prev, next.into()), op, ty, operands, loc)
     }
 
     #[inline(always)]
-    fn create_after(
+    fn create_linked(
         &mut self,
-        block: Option<Block>,
-        prev: Option<Inst>,
+        (block, prev, next): (PackedOption<Block>, PackedOption<Inst>, PackedOption<Inst>),
         op: Opcode,
         ty: Type,
         operands: &[Operand],
@@ -218,9 +235,9 @@ impl Body {
             line: None.into(),
             first_operand,
             operand_count: operands.len() as u32,
-            block: block.into(),
-            prev: prev.into(),
-            next: None.into(),
+            block,
+            prev,
+            next,
         })
     }
 
@@ -292,6 +309,18 @@ impl Body {
         self.set_operands(inst, operands);
     }
 
+    /// [`Body::mutate`] with no copy in between: `push` adds the new operands to a pool that has the old at `before`.
+    #[inline(always)]
+    pub fn rearrange(&mut self, inst: Inst, op: Opcode, push: impl FnOnce(Range<usize>, &mut Vec<Operand>)) {
+        self.is_swept = false;
+        self.opcodes.insert(op);
+        let data = &mut self.insts[inst];
+        let first = self.operands.len() as u32;
+        push(data.first_operand as usize..(data.first_operand + data.operand_count) as usize, &mut self.operands);
+        (data.first_operand, data.operand_count) = (first, self.operands.len() as u32 - first);
+        (data.read_only.op, data.is_checked) = (op, false);
+    }
+
     /// The type of a value, the type that a type operand names, or void.
     #[inline]
     pub fn type_of(&self, registry: &Registry, operand: Operand) -> Type {
@@ -334,12 +363,16 @@ impl Body {
     /// Follows forwarding in the operands of one instruction.
     #[inline]
     pub fn refresh(&mut self, inst: Inst) {
-        if self.has_forwards {
+        if self.has_forwards && self.are_stale(self.operands(inst)) {
             let InstData { first_operand, operand_count, .. } = self.insts[inst];
-            if self.operands(inst).iter().any(|&operand| self.is_forward(operand)) {
-                (first_operand..first_operand + operand_count).for_each(|slot| self.follow(slot as usize));
-            }
+            (first_operand..first_operand + operand_count).for_each(|slot| self.follow(slot as usize));
         }
+    }
+
+    /// Whether one of `operands` has been replaced.
+    #[inline(always)]
+    pub fn are_stale(&self, operands: &[Operand]) -> bool {
+        self.has_forwards && operands.iter().any(|&operand| self.is_forward(operand))
     }
 
     /// Follows forwarding in every operand. It costs nothing if nothing was replaced.

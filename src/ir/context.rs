@@ -57,12 +57,9 @@ impl<'a> Context<'a> {
 
 type FunctionPass<'a, S, R> = dyn Fn(&mut S, Context, Func, &mut Body) -> Result<R> + Sync + 'a;
 
-/// Below this many instructions, threads cost more than they save.
-const PARALLEL_INSTS: usize = 50_000;
-
 impl Module {
     pub fn is_worth_threads(&self, settings: &Settings) -> bool {
-        settings.parallel && self.bodies.len() > 1 && self.inst_count() >= PARALLEL_INSTS
+        settings.parallel && parallel::pays(self.bodies.values().map(Body::inst_count))
     }
 
     /// How many instructions have been made, removed ones included.

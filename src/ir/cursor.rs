@@ -8,6 +8,7 @@ use crate::ir::{Operand, Operands, Registry, Type};
 use crate::tables::{Opcode, ResultRule, op};
 
 /// The type that `op` gives for operands of these types, where they decide it.
+#[inline]
 pub fn result_type(registry: &Registry, op: Opcode, operand_type: impl Fn(usize) -> Type) -> Option<Type> {
     Some(match op.info().result {
         ResultRule::Nothing => Type::VOID,
@@ -76,9 +77,8 @@ impl<'a> Cursor<'a> {
     /// Inserts exactly this instruction.
     #[inline]
     pub fn insert(&mut self, op: Opcode, ty: Type, operands: &[Operand]) -> Inst {
-        let inst = self.body.create(op, ty, operands, self.loc);
+        let inst = self.body.create_before((self.block, self.next), op, ty, operands, self.loc);
         self.body[inst].line = self.line;
-        self.body.insert(inst, self.block, self.next);
         inst
     }
 

@@ -56,6 +56,15 @@ impl DeadCode {
     }
 }
 
+impl Body {
+    /// Runs an `edit` that leaves no instruction unused, which spares the next search for such.
+    pub fn without_orphans(&mut self, edit: impl FnOnce(&mut Body)) {
+        let is_swept = self.is_swept;
+        edit(self);
+        self.is_swept = is_swept;
+    }
+}
+
 #[inline(always)]
 fn mark(states: &mut [State], revived: &mut Vec<Inst>, operands: &[Operand]) {
     for &operand in operands {

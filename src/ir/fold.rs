@@ -19,16 +19,21 @@ pub fn fold(
     operands: &[Operand],
     flags: Flags,
 ) -> Option<Operand> {
-    let first = *operands.first()?;
-    // Most instructions start with a register, and few of those can fold.
-    let may_fold = match (first, op) {
-        (Operand::Reg(_), op::G_COPY) => true,
-        (Operand::Reg(_), op::G_GEP) => !matches!(operands, [_, _, .., Operand::Reg(_)]),
-        (Operand::Reg(_), op::G_EXTRACT) => operands.len() == 1 || body.defined_by(first, op::G_CONSTRUCT).is_some(),
-        (Operand::Reg(source), _) => operands.len() == 1 && body[source].ty == ty,
-        (first, _) => matches!(first, Operand::Const(_)),
-    };
-    if may_fold { fold_any(registry, body, op, ty, operands, flags) } else { None }
+    if may_fold(body, op, ty, operands) { fold_any(registry, body, op, ty, operands, flags) } else { None }
+}
+
+/// Most instructions start with a register, and few of those can fold.
+#[inline(always)]
+pub fn may_fold(body: &Body, op: Opcode, ty: Type, operands: &[Operand]) -> bool {
+    match (op, operands) {
+        (_, &[Operand::Const(_), ..]) | (op::G_COPY, &[Operand::Reg(_), ..]) => true,
+        (op::G_GEP, [Operand::Reg(_), rest @ ..]) => !matches!(rest, [_, .., Operand::Reg(_)]),
+        (op::G_EXTRACT, &[whole @ Operand::Reg(_), ref path @ ..]) => {
+            path.is_empty() || body.defined_by(whole, op::G_CONSTRUCT).is_some()
+        }
+        (_, &[Operand::Reg(source)]) => body[source].ty == ty,
+        _ => false,
+    }
 }
 
 fn fold_any(

@@ -31,7 +31,7 @@ pub use self::body::{Body, InstData, POISON_LANE};
 pub use self::context::{Context, Settings};
 pub use self::cursor::{Cursor, result_type};
 pub use self::dead_code::DeadCode;
-pub use self::fold::fold;
+pub use self::fold::{fold, may_fold};
 pub use self::history::{Cause, History, Step};
 pub use self::host::{
     Host, HostVariable, Implicit, PrintfString, TrapSite, from_hexadecimal, spec_ids, to_hexadecimal,

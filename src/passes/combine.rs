@@ -7,7 +7,7 @@
 //! ```
 
 use crate::base::{Inst, Result};
-use crate::ir::{Body, Context, DeadCode, Module, Operand, Settings, Walk, fold, transform};
+use crate::ir::{Body, Context, DeadCode, Module, Operand, Settings, fold, may_fold, transform};
 use crate::rules::{NoHooks, Rewriter, settle};
 use crate::tables::RuleSet;
 
@@ -36,19 +36,35 @@ pub fn clean(module: &mut Module, settings: &Settings) -> Result<()> {
 /// One walk in order, so that each instruction sees its operands already simplified.
 fn simplify(cx: Context, body: &mut Body) -> Result<()> {
     let mut rewriter = Rewriter::new(cx, RuleSet::Combines);
-    let mut walk = Walk::new(body);
-    while let Some(inst) = walk.next(body) {
-        settle(
-            body,
-            inst,
-            #[inline(always)]
-            |body, inst| step(cx, &mut rewriter, body, inst),
-        )?;
+    let mut block = body.entry();
+    while let Some(current) = block {
+        let mut next = body.first_inst(current);
+        while let Some(inst) = skip_settled(&rewriter, body, next) {
+            next = body.next_inst(inst);
+            settle(body, inst, |body, inst| step(cx, &mut rewriter, body, inst))?;
+        }
+        block = body.next_block(current);
     }
     Ok(())
 }
 
-#[inline(always)]
+/// The first instruction of its block, from `next` on, that a step may change.
+#[inline(never)]
+fn skip_settled(rewriter: &Rewriter, body: &Body, mut next: Option<Inst>) -> Option<Inst> {
+    loop {
+        let data = &body[next?];
+        let operands = body.operands_of(data);
+        if body.are_stale(operands)
+            || data.op.is_phi()
+            || may_fold(body, data.op, data.ty, operands)
+            || rewriter.may_rewrite(body, data)
+        {
+            return next;
+        }
+        next = data.next();
+    }
+}
+
 fn step(cx: Context, rewriter: &mut Rewriter, body: &mut Body, inst: Inst) -> Result<bool> {
     body.refresh(inst);
     let data = &body[inst];

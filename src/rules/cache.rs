@@ -22,6 +22,15 @@ struct Template {
     operands: Operands,
 }
 
+impl Template {
+    #[inline(always)]
+    fn fill<'s>(&self, values: &[Inst], operands: &'s mut Vec<Operand>) -> &'s [Operand] {
+        operands.clear();
+        operands.extend(self.operands.iter().map(|&it| it.as_reg().map_or(it, |index| values[index.index()].into())));
+        operands
+    }
+}
+
 #[derive(Default)]
 pub struct ExpansionCache {
     /// The last template of each is for the call itself. A rule that did not fit has none.
@@ -54,22 +63,19 @@ impl ExpansionCache {
             self.key.clear();
         }
         let templates = self.expansions.get(&self.key)?;
-        for (number, Template { op, flags, ty, operands }) in (1..).zip(templates) {
-            let value = |&operand: &Operand| operand.as_reg().map_or(operand, |it| self.values[it.index()].into());
-            self.scratch.clear();
-            self.scratch.extend(operands.iter().map(value));
-            let mut inst = call;
-            match (*op, &self.scratch[..]) {
-                (op, operands) if number < templates.len() => {
-                    inst = Cursor::before(body, registry, call).insert(op, *ty, operands);
-                }
-                (op::G_FORWARD, &[value]) => body.replace(call, value),
-                (op, operands) => body.mutate(call, op, operands),
-            }
-            (body[inst].flags, body[inst].ty) = (*flags, *ty);
+        let Some((last, before)) = templates.split_last() else { return Some(false) };
+        let mut cursor = Cursor::before(body, registry, call);
+        for template in before {
+            let inst = cursor.insert(template.op, template.ty, template.fill(&self.values, &mut self.scratch));
+            cursor.body[inst].flags = template.flags;
             self.values.push(inst);
         }
-        Some(!templates.is_empty())
+        match (last.op, last.fill(&self.values, &mut self.scratch)) {
+            (op::G_FORWARD, &[value]) => body.replace(call, value),
+            (op, operands) => body.mutate(call, op, operands),
+        }
+        (body[call].flags, body[call].ty) = (last.flags, last.ty);
+        Some(true)
     }
 
     /// Makes `call` the current one. False if the definitions of its arguments could matter, or are being explained.

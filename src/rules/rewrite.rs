@@ -1,17 +1,20 @@
 //! Finds the rule for an instruction and applies it.
 
+use std::borrow::Cow;
+
 use cranelift_entity::{EntityRef, PrimaryMap};
 
 use super::cache::ExpansionCache;
 use super::evaluate::{Evaluator, RunHook, Stop};
-use super::filter::Subject;
+use super::filter::trees::TREES;
+use super::filter::{Subject, Tree};
 use super::hooks::{Hooked, Hooks};
 use super::matcher::{Bindings, Matcher};
 use crate::base::limits::REWRITES;
 use crate::base::{Error, Func, Inst, Result};
-use crate::ir::{Body, Cause, Context, Cursor, Function, Operand, Operands, Registry, Settings};
+use crate::ir::{Body, Cause, Context, Cursor, Flags, Function, InstData, Operand, Registry, Settings, Type};
 use crate::tables::schema::{Expr, Pattern, Rule, RuleTable, Shortcut, Term};
-use crate::tables::{Opcode, Predicates, RuleSet, TypeSet, hooks};
+use crate::tables::{Opcode, Predicates, RuleSet, TypeSet, hooks, op};
 
 /// The arguments of a call, for rules that are found by name.
 #[derive(Clone, Copy)]
@@ -28,6 +31,7 @@ pub struct Rewriter<'a> {
     settings: Option<&'a Settings>,
     predicates: Predicates,
     table: &'a RuleTable,
+    tree: Option<Tree>,
     bindings: Bindings,
     /// Whether some rule matched several instructions, which may have left the inner ones dead.
     pub left_dead_code: bool,
@@ -36,14 +40,16 @@ pub struct Rewriter<'a> {
 impl<'a> Rewriter<'a> {
     pub fn new(cx: Context<'a>, set: RuleSet) -> Rewriter<'a> {
         let portable = Rewriter::portable(cx.registry, cx.functions, cx.settings.rules.table(set));
-        Rewriter { settings: Some(cx.settings), predicates: cx.device.predicates(), ..portable }
+        let is_built_in = matches!(portable.table.rules, Cow::Borrowed(_));
+        let tree = TREES[usize::from(set.0)].filter(|_| is_built_in);
+        Rewriter { settings: Some(cx.settings), predicates: cx.device.predicates(), tree, ..portable }
     }
 
     /// One that knows no device.
     pub fn portable(registry: &'a Registry, functions: &'a PrimaryMap<Func, Function>, table: &'a RuleTable) -> Self {
         let predicates = Predicates::default();
         let bindings = Bindings::default();
-        Rewriter { registry, functions, settings: None, predicates, table, bindings, left_dead_code: false }
+        Rewriter { registry, functions, settings: None, predicates, table, tree: None, bindings, left_dead_code: false }
     }
 
     /// The same, as if nothing but this were known of the device.
@@ -65,18 +71,54 @@ impl<'a> Rewriter<'a> {
     /// [`Rewriter::rewrite`] right after [`Body::refresh`].
     #[inline(always)]
     pub fn rewrite_refreshed(&mut self, body: &mut Body, inst: Inst, hooks: &mut impl Hooks) -> Result<bool> {
-        let mut rules = self.table.for_opcode(body[inst].op).iter();
         // Nearly every instruction ends here, with no rule or with a new opcode, so this much is inlined.
-        let subject = self.subject(body, inst, None);
-        match subject.next_passed(&mut rules) {
-            None => Ok(false),
-            Some(&Rule { shortcut: Shortcut::Rename(op), .. }) if body.history.is_none() => {
-                body.set_opcode(inst, Opcode(op));
-                Ok(true)
+        let Some(number) = self.first_passed(body, &body[inst]) else { return Ok(false) };
+        let rule = &self.table().rules[number];
+        match rule.shortcut {
+            Shortcut::Rename(op) if body.history.is_none() => body.set_opcode(inst, Opcode(op)),
+            Shortcut::Reorder(op) if body.history.is_none() => reorder(rule, body, inst, Opcode(op)),
+            _ => {
+                return Ok(self.apply(rule, body, inst, None, hooks)?
+                    || self.rewrite_by(&self.table().alternatives(number)[1..], body, inst, None, hooks)?);
             }
-            Some(rule) => Ok(self.apply(rule, body, inst, None, hooks)?
-                || self.rewrite_by(rules.as_slice(), body, inst, None, hooks)?),
         }
+        Ok(true)
+    }
+
+    /// False if no rule fits an instruction that holds no replaced register.
+    #[inline(always)]
+    pub fn may_rewrite(&self, body: &Body, data: &InstData) -> bool {
+        self.first_passed(body, data).is_some()
+    }
+
+    /// The number of the first rule whose quick tests an instruction passes.
+    #[inline(always)]
+    fn first_passed(&self, body: &Body, data: &InstData) -> Option<usize> {
+        let subject = self.subject(body, data, None);
+        let Some(tree) = self.tree else { return self.interpret(&subject) };
+        debug_assert_eq!(tree(&subject), self.interpret(&subject), "the tree and the table differ on {}", subject.op);
+        tree(&subject)
+    }
+
+    #[inline(never)]
+    fn interpret(&self, subject: &Subject) -> Option<usize> {
+        self.table.rules.element_offset(subject.next_passed(&mut self.table.for_opcode(subject.op).iter())?)
+    }
+
+    /// The opcode that a call becomes with just its arguments, if that is all that the first of `rules` to fit does.
+    #[inline]
+    pub fn renaming(
+        &self,
+        rules: &[Rule],
+        body: &Body,
+        ty: Type,
+        flags: Flags,
+        operands: &[Operand],
+    ) -> Option<Opcode> {
+        let Rewriter { registry, predicates, .. } = *self;
+        let subject = Subject { registry, body, op: op::G_CALL, ty, flags, operands, predicates };
+        let Shortcut::Rename(op) = subject.next_passed(&mut rules.iter())?.shortcut else { return None };
+        Some(Opcode(op))
     }
 
     /// Like [`Rewriter::rewrite_refreshed`], but copies what a rule did to a like instruction. `cache` serves only
@@ -89,8 +131,10 @@ impl<'a> Rewriter<'a> {
         inst: Inst,
         hooks: &mut impl Hooks,
     ) -> Result<bool> {
-        let mut rules = self.table.for_opcode(body[inst].op).iter();
-        while let Some(rule) = self.subject(body, inst, None).next_passed(&mut rules) {
+        let Some(first) = self.first_passed(body, &body[inst]) else { return Ok(false) };
+        let mut rules = self.table().alternatives(first).iter();
+        let mut next = rules.next();
+        while let Some(rule) = next {
             let is_repeatable = rule.filter.is_repeatable && rule.shortcut == Shortcut::None && !rule.is_users;
             let has_applied = match self.table.rules.element_offset(rule).filter(|_| is_repeatable) {
                 Some(number) => self.apply_or_replay(cache, number, body, inst, hooks)?,
@@ -99,6 +143,7 @@ impl<'a> Rewriter<'a> {
             if has_applied {
                 return Ok(true);
             }
+            next = self.subject(body, &body[inst], None).next_passed(&mut rules);
         }
         Ok(false)
     }
@@ -138,7 +183,7 @@ impl<'a> Rewriter<'a> {
         body.refresh(inst);
         let mut rules = rules.iter();
         loop {
-            let subject = self.subject(body, inst, call);
+            let subject = self.subject(body, &body[inst], call);
             let Some(rule) = subject.next_passed(&mut rules) else { return Ok(false) };
             if self.apply(rule, body, inst, call, hooks)? {
                 return Ok(true);
@@ -150,8 +195,8 @@ impl<'a> Rewriter<'a> {
     pub fn find(&mut self, body: &mut Body, inst: Inst) -> Option<&'a Rule> {
         body.refresh(inst);
         let settings = self.settings;
-        self.table.for_opcode(body[inst].op).iter().find(|rule| {
-            self.subject(body, inst, None).passes(rule)
+        self.table().alternatives(self.first_passed(body, &body[inst])?).iter().find(|rule| {
+            self.subject(body, &body[inst], None).passes(rule)
                 && (rule.filter.is_whole
                     || self.matches(rule, body, inst, None)
                         && self
@@ -171,7 +216,7 @@ impl<'a> Rewriter<'a> {
             slots.push(usize::from(term.slot));
         }
         body.refresh(inst);
-        (self.subject(body, inst, None).passes(rule) && self.matches(&named, body, inst, None)).then_some(())?;
+        (self.subject(body, &body[inst], None).passes(rule) && self.matches(&named, body, inst, None)).then_some(())?;
         let covered = slots.iter().filter_map(|&slot| self.bindings.slots[slot].as_reg()).collect();
         let settings = self.settings;
         self.evaluator(rule, body, inst, &mut |_, _, _| Ok(Hooked::Declined)).passes_guards(settings).then_some(covered)
@@ -191,10 +236,10 @@ impl<'a> Rewriter<'a> {
     }
 
     #[inline(always)]
-    fn subject<'b>(&'b self, body: &'b Body, inst: Inst, call: Option<Call<'b>>) -> Subject<'b> {
-        let data = &body[inst];
+    fn subject<'b>(&'b self, body: &'b Body, data: &InstData, call: Option<Call<'b>>) -> Subject<'b> {
         let operands = call.map_or_else(|| body.operands_of(data), |call| call.arguments);
-        Subject { registry: self.registry, body, data, operands, predicates: self.predicates }
+        let Rewriter { registry, predicates, .. } = *self;
+        Subject { registry, body, op: data.op, ty: data.ty, flags: data.flags, operands, predicates }
     }
 
     #[inline]
@@ -216,7 +261,7 @@ impl<'a> Rewriter<'a> {
         // A call's operands are not the arguments that its rule sees.
         match if call.is_some() { Shortcut::None } else { rule.shortcut } {
             Shortcut::Rename(op) => body.set_opcode(inst, Opcode(op)),
-            Shortcut::Reorder(op) => reorder(rule, body, inst, Opcode(op), &mut self.bindings.rest),
+            Shortcut::Reorder(op) => reorder(rule, body, inst, Opcode(op)),
             Shortcut::None if self.matches(rule, body, inst, call) && self.evaluate(rule, body, inst, hooks)? => {
                 let is_orphan = |term: &Term<Pattern>| matches!(term.kind, Pattern::Inst { .. }) && term.slot == 0;
                 self.left_dead_code |= rule.pattern[1..].iter().any(is_orphan);
@@ -252,18 +297,20 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-fn reorder(rule: &Rule, body: &mut Body, inst: Inst, op: Opcode, scratch: &mut Operands) {
-    let before = body.operands(inst);
-    let after = scratch;
-    after.clear();
-    for term in &rule.result[rule.result[0].children()] {
-        match term.kind {
-            Expr::Slot(slot) => after.push(before[usize::from(slot) - 1]),
-            Expr::Lit(word) => after.push(Operand::Lit(word)),
-            _ => before[rule.filter.operands.into()..].iter().for_each(|&operand| after.push(operand)),
+#[inline(never)]
+fn reorder(rule: &Rule, body: &mut Body, inst: Inst, op: Opcode) {
+    let terms = &rule.result[rule.result[0].children()];
+    body.rearrange(inst, op, |before, after| {
+        for term in terms {
+            match term.kind {
+                Expr::Slot(slot) => after.push(after[before.start + usize::from(slot) - 1]),
+                Expr::Lit(word) => after.push(Operand::Lit(word)),
+                _ => {
+                    (before.start + usize::from(rule.filter.operands)..before.end).for_each(|at| after.push(after[at]))
+                }
+            }
         }
-    }
-    body.mutate(inst, op, after);
+    });
 }
 
 /// Calls `step` on `inst`. If that reports a change, goes on with all that it made until there are no more changes.

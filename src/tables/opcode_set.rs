@@ -1,7 +1,5 @@
 //! A set of opcodes that is quick to add to and to ask.
 
-use std::iter::successors;
-
 use super::{NAMES, Opcode};
 
 /// The bit that all the opcodes of rule files share.
@@ -40,11 +38,16 @@ impl OpcodeSet {
     /// Whether one of its opcodes passes `test`, or may.
     #[inline]
     pub fn any(&self, test: impl Fn(Opcode) -> bool) -> bool {
-        self.0.iter().enumerate().any(|(index, &word)| {
-            let rests = successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0);
-            let mut bits = rests.map(|rest| index * 64 + rest.trailing_zeros() as usize);
-            bits.any(|bit| bit == DECLARED || test(Opcode(bit as u16)))
-        })
+        for (index, &(mut rest)) in self.0.iter().enumerate() {
+            while rest != 0 {
+                let bit = index * 64 + rest.trailing_zeros() as usize;
+                if bit >= DECLARED || test(Opcode(bit as u16)) {
+                    return true;
+                }
+                rest &= rest - 1;
+            }
+        }
+        false
     }
 }
 

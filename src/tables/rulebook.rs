@@ -83,6 +83,11 @@ impl RuleTable {
         }
     }
 
+    /// The rule with this number, and those for the same opcode that are tried after it.
+    pub fn alternatives(&self, number: usize) -> &[Rule] {
+        &self.rules[number..self.starts[usize::from(self.rules[number].root()) + 1] as usize]
+    }
+
     /// The rules for a name, in a named set.
     pub fn named(&self, key: &str) -> &[Rule] {
         &self.rules[self.span_of(key)]

@@ -12,8 +12,8 @@ use crate::tables::{Traits, op};
 /// Scratch memory.
 #[derive(Default)]
 pub(super) struct Flow {
-    /// The parameters, and the instructions that have been passed.
-    is_passed: Vec<bool>,
+    /// For each parameter, and each instruction that has been passed, where its value is known.
+    defined: Vec<Subtree>,
     positions: Vec<Position>,
     /// For each reachable block, the last phi with an input from it, and that input.
     inputs: Vec<Option<(Inst, Operand)>>,
@@ -27,16 +27,22 @@ pub(super) struct Flow {
 #[derive(Clone, Copy, Default)]
 struct Position {
     in_function: Option<u32>,
-    /// In a walk of the dominator tree, where the next `weight` are those that it dominates.
-    in_tree: u32,
-    /// 0 if nothing reaches it.
+    subtree: Subtree,
+}
+
+/// The blocks that one dominates: a run of a walk of the dominator tree. It is empty if nothing reaches that block.
+#[derive(Clone, Copy, Default)]
+struct Subtree {
+    root: u32,
     weight: u32,
 }
 
-impl Position {
+impl Subtree {
+    const EVERYWHERE: Subtree = Subtree { root: 0, weight: u32::MAX };
+
     #[inline]
-    fn dominates(self, other: Position) -> bool {
-        other.in_tree.wrapping_sub(self.in_tree) < self.weight
+    fn dominates(self, other: Subtree) -> bool {
+        other.root.wrapping_sub(self.root) < self.weight
     }
 }
 
@@ -58,9 +64,9 @@ impl Flow {
 
     pub(super) fn check(&mut self, checker: &Checker) -> Result<()> {
         let body = checker.body;
-        refill(&mut self.is_passed, body.inst_count(), false);
+        refill(&mut self.defined, body.inst_count(), Subtree::default());
         refill(&mut self.positions, body.block_count(), Position::default());
-        body.params.iter().for_each(|param| self.is_passed[param.index()] = true);
+        body.params.iter().for_each(|param| self.defined[param.index()] = Subtree::EVERYWHERE);
         body.blocks().zip(0..).for_each(|(block, place)| self.positions[block.index()].in_function = Some(place));
         let has_branches =
             body.entry() != body.last_block() || body.blocks().any(|block| body.successors(block).next().is_some());
@@ -68,28 +74,54 @@ impl Flow {
         refill(&mut self.inputs, dominance.as_ref().map_or(0, |dominance| dominance.cfg.len()), None);
         match &dominance {
             Some(Dominance { cfg, tree }) => cfg.nodes().for_each(|node| {
-                let place = &mut self.positions[cfg.block(node).index()];
-                (place.in_tree, place.weight) = (tree.place(node) as u32, tree.weight(node) as u32);
+                let subtree = Subtree { root: tree.place(node) as u32, weight: tree.weight(node) as u32 };
+                self.positions[cfg.block(node).index()].subtree = subtree;
             }),
-            None => body.blocks().for_each(|block| self.positions[block.index()].weight = 1),
+            None => body.blocks().for_each(|block| self.positions[block.index()].subtree.weight = 1),
         }
 
         for block in body.blocks() {
             let last_loc = body.last_inst(block).map_or(Loc::UNKNOWN, |last| body[last].loc);
             let reached = dominance.as_ref().map(|dominance| Some((dominance, dominance.cfg.node(block)?)));
             self.block(checker, block, reached).map_err(at(last_loc))?;
-            let here = self.positions[block.index()];
-            for inst in body.insts(block) {
+            let mut next = body.first_inst(block);
+            while let Some(inst) = self.skip_plain(body, block, next) {
                 let data = &body[inst];
-                self.operands(body, data, block, here).map_err(at(data.loc))?;
-                let is_trusted = self.trusts_instructions || (data.is_checked && self.is_input);
-                if !is_trusted || data.op.has(Traits::Terminator | Traits::Phi) || body.has_decorations() {
-                    self.inst(checker, inst, is_trusted, reached).map_err(at(data.loc))?;
-                }
-                self.is_passed[inst.index()] = true;
+                self.operands(body, data, block)
+                    .and_then(|()| self.inst(checker, inst, reached))
+                    .map_err(at(data.loc))?;
+                self.defined[inst.index()] = self.positions[block.index()].subtree;
+                next = data.next();
             }
         }
         Ok(())
+    }
+
+    /// The first instruction from `next` on that is not just a trusted operation on values that have been passed.
+    #[inline(never)]
+    fn skip_plain(&mut self, body: &Body, block: Block, mut next: Option<Inst>) -> Option<Inst> {
+        if body.has_decorations() {
+            return next;
+        }
+        let here = self.positions[block.index()].subtree;
+        let Flow { trusts_instructions, is_input, .. } = *self;
+        let defined = &mut self.defined[..];
+        loop {
+            let inst = next?;
+            let data = &body[inst];
+            let is_plain = |operand: &Operand| match operand {
+                Operand::Reg(def) => defined[def.index()].dominates(here),
+                other => other.as_block().is_none(),
+            };
+            if !(trusts_instructions || (data.is_checked && is_input))
+                || data.op.has(Traits::Terminator | Traits::Phi)
+                || !body.operands_of(data).iter().all(is_plain)
+            {
+                return next;
+            }
+            defined[inst.index()] = here;
+            next = data.next();
+        }
     }
 
     fn block(&self, checker: &Checker, block: Block, reached: Option<Option<(&Dominance, Node)>>) -> Verdict {
@@ -113,14 +145,14 @@ impl Flow {
         Ok(())
     }
 
-    #[inline(always)]
-    fn operands(&self, body: &Body, data: &InstData, block: Block, here: Position) -> Verdict {
+    fn operands(&self, body: &Body, data: &InstData, block: Block) -> Verdict {
+        let here = self.positions[block.index()].subtree;
         for &operand in body.operands_of(data) {
             match operand {
                 Operand::Reg(def) => {
                     let dominates = match body.block_of(def) {
-                        Some(home) if home != block => self.positions[home.index()].dominates(here),
-                        _ => self.is_passed[def.index()],
+                        Some(home) if home != block => self.positions[home.index()].subtree.dominates(here),
+                        _ => self.defined[def.index()].dominates(here),
                     };
                     // Where nothing is reached, dominance says nothing.
                     let dominates = dominates || data.op.is_phi() || (here.weight == 0 && body.block_of(def).is_some());
@@ -143,18 +175,11 @@ impl Flow {
         Ok(())
     }
 
-    #[inline(never)]
-    fn inst(
-        &mut self,
-        checker: &Checker,
-        inst: Inst,
-        is_trusted: bool,
-        reached: Option<Option<(&Dominance, Node)>>,
-    ) -> Verdict {
+    fn inst(&mut self, checker: &Checker, inst: Inst, reached: Option<Option<(&Dominance, Node)>>) -> Verdict {
         let body = checker.body;
         let data = &body[inst];
         let operands = body.operands(inst);
-        if !is_trusted {
+        if !(self.trusts_instructions || (data.is_checked && self.is_input)) {
             checker.inst_once(&mut self.passed, data.op, data.ty, operands)?;
         }
         require!(
@@ -180,6 +205,7 @@ impl Flow {
 
     fn phi(&mut self, body: &Body, stage: Stage, phi: Inst, dominance: &Dominance, node: Node) -> Verdict {
         let predecessors = dominance.cfg.predecessors(node);
+        let subtree = |block: Block| self.positions[block.index()].subtree;
         let mut covered = 0;
         for (value, from) in body.incoming(phi) {
             let Some(from) = dominance.cfg.node(from) else { continue };
@@ -188,7 +214,7 @@ impl Flow {
                 "this phi has an input from a block that does not branch to it"
             );
             let is_defined = value.as_reg().is_none_or(|def| match body.block_of(def) {
-                Some(home) => self.positions[home.index()].dominates(self.positions[dominance.cfg.block(from).index()]),
+                Some(home) => subtree(home).dominates(subtree(dominance.cfg.block(from))),
                 None => body[def].op == op::G_PARAM,
             });
             require!(is_defined, "an input of this phi is not defined at the end of the block that it comes from");

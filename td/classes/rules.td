@@ -81,6 +81,7 @@ class Hook<string enum> { string Enum = enum; }
 class RuleSet {
   bit Named = 0;       // found by name and not by opcode
   bit KeepsFlags = 0;  // the result's last instruction gets the flags of the pattern's root
+  bit HasTree = 0;     // it is tried on most instructions, so the build makes a decision tree of it
 }
 
 // Where two rules match, the higher priority wins, and then the more specific. Any other overlap is an error.
@@ -97,9 +98,9 @@ class Rule<RuleSet set, dag from, dag to, list<Condition> when> {
 
 def Intrinsics : RuleSet { let Named = 1; let KeepsFlags = 1; }
 def Builtins : RuleSet { let Named = 1; let KeepsFlags = 1; }
-def Combines : RuleSet;
-def Lowerings : RuleSet;
-def Selections : RuleSet { let KeepsFlags = 1; }
+def Combines : RuleSet { let HasTree = 1; }
+def Lowerings : RuleSet { let HasTree = 1; }
+def Selections : RuleSet { let KeepsFlags = 1; let HasTree = 1; }
 
 class Intrinsic<string name, dag from, dag to, list<Condition> when = []> : Rule<Intrinsics, from, to, when> {
   let Key = name;

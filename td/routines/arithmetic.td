@@ -63,13 +63,18 @@ foreach f = Formats in {
     (Let (G_SELECT:$direction (G_FCMP_OEQ $most, Infinity),
                               (G_SELECT (G_FCMP_OEQ (G_FABS $x), Infinity), (G_FCOPYSIGN 1, $x), (G_FMUL $x, 0)), $scaled),
          (Let:$length SquareRoot<(OpDot (As T), $direction, $direction)>.Value),
-         (Let:$divisor (Splat (G_SELECT (G_FCMP_OEQ $length, 0), 1, $length), $x))));
+         (G_SELECT:$size (G_FCMP_OEQ $length, 0), 1, $length), (Let:$divisor (Splat $size, $x))));
   // OpenCL allows 2 ulp and one for each lane. From four lanes on, that leaves room for the device's own division.
   def routine_normalize_ # T : Routine<"normalize", (args Both<Lanes, Vector>:$x),
     !con(measured, (Let (G_FDIV Rough, $direction, $divisor)))>;
+  // As "quotient" does, but all lanes share one reciprocal, and times 2^64 each is in range. A zero keeps its sign.
   let Priority = 1 in
-  def routine_normalize_short_ # T : Routine<"normalize", (args Both<Lanes, Either<[Vector2, Vector3]>>:$x),
-    !con(measured, (Let Quotient<(Let $direction), (Let $divisor)>.Value))>;
+  def routine_normalize_short_ # T : Routine<"normalize", (args Both<Lanes, Either<[Vector2, Vector3]>>:$x), !con(measured,
+    (Let (Let:$reciprocal (Splat (G_FDIV Rough, (Typed $size, 1), $size), $x)),
+         (G_FMUL:$lifted $direction, (Real "18446744073709551616")),
+         (Let:$q_head Head<f, (G_FMUL $lifted, $reciprocal)>.Value), (Let:$d_head Head<f, (Let $divisor)>.Value),
+         (G_FADD:$excess (G_FSUB (G_FMUL $q_head, $d_head), $lifted), (G_FMUL $q_head, (G_FSUB $divisor, $d_head))),
+         (G_FMUL (G_FSUB $q_head, (G_FMUL $excess, $reciprocal)), (Real "5.421010862427522e-20"))))>;
 
   //===-- Remainders --===//
 

@@ -53,6 +53,12 @@ impl Current {
         }
     }
 
+    #[inline]
+    fn checker<'a>(&'a self, module: &'a ir::Module) -> Checker<'a> {
+        let ir::Module { registry, functions, stage, .. } = module;
+        Checker { registry, functions, body: &self.body, result: functions[self.func].result, stage: *stage }
+    }
+
     /// What a pass makes is blamed on the instruction that it visits.
     #[inline]
     pub fn fixed_loc(&self) -> Option<Loc> {
@@ -69,7 +75,9 @@ impl Builder {
             b.outside_function("begin_function")?;
             let func = b.own_function(function)?;
             let loc = b.loc();
+            // The functions of one program tend to be alike, and growing a body copies it.
             let mut body = Body::default();
+            body.reserve(b.latest_size);
             if !b.module.bodies[func].is_declaration() {
                 return Err(misuse(format!("`{}` is defined already", b.module.name_of(func))));
             }
@@ -105,6 +113,7 @@ impl Builder {
             verify::flow(&b.checker()?)?;
             if let Some(Current { func, mut body, variables, .. }) = b.current.take() {
                 variables.promote(&mut body, &b.module.registry);
+                b.latest_size = body.inst_count();
                 b.module.bodies[func] = body;
             }
             b.end_debug_function();
@@ -229,16 +238,7 @@ impl Builder {
 
     #[inline]
     pub(super) fn checker(&self) -> Result<Checker<'_>> {
-        let current = self.inside()?;
-        let module = &self.module;
-        let result = module.functions[current.func].result;
-        Ok(Checker {
-            registry: &module.registry,
-            functions: &module.functions,
-            body: &current.body,
-            result,
-            stage: module.stage,
-        })
+        Ok(self.inside()?.checker(&self.module))
     }
 
     pub(super) fn public_block(&self, block: base::Block) -> Result<Block> {
@@ -265,8 +265,13 @@ impl Builder {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn open_block(&mut self) -> Result<base::Block> {
+        if let Position::AtEnd(block) = self.inside()?.position { Ok(block) } else { self.any_block() }
+    }
+
+    #[inline(never)]
+    fn any_block(&mut self) -> Result<base::Block> {
         let current = self.inside()?;
         match current.position {
             Position::AtEnd(block) => Ok(block),
@@ -279,9 +284,10 @@ impl Builder {
     }
 
     /// Checks an instruction and inserts it.
-    #[inline]
     pub(super) fn emit(&mut self, op: Opcode, ty: ir::Type, operands: &[ir::Operand]) -> Result<Inst> {
-        self.checker()?.inst(op, ty, operands).map_err(|why| self.ill_formed(op, ty, operands, &why))?;
+        let Builder { module, current, passed, .. } = self;
+        let checker = current.as_ref().ok_or_else(no_function)?.checker(module);
+        checker.inst_once(passed, op, ty, operands).map_err(|why| self.ill_formed(op, ty, operands, &why))?;
         let mut flags = std::mem::take(&mut self.next_flags);
         if !self.fast_math.is_empty() && self.is_float_arithmetic(op, operands)? {
             flags |= self.fast_math;
@@ -301,16 +307,16 @@ impl Builder {
         self.emit(op, ty, operands).map(|inst| self.public_value(inst.into()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&mut self, op: Opcode, ty: ir::Type, operands: &[ir::Operand], flags: Flags) -> Result<Inst> {
         let block = self.open_block()?;
         let loc = self.loc();
         let line = self.line;
         let Current { body, position, .. } = self.inside_mut()?;
-        let inst = body.create(op, ty, operands, loc);
-        (body[inst].flags, body[inst].line) = (flags, line);
         let next = if let Position::Before(next) = *position { Some(next) } else { None };
-        body.insert(inst, block, next);
+        let inst = body.create_before((block, next), op, ty, operands, loc);
+        let data = &mut body[inst];
+        (data.flags, data.line) = (flags, line);
         Ok(inst)
     }
 

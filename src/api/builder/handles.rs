@@ -227,7 +227,7 @@ impl Builder {
         Value { operand, owner, ty: self.public_type(ty) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn own_value(&self, value: Value) -> Result<ir::Operand> {
         match &self.current {
             Some(current) if value.owner == current.owner => Ok(current.body.resolve(value.operand)),

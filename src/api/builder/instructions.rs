@@ -177,7 +177,9 @@ impl Builder {
     #[track_caller]
     pub(super) fn generic(&mut self, op: Opcode, stated: Option<Type>, operands: &[Operand]) -> Value {
         self.attempt(|b| {
-            check_orderings(op, operands)?;
+            if op.has(Traits::IsAtomic) {
+                check_orderings(op, operands)?;
+            }
             let registry = &b.module.registry;
             let is_on_lanes = op.has(Traits::Elementwise) && !matches!(op, op::G_SELECT | op::G_FREEZE);
             let mut values = operands.iter().filter_map(|operand| operand.value());

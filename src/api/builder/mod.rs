@@ -99,6 +99,9 @@ pub struct Builder {
     next_flags: Flags,
     fast_math: Flags,
     constants: verify::Items,
+    passed: verify::Passed,
+    /// How many instructions the last function had.
+    latest_size: usize,
     /// The OpenCL builtins that have been declared, by mangled name, parameters and result.
     builtins: HashMap<(String, Vec<ir::Type>, ir::Type), Func>,
     debug: DebugInfo,
@@ -141,6 +144,8 @@ impl Builder {
             next_flags: Flags::empty(),
             fast_math: Flags::empty(),
             constants: verify::Items::default(),
+            passed: verify::Passed::default(),
+            latest_size: 0,
             builtins: HashMap::new(),
             debug: DebugInfo::default(),
             staged_calls: Vec::new(),

@@ -153,6 +153,12 @@ impl Type {
         KINDS[(self.0 >> KIND_SHIFT) as usize]
     }
 
+    /// Whether its kind is one of a run, which takes no look-up.
+    #[inline(always)]
+    const fn is_between(self, first: Kind, last: Kind) -> bool {
+        (self.0 >> KIND_SHIFT).wrapping_sub(first as u32) <= last as u32 - first as u32
+    }
+
     /// The width of a number or of a vector's numbers; 0 for all else.
     #[inline]
     pub const fn bits(self) -> u32 {
@@ -189,7 +195,7 @@ impl Type {
     /// Like the other `is_` tests of numbers and pointers, true of their vectors too. Booleans are integers.
     #[inline]
     pub const fn is_int(self) -> bool {
-        matches!(self.kind(), Kind::Int)
+        self.is_between(Kind::Int, Kind::Int)
     }
 
     #[inline]
@@ -199,28 +205,28 @@ impl Type {
 
     #[inline]
     pub const fn is_float(self) -> bool {
-        matches!(self.kind(), Kind::Float | Kind::BFloat)
+        self.is_between(Kind::Float, Kind::BFloat)
     }
 
     #[inline]
     pub const fn is_numeric(self) -> bool {
-        matches!(self.kind(), Kind::Int | Kind::Signed | Kind::Float | Kind::BFloat)
+        self.is_between(Kind::Int, Kind::BFloat)
     }
 
     #[inline]
     pub const fn is_pointer(self) -> bool {
-        matches!(self.kind(), Kind::Pointer | Kind::TypedPointer)
+        self.is_between(Kind::Pointer, Kind::Pointer) || self.is_between(Kind::TypedPointer, Kind::TypedPointer)
     }
 
     #[inline]
     pub const fn is_aggregate(self) -> bool {
-        matches!(self.kind(), Kind::Array | Kind::Struct)
+        self.is_between(Kind::Array, Kind::Struct)
     }
 
     /// An image, a sampler or another type that only the driver can see into.
     #[inline]
     pub const fn is_handle(self) -> bool {
-        matches!(self.kind(), Kind::Image | Kind::Sampler | Kind::SampledImage | Kind::Handle)
+        self.is_between(Kind::Image, Kind::Handle)
     }
 
     #[inline]

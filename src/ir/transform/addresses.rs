@@ -1,6 +1,6 @@
 //! Takes addresses apart, for the passes that give Vulkan its logical pointers.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
 
 pub(crate) use super::blocks::end_of_block;
@@ -121,10 +121,18 @@ impl TypeSearch {
 #[derive(Default)]
 pub(crate) struct AddressExpander {
     has_address: SecondaryMap<Const, Option<bool>>,
+    /// No constant with a lower number is such an expression. Most modules have none, so no body is searched.
+    first_expression: usize,
 }
 
 impl AddressExpander {
     pub(crate) fn run(&mut self, body: &mut Body, registry: &Registry) {
+        let count = registry.const_count();
+        let first = (self.first_expression..count).find(|&number| self.is_expression(registry, Const::new(number)));
+        self.first_expression = first.unwrap_or(count);
+        if first.is_none() {
+            return;
+        }
         for inst in body.users_of_constants(|constant| self.is_expression(registry, constant)) {
             expand_constants(body, registry, inst, &mut |constant| self.is_expression(registry, constant));
         }

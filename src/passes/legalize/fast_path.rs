@@ -1,12 +1,10 @@
 //! Tells at a glance that an instruction is legal, as nearly all are.
 
-use std::num::NonZeroU64;
-
 use super::types::LegalTypes;
 use crate::base::Const;
 use crate::ir::{Body, InstData, Operand, Settings, Type};
 use crate::tables::schema::{Pattern, Rule};
-use crate::tables::{Opcode, RuleSet, TypeSet, op};
+use crate::tables::{Opcode, ResultRule, RuleSet, TypeSet, op};
 
 /// The element bits of a [`TypeSet`].
 type Elements = u32;
@@ -44,8 +42,20 @@ impl Trigger {
         Trigger { result, first_operand: 0, unstorable: false }
     }
 
+    /// What is left to ask of the operands of an `opcode` that gives a `ty`.
+    fn given(self, types: &LegalTypes, opcode: Opcode, ty: Type) -> Trigger {
+        let is_like_first = opcode.info().result == ResultRule::OfOperand(0);
+        let first_operand = if is_like_first { 0 } else { self.first_operand };
+        match is_plain(types, ty) && elements(ty.class()) & (self.result | (self.first_operand ^ first_operand)) == 0 {
+            true => Trigger { result: 0, first_operand, unstorable: self.unstorable && self.first_operand == 0 },
+            false => Trigger::ALWAYS,
+        }
+    }
+
+    /// For one that [`Trigger::given`] has left.
+    #[inline(never)]
     fn fires(self, types: &LegalTypes, body: &Body, data: &InstData) -> bool {
-        if !is_plain(types, data.ty) || elements(data.ty.class()) & self.result != 0 {
+        if self.result != 0 {
             return true;
         }
         let type_of = |operand: Operand| body.type_of(types.registry, operand);
@@ -56,7 +66,7 @@ impl Trigger {
             ty if ty.is_aggregate() => types.is_storable(ty),
             ty => !ty.is_bool() && is_plain(types, ty),
         };
-        self.unstorable && !body.operands_of(data)[1..].iter().all(is_storable)
+        !body.operands_of(data)[1..].iter().all(is_storable)
     }
 
     /// All that `rule` does not take, if it asks only for the elements of the result and of the first operand.
@@ -118,20 +128,20 @@ fn trigger_of(settings: &Settings, opcode: Opcode) -> Trigger {
 }
 
 /// How many pairs of an opcode and a type are remembered. A power of two.
-const QUIET_PAIRS: usize = 128;
+const RECENT_PAIRS: usize = 128;
 
 /// The triggers of the opcodes that have been met, which are few of all.
 pub struct Triggers {
     /// By opcode, an index into `known` or past its end.
     places: Vec<u16>,
     known: Vec<Trigger>,
-    /// By hash, some opcodes and result types for which no operand can make the trigger fire.
-    quiet: [Option<NonZeroU64>; QUIET_PAIRS],
+    /// By hash, some opcodes and result types, each with what is left to ask of the operands, if anything.
+    recent: [(u64, Option<Trigger>); RECENT_PAIRS],
 }
 
 impl Default for Triggers {
     fn default() -> Triggers {
-        Triggers { places: Vec::new(), known: Vec::new(), quiet: [None; QUIET_PAIRS] }
+        Triggers { places: Vec::new(), known: Vec::new(), recent: [(u64::MAX, None); RECENT_PAIRS] }
     }
 }
 
@@ -139,24 +149,19 @@ impl Triggers {
     /// Whether the instruction needs a close look, even if its operands are legal.
     #[inline(always)]
     pub fn fire(&mut self, settings: &Settings, types: &LegalTypes, body: &Body, data: &InstData) -> bool {
-        let pair = NonZeroU64::MIN | (u64::from(data.ty.to_bits()) << 32 | u64::from(data.op.0) << 1);
-        let slot = (pair.get().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - QUIET_PAIRS.ilog2())) as usize;
-        self.quiet[slot] != Some(pair) && {
-            let (fires, may_fire) = self.test(settings, types, body, data);
-            if !may_fire {
-                self.quiet[slot] = Some(pair);
-            }
-            fires
+        let pair = u64::from(data.ty.to_bits()) << 32 | u64::from(data.op.0);
+        let slot = (pair.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_PAIRS.ilog2())) as usize;
+        if self.recent[slot].0 != pair {
+            self.recent[slot] = (pair, self.look_up(settings, types, data));
         }
+        self.recent[slot].1.is_some_and(|trigger| trigger.fires(types, body, data))
     }
 
-    /// Whether the trigger fires, and whether it would for some operands.
     #[inline(never)]
-    fn test(&mut self, settings: &Settings, types: &LegalTypes, body: &Body, data: &InstData) -> (bool, bool) {
+    fn look_up(&mut self, settings: &Settings, types: &LegalTypes, data: &InstData) -> Option<Trigger> {
         let known = self.places.get(data.op.index()).and_then(|&place| self.known.get(usize::from(place)));
         let trigger = known.copied().unwrap_or_else(|| self.add(settings, data.op));
-        let fires = trigger.fires(types, body, data);
-        (fires, fires || trigger.first_operand != 0 || trigger.unstorable)
+        Some(trigger.given(types, data.op, data.ty)).filter(|&left| left != Trigger::default())
     }
 
     #[cold]

@@ -34,6 +34,8 @@ fn has_image_operands(opcode: Opcode) -> bool {
 
 /// Each lower bit of the mask has one operand before it, and a gradient has two.
 fn offset_position(opcode: Opcode, operands: &[Operand]) -> Option<usize> {
+    let offsets = ImageOperands::ConstOffset | ImageOperands::ConstOffsets;
+    operands.iter().find(|operand| operand.as_lit().is_some_and(|mask| mask & offsets != 0))?;
     let mut slots = Slots::of_opcode(opcode);
     let position = operands.iter().position(|&operand| slots.fill(operand) == Some(OperandKind::ImageOperands))?;
     let mask = operands[position].as_lit()?;

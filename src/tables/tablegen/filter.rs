@@ -27,7 +27,6 @@ pub fn filter(rule: &Rule, is_commutative: bool, extract: Option<u16>) -> Filter
         Pattern::Inst { op, .. } => Some((op, places(index))),
         _ => None,
     });
-    let is_free = |(index, term): (usize, &Term<Pattern>)| matches!(term.kind, Pattern::Operand(types) if index == 0 || types.is_all());
     let twins = watched().find_map(|(second, term)| {
         let first = fixed.iter().position(|earlier| term.kind == Pattern::Again(earlier.slot))?;
         (!is_commutative || fixed.len() == 2).then_some((first as u8, second as u8))
@@ -37,6 +36,11 @@ pub fn filter(rule: &Rule, is_commutative: bool, extract: Option<u16>) -> Filter
         _ => None,
     };
     let constant = watched().find(|(_, term)| is_constant(term.kind));
+    let is_tested = |(index, term): (usize, &Term<Pattern>)| match term.kind {
+        Pattern::Operand(types) => types.is_all() || index == 0 || (index == 1 && !is_commutative),
+        Pattern::Int(_) => !is_commutative && constant.is_some_and(|(place, _)| place == index),
+        _ => false,
+    };
     let made = || rule.result.iter().map(|term| term.kind);
     let extracts =
         |expr| matches!(expr, Expr::Inst { op, .. } if Some(op) == extract) || expr == Expr::Call(Function::Fitted);
@@ -51,7 +55,7 @@ pub fn filter(rule: &Rule, is_commutative: bool, extract: Option<u16>) -> Filter
         inner: inner.unwrap_or_default(),
         twins: twins.unwrap_or_default(),
         last_literal,
-        is_whole: rule.guards.is_empty() && fixed.iter().enumerate().all(is_free),
+        is_whole: rule.guards.is_empty() && fixed.iter().enumerate().all(is_tested),
         is_repeatable: rule.sees_only_types() && !made().any(|expr| matches!(expr, Expr::Hook(_))),
         extracts: made().any(extracts),
     }

@@ -18,8 +18,11 @@ use crate::front::llvm::translate::operation::Value;
 use crate::ir::{Body, Type};
 use crate::verify::Passed;
 
-/// A low estimate of the bitcode that an instruction takes, to reserve memory by.
-const BYTES_PER_INSTRUCTION: usize = 6;
+/// A high estimate of its instructions.
+pub(super) fn estimated_size(definition: &Definition<'_>) -> usize {
+    const BYTES_PER_INSTRUCTION: usize = 6;
+    definition.block.byte_count() / BYTES_PER_INSTRUCTION
+}
 
 /// What a function's block holds.
 pub(super) struct Contents {
@@ -64,7 +67,7 @@ pub(super) fn read<'t>(
     let mut reader = definition.block.enter(tables.abbreviations);
     let bytes = reader.bytes_left();
     let param_count = around.functions[definition.func].params.len();
-    let size = bytes / BYTES_PER_INSTRUCTION;
+    let size = estimated_size(definition);
     let mut this = BodyReader {
         tables,
         builder: BodyBuilder::new(around, definition.func, size, &mut scratch.passed),

@@ -33,9 +33,6 @@ use hashbrown::HashMap;
 use llvm_bitcode::schema::blocks::{BlockId, ModuleCode};
 use smallvec::SmallVec;
 
-/// Below this much bitcode, threads cost more than they save.
-const PARALLEL_BYTES: usize = 1 << 19;
-
 /// Every file lists all the kinds of attachment that its LLVM knows.
 const USUAL_KINDS: usize = 56;
 
@@ -50,7 +47,7 @@ pub(super) fn read(input: &[u8], settings: &Settings) -> Result<Module> {
     builder.set_data_layout(&outline.data_layout, 0)?;
     let (tables, mut definitions) = Tables::read(&outline, &mut builder)?;
 
-    let threads = builder.may_use_threads() && definitions.len() > 1 && input.len() >= PARALLEL_BYTES;
+    let threads = builder.may_use_threads() && parallel::pays(definitions.iter().map(body::estimated_size));
     let around = builder.surroundings(&tables);
     let bodies = parallel::try_map(threads, &mut definitions, |scratch, _, definition| {
         body::read(&tables, around, definition, scratch).or_else(|error| {

@@ -26,6 +26,10 @@ impl<'a> Block<'a> {
         Block { id: u64::MAX, abbreviation_width: 2, bytes, at }
     }
 
+    pub fn byte_count(self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn kind(self) -> Option<BlockId> {
         u8::try_from(self.id).ok()?.try_into().ok()
     }

@@ -17,8 +17,11 @@ use crate::front::llvm::translate::operation::Value;
 use crate::ir::{Body, Operand, Type};
 use crate::verify::Passed;
 
-/// A low estimate of the text that an instruction takes, to reserve memory by.
-const BYTES_PER_INSTRUCTION: usize = 40;
+/// A high estimate of its instructions.
+pub(super) fn estimated_size(definition: &Definition<'_>) -> usize {
+    const BYTES_PER_INSTRUCTION: usize = 40;
+    definition.body.len() / BYTES_PER_INSTRUCTION
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Local {
@@ -60,7 +63,7 @@ pub(super) fn read<'a, 'm>(
     let length = definition.body.len();
     let mut this = BodyParser {
         parser: Parser::new(source, around.registry, Scanner::new(source.text, definition.body.start + 1)),
-        builder: BodyBuilder::new(around, definition.func, length / BYTES_PER_INSTRUCTION, &mut scratch.passed),
+        builder: BodyBuilder::new(around, definition.func, estimated_size(definition), &mut scratch.passed),
         locals: take(&mut scratch.locals),
         next_number: 0,
         early_uses: take(&mut scratch.early_uses),

@@ -37,9 +37,6 @@ use super::{Settings, foreign, past_limit, shown};
 use crate::base::{Error, Loc, Result, limits, parallel};
 use crate::ir::{Module, Registry, Type};
 
-/// Below this much text, threads cost more than they save.
-const PARALLEL_BYTES: usize = 2 << 20;
-
 pub(super) fn read(text: &[u8], settings: &Settings) -> Result<Module> {
     let start = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
     let outline = Outline::scan(text, start).map_err(|error| {
@@ -81,7 +78,7 @@ impl Source<'_> {
     fn read(&self, mut builder: ModuleBuilder<'_>) -> Result<Module> {
         builder.describe_units(&self.outline.named_metadata, self)?;
         let (mut definitions, memo) = Declarations::read(self, &mut builder)?;
-        let threads = builder.may_use_threads() && definitions.len() > 1 && self.text.len() >= PARALLEL_BYTES;
+        let threads = builder.may_use_threads() && parallel::pays(definitions.iter().map(body::estimated_size));
         let around = builder.surroundings(self);
         let bodies = parallel::try_map(threads, &mut definitions, |scratch, _, definition| {
             body::read(self, around, definition, &memo, scratch).or_else(|error| {

@@ -10,11 +10,11 @@ use super::operation::{FloatPredicate, Value, fast_math};
 use super::{intern, special_globals};
 use crate::base::{Result, Str};
 use crate::front::llvm::{Settings, shown, unsupported};
-use crate::ir::{Flags, Operand, Operands, Registry, Type};
+use crate::ir::{Flags, Operand, Operands, Registry, Type, may_fold, result_type};
 use crate::rules::intrinsics::{span_of_intrinsic, without_types};
 use crate::rules::{self, NoHooks};
 use crate::tables::schema::Rule;
-use crate::tables::{Opcode, op};
+use crate::tables::{Opcode, Traits, op};
 
 /// What the name of an intrinsic stands for.
 #[derive(Clone, Copy)]
@@ -38,13 +38,16 @@ pub struct Rules {
     name: Str,
     first: u32,
     count: u32,
+    /// They apply or not whatever the device is, so the reader can apply them.
+    is_portable: bool,
 }
 
 impl Rules {
     /// Those of `key`, for the intrinsic that errors call `name`.
     pub(super) fn new(key: &str, name: Str, settings: &Settings) -> Rules {
         let span = span_of_intrinsic(settings.intrinsics, key);
-        Rules { name, first: span.start as u32, count: span.len() as u32 }
+        let is_portable = settings.intrinsics.rules[span.clone()].iter().all(Rule::is_unconditional);
+        Rules { name, first: span.start as u32, count: span.len() as u32, is_portable }
     }
 }
 
@@ -142,18 +145,28 @@ impl BodyBuilder<'_> {
     }
 
     pub(super) fn apply_rules(&mut self, rules: Rules, flags: Flags, result: Type, values: &[Value]) -> Result<Value> {
-        let Rules { name, first, count } = rules;
+        let Rules { name, first, count, is_portable } = rules;
         if !result.is_void() && result != Type::TOKEN {
             self.site.require_sized(result)?;
         }
         let rules = &self.rewriter.table().rules[first as usize..][..count as usize];
         let mut operands = Operands::from_slice(&[name.into()]);
         values.iter().for_each(|value| operands.push(value.operand));
-        let root = self.emit(op::G_INTRINSIC, flags, result, &operands)?;
-        if !rules.iter().all(Rule::is_unconditional) {
-            return Ok(root);
+        if !is_portable {
+            return self.emit(op::G_INTRINSIC, flags, result, &operands);
         }
-        let arguments = rules::Call { arguments: &operands[1..], signs: &[] };
+        let arguments = &operands[1..];
+        if !self.around.settings.explain
+            && let Some(op) = self.rewriter.renaming(rules, &self.body, result, flags, arguments)
+            && op.has(Traits::Elementwise)
+            && !may_fold(&self.body, op, result, arguments)
+            && result_type(self.site.registry, op, |index| values.get(index).map_or(Type::VOID, |value| value.ty))
+                == Some(result)
+        {
+            return self.emit_common(op, flags, result, arguments);
+        }
+        let root = self.emit(op::G_INTRINSIC, flags, result, &operands)?;
+        let arguments = rules::Call { arguments, signs: &[] };
         if let Operand::Reg(inst) = root.operand
             && self.rewriter.rewrite_by(rules, &mut self.body, inst, Some(arguments), &mut NoHooks)?
         {

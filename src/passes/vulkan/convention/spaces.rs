@@ -55,7 +55,7 @@ pub(super) fn used_globals(module: &Module) -> EntitySet<Global> {
     let registry = &module.registry;
     let mut used = vec![false; registry.const_count()];
     for body in module.bodies.values() {
-        let operands = body.all_insts().flat_map(|inst| body.operands(inst));
+        let operands = body.operand_lists().flatten();
         operands.filter_map(|operand| operand.as_const()).for_each(|constant| used[constant.index()] = true);
     }
     let constants = (0..used.len()).filter(|&index| used[index]).map(Const::new);

@@ -8,11 +8,11 @@
 //! %words: <2 x i32> = G_BITCAST %sum            %high = G_ADD %address.high, (the carry)
 //! ```
 
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::PrimaryMap;
 
 use super::derivation::is_comparison;
 use super::ranges::Ranges;
-use crate::base::{Func, Inst, Result};
+use crate::base::{Func, Result};
 use crate::ir::transform::addresses::TypeSearch;
 use crate::ir::{Body, ConstData, DeadCode, Module, Operand, Registry, Settings, Type};
 use crate::passes::combine;
@@ -38,11 +38,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 /// Whether the module has 64-bit integers, and all that it does with them is cheap in pairs of words.
 fn is_better_in_words(module: &Module) -> bool {
     let registry = &module.registry;
-    let has_longs = |body: &Body| {
-        (0..body.inst_count())
-            .map(Inst::new)
-            .any(|inst| body[inst].ty.scalar() == Type::I64 && body.block_of(inst).is_some())
-    };
+    let has_longs = |body: &Body| body.gives(|ty| ty.scalar() == Type::I64);
     let mut types = TypeSearch::default();
     let mut is_long = |ty: Type| types.finds(registry, ty, &|ty| ty.is_int() && ty.bits() == 64);
     let mut needs_them = |body: &Body| {

@@ -43,8 +43,9 @@ struct Narrower<'a> {
 
 impl Narrower<'_> {
     fn has_longs(&self) -> bool {
-        let mut insts = self.body.params.iter().copied().chain(self.body.all_insts());
-        insts.any(|inst| self.body[inst].ty.scalar() == Type::I64 || self.is_split(inst))
+        self.body.params.iter().any(|&param| self.body[param].ty.scalar() == Type::I64)
+            || self.body.gives(|ty| ty.scalar() == Type::I64)
+            || self.body.find_all(op::G_BITCAST).any(|inst| self.is_split(inst))
     }
 
     /// Redoes on their low words the operations that look at all bits, where their operands have no more.

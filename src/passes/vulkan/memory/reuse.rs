@@ -30,12 +30,15 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
     module.for_each_body(settings, |values: &mut Values, cx, _, body| {
         values.known.clear();
         values.known.shrink_to(body.inst_count(), |&(_, hash)| hash);
-        let mut walk = Walk::new(body);
-        while let Some(inst) = walk.next(body) {
-            if let Some(reach) = reach(body, cx.registry, inst, all_are_bound) {
-                values.reuse(body, inst, reach);
+        // What goes has the operands of what stays.
+        body.without_orphans(|body| {
+            let mut walk = Walk::new(body);
+            while let Some(inst) = walk.next(body) {
+                if let Some(reach) = reach(body, cx.registry, inst, all_are_bound) {
+                    values.reuse(body, inst, reach);
+                }
             }
-        }
+        });
         Ok(())
     })
 }

@@ -120,7 +120,7 @@ pub fn trace(
     let classes = if has_merges { Classes::find(body, insts, registry, func, facts) } else { Classes::default() };
     let count = insts.iter().filter(|&&inst| !body[inst].ty.is_numeric()).count();
     let mut trace = Addresses::default();
-    trace.addresses.reserve(count);
+    trace.addresses.reserve_exact(count);
     trace.derivations.reserve(count);
     trace.numbers.resize(body.inst_count());
     let mut tracer = Tracer { body, registry, func, facts, map, classes, trace, phis: Vec::new() };
