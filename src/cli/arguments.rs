@@ -59,6 +59,10 @@ impl Element {
         }
     }
 
+    pub fn is_float(self) -> bool {
+        self.0 == 'f'
+    }
+
     fn encode(self, text: &str) -> Option<u64> {
         match self {
             Element('f', 2) => text.parse().ok().map(|number| f16::from_f64(number).to_bits().into()),

@@ -74,6 +74,7 @@ pub fn refuse_overwriting(jobs: &[Job], other_inputs: &[PathBuf]) -> Result<(), 
             let clash = match taken.insert(identity(output), Some(job.input)) {
                 None => continue,
                 Some(None) => "is an input, and would be overwritten".to_owned(),
+                Some(Some(other)) if std::ptr::eq(other, job.input) => "would be written twice".to_owned(),
                 Some(Some(other)) => {
                     format!("would be written twice, for {} and for {}", files::name(other), files::name(job.input))
                 }

@@ -18,7 +18,7 @@ static ALLOCATOR: AllocCounterSystem = AllocCounterSystem;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// .ll, .bc or .mir files
+    /// .ll, .bc, .spv or .mir files
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// Compile each file this often, and keep each pass's least time, or with --compare the median

@@ -17,7 +17,7 @@ use super::{Failure, batch, files};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// .ll, .bc or .mir files, or - for standard input
+    /// .ll, .bc, .spv or .mir files, or - for standard input
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// Where to write [default: standard output]

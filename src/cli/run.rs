@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use spvisel::interpret::{self, Launch, Poison};
+use spvisel::prototypes::{ParameterKind, Prototype};
 use spvisel::runtime::Device;
 use spvisel::{Compiler, Module, Stage};
 
@@ -15,7 +16,7 @@ use super::{Failure, devices, files};
 #[derive(clap::Args)]
 #[command(after_help = arguments::HELP)]
 pub struct Args {
-    /// A .ll, .bc or .mir file, or - for standard input
+    /// A .ll, .bc, .spv or .mir file, or - for standard input
     input: PathBuf,
     /// The kernel's arguments, in order
     #[arg(value_name = "ARGUMENT", value_parser = arguments::parse)]
@@ -67,6 +68,7 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
     let compiler = args.options.compiler()?;
     let module = compiler.read(&files::name(&args.input), files::read(&args.input)?)?;
     let module = compiler.link(module, &args.libraries.read(&compiler)?)?;
+    check_numbers(&compiler, &module, &args)?;
     let (poison, trap) = match &args.device {
         Some(id) => (Vec::new(), devices::launch(&Device::open(id)?, &compiler, module, &mut args)?),
         None => (interpret(&compiler, module, &mut args)?, None),
@@ -99,6 +101,24 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
         say(&format!("warning: {}\n", describe(run, "an undefined value")));
     }
     failure.map_or(Ok(()), Err)
+}
+
+/// Refuses an integer for a float and the reverse, whose bits would pass for another number.
+fn check_numbers(compiler: &Compiler, module: &Module, args: &Args) -> Result<(), Failure> {
+    let prototypes = compiler.prototypes(module).unwrap_or_default();
+    let is_named = |it: &&Prototype| it.name == args.entry || args.entry.is_empty() && prototypes.len() == 1;
+    let parameters = prototypes.iter().find(is_named).map_or(&[][..], |prototype| &prototype.parameters);
+    for (index, (parameter, argument)) in parameters.iter().zip(&args.arguments).enumerate() {
+        // A bfloat can only be given by its bits.
+        if let (ParameterKind::Number { scalar, lanes: 1, .. }, Argument::Value(given)) = (&parameter.kind, argument)
+            && given.bytes.len() == given.element.1
+            && scalar != "bf16"
+            && given.element.is_float() != scalar.starts_with('f')
+        {
+            return Err(Failure::usage(format!("argument {index} should be a value of type {scalar}")));
+        }
+    }
+    Ok(())
 }
 
 fn interpret(compiler: &Compiler, mut module: Module, args: &mut Args) -> Result<Vec<Poison>, Failure> {

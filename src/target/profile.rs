@@ -138,13 +138,12 @@ impl Profile {
                     [need.feature, need.property, extension].into_iter().find(lacks).map(|it| (need.cause, it)),
                 );
             }
-            let without_any = ALTERNATIVES.iter().filter(|(_, any_of)| any_of.iter().all(lacks));
-            found.extend(without_any.filter_map(|&(cause, any_of)| Some((cause, *any_of.first()?))));
         } else {
             found.extend(OPENCL_NEEDS.iter().filter(|(_, name)| lacks(name)));
         }
-        let mut missing: HashMap<_, _> =
-            found.into_iter().rev().map(|(cause, name)| (cause, name.to_owned())).collect();
+        let without_any = ALTERNATIVES.iter().filter(|(_, any_of)| env.is_vulkan() && any_of.iter().all(lacks));
+        let mut missing: HashMap<_, _> = without_any.map(|&(cause, any_of)| (cause, any_of.join(" or "))).collect();
+        missing.extend(found.into_iter().rev().map(|(cause, name)| (cause, name.to_owned())));
         for capability in env.data().capabilities.iter() {
             if let Some(name) = capability.implied().iter().find_map(|implied| missing.get(implied.name())).cloned() {
                 missing.entry(capability.name()).or_insert(name);

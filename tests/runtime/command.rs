@@ -18,6 +18,14 @@ fn failure(command: &mut Command) -> String {
 }
 
 #[test]
+fn an_integer_for_a_float_is_refused() {
+    let launch = |value| run(&format!("--global 1 {value} buffer:f32=3 buffer:f32=1"));
+    assert!(failure(&mut launch("value:i32=2")).contains("argument 0 should be a value of type f32"));
+    let printed = support::filter(&mut launch("value:u8=0,0,0,64"), b"").unwrap();
+    assert!(String::from_utf8_lossy(&printed).contains("argument 2: 7.0"));
+}
+
+#[test]
 fn without_a_driver_the_message_says_what_to_install() {
     let nothing = tempfile::tempdir().unwrap();
     let without = |mut command: Command| {
