@@ -46,6 +46,13 @@ pub struct Numbers {
     file: Option<String>,
 }
 
+impl Numbers {
+    /// As written out. A file holds plain bytes.
+    pub fn is_one_number(&self) -> bool {
+        self.file.is_none() && self.bytes.len() == self.element.1
+    }
+}
+
 /// The type of an argument's numbers: `i`, `u` or `f`, and a size in bytes.
 #[derive(Clone, Copy)]
 pub struct Element(char, pub usize);

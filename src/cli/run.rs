@@ -111,7 +111,7 @@ fn check_numbers(compiler: &Compiler, module: &Module, args: &Args) -> Result<()
     for (index, (parameter, argument)) in parameters.iter().zip(&args.arguments).enumerate() {
         // A bfloat can only be given by its bits.
         if let (ParameterKind::Number { scalar, lanes: 1, .. }, Argument::Value(given)) = (&parameter.kind, argument)
-            && given.bytes.len() == given.element.1
+            && given.is_one_number()
             && scalar != "bf16"
             && given.element.is_float() != scalar.starts_with('f')
         {
