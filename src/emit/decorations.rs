@@ -121,11 +121,11 @@ impl Printer<'_> {
         stated: &[ir::Decoration],
     ) -> Result<()> {
         let instruction = self.instruction_of(data.op)?;
-        if instruction.has_result {
-            self.validate(|validator| validator.decorations(data.op, data.ty, stated))?;
-        }
+        let is_scope = |kind| data.op == op::OpStore && ALIAS_OPERANDS.iter().any(|&(alias, _)| alias == kind);
+        let mut stated: Vec<_> =
+            stated.iter().filter(|it| instruction.has_result || is_scope(it.kind)).cloned().collect();
+        self.validate(|validator| validator.decorations(data.op, data.ty, &stated))?;
         let mut operands = Operands::from(operands);
-        let mut stated = stated.to_vec();
         if matches!(data.op, op::OpLoad | op::OpStore) {
             let position = instruction.operands().len() - 1;
             for (kind, bit) in ALIAS_OPERANDS {
@@ -137,7 +137,7 @@ impl Printer<'_> {
             }
         }
         self.code(data.op, data.ty, id, &operands)?;
-        if instruction.has_result { self.decorate_all(id, &stated) } else { Ok(()) }
+        self.decorate_all(id, &stated)
     }
 
     pub fn annotate_symbol(&mut self, id: Id, symbol: &Symbol) -> Result<()> {

@@ -166,9 +166,9 @@ impl Body {
         })
     }
 
-    /// Whether the result of some instruction in a block has a type that passes `test`. Quicker than a walk.
-    pub fn gives(&self, test: impl Fn(Type) -> bool) -> bool {
-        self.insts.values().any(|data| test(data.ty) && data.block.is_some())
+    /// Whether some instruction in a block passes `test`. Quicker than a walk.
+    pub fn has(&self, test: impl Fn(&InstData) -> bool) -> bool {
+        self.insts.values().any(|data| test(data) && data.block.is_some())
     }
 
     /// Forgets `op` if no instruction has it any more, which makes later searches for it free.

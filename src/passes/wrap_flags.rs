@@ -21,7 +21,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
         return Ok(());
     }
     module.for_each_body(settings, |scratch: &mut Scratch, cx, _, body| {
-        if [op::G_ADD, op::G_SUB, op::G_MUL, op::G_SHL].into_iter().any(|opcode| body.may_have(opcode)) {
+        if body.has(|data| data.flags.intersects(WRAP_FLAGS)) {
             scratch.find_unneeded(body, cx.registry);
             scratch.unneeded.drain(..).for_each(|inst| body[inst].flags -= WRAP_FLAGS);
         }

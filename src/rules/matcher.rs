@@ -83,6 +83,7 @@ impl Matcher<'_> {
 }
 
 /// Whether `operand` is a literal with this value, or a constant with it in each lane.
+#[inline]
 pub fn is_integer(registry: &Registry, operand: Operand, value: i64) -> bool {
     match operand {
         Operand::Lit(word) => word == value as u32,

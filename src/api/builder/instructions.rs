@@ -4,7 +4,7 @@ use super::operand::check_orderings;
 use super::{Builder, Flag, Function, Operand, Ordering, Scope, Space, Type, Value};
 use crate::base::Result;
 use crate::ir::{self, Flags, Operands, operand_type, result_type};
-use crate::tables::{Opcode, Traits, op};
+use crate::tables::{Opcode, OperandRule, ResultRule, Traits, op};
 use crate::verify;
 
 /// Flags.
@@ -177,6 +177,14 @@ impl Builder {
     #[track_caller]
     pub(super) fn generic(&mut self, op: Opcode, stated: Option<Type>, operands: &[Operand]) -> Value {
         self.attempt(|b| {
+            // Most calls are arithmetic on two numbers of one type.
+            if let (&[first, second], [_, OperandRule::Same], ResultRule::OfOperand(0)) =
+                (operands, op.info().operands, op.info().result)
+                && let Some(ty) = first.known_type().filter(|ty| ty.is_numeric())
+                && second.known_type().is_none_or(|other| other == ty)
+            {
+                return b.emit_value(op, ty, &[b.settle(first, || None)?, b.settle(second, || Some(ty))?]);
+            }
             if op.has(Traits::IsAtomic) {
                 check_orderings(op, operands)?;
             }

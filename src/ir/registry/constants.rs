@@ -65,12 +65,20 @@ impl Registry {
     fn scalar(&self, ty: Type, bits: u64) -> Const {
         let is_match =
             |_: &_, entry: &_| matches!(*entry, (known, ConstData::Bits(held)) if (known, held) == (ty, bits));
-        Const::from_u32(self.constants.intern((ty, bits), is_match, |_| (ty, ConstData::Bits(bits))))
+        let intern = || Const::from_u32(self.constants.intern((ty, bits), is_match, |_| (ty, ConstData::Bits(bits))));
+        self.recent.word(if ty == Type::I32 { bits } else { u64::MAX }, intern)
     }
 
     #[inline]
     pub fn const_type(&self, constant: Const) -> Type {
-        self.constants.get(constant.as_u32()).0
+        self.recent.get(constant).map_or_else(|| self.look_up(constant).0, |(ty, _)| ty)
+    }
+
+    #[inline(never)]
+    fn look_up(&self, constant: Const) -> &(Type, ConstData) {
+        let entry = self.constants.get(constant.as_u32());
+        self.recent.set(constant, entry.0, if let ConstData::Bits(bits) = entry.1 { Some(bits) } else { None });
+        entry
     }
 
     #[inline]
@@ -274,7 +282,16 @@ impl Registry {
     /// The bits of a constant number below 2^64, or of each lane if all are alike.
     #[inline]
     pub fn as_bits(&self, operand: Operand) -> Option<u64> {
-        let (ty, data) = self.constants.get(operand.as_const()?.as_u32());
+        let constant = operand.as_const()?;
+        match self.recent.get(constant) {
+            Some((_, Some(bits))) => Some(bits.into()),
+            _ => self.any_bits(constant),
+        }
+    }
+
+    #[inline(never)]
+    fn any_bits(&self, constant: Const) -> Option<u64> {
+        let (ty, data) = self.constants.get(constant.as_u32());
         match data {
             &ConstData::Bits(bits) => Some(bits),
             ConstData::Null if ty.is_numeric() => Some(0),

@@ -16,6 +16,7 @@ mod layout;
 mod limits;
 mod matrices;
 mod operand;
+mod recent;
 mod space;
 mod symbol;
 mod ty;
@@ -34,6 +35,7 @@ use self::interner::Interner;
 pub use self::layout::{align_at, round_up};
 pub use self::matrices::{Cooperative, MatrixLayout, is_matrix_decoration};
 pub use self::operand::{Operand, Operands};
+use self::recent::Recent;
 pub use self::space::Space;
 pub use self::symbol::{Decoration, GlobalData, Linkage, Symbol};
 pub use self::ty::{Kind, Type};
@@ -62,6 +64,7 @@ pub struct Registry {
     pointer_bits: u32,
     types: Interner<TypeEntry>,
     constants: Interner<(Type, ConstData)>,
+    recent: Box<Recent>,
     strings: Interner<Box<str>>,
     lines: Interner<SourceLine>,
     implied_lanes: Arc<AtomicUsize>,
@@ -77,6 +80,7 @@ impl Registry {
             pointer_bits,
             types: Interner::default(),
             constants: Interner::default(),
+            recent: Box::default(),
             strings: Interner::default(),
             lines: Interner::default(),
             implied_lanes: Arc::default(),

@@ -239,6 +239,10 @@ impl Type {
         self.0
     }
 
+    pub(super) const fn from_bits(bits: u32) -> Type {
+        Type(bits)
+    }
+
     /// The dense number of an interned type, for side tables.
     #[inline]
     pub fn index(self) -> Option<usize> {

@@ -116,7 +116,15 @@ struct Search<'a> {
 impl Search<'_> {
     fn function(&mut self, func: Func) {
         let body = &self.module.bodies[func];
-        body.operand_lists().for_each(|operands| self.add(operands));
+        for operands in body.operand_lists() {
+            let is_new = |operand: &Operand| match *operand {
+                Operand::Const(constant) => !self.seen[constant.index()],
+                other => other.as_func().is_some(),
+            };
+            if operands.iter().any(is_new) {
+                self.add(operands);
+            }
+        }
         for inst in body.find_all(op::G_UNSUPPORTED) {
             self.refuse(body[inst].loc, body.operands(inst));
         }
@@ -130,7 +138,7 @@ impl Search<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn add(&mut self, operands: &[Operand]) {
         for &operand in operands {
             match operand {

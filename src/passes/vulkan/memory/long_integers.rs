@@ -38,7 +38,7 @@ pub fn run(module: &mut Module, settings: &Settings) -> Result<()> {
 /// Whether the module has 64-bit integers, and all that it does with them is cheap in pairs of words.
 fn is_better_in_words(module: &Module) -> bool {
     let registry = &module.registry;
-    let has_longs = |body: &Body| body.gives(|ty| ty.scalar() == Type::I64);
+    let has_longs = |body: &Body| body.has(|data| data.ty.scalar() == Type::I64);
     let mut types = TypeSearch::default();
     let mut is_long = |ty: Type| types.finds(registry, ty, &|ty| ty.is_int() && ty.bits() == 64);
     let mut needs_them = |body: &Body| {

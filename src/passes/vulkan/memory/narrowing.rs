@@ -44,7 +44,7 @@ struct Narrower<'a> {
 impl Narrower<'_> {
     fn has_longs(&self) -> bool {
         self.body.params.iter().any(|&param| self.body[param].ty.scalar() == Type::I64)
-            || self.body.gives(|ty| ty.scalar() == Type::I64)
+            || self.body.has(|data| data.ty.scalar() == Type::I64)
             || self.body.find_all(op::G_BITCAST).any(|inst| self.is_split(inst))
     }
 
