@@ -14,7 +14,8 @@ use crate::tables::{Opcode, Traits, op};
 use crate::verify::{at, require};
 
 /// Before legalizing: checks the kinds and shapes of what the legalizer may split, expand or make anew, trusting its
-/// types: arithmetic, the values of built-in variables, and on Vulkan what takes a pointer.
+/// types: arithmetic, the values of built-in variables, and on Vulkan what takes a pointer or makes one
+/// image of another.
 pub fn shapes(module: &mut Module, settings: &Settings) -> Result<()> {
     // The rules for OpenCL C's own builtins match their types, and on OpenCL nothing expands what they make.
     if settings.device.is_opencl() && !module.has_foreign_spirv {
@@ -32,7 +33,9 @@ pub fn shapes(module: &mut Module, settings: &Settings) -> Result<()> {
         let validator = Validator { body, ..Validator::new(module, &settings.device, &memo) };
         let is_access = |inst: Inst| {
             let has_pointer = || body.operands(inst).iter().any(|&operand| validator.type_of(operand).is_pointer());
-            checks_accesses && table::has_signature(body[inst].op) && has_pointer()
+            let opcode = body[inst].op;
+            let is_retyped = matches!(opcode, op::OpSampledImage | op::OpImage);
+            checks_accesses && table::has_signature(opcode) && (is_retyped || has_pointer())
         };
         let mut new = body
             .find_where(|op| !op.is_generic() || op == op::G_BUILTIN)

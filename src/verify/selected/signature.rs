@@ -205,6 +205,10 @@ impl Case<'_> {
                 Some(true)
             }
             Constraint::Is(source) if ty.is_pointer() => Some(self.resolve(source).is_some_and(Type::is_pointer)),
+            // An image gets its final type from its variable.
+            Constraint::Is(source) if ty.kind() == Kind::Image => {
+                Some(self.resolve(source).map(Type::kind) == Some(Kind::Image))
+            }
             Constraint::All(_) | Constraint::OneOf(_) | Constraint::Rest(_) | Constraint::Fields(_) => None,
             Constraint::Is(_) | Constraint::LanesOf(_) | Constraint::WidthOf(_) | Constraint::Elements(_) => None,
             Constraint::Declared(_) | Constraint::CountOf(_) => None,
