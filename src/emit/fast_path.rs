@@ -62,8 +62,7 @@ impl Printer<'_> {
             if data.loc != Loc::UNKNOWN {
                 self.loc = data.loc;
             }
-            let key = u64::from(data.ty.to_bits()) << 32 | u64::from(data.op.0);
-            let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - FORMS.ilog2())) as usize;
+            let (key, slot) = data.cache_key(FORMS);
             let Some(form) = self.forms.0[slot].as_ref().filter(|form| form.key == key) else {
                 let Some(form) = self.form(key, data)? else { break };
                 self.forms.0[slot] = Some(form);

@@ -58,6 +58,13 @@ impl InstData {
     pub fn prev(&self) -> Option<Inst> {
         self.prev.expand()
     }
+
+    /// Its opcode and its type as one key, and that key's place in a direct-mapped cache of a power of two of `slots`.
+    #[inline(always)]
+    pub fn cache_key(&self, slots: usize) -> (u64, usize) {
+        let key = u64::from(self.ty.to_bits()) << 32 | u64::from(self.op.0);
+        (key, (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - slots.ilog2())) as usize)
+    }
 }
 
 // Every pass streams over these, so growth costs everywhere.

@@ -149,8 +149,7 @@ impl Triggers {
     /// Whether the instruction needs a close look, even if its operands are legal.
     #[inline(always)]
     pub fn fire(&mut self, settings: &Settings, types: &LegalTypes, body: &Body, data: &InstData) -> bool {
-        let pair = u64::from(data.ty.to_bits()) << 32 | u64::from(data.op.0);
-        let slot = (pair.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_PAIRS.ilog2())) as usize;
+        let (pair, slot) = data.cache_key(RECENT_PAIRS);
         if self.recent[slot].0 != pair {
             self.recent[slot] = (pair, self.look_up(settings, types, data));
         }
