@@ -105,6 +105,10 @@ pub fn run(mut args: Args) -> Result<(), Failure> {
 
 /// Refuses an integer for a float and the reverse, whose bits would pass for another number.
 fn check_numbers(compiler: &Compiler, module: &Module, args: &Args) -> Result<(), Failure> {
+    // Prototypes take a walk of the module, and of a shader the whole of `prepare`.
+    if !args.arguments.iter().any(|argument| matches!(argument, Argument::Value(given) if given.is_one_number())) {
+        return Ok(());
+    }
     let prototypes = compiler.prototypes(module).unwrap_or_default();
     let is_named = |it: &&Prototype| it.name == args.entry || args.entry.is_empty() && prototypes.len() == 1;
     let parameters = prototypes.iter().find(is_named).map_or(&[][..], |prototype| &prototype.parameters);
